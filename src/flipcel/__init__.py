@@ -1,0 +1,7 @@
+"""flipcel: open any sprite file, play it with exact timing, and draw it anywhere."""
+
+from flipcel.errors import FlipcelError
+from flipcel.formats import load
+from flipcel.sheet import Clip, Frame, Sheet
+
+__all__ = ["Clip", "FlipcelError", "Frame", "Sheet", "load"]

@@ -1,0 +1,47 @@
+"""Checks for the numbers that users pass in. Each returns the plain value or names the fault."""
+
+import math
+from numbers import Real
+from typing import Any
+
+from flipcel.errors import FlipcelError
+
+
+def number(value: Any, name: str) -> float:
+    """A finite number."""
+    if not isinstance(value, float | int | Real) or not -1e300 < value < 1e300:
+        raise FlipcelError(f"{name} must be a finite number, not {value!r}")
+    return float(value)
+
+
+def positive(value: Any, name: str) -> float:
+    """A finite number above zero."""
+    if number(value, name) <= 0:
+        raise FlipcelError(f"{name} must be more than 0, not {value!r}")
+    return float(value)
+
+
+def whole(value: Any, name: str, least: float = -math.inf) -> int:
+    """A whole number that is at least `least`."""
+    if not number(value, name).is_integer():
+        raise FlipcelError(f"{name} must be a whole number, not {value!r}")
+    if value < least:
+        raise FlipcelError(f"{name} must be at least {least}, not {value!r}")
+    return int(value)
+
+
+def numbers(value: Any, name: str, count: int) -> tuple[float, ...]:
+    """Exactly `count` finite numbers."""
+    try:
+        parts = tuple(number(part, name) for part in value)
+    except (TypeError, FlipcelError):
+        parts = ()
+    if len(parts) != count:
+        raise FlipcelError(f"{name} must be {count} finite numbers, not {value!r}")
+    return parts
+
+
+def pair(value: Any, name: str) -> tuple[float, float]:
+    """Two finite numbers."""
+    first, second = numbers(value, name, 2)
+    return first, second

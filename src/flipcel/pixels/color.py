@@ -1,0 +1,34 @@
+"""Colours as users write them."""
+
+import re
+from collections.abc import Sequence
+
+from flipcel.arguments import whole
+from flipcel.errors import FlipcelError, unknown
+from flipcel.pixels.color_names import HEX_BY_NAME
+
+Color = str | Sequence[int]
+Rgba = tuple[int, int, int, int]
+
+
+def parse_color(color: Color) -> Rgba:
+    """A CSS hex string, a CSS name, or three or four numbers from 0 to 255, as (r, g, b, a)."""
+    try:
+        channels = _from_text(color) if isinstance(color, str) else [whole(c, "a colour", 0) for c in color]
+    except TypeError:
+        channels = []
+    if len(channels) not in (3, 4) or max(channels) > 255:
+        raise FlipcelError(f"{color!r} is not a colour; use '#rrggbb', a CSS name or (r, g, b) from 0 to 255")
+    red, green, blue, alpha = [*channels, 255][:4]
+    return red, green, blue, alpha
+
+
+def _from_text(color: str) -> list[int]:
+    text = color.strip().lower()
+    if text.isalpha():
+        if text not in HEX_BY_NAME:
+            raise unknown("colour", color, HEX_BY_NAME)
+        text = "#" + HEX_BY_NAME[text]
+    if re.fullmatch("#[0-9a-f]{3,4}", text):
+        return [int(digit * 2, 16) for digit in text[1:]]
+    return list(bytes.fromhex(text[1:])) if re.fullmatch("#([0-9a-f]{2}){3,4}", text) else []

@@ -1,0 +1,1 @@
+"""The draw list and its renderers. Importing this package loads neither Numba nor OpenGL."""

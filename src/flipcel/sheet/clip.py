@@ -1,0 +1,127 @@
+"""A clip: frames, their durations and the order they play in."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from flipcel.arguments import number, pair, positive, whole
+from flipcel.errors import FlipcelError, check_count, naming, unknown
+from flipcel.sheet.frame import Frame, Point
+from flipcel.sheet.time import DEFAULT_FLICKS, FLICKS, LONGEST, to_flicks
+from flipcel.sheet.timeline import DIRECTIONS, Timeline
+
+EVENTS = ("frame", "loop", "finish")
+
+
+@dataclass(frozen=True, repr=False)
+class Clip:
+    """Shared, unchanging animation data. The playhead belongs to the sprite. A "place" is an index into `frames`."""
+
+    name: str | None
+    """None for a sheet's own run of all frames."""
+    frames: list[int]
+    """The sheet's frame numbers, as declared."""
+    flicks: tuple[int, ...]
+    """How long each place lasts, in 1/705,600,000 s."""
+    direction: str = "forward"
+    """`forward`, `reverse`, `pingpong` or `pingpong_reverse`."""
+    repeat: int | None = None
+    """Passes, each way of a ping-pong being one. None is forever."""
+    offsets: tuple[Point, ...] = ()
+    """How far each place is moved, in pixels; empty if none is."""
+    marks: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """The places that fire each named event."""
+    inferred: bool = False
+    """Guessed from rows or numbered names, and so never the default clip."""
+    data: Mapping[str, Any] = field(default_factory=dict)
+    """The artist's notes, as values that JSON can hold."""
+    art: Sequence[Frame] = field(default=(), compare=False)
+    """The frames of the sheet that holds the clip."""
+
+    def __post_init__(self) -> None:
+        count = len(self.frames)
+        with naming(f"clip {self.name!r}"):
+            check_count(count, "it")
+            if not count:
+                raise FlipcelError("it has no frames; give at least one")
+            if len(self.flicks) != count or len(self.offsets) not in (0, count):
+                given = len(self.flicks) if len(self.flicks) != count else len(self.offsets)
+                raise FlipcelError(
+                    f"{given} durations or offsets for {count} frames; give one, or one a frame"
+                )
+            if self.direction not in DIRECTIONS:
+                raise unknown("direction", self.direction, DIRECTIONS)
+            passes = 2 if self.repeat is None else whole(self.repeat, "repeat", 1)
+            if min(self.flicks) < 1 or sum(self.flicks) * passes > 2 * LONGEST:
+                raise FlipcelError("each frame must last more than 0 s, and the clip less than 73 days")
+            for mark, places in self.marks.items():
+                if mark in EVENTS or not isinstance(mark, str):
+                    raise FlipcelError(f"{mark!r} cannot name a mark; use any text but {', '.join(EVENTS)}")
+                if not all(0 <= place < count for place in places):
+                    raise FlipcelError(
+                        f"mark {mark!r} is at {list(places)}, but places run from 0 to {count - 1}"
+                    )
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """The playing order."""
+        return Timeline(self.flicks, self.direction)
+
+    @property
+    def steps(self) -> int:
+        """How many frames show in one `duration`."""
+        return len(self.timeline.places) if self.repeat is None else self.timeline.steps_in(self.repeat)
+
+    @property
+    def duration(self) -> float:
+        """Seconds: one cycle, or the whole of a finite clip."""
+        return self.timeline.start_of(self.steps) / FLICKS
+
+    def frame_at(self, seconds: float) -> int:
+        """The sheet's frame number that shows that many seconds in."""
+        step = self.timeline.step_at(round(number(seconds, "seconds") * FLICKS))
+        if self.repeat is not None:
+            step = min(max(step, 0), self.steps - 1)
+        return self.frames[self.timeline.place_of(step)]
+
+    def __repr__(self) -> str:
+        passes = "forever" if self.repeat is None else f"repeat {self.repeat}"
+        return f"<Clip {self.name!r}: {len(self.frames)} frames, {self.duration:g} s, {self.direction}, {passes}>"
+
+
+def own_flicks(art: Sequence[Frame], frames: Iterable[int]) -> tuple[int, ...]:
+    """The file's durations for these frames, or 10 fps."""
+    return tuple(to_flicks(seconds) if (seconds := art[each].duration) else DEFAULT_FLICKS for each in frames)
+
+
+def parse_timing(count: int, fps: Any, ms: Any, ticks: Any, tick_rate: Any) -> tuple[int, ...] | None:
+    """`add_clip`'s timing options as flicks, or None if none was given."""
+    given = {name: value for name, value in (("fps", fps), ("ms", ms), ("ticks", ticks)) if value is not None}
+    if len(given) > 1:
+        raise FlipcelError(f"got {' and '.join(given)}; give only one of them")
+    if fps is not None:
+        return (to_flicks(1 / positive(fps, "fps")),) * count
+    for name, value in given.items():
+        per_second = 1000 if name == "ms" else positive(tick_rate, "tick_rate")
+        values = value if isinstance(value, Iterable) else [value] * count
+        return tuple(to_flicks(positive(each, name) / per_second) for each in values)
+    return None
+
+
+def parse_offsets(count: int, offset: Any) -> tuple[Point, ...]:
+    """One (dx, dy), or one a frame."""
+    parts = list(offset) if isinstance(offset, Iterable) else [offset]
+    if parts and isinstance(parts[0], Iterable):
+        return tuple(pair(each, "offset") for each in parts)
+    return (pair(offset, "offset"),) * count
+
+
+def parse_marks(marks: Any) -> dict[str, tuple[int, ...]]:
+    """Each name with one place or several."""
+    if not isinstance(marks, Mapping):
+        raise FlipcelError(f"marks must be like {{'step': 3}}, not {marks!r}")
+    return {
+        name: tuple(whole(place, f"mark {name!r}") for place in (at if isinstance(at, Iterable) else [at]))
+        for name, at in marks.items()
+    }

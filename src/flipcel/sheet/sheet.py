@@ -1,0 +1,239 @@
+"""A sheet: numbered frames and named clips."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NoReturn, Protocol
+from weakref import WeakSet
+
+import numpy as np
+
+from flipcel.arguments import numbers, whole
+from flipcel.errors import FlipcelError, check_count, check_size, naming, unknown
+from flipcel.pixels.codec import as_pixels
+from flipcel.sheet.clip import Clip, own_flicks, parse_marks, parse_offsets, parse_timing
+from flipcel.sheet.frame import Box, Frame, Point
+from flipcel.sheet.slicing import Slicing
+
+_UNCHANGED: Any = object()
+
+
+class Watcher(Protocol):
+    """Something that plays a sheet, and must hear when its clips or boxes change."""
+
+    def sheet_changed(self, sheet: "Sheet") -> None: ...
+
+
+class _Clips(dict[str, Clip]):
+    def __missing__(self, name: str) -> NoReturn:
+        raise unknown("clip", name, self)
+
+
+class Sheet:
+    """Frames by number or name, and the clips that play them.
+
+    `images` are RGBA arrays or Pillow images. `pivot` is in fractions of each frame, `pivot_px` in pixels.
+    """
+
+    slicing: Slicing | None = None
+    """How a bare image was cut."""
+    sources: tuple[Path, ...] = ()
+    """The files that it was made from."""
+    data: Mapping[str, Any] = MappingProxyType({})
+    """The artist's notes, as values that JSON can hold."""
+
+    def __init__(self, images: Iterable[Any], *, pivot: Point | None = None, pivot_px: Point | None = None):
+        if hasattr(images, "convert") or getattr(images, "ndim", 0) == 3:
+            images = [images]
+        if isinstance(images, str | bytes) or not isinstance(images, Iterable):
+            raise FlipcelError(f"Sheet takes a list of pictures, not {images!r}; open files with fc.load")
+        frames = [Frame.whole(as_pixels(image)).pivoted(pivot, pivot_px) for image in images]
+        for frame in frames:
+            check_size(*frame.size, "a frame")
+        self._fill(frames, tuple)
+
+    @classmethod
+    def from_frames(
+        cls,
+        frames: Sequence[Frame],
+        clips: Iterable[Clip] | Callable[[], Iterable[Clip]] = (),
+        *,
+        slicing: Slicing | None = None,
+        sources: Iterable[Path] = (),
+        data: Mapping[str, Any] | None = None,
+    ) -> "Sheet":
+        """A sheet from finished parts. A function as `clips` is called when they are first needed."""
+        sheet = cls.__new__(cls)
+        sheet._fill(frames, clips if callable(clips) else tuple)
+        sheet.slicing, sheet.sources, sheet.data = slicing, tuple(dict.fromkeys(sources)), data or {}
+        if not callable(clips):
+            sheet._clips = sheet._adopt(clips)
+        return sheet
+
+    def _fill(self, frames: Sequence[Frame], make_clips: Callable[[], Iterable[Clip]]) -> None:
+        check_count(len(frames), "the sheet")
+        if not len(frames):
+            raise FlipcelError("a sheet needs at least one frame, and this has none")
+        self.frames = frames
+        self._make_clips = make_clips
+
+    def _adopt(self, clips: Iterable[Clip]) -> _Clips:
+        adopted = _Clips()
+        for clip in clips:
+            with naming(f"clip {clip.name!r}"):
+                self.frame_number(min(clip.frames)), self.frame_number(max(clip.frames))
+            adopted.setdefault(str(clip.name), replace(clip, art=self.frames))
+        return adopted
+
+    @cached_property
+    def _clips(self) -> _Clips:
+        return self._adopt(self._make_clips())
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        named = [(frame.name, number) for number, frame in enumerate(self.frames) if frame.name is not None]
+        return dict(reversed(named))
+
+    @cached_property
+    def watchers(self) -> WeakSet[Watcher]:
+        """The stages and players that show this sheet."""
+        return WeakSet()
+
+    @property
+    def clips(self) -> Mapping[str, Clip]:
+        """Clips by name, in the order they were declared."""
+        return MappingProxyType(self._clips)
+
+    @property
+    def default_clip(self) -> Clip:
+        """The first declared clip, or else all non-empty frames in order."""
+        return next((clip for clip in self._clips.values() if not clip.inferred), None) or self.all_frames
+
+    @cached_property
+    def all_frames(self) -> Clip:
+        """A nameless clip of the non-empty frames in order, at the file's timing or 10 fps."""
+        frames = [number for number, frame in enumerate(self.frames) if not frame.empty] or [0]
+        return Clip(None, frames, own_flicks(self.frames, frames), art=self.frames)
+
+    def clip(self, name: str | None = None) -> Clip:
+        """The clip of that name, or the default one."""
+        return self.default_clip if name is None else self._clips[name]
+
+    def frame_number(self, key: int | str) -> int:
+        """Check a frame's number, or find it from the frame's name."""
+        if isinstance(key, str):
+            if key not in self._numbers:
+                raise unknown("frame", key, reversed(self._numbers))
+            return self._numbers[key]
+        if not 0 <= whole(key, "a frame number") < len(self):
+            raise FlipcelError(f"no frame {key}: the sheet has {len(self)} frames, 0 to {len(self) - 1}")
+        return int(key)
+
+    def __len__(self) -> int:
+        return len(self.frames)
+
+    def __iter__(self) -> Iterator[Frame]:
+        return iter(self.frames)
+
+    def __getitem__(self, key: int | str) -> Frame:
+        from_end = isinstance(key, int | np.integer) and -len(self) <= key < 0
+        return self.frames[int(key) if from_end else self.frame_number(key)]
+
+    def add_clip(
+        self,
+        name: str,
+        frames: Iterable[int | str] | int | str | None = None,
+        *,
+        row: int | None = None,
+        fps: float | None = None,
+        ms: float | Iterable[float] | None = None,
+        ticks: float | Iterable[float] | None = None,
+        tick_rate: float = 60,
+        direction: str = _UNCHANGED,
+        repeat: int | None = _UNCHANGED,
+        offset: Point | Iterable[Point] | None = None,
+        marks: Mapping[str, int | Iterable[int]] | None = None,
+    ) -> Clip:
+        """Declare a clip, or change the one of that name; what is left out stays.
+
+        With `row`, `frames` are columns of it. `ms`, `ticks` and `offset` (pixels) take one value or one a
+        frame. `direction` starts as "forward". `repeat` counts passes, and starts as None, which is forever.
+        `marks` names places in the clip, counted from 0.
+        """
+        if not isinstance(name, str):
+            raise FlipcelError(f"a clip's name comes first and must be text, not {name!r}")
+        with naming(f"clip {name!r}"):
+            old = self._clips.get(name)
+            chosen = old.frames if old and frames is None and row is None else self._choose(frames, row)
+            count = len(chosen)
+            changes: dict[str, Any] = {"frames": chosen, "inferred": False, "art": self.frames}
+            changes["flicks"] = parse_timing(count, fps, ms, ticks, tick_rate) or self._kept_timing(
+                old, chosen
+            )
+            if offset is not None:
+                changes["offsets"] = parse_offsets(count, offset)
+            elif old and len(set(old.offsets)) == 1:
+                changes["offsets"] = old.offsets[:1] * count
+            if marks is not None:
+                changes["marks"] = parse_marks(marks)
+            if direction is not _UNCHANGED:
+                changes["direction"] = direction
+            if repeat is not _UNCHANGED:
+                changes["repeat"] = None if repeat is None else whole(repeat, "repeat", 1)
+            clip = replace(old, **changes) if old else Clip(name, **changes)
+        if old and old.inferred:
+            del self._clips[name]  # It is declared only now, so it goes after those declared before.
+        self._clips[name] = clip
+        self._announce()
+        return clip
+
+    def _choose(self, frames: Iterable[int | str] | int | str | None, row: int | None) -> list[int]:
+        wanted = [frames] if isinstance(frames, str) or not isinstance(frames, Iterable | None) else frames
+        if row is None:
+            return list(self.all_frames.frames) if wanted is None else list(map(self.frame_number, wanted))
+        rows = self.slicing.rows if self.slicing else [range(len(self))]
+        if not 0 <= whole(row, "row") < len(rows):
+            raise FlipcelError(f"no row {row}: the sheet has {len(rows)} rows, 0 to {len(rows) - 1}")
+        cells = rows[int(row)]
+        if wanted is None:
+            return [number for number in cells if not self.frames[number].empty]
+        columns = [whole(column, "a column", 0) for column in wanted]
+        if max(columns, default=0) >= len(cells):
+            raise FlipcelError(f"no column {max(columns)}: row {row} has {len(cells)}, 0 to {len(cells) - 1}")
+        return [cells[column] for column in columns]
+
+    def _kept_timing(self, old: Clip | None, frames: list[int]) -> tuple[int, ...]:
+        if old is None or old.flicks == own_flicks(self.frames, old.frames):
+            return own_flicks(self.frames, frames)
+        return old.flicks[:1] * len(frames) if len(set(old.flicks)) == 1 else old.flicks
+
+    def add_box(self, name: str, box: Box, *, frames: Iterable[int | str] | int | str | None = None) -> None:
+        """Name an (x, y, w, h), in pixels of the untrimmed frame, on all frames or some."""
+        x, y, width, height = numbers(box, f"box {name!r}", 4)
+        if width < 0 or height < 0:
+            raise FlipcelError(f"box {name!r} is {width:g}x{height:g}; its size cannot be negative")
+        changed = list(self.frames)
+        for number in range(len(self)) if frames is None else self._choose(frames, None):
+            frame = changed[number]
+            changed[number] = replace(frame, boxes={**frame.boxes, name: (x, y, width, height)})
+        self.frames = changed
+        self._announce()
+
+    def _announce(self) -> None:
+        for watcher in list(self.watchers):
+            watcher.sheet_changed(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = {
+            "frames": self.frames,
+            "_clips": self._clips,
+            "slicing": self.slicing,
+            "sources": self.sources,
+        }
+        return {**kept, "data": dict(self.data)}
+
+    def __repr__(self) -> str:
+        source = f" {self.sources[0].name!r}" if self.sources else ""
+        return f"<Sheet{source}: {len(self)} frames, clips {list(self._clips)}>"

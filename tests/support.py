@@ -1,0 +1,27 @@
+"""Helpers that the whole suite shares."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[1]
+CORPUS = ROOT.parent / "shared" / "corpus"
+
+
+def corpus_entries(*kinds):
+    """Parameters for the corpus's files of these kinds; none where it is absent."""
+    listing = CORPUS / "expected.json"
+    entries = json.loads(listing.read_bytes()) if listing.exists() else []
+    return [pytest.param(entry, id=entry["file"]) for entry in entries if not kinds or entry["kind"] in kinds]
+
+
+def lacking(what):
+    """Skip for lack of a program, unless the run demands them all."""
+    (pytest.fail if os.environ.get("FLIPCEL_TEST_EVERYTHING") else pytest.skip)(f"needs {what}")
+
+
+def solid(width, height, color=(255, 0, 0, 255)):
+    return np.full((height, width, 4), color, np.uint8)
