@@ -42,9 +42,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> FlipcelError:
     nearest = difflib.get_close_matches(str(name).casefold(), folded, n=1)
     hint = f"did you mean {folded[nearest[0]]!r}? " if nearest else ""
     listed = ", ".join(map(repr, names[:12])) + (", ..." if len(names) > 12 else "")
-    return FlipcelError(
-        f"no {kind} {name!r}: {hint}" + (f"choose from {listed}" if names else "there are none")
-    )
+    return FlipcelError(f"no {kind} {name!r}: {hint}" + (f"choose from {listed}" if names else "there are none"))
 
 
 @contextmanager

@@ -25,9 +25,7 @@ def read_bytes(path: Path) -> bytes:
 def refuse_inputs(output: Path, inputs: Iterable[Path]) -> None:
     """Refuse an output that is one of the inputs, under any spelling or link."""
     if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
-        raise FlipcelError(
-            f"{output}: this is an input, and would be overwritten; choose another output name"
-        )
+        raise FlipcelError(f"{output}: this is an input, and would be overwritten; choose another output name")
 
 
 @contextmanager

@@ -11,6 +11,4 @@ from flipcel.sheet import Frame, Sheet
 def load(path: PathLike) -> Sheet:
     """Open a picture as a sheet of one frame."""
     with naming(path):
-        return Sheet.from_frames(
-            [Frame.whole(decode(read_bytes(Path(path))))], sources=[Path(path).absolute()]
-        )
+        return Sheet.from_frames([Frame.whole(decode(read_bytes(Path(path))))], sources=[Path(path).absolute()])

@@ -8,11 +8,11 @@ from flipcel.pixels import Pixels, Rect
 def opaque_bounds(pixels: Pixels) -> Rect:
     """The smallest (x, y, w, h) that holds every pixel with some alpha; all zero if there is none."""
     alpha = pixels[:, :, 3]
-    rows = alpha.any(axis=1).nonzero()[0]
+    rows = np.flatnonzero(alpha.max(axis=1, initial=0))
     if not len(rows):
         return 0, 0, 0, 0
     top, bottom = int(rows[0]), int(rows[-1]) + 1
-    columns = alpha[top:bottom].any(axis=0).nonzero()[0]
+    columns = np.flatnonzero(alpha[top:bottom].max(axis=0))
     return int(columns[0]), top, int(columns[-1] - columns[0]) + 1, bottom - top
 
 

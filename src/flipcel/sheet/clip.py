@@ -47,9 +47,7 @@ class Clip:
                 raise FlipcelError("it has no frames; give at least one")
             if len(self.flicks) != count or len(self.offsets) not in (0, count):
                 given = len(self.flicks) if len(self.flicks) != count else len(self.offsets)
-                raise FlipcelError(
-                    f"{given} durations or offsets for {count} frames; give one, or one a frame"
-                )
+                raise FlipcelError(f"{given} durations or offsets for {count} frames; give one, or one a frame")
             if self.direction not in DIRECTIONS:
                 raise unknown("direction", self.direction, DIRECTIONS)
             passes = 2 if self.repeat is None else whole(self.repeat, "repeat", 1)
@@ -59,9 +57,7 @@ class Clip:
                 if mark in EVENTS or not isinstance(mark, str):
                     raise FlipcelError(f"{mark!r} cannot name a mark; use any text but {', '.join(EVENTS)}")
                 if not all(0 <= place < count for place in places):
-                    raise FlipcelError(
-                        f"mark {mark!r} is at {list(places)}, but places run from 0 to {count - 1}"
-                    )
+                    raise FlipcelError(f"mark {mark!r} is at {list(places)}, but places run from 0 to {count - 1}")
 
     @cached_property
     def timeline(self) -> Timeline:

@@ -169,9 +169,7 @@ class Sheet:
             chosen = old.frames if old and frames is None and row is None else self._choose(frames, row)
             count = len(chosen)
             changes: dict[str, Any] = {"frames": chosen, "inferred": False, "art": self.frames}
-            changes["flicks"] = parse_timing(count, fps, ms, ticks, tick_rate) or self._kept_timing(
-                old, chosen
-            )
+            changes["flicks"] = parse_timing(count, fps, ms, ticks, tick_rate) or self._kept_timing(old, chosen)
             if offset is not None:
                 changes["offsets"] = parse_offsets(count, offset)
             elif old and len(set(old.offsets)) == 1:
