@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
 
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Rgba
@@ -12,14 +14,44 @@ class Slicing:
     """The cuts, and the `load` options that give them again."""
 
     rects: Sequence[Rect]
-    """Each frame's place in the image."""
+    """Each frame's place in the image. A last row or column that is cut short reaches past the edge."""
     rows: Sequence[Sequence[int]]
     """Frame numbers, row by row."""
     cell: tuple[int, int] | None = None
+    """(width, height), if the frames are a grid's cells and all of one size."""
     grid: tuple[int, int] | None = None
+    """(columns, rows), if the frames are a grid's cells."""
     margin: int = 0
     spacing: int = 0
     order: str = "rows"
     key: Rgba | None = None
+    """The colour that was cleared."""
     found_by: str | None = None
     """How the cuts were detected, in words; None if the user gave them."""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The fewest keyword arguments with which `load` makes these cuts without detecting them."""
+        if self.grid is None:
+            cuts: dict[str, Any] = {"rects": list(self.rects)}
+        else:
+            cuts = {"cell": self.cell} if self.cell else {"grid": self.grid}
+        rest = {
+            "margin": self.margin,
+            "spacing": self.spacing,
+            "order": self.order != "rows" and self.order,
+            "key": self.key and "#" + bytes(self.key).hex()[: 6 if self.key[3] else 8],
+        }
+        return cuts | {name: value for name, value in rest.items() if value}
+
+
+def load_call(path: str | PurePath, slicing: Slicing | None, **options: Any) -> str:
+    """The Python for an `fc.load` call that pins a slicing. `options` are further arguments, such as `pivot`."""
+    given = (slicing.options if slicing else {}) | options
+    name = PurePath(path).as_posix() if isinstance(path, PurePath) else path
+    return f"fc.load({', '.join([_literal(name), *(f'{key}={_literal(value)}' for key, value in given.items())])})"
+
+
+def _literal(value: Any) -> str:
+    text = repr(value)
+    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
