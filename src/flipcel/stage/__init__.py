@@ -1,0 +1,1 @@
+"""Sprites, playback, camera, input and hit tests, which together make a draw list."""
