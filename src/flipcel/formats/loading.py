@@ -1,14 +1,107 @@
 """`load`: find the reader for a file by its content."""
 
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
-from flipcel.errors import naming
+from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
-from flipcel.pixels.codec import decode
+from flipcel.formats.source import Options, Source
+from flipcel.pixels import Rect
+from flipcel.pixels.codec import image_format
+from flipcel.pixels.color import Color
 from flipcel.sheet import Frame, Sheet
+from flipcel.sheet.frame import LazyFrames, Point
 
 
-def load(path: PathLike) -> Sheet:
-    """Open a picture as a sheet of one frame."""
-    with naming(path):
-        return Sheet.from_frames([Frame.whole(decode(read_bytes(Path(path))))], sources=[Path(path).absolute()])
+def load(
+    path: PathLike,
+    *,
+    cell: tuple[int, int] | None = None,
+    grid: tuple[int, int] | None = None,
+    rects: Sequence[Rect] | None = None,
+    margin: int = 0,
+    spacing: int = 0,
+    order: str = "rows",
+    key: Color | None = None,
+    pivot: Point | None = None,
+    pivot_px: Point | None = None,
+    layers: Sequence[str] | None = None,
+) -> Sheet:
+    """Open a sprite file, a folder of pictures or a data URL.
+
+    A bare image is cut by one of `cell` (w, h), `grid` (columns, rows) or `rects` (x, y, w, h), or else by
+    detection. `margin` surrounds the grid and `spacing` lies between cells, all in pixels; `order` is "rows"
+    or "columns". `key` is a colour to clear. `pivot`, in fractions of each frame, or `pivot_px` overrides the
+    file's pivots. `layers` names the layers or groups to draw from an Aseprite file.
+    """
+    if not isinstance(path, str | os.PathLike) or path == "":
+        raise FlipcelError(f"load takes a path or a data URL, not {path!r:.60}; for pictures in memory use fc.Sheet")
+    options = Options(cell, grid, rects, margin, spacing, order, key, layers)
+    is_url = isinstance(path, str) and path[:5].lower() == "data:"
+    with naming("the data URL" if is_url else path):
+        sheet = read(_from_url(str(path)), options) if is_url else _read_path(path, options)
+        return sheet if pivot is None and pivot_px is None else _pivoted(sheet, pivot, pivot_px)
+
+
+def read(source: Source, options: Options) -> Sheet:
+    """The sheet in a file's content."""
+    name = reader_for(source)
+    if options.layers is not None and name != "aseprite":
+        raise FlipcelError(f"layers={options.layers!r} needs an .aseprite file, and this is not one; leave it out")
+    sheet: Sheet = import_module(f"flipcel.formats.{name}").read(source, options)
+    return sheet
+
+
+def reader_for(source: Source) -> str:
+    """The name of the module that reads this content."""
+    if image_format(source.data):
+        return "still"
+    raise FlipcelError("not an image, an atlas or an Aseprite file; see the table of formats in the manual")
+
+
+def _read_path(given: PathLike, options: Options) -> Sheet:
+    if re.match("https?://", os.fspath(given)):
+        raise FlipcelError("flipcel fetches nothing from a network; download the file and give its path")
+    path = Path(given).absolute()
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on some bad names.
+        sheet: Sheet = import_module("flipcel.formats.folder").read(path, options)
+    else:
+        sheet = read(Source(read_bytes(Path(given)), path), options)
+    sheet.sources = tuple(dict.fromkeys([path, *sheet.sources]))
+    return sheet
+
+
+def _from_url(url: str) -> Source:
+    from base64 import b64decode
+    from urllib.parse import unquote_to_bytes
+
+    header, _, body = url.partition(",")
+    try:
+        data = unquote_to_bytes(body)
+        return Source(b64decode(data + b"==") if header.lower().endswith(";base64") else data, None)
+    except ValueError as error:
+        raise FlipcelError(f"it is cut off or damaged ({error}); copy the whole of it") from error
+
+
+def _pivoted(sheet: Sheet, pivot: Point | None, pivot_px: Point | None) -> Sheet:
+    frames = sheet.frames
+    frames[0].pivoted(pivot, pivot_px)  # A bad pivot is reported now, not when a frame is first used.
+    moved = LazyFrames(len(frames), lambda number: _with_pivot(frames[number], pivot, pivot_px))
+    return Sheet.from_frames(
+        moved, lambda: sheet.clips.values(), slicing=sheet.slicing, sources=sheet.sources, data=sheet.data
+    )
+
+
+def _with_pivot(frame: Frame, pivot: Point | None, pivot_px: Point | None) -> Frame:
+    """Each prerendered angle's pivot moves too, by the same step turned through that angle."""
+    moved = frame.pivoted(pivot, pivot_px)
+    step = complex(*moved.pivot) - complex(*frame.pivot)
+    turns = []
+    for place, turn in enumerate(frame.turns, 1):
+        point = complex(*turn.pivot) + step * 1j ** (4 * place / (len(frame.turns) + 1))
+        turns.append(replace(turn, pivot=(round(point.real, 9), round(point.imag, 9))))
+    return replace(moved, turns=tuple(turns)) if turns else moved

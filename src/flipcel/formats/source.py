@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from flipcel.errors import FlipcelError
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
 
@@ -14,6 +16,19 @@ class Source:
 
     data: bytes
     path: Path | None
+
+    @cached_property
+    def text(self) -> str:
+        """The content as text. JSON's rule for telling UTF-8 from UTF-16 serves every format."""
+        from json import detect_encoding
+
+        try:
+            return self.data.decode(detect_encoding(self.data))
+        except UnicodeError as error:
+            raise FlipcelError(
+                f"neither an image or sprite file that flipcel knows, nor UTF-8 text ({error}); "
+                "save a picture as PNG, and an atlas as UTF-8"
+            ) from error
 
 
 @dataclass(frozen=True)

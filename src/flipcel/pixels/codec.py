@@ -1,6 +1,10 @@
-"""Image bytes to pixels and back."""
+"""Image bytes to pixels and back. `decode`, `decode_webp` and `encode_png` are the only users of Pillow's codecs."""
 
 import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -8,22 +12,65 @@ import numpy as np
 from flipcel.errors import FlipcelError, check_size
 from flipcel.pixels import Pixels
 
+# How each format starts, by the name of Pillow's plugin. TGA has no signature, only a few legal headers.
+_SIGNATURES = {
+    "Png": rb"\x89PNG",
+    "Gif": rb"GIF8[79]a",
+    "Jpeg": rb"\xff\xd8\xff",
+    "WebP": rb"RIFF....WEBP",
+    "Bmp": rb"BM.{13}\0\0\0",
+    "Qoi": rb"qoif\0",
+    "Tiff": rb"II\*\0|MM\0\*",
+    "Pcx": rb"\n[\0\2-\5]\x01",
+    "Tga": rb".(\0[\2\3\n\x0b]|\x01[\1\2\t\n]).{13}[\x08\x0f\x10\x18\x20]",
+}
+
+
+def image_format(data: bytes) -> str | None:
+    """The name of the image format that these bytes start like, such as "Png"."""
+    return next((name for name, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
+
 
 def decode(data: bytes) -> Pixels:
     """The first picture in an image file."""
+    with _opened(data) as image:
+        if image.format == "JPEG":
+            from PIL import ImageOps
+
+            ImageOps.exif_transpose(image, in_place=True)
+        elif image.format == "PNG":
+            if image.mode == "RGBA":
+                return _decode_in_place(image)
+            _scale_key(image, depth=data[24])
+        return as_pixels(image)
+
+
+def decode_webp(data: bytes) -> tuple[list[Pixels], list[float], int]:
+    """An animated WebP's whole pictures, their milliseconds and its loop count, all as stored."""
+    pictures, durations = [], []
+    with _opened(data) as image:
+        check_size(image.width, image.height, "the animation", image.n_frames)
+        for number in range(image.n_frames):
+            image.seek(number)
+            pictures.append(as_pixels(image))
+            durations.append(image.info["duration"])
+        return pictures, durations, image.info["loop"]
+
+
+def encode_png(pixels: Pixels) -> bytes:
+    """A PNG file of these pixels."""
     from PIL import Image
 
-    try:
-        image = Image.open(io.BytesIO(data))
-        check_size(*image.size, "the image")
-        return as_pixels(image)
-    except OSError as error:
-        raise FlipcelError(f"not a whole image ({error}); save it again as a PNG") from error
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return file.getvalue()
 
 
 def as_pixels(image: Any) -> Pixels:
     """An RGBA or RGB array, or a Pillow image, as RGBA pixels that the caller alone holds."""
     if hasattr(image, "convert"):
+        if image.mode.startswith("I;16"):
+            return _from_deep_grey(np.asarray(image), image.info.get("transparency", -1))
         return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
     array = np.asarray(image)
     if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4) or not array.size:
@@ -33,4 +80,48 @@ def as_pixels(image: Any) -> Pixels:
         )
     pixels = np.full((*array.shape[:2], 4), 255, np.uint8)
     pixels[:, :, : array.shape[2]] = array
+    return pixels
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Any]:
+    name = image_format(data)
+    if name is None:
+        raise FlipcelError(f"not an image in a known format ({', '.join(_SIGNATURES).upper()}); save it as a PNG")
+    # `Image.open` would apply Pillow's own size limit, which is global and lower than ours.
+    opener = getattr(import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")
+    try:
+        image = opener(io.BytesIO(data))
+        check_size(image.width, image.height, "the image")
+        yield image
+    except FlipcelError:
+        raise
+    except Exception as error:  # Pillow's plugins report damage with errors of a dozen kinds.
+        raise FlipcelError(f"the {name.upper()} image is cut off or damaged ({error}); save it again") from error
+
+
+def _decode_in_place(image: Any) -> Pixels:
+    """Let Pillow write straight into an array. Asking it for one afterwards makes two copies."""
+    from PIL import Image
+
+    pixels = np.zeros((image.height, image.width, 4), np.uint8)
+    image.im = Image.frombuffer("RGBA", image.size, pixels.data, "raw", "RGBA", 0, 1).im
+    image.load()
+    return pixels
+
+
+def _scale_key(image: Any, depth: int) -> None:
+    """Pillow scales a PNG's samples to 8 bits, but leaves its transparent colour at the file's depth."""
+    key = image.info.get("transparency")
+    if key is not None and image.mode == "L" and key < 1 << depth:
+        image.info["transparency"] = key * 255 // ((1 << depth) - 1)
+    elif key is not None and image.mode == "RGB" and depth == 16:
+        image.info["transparency"] = tuple(sample >> 8 for sample in key)
+
+
+def _from_deep_grey(grey: Any, key: int) -> Pixels:
+    """Pillow's own conversion clips 16-bit grey at 255, which turns nearly all of it white."""
+    pixels = np.empty((*grey.shape, 4), np.uint8)
+    pixels[:, :, :3] = (grey >> 8)[:, :, None]
+    pixels[:, :, 3] = (grey != key) * np.uint8(255)
     return pixels
