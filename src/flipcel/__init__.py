@@ -2,7 +2,8 @@
 
 from flipcel.errors import FlipcelError
 from flipcel.formats import load
+from flipcel.hosts import run
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.stage.font import Font
 
-__all__ = ["Clip", "FlipcelError", "Font", "Frame", "Sheet", "load"]
+__all__ = ["Clip", "FlipcelError", "Font", "Frame", "Sheet", "load", "run"]

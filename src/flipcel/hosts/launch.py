@@ -1,0 +1,43 @@
+"""`run`: hand a game to the host that suits where the script is running."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+from flipcel.hosts.loop import Game, Update
+
+if TYPE_CHECKING:
+    from flipcel.stage import Stage
+
+Host = Callable[[Game], object]
+_host: ContextVar[Host | None] = ContextVar("host", default=None)
+
+
+def run(stage: "Stage", update: Update | None = None, *, tick_rate: float | None = None) -> None:
+    """Run the loop until the stage quits: input, `update(dt)`, `stage.advance(dt)`, draw. A script's last call.
+
+    `dt` is the seconds since the last frame, and at most 0.1. With `tick_rate`, in steps a second, it is fixed.
+    """
+    game = Game(stage, update, tick_rate)
+    if host := _host.get():
+        host(game)
+    elif sys.platform == "emscripten":
+        from flipcel.hosts import browser
+
+        browser.run(game)
+    else:
+        from flipcel.hosts import window
+
+        window.run(game)
+
+
+@contextmanager
+def hosted_by(host: Host) -> Iterator[None]:
+    """Within the block, and in this thread alone, `run` gives its game to `host`."""
+    token = _host.set(host)
+    try:
+        yield
+    finally:
+        _host.reset(token)

@@ -1,0 +1,75 @@
+"""Running a game's script as `python game.py` would, but only as far as its `fc.run`."""
+
+import importlib
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import NoReturn
+
+from flipcel.errors import FlipcelError
+from flipcel.files import PathLike, read_bytes
+from flipcel.hosts.launch import hosted_by
+from flipcel.hosts.loop import Game
+
+
+class _ReachedRun(BaseException):
+    """Carries the game out of the script. It is no Exception, so that the script's own handlers let it pass."""
+
+
+@contextmanager
+def opened(path: PathLike) -> Iterator[Game]:
+    """Run a script up to its `fc.run`, and give the game. Within the block, the current folder is the script's."""
+    source = read_bytes(Path(path))
+    script = Path(path).resolve()
+    with chdir(script.parent), _as_main(script) as main:
+        yield _run_until_game(source, main, path)
+
+
+def _run_until_game(source: bytes, main: ModuleType, path: PathLike) -> Game:
+    if b"\0" in source:
+        raise FlipcelError(f"{path}: not a Python script; give the game's .py file, saved as UTF-8")
+    try:
+        with hosted_by(_hand_over):
+            exec(compile(source, str(main.__file__), "exec"), vars(main))
+    except _ReachedRun as reached:
+        game: Game = reached.args[0]
+        return game
+    except SystemExit as stop:
+        if stop.code:
+            raise
+    raise FlipcelError(f"{path}: the script ended without calling fc.run; make fc.run(stage, update) its last line")
+
+
+def _hand_over(game: Game) -> NoReturn:
+    raise _ReachedRun(game)
+
+
+@contextmanager
+def _as_main(script: Path) -> Iterator[ModuleType]:
+    main = ModuleType("__main__")
+    main.__file__ = str(script)
+    modules, search_path, argv = dict(sys.modules), sys.path, sys.argv
+    sys.modules["__main__"], sys.path, sys.argv = main, [str(script.parent), *search_path], [str(script)]
+    importlib.invalidate_caches()
+    try:
+        yield main
+    finally:
+        _forget_local_modules(sys.modules.keys() - modules.keys(), script.parent, search_path)
+        sys.modules["__main__"], sys.path, sys.argv = modules["__main__"], search_path, argv
+
+
+def _forget_local_modules(names: Iterable[str], folder: Path, search_path: Iterable[str]) -> None:
+    # Installed packages stay, even from a virtual environment inside the folder: NumPy cannot be loaded twice.
+    installed = [entry for entry in map(Path, search_path) if folder in entry.resolve().parents]
+    places = {name: _place_of(sys.modules[name]) for name in names}
+    for name, place in places.items():
+        if place.is_relative_to(folder) and not any(map(place.is_relative_to, installed)):
+            del sys.modules[name]
+
+
+def _place_of(module: ModuleType) -> Path:
+    """A module's file, or the folder of a package that has no `__init__.py`."""
+    spec = getattr(module, "__spec__", None)
+    return Path(spec.origin or next(iter(spec.submodule_search_locations or ()), "") if spec else "")
