@@ -88,7 +88,7 @@ def builtin_font() -> Font:
             inks[character][int(top) : int(top) + len(rows)] = _ink(drawing)
     inks["\N{SOFT HYPHEN}"] = inks["-"]
     for character in set(map(chr, range(0xC0, 0x100))) - set(inks):
-        letter, accent = unicodedata.normalize("NFD", character)
+        letter, accent = tuple(unicodedata.normalize("NFD", character))
         inks[character] = _accented(inks[letter.replace("i", "\N{LATIN SMALL LETTER DOTLESS I}")], accent)
     return Font(Sheet(map(_white, inks.values())), "".join(inks), spacing=1)
 
