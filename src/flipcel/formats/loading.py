@@ -9,12 +9,16 @@ from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
-from flipcel.formats.source import Options, Source
+from flipcel.formats.source import Options, Source, parsing
 from flipcel.pixels import Rect
 from flipcel.pixels.codec import image_format
 from flipcel.pixels.color import Color
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import LazyFrames, Point
+
+_TEXT_FORMATS = {
+    "texturepacker": r"\s*\{",
+}
 
 
 def load(
@@ -43,7 +47,7 @@ def load(
     options = Options(cell, grid, rects, margin, spacing, order, key, layers)
     is_url = isinstance(path, str) and path[:5].lower() == "data:"
     with naming("the data URL" if is_url else path):
-        sheet = read(_from_url(str(path)), options) if is_url else _read_path(path, options)
+        sheet = read(Source.from_url(str(path)), options) if is_url else _read_path(path, options)
         return sheet if pivot is None and pivot_px is None else _pivoted(sheet, pivot, pivot_px)
 
 
@@ -52,7 +56,9 @@ def read(source: Source, options: Options) -> Sheet:
     name = reader_for(source)
     if options.layers is not None and name != "aseprite":
         raise FlipcelError(f"layers={options.layers!r} needs an .aseprite file, and this is not one; leave it out")
-    sheet: Sheet = import_module(f"flipcel.formats.{name}").read(source, options)
+    reader = import_module(f"flipcel.formats.{name}")
+    with parsing("the file"):
+        sheet: Sheet = reader.read(source, options)
     return sheet
 
 
@@ -60,6 +66,9 @@ def reader_for(source: Source) -> str:
     """The name of the module that reads this content."""
     if image_format(source.data):
         return "still"
+    for name, pattern in _TEXT_FORMATS.items():
+        if re.match(pattern, source.text):
+            return name
     raise FlipcelError("not an image, an atlas or an Aseprite file; see the table of formats in the manual")
 
 
@@ -73,18 +82,6 @@ def _read_path(given: PathLike, options: Options) -> Sheet:
         sheet = read(Source(read_bytes(Path(given)), path), options)
     sheet.sources = tuple(dict.fromkeys([path, *sheet.sources]))
     return sheet
-
-
-def _from_url(url: str) -> Source:
-    from base64 import b64decode
-    from urllib.parse import unquote_to_bytes
-
-    header, _, body = url.partition(",")
-    try:
-        data = unquote_to_bytes(body)
-        return Source(b64decode(data + b"==") if header.lower().endswith(";base64") else data, None)
-    except ValueError as error:
-        raise FlipcelError(f"it is cut off or damaged ({error}); copy the whole of it") from error
 
 
 def _pivoted(sheet: Sheet, pivot: Point | None, pivot_px: Point | None) -> Sheet:

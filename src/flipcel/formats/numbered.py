@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from flipcel.sheet.clip import Clip, own_flicks
 from flipcel.sheet.frame import Frame
@@ -40,6 +40,17 @@ def numbered_clips(frames: Sequence[Frame], names: Iterable[str | None] | None =
     """The inferred clips of these frames, from `names` or else from the frames' own."""
     runs = numbered_runs((frame.name for frame in frames) if names is None else names)
     return [Clip(name, run, own_flicks(frames, run), inferred=True) for name, run in runs.items()]
+
+
+def distinct(names: Iterable[str]) -> Iterator[str]:
+    """The names, with repeats numbered: `jump`, `jump 2`. A name that the file really has is never taken."""
+    names = list(names)
+    taken, uses = set(names), Counter[str]()
+    for name in names:
+        uses[name] += 1
+        while uses[name] > 1 and f"{name} {uses[name]}" in taken:
+            uses[name] += 1
+        yield name if uses[name] == 1 else f"{name} {uses[name]}"
 
 
 def _without_echo(stem: str) -> str:

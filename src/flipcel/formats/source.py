@@ -1,6 +1,7 @@
 """What every reader is given: the file, and the user's options."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,17 @@ class Source:
 
     data: bytes
     path: Path | None
+
+    @classmethod
+    def from_url(cls, url: str) -> "Source":
+        """The content of a data URL."""
+        from base64 import b64decode
+        from urllib.parse import unquote_to_bytes
+
+        header, _, body = url.partition(",")
+        with parsing("its base64"):
+            data = unquote_to_bytes(body)
+            return cls(b64decode(data + b"==") if header.lower().endswith(";base64") else data, None)
 
     @cached_property
     def text(self) -> str:
@@ -43,3 +55,22 @@ class Options:
     order: str = "rows"
     key: Color | None = None
     layers: Sequence[str] | None = None
+
+    def refuse_all_but(self, *allowed: str, because: str) -> None:
+        """Refuse options that cannot apply to this file."""
+        for name, value in vars(self).items():
+            default = getattr(Options, name)
+            if name not in allowed and (value is not None if default is None else value != default):
+                raise FlipcelError(f"{name}={value!r:.60} cannot apply: {because}")
+
+
+@contextmanager
+def parsing(what: str | Callable[[], str]) -> Iterator[None]:
+    """Report a missing field, a value of the wrong kind or an early end as a fault in `what`."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, SyntaxError, RecursionError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else f"{error!s:.200}"
+        raise FlipcelError(
+            f"{what() if callable(what) else what} is cut off or malformed ({cause}); export the file again"
+        ) from error
