@@ -1,0 +1,1 @@
+"""Short programs that show one idea each. `flipcel demo NAME` runs them."""

@@ -1,0 +1,54 @@
+"""Draw the examples' art and synthesise their sounds: `python tools/art`."""
+
+import wave
+from pathlib import Path
+
+import figures
+import numpy as np
+import props
+import scenery
+import sounds
+import space
+import village
+from paint import rgba
+from PIL import Image
+
+import flipcel as fc
+
+FOLDER = Path(fc.__file__).parent / "examples" / "art"
+
+
+def save_picture(name, picture):
+    letters, indices = np.unique(picture, return_inverse=True)
+    image = Image.fromarray(indices.astype(np.uint8))
+    image.putpalette(rgba(letters).tobytes(), "RGBA")
+    image.save(FOLDER / f"{name}.png", optimize=True)
+
+
+def save_sound(name, samples):
+    with wave.open(str(FOLDER / f"{name}.wav"), "wb") as file:
+        file.setparams((1, 2, sounds.RATE, 0, "NONE", ""))
+        file.writeframes((samples * 32767).astype("<i2").tobytes())
+
+
+def save_fighter():
+    """An atlas that holds the clips, the footsteps and where the sword hand is."""
+    poses = [pose for clip in figures.FIGHTER.values() for _, pose in clip]
+    pictures, hands = zip(*(figures.figure(figures.KNIGHT, pose, 32, 36) for pose in poses), strict=True)
+    sheet = fc.Sheet(map(rgba, pictures), pivot=(0.5, 1))
+    for number, (x, y) in enumerate(hands):
+        sheet.add_box("hand", (x - 1, y - 1, 2, 2), frames=number)
+    numbers = iter(range(len(sheet)))
+    for name, clip in figures.FIGHTER.items():
+        frames, ms = [next(numbers) for _ in clip], [ms for ms, _ in clip]
+        sheet.add_clip(name, frames, ms=ms, repeat=1 if name in ("jump", "attack") else None)
+    sheet.add_clip("walk", marks={"step": [0, 3]})
+    fc.save(sheet, FOLDER / "fighter.json")
+
+
+for module in (figures, props, scenery, space, village):
+    for name, picture in module.sheets().items():
+        save_picture(name, picture)
+for name, samples in sounds.effects().items():
+    save_sound(name, samples)
+save_fighter()

@@ -1,0 +1,150 @@
+"""The shooter's ships, which point right, and its sky."""
+
+import numpy as np
+from paint import (
+    ball_light,
+    blank,
+    coordinates,
+    drawing,
+    drawings,
+    framed,
+    noise,
+    scatter,
+    symmetric,
+    toned,
+)
+
+# Left halves, nose up. The player's stripes are the only reds on it, so that a game can recolour them.
+PLAYER = drawing("""
+..........w
+..........w
+.........4w
+.........4w
+.........ww
+........34u
+........4uc
+....4...4uC
+....3..34uU
+....3..34du
+...242.24wd
+...34w324ww
+...4Rww24wR
+..4RRww24wR
+.4wRRw4234r
+4wwRrw4234r
+ww4rr432344
+443rr3.2233
+43.....1221
+3......1oy1
+""")
+HORNET = drawing("""
+...V.....
+..Vv.....
+..Vv.....
+.VVp...2.
+.Vvp...23
+VVvp..234
+Vvvp..3oy
+Vvvv223yY
+vVvvv23oy
+pvVvp1234
+.pvvp1223
+..pp.1122
+.....pv1V
+......p.v
+""")
+SAUCER = drawing("""
+.....4...4
+.....3..GL
+....232GLL
+...gGLGGLL
+..gGLLGgff
+.gGLGGgfrR
+.GLyGgfrRY
+gGLGGgfqrR
+gGGGggfqqr
+gGyGgGgfff
+fgGg.gGGgG
+fgg...fggg
+.fg...1221
+..f....oy.
+""")
+SHOT = drawing(".....uuUUCCc. uuUUCCccwwwww .....uuUUCCc.")
+FLAMES = drawings("""
+....roy ...rRoy .....ro
+.rRoyYw rRoyYww ..rRoYw
+....roy ...rRoy .....ro
+""")
+ORBS = drawings("""
+..rrr.. ...r...
+.rRRRr. ..RyR..
+rRYwYRr .RYwYR.
+rRwwwRr rywwwyr
+rRYwYRr .RYwYR.
+.rRRRr. ..RyR..
+..rrr.. ...r...
+""")
+
+
+def ship(half):
+    return np.rot90(framed(symmetric(half)), -1)
+
+
+def explosion():
+    """A flash, then a fireball that swells, hollows out and cools to smoke."""
+    x, y = coordinates(40, 40)
+    distance = np.hypot(x, y)
+    billows = noise(40, 40, (11, 11), seed=3) - 0.5
+    frames = [
+        np.where(np.sqrt(abs(x)) + np.sqrt(abs(y)) < 4.6, "w", "."),
+        np.where(distance < 11, toned(distance / 11, "wwwYy"), "."),
+    ]
+    for radius, hollow, ramp in [
+        (13, -9, "wwYyo"),
+        (15, -9, "wYyyoR"),
+        (16, 4, "YyoRr"),
+        (17, 9, "oRrq"),
+        (17.5, 13, "rq1"),
+        (18, 16.5, "21"),
+    ]:
+        out = distance + 11 * billows
+        fire = (out < radius) & (distance - 12 * billows > hollow) & (distance < 19.5)
+        frame = np.where(fire, toned((out - max(hollow - 5, 0)) / (radius - max(hollow - 5, 0)), ramp), ".")
+        frames.append(frame)
+    return np.hstack(frames)
+
+
+def nebula():
+    wisps = 1 - abs(2 * noise(384, 256, (70, 50), seed=6) - 1)
+    clouds = noise(384, 256, (170, 120), seed=4) * wisps + 0.14 * noise(384, 256, (14, 12), seed=7)
+    return scatter(toned(clouds * 1.05, "kk00PPpp", dither=0.6), drawings("1 2 2 d"), 420, seed=1)
+
+
+def stars():
+    sky = scatter(blank(300, 260), drawings("3 4 U 3 V"), 70, seed=2)
+    return scatter(sky, [drawing(".u. ucu .u."), drawing("..2.. ..4.. 24w42 ..4.. ..2..")], 10, seed=3)
+
+
+def planet():
+    x, y = coordinates(112, 64)
+    tilted = y + 0.28 * x
+    bands = 0.07 * np.sin((tilted + x**2 / 160) * 0.75) + 0.16 * noise(112, 64, (40, 8), seed=5) - 0.1
+    globe = np.where(np.hypot(x, y) < 26, toned(ball_light(x, y, 26) + bands, "0011ddduuU", dither=0.6), ".")
+    distance = np.hypot(x, tilted * 4.2)
+    ring = np.where((distance > 35) & (distance < 52), toned((distance - 35) / 17, "12321.21"), ".")
+    return np.where((ring != ".") & ((tilted > 0) | (globe == ".")), ring, globe)
+
+
+def sheets():
+    return {
+        "ship": ship(PLAYER),
+        "hornet": ship(HORNET),
+        "saucer": ship(SAUCER),
+        "shot": SHOT,
+        "flame": np.hstack(FLAMES),
+        "orb": np.hstack(ORBS),
+        "explosion": explosion(),
+        "nebula": nebula(),
+        "stars": stars(),
+        "planet": planet(),
+    }
