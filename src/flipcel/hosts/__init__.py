@@ -1,5 +1,5 @@
 """One loop, and the hosts that drive it: a window, a browser, or nothing but a clock."""
 
-from flipcel.hosts.launch import run
+from flipcel.hosts.launch import NoWindowError, run
 
-__all__ = ["run"]
+__all__ = ["NoWindowError", "run"]

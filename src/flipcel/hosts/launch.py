@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
+from flipcel.errors import FlipcelError
 from flipcel.hosts.loop import Game, Update
 
 if TYPE_CHECKING:
@@ -15,12 +16,19 @@ Host = Callable[[Game], object]
 _host: ContextVar[Host | None] = ContextVar("host", default=None)
 
 
-def run(stage: "Stage", update: Update | None = None, *, tick_rate: float | None = None) -> None:
+class NoWindowError(FlipcelError):
+    """There is no display, or the `window` extra is not installed."""
+
+
+def run(
+    stage: "Stage", update: Update | None = None, *, tick_rate: float | None = None, renderer: str | None = None
+) -> None:
     """Run the loop until the stage quits: input, `update(dt)`, `stage.advance(dt)`, draw. A script's last call.
 
     `dt` is the seconds since the last frame, and at most 0.1. With `tick_rate`, in steps a second, it is fixed.
+    `renderer` is "auto", "cpu" or "gpu", for a window; naming one also prints what was chosen and why.
     """
-    game = Game(stage, update, tick_rate)
+    game = Game(stage, update, tick_rate, renderer)
     if host := _host.get():
         host(game)
     elif sys.platform == "emscripten":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from flipcel.arguments import positive
-from flipcel.errors import FlipcelError
+from flipcel.errors import FlipcelError, unknown
 
 if TYPE_CHECKING:
     from flipcel.stage import Stage
@@ -15,7 +15,15 @@ Update = Callable[[float], object]
 MAX_DT = 0.1
 """Seconds. After a longer stall the game carries on from where it was, and does not leap."""
 MAX_TICK_RATE = 10_000
+RENDERERS = ("auto", "cpu", "gpu")
 _FPS_PERIOD = 0.5
+
+
+def check_renderer(name: str | None) -> str | None:
+    """One of RENDERERS, or None for no wish."""
+    if name is not None and name not in RENDERERS:
+        raise unknown("renderer", name, RENDERERS)
+    return name
 
 
 @dataclass(frozen=True)
@@ -25,8 +33,10 @@ class Game:
     stage: "Stage"
     update: Update | None = None
     tick_rate: float | None = None
+    renderer: str | None = None
 
     def __post_init__(self) -> None:
+        check_renderer(self.renderer)
         if not hasattr(self.stage, "draw_list"):
             raise FlipcelError(f"run takes a Stage, not {self.stage!r}; make one with fc.Stage(width, height)")
         if self.update is not None and not callable(self.update):

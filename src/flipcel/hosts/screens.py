@@ -1,0 +1,136 @@
+"""The two ways to put a stage in a window, and the choice between them."""
+
+import ctypes
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from flipcel.errors import FlipcelError
+from flipcel.hosts.sdl import pygame
+from flipcel.hosts.view import View
+
+if TYPE_CHECKING:
+    from flipcel.stage import Stage
+
+Size = tuple[int, int]
+
+_SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render|gdi generic", re.IGNORECASE)
+_LINUX_DEVICES = ("/dev/dri", "/dev/nvidiactl", "/dev/dxg")
+_GL_RENDERER, _GL_COLOR_BUFFER_BIT = 0x1F01, 0x4000
+
+
+class CpuScreen:
+    """A window whose surface the CPU renderer paints."""
+
+    synced = False
+
+    def __init__(self, title: str, size: Size) -> None:
+        self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
+        self._layout: tuple[Size, View] | None = None
+        self._picture = pygame.Surface((0, 0))
+
+    @property
+    def buffer_size(self) -> Size:
+        """In real pixels."""
+        return self.window.get_surface().get_size()
+
+    def show(self, stage: "Stage", view: View) -> None:
+        """Draw the stage within `view`, on black."""
+        surface = self.window.get_surface()
+        if self._layout != (surface.get_size(), view):
+            self._layout = surface.get_size(), view
+            surface.fill("black")
+        area = surface.subsurface(view)
+        scale = view.width // stage.width
+        if area.get_size() == (stage.width * scale, stage.height * scale) and not (stage.smooth and scale > 1):
+            _draw_on_black(stage, area, scale)
+        else:
+            if self._picture.get_size() != (stage.width, stage.height):
+                self._picture = pygame.Surface((stage.width, stage.height), 0, surface)
+            _draw_on_black(stage, self._picture, 1)
+            stretch = pygame.transform.smoothscale if stage.smooth else pygame.transform.scale
+            stretch(self._picture, area.get_size(), area)
+        self.window.flip()
+
+
+def _draw_on_black(stage: "Stage", surface: pygame.Surface, scale: int) -> None:
+    if stage.background[3] < 255:
+        surface.fill("black")
+    stage.draw(surface, scale=scale)
+
+
+class GpuScreen:
+    """A window with an OpenGL 3.3 context."""
+
+    def __init__(self, title: str, size: Size, *, hardware_only: bool) -> None:
+        for attribute, value in (
+            (pygame.GL_CONTEXT_MAJOR_VERSION, 3),
+            (pygame.GL_CONTEXT_MINOR_VERSION, 3),
+            (pygame.GL_CONTEXT_PROFILE_MASK, pygame.GL_CONTEXT_PROFILE_CORE),
+            (pygame.GL_CONTEXT_FLAGS, pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG),
+        ):
+            pygame.display.gl_set_attribute(attribute, value)
+        self.window = pygame.Window(title, size, opengl=True, hidden=True, resizable=True, allow_high_dpi=True)
+        try:
+            self._start(hardware_only)
+        except BaseException:
+            self.window.destroy()
+            raise
+        self.window.show()
+
+    def _start(self, hardware_only: bool) -> None:
+        # pygame.Window offers neither vsync nor a context's size in real pixels, so we ask the SDL that it loaded.
+        self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
+        self._sdl.SDL_GL_GetProcAddress.restype = self._sdl.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
+        self._handle = ctypes.c_void_p(self._sdl.SDL_GL_GetCurrentWindow())
+        self.driver: str = self._gl("glGetString", ctypes.c_char_p)(_GL_RENDERER).decode(errors="replace")
+        if hardware_only and _SOFTWARE.search(self.driver):
+            raise FlipcelError(f"{self.driver} is a software driver")
+        from flipcel.render.gpu import GpuRenderer
+
+        self._renderer = GpuRenderer.for_current_context()
+        self._clear, self._viewport = self._gl("glClear"), self._gl("glViewport")
+        self.synced = self._sdl.SDL_GL_SetSwapInterval(1) == 0
+
+    def _gl(self, name: str, result: Any = None) -> Callable[..., Any]:
+        return ctypes.CFUNCTYPE(result)(self._sdl.SDL_GL_GetProcAddress(name.encode()))
+
+    @property
+    def buffer_size(self) -> Size:
+        """In real pixels."""
+        width, height = ctypes.c_int(), ctypes.c_int()
+        self._sdl.SDL_GL_GetDrawableSize(self._handle, ctypes.byref(width), ctypes.byref(height))
+        return width.value, height.value
+
+    def show(self, stage: "Stage", view: View) -> None:
+        """Draw the stage within `view`, on black."""
+        self._clear(_GL_COLOR_BUFFER_BIT)
+        self._viewport(view.left, self.buffer_size[1] - view.top - view.height, view.width, view.height)
+        self._renderer.draw(stage.draw_list())
+        self.window.flip()
+
+
+def open_screen(title: str, size: Size, renderer: str) -> tuple[CpuScreen | GpuScreen, str]:
+    """A window for the renderer "auto", "cpu" or "gpu", and a line that says which draws it and why."""
+    if renderer == "cpu":
+        why = "it was asked for"
+    elif renderer == "auto" and not _may_have_graphics_card():
+        why = "there is no graphics card"
+    else:
+        try:
+            screen = GpuScreen(title, size, hardware_only=renderer == "auto")
+        except Exception as error:  # moderngl raises plain Exceptions, and drivers fail in every way.
+            if renderer == "gpu":
+                raise FlipcelError(f"the gpu renderer cannot start: {error}; choose 'cpu' or 'auto'") from error
+            why = f"OpenGL 3.3 is of no use here: {error}"
+        else:
+            why = "it was asked for" if renderer == "gpu" else "there is a graphics card"
+            return screen, f"drawing on the gpu ({screen.driver}), as {why}"
+    return CpuScreen(title, size), f"drawing on the cpu, as {why}"
+
+
+def _may_have_graphics_card() -> bool:
+    """Loading a software driver only to learn its name would slow the start."""
+    return sys.platform != "linux" or any(Path(device).exists() for device in _LINUX_DEVICES)

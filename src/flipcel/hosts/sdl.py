@@ -1,0 +1,62 @@
+"""Starting pygame-ce and its display, or saying why there can be no window."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+
+from flipcel.hosts.launch import NoWindowError
+
+_INSTALL = 'run: pip install "flipcel[window]"'
+_UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+
+try:
+    with redirect_stdout(None):  # It prints a banner.
+        import pygame as pygame
+except ImportError as error:
+    raise NoWindowError(f"a window needs pygame-ce; {_INSTALL}") from error
+if not getattr(pygame, "IS_CE", False) or pygame.version.vernum < (2, 5, 2):
+    raise NoWindowError(f"a window needs pygame-ce 2.5.2 or later; run: pip uninstall pygame, then {_INSTALL}")
+
+
+@contextmanager
+def display() -> Iterator[None]:
+    """SDL's video, for the length of the block. If the program had started it, it stays."""
+    was_running = pygame.display.get_init()
+    # Unless it is told that we draw real pixels, Windows stretches and blurs a window on a scaled display.
+    with _hints({"SDL_WINDOWS_DPI_SCALING": "1"}):
+        try:
+            _start_video()
+            # X11 shows a surface directly. SDL would send it through OpenGL, ten times slower on a software driver.
+            with _hints({"SDL_FRAMEBUFFER_ACCELERATION": "0"} if pygame.display.get_driver() == "x11" else {}):
+                yield
+        finally:
+            if not was_running:
+                pygame.display.quit()
+
+
+def _start_video() -> None:
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise _no_display(str(error)) from error
+    # With no display, SDL settles for a driver that shows nothing.
+    if pygame.display.get_driver() in _UNSEEN_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
+        raise _no_display("none was found")
+
+
+def _no_display(reason: str) -> NoWindowError:
+    desktop = "run it on a desktop" + " or set DISPLAY" * (sys.platform == "linux")
+    return NoWindowError(f"a window needs a display ({reason}); {desktop}, or record it with `flipcel export`")
+
+
+@contextmanager
+def _hints(hints: Mapping[str, str]) -> Iterator[None]:
+    """SDL reads its hints from the environment. Those that the user has set stand."""
+    added = {name: value for name, value in hints.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
