@@ -8,6 +8,7 @@ from typing import Any, overload
 from flipcel.arguments import pair
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels, Rect
+from flipcel.pixels.codec import encode_png
 from flipcel.pixels.trim import opaque_bounds, padded
 
 Point = tuple[float, float]
@@ -73,6 +74,12 @@ class Frame:
         x, y, width, height = self.bounds
         x, y = x - self.offset[0], y - self.offset[1]
         return self.image[y : y + height, x : x + width]
+
+    def data_url(self) -> str:
+        """`pixels` as a PNG in a `data:` URL, for a web page or for `fc.load`."""
+        from base64 import b64encode
+
+        return "data:image/png;base64," + b64encode(encode_png(self.pixels)).decode()
 
     def pivoted(self, pivot: Point | None, pivot_px: Point | None) -> "Frame":
         """This frame with its pivot moved to fractions of its size, or to pixels, if either is given."""

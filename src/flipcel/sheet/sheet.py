@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn, Protocol, Self
 from weakref import WeakSet
 
 import numpy as np
@@ -15,8 +15,10 @@ from flipcel.errors import FlipcelError, check_count, check_size, naming, unknow
 from flipcel.pixels.codec import as_pixels
 from flipcel.sheet.clip import Clip, own_flicks, parse_marks, parse_offsets, parse_timing
 from flipcel.sheet.frame import Box, Frame, Point
+from flipcel.sheet.prerender import Prerendering
 from flipcel.sheet.slicing import Slicing
 
+FACINGS = ("down", "left", "right", "up", "down_left", "down_right", "up_left", "up_right")
 _UNCHANGED: Any = object()
 
 
@@ -31,7 +33,7 @@ class _Clips(dict[str, Clip]):
         raise unknown("clip", name, self)
 
 
-class Sheet:
+class Sheet(Prerendering):
     """Frames by number or name, and the clips that play them.
 
     `images` are RGBA arrays or Pillow images. `pivot` is in fractions of each frame, `pivot_px` in pixels.
@@ -63,7 +65,7 @@ class Sheet:
         slicing: Slicing | None = None,
         sources: Iterable[Path] = (),
         data: Mapping[str, Any] | None = None,
-    ) -> "Sheet":
+    ) -> Self:
         """A sheet from finished parts. A function as `clips` is called when they are first needed."""
         sheet = cls.__new__(cls)
         sheet._fill(frames, clips if callable(clips) else tuple)
@@ -71,6 +73,27 @@ class Sheet:
         if not callable(clips):
             sheet._clips = sheet._adopt(clips)
         return sheet
+
+    @staticmethod
+    def join(parts: Mapping[str, "Sheet"]) -> "Sheet":
+        """One sheet with a clip for each part: that part's default clip, with its own sizes, pivots and timing."""
+        from flipcel.sheet import combining
+
+        return combining.join(parts)
+
+    @staticmethod
+    def stack(layers: Iterable["Sheet"]) -> "Sheet":
+        """Layers composited frame by frame on their pivots, the first lowest. It has the first's clips."""
+        from flipcel.sheet import combining
+
+        return combining.stack(layers)
+
+    def with_frames(self, frames: Sequence[Frame], offset_scale: Point = (1, 1)) -> Self:
+        """This sheet with other frames, one for each of its own. Its clips' offsets are multiplied by the scale."""
+        clips, (across, down) = list(self._clips.values()), offset_scale
+        if offset_scale != (1, 1):
+            clips = [replace(clip, offsets=tuple((x * across, y * down) for x, y in clip.offsets)) for clip in clips]
+        return self.from_frames(frames, lambda: clips, slicing=self.slicing, sources=self.sources, data=self.data)
 
     def _fill(self, frames: Sequence[Frame], make_clips: Callable[[], Iterable[Clip]]) -> None:
         check_count(len(frames), "the sheet")
@@ -186,6 +209,29 @@ class Sheet:
         self._clips[name] = clip
         self._announce()
         return clip
+
+    def add_directions(
+        self,
+        name: str = "walk",
+        frames: Iterable[int] | int | None = None,
+        *,
+        rows: Iterable[str | None] = ("down", "left", "right", "up"),
+        **options: Any,
+    ) -> list[Clip]:
+        """Declare `walk_down`, `walk_left`, ... from a sheet with a row for each way that a walker faces.
+
+        `rows` says what each row faces, from the top; None skips one. `frames` are columns, and `options`
+        are those of `add_clip`.
+        """
+        columns = list(frames) if isinstance(frames, Iterable) else frames
+        chosen = {}
+        for row, facing in enumerate([rows] if isinstance(rows, str) else rows):
+            if facing not in (*FACINGS, None):
+                raise unknown("facing", facing, FACINGS)
+            if facing is not None:
+                with naming(f"clip '{name}_{facing}'"):
+                    chosen[f"{name}_{facing}"] = self._choose(columns, row)
+        return [self.add_clip(clip, cells, **options) for clip, cells in chosen.items()]
 
     def _choose(self, frames: Iterable[int | str] | int | str | None, row: int | None) -> list[int]:
         wanted = [frames] if isinstance(frames, str) or not isinstance(frames, Iterable | None) else frames
