@@ -1,11 +1,9 @@
 """The two ways to put a stage in a window, and the choice between them."""
 
 import ctypes
-import re
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from flipcel.errors import FlipcelError
 from flipcel.hosts.sdl import pygame
@@ -16,9 +14,8 @@ if TYPE_CHECKING:
 
 Size = tuple[int, int]
 
-_SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render|gdi generic", re.IGNORECASE)
 _LINUX_DEVICES = ("/dev/dri", "/dev/nvidiactl", "/dev/dxg")
-_GL_RENDERER, _GL_COLOR_BUFFER_BIT = 0x1F01, 0x4000
+_GL_COLOR_BUFFER_BIT = 0x4000
 
 
 class CpuScreen:
@@ -81,21 +78,19 @@ class GpuScreen:
         self.window.show()
 
     def _start(self, hardware_only: bool) -> None:
-        # pygame.Window offers neither vsync nor a context's size in real pixels, so we ask the SDL that it loaded.
-        self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
-        self._sdl.SDL_GL_GetProcAddress.restype = self._sdl.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
-        self._handle = ctypes.c_void_p(self._sdl.SDL_GL_GetCurrentWindow())
-        self.driver: str = self._gl("glGetString", ctypes.c_char_p)(_GL_RENDERER).decode(errors="replace")
-        if hardware_only and _SOFTWARE.search(self.driver):
-            raise FlipcelError(f"{self.driver} is a software driver")
         from flipcel.render.gpu import GpuRenderer
 
-        self._renderer = GpuRenderer.for_current_context()
-        self._clear, self._viewport = self._gl("glClear"), self._gl("glViewport")
-        self.synced = self._sdl.SDL_GL_SetSwapInterval(1) == 0
+        self.renderer = GpuRenderer.for_current_context()
+        if hardware_only and self.renderer.software:
+            raise FlipcelError(f"{self.renderer.driver} is a software driver")
+        from flipcel.render.gl_context import CurrentContext
 
-    def _gl(self, name: str, result: Any = None) -> Callable[..., Any]:
-        return ctypes.CFUNCTYPE(result)(self._sdl.SDL_GL_GetProcAddress(name.encode()))
+        self._gl = CurrentContext()
+        # pygame.Window offers neither vsync nor a context's size in real pixels, so we ask the SDL that it loaded.
+        self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
+        self._sdl.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
+        self._handle = ctypes.c_void_p(self._sdl.SDL_GL_GetCurrentWindow())
+        self.synced: bool = self._sdl.SDL_GL_SetSwapInterval(1) == 0
 
     @property
     def buffer_size(self) -> Size:
@@ -106,9 +101,9 @@ class GpuScreen:
 
     def show(self, stage: "Stage", view: View) -> None:
         """Draw the stage within `view`, on black."""
-        self._clear(_GL_COLOR_BUFFER_BIT)
-        self._viewport(view.left, self.buffer_size[1] - view.top - view.height, view.width, view.height)
-        self._renderer.draw(stage.draw_list())
+        self._gl.glClear(_GL_COLOR_BUFFER_BIT)
+        self._gl.glViewport(view.left, self.buffer_size[1] - view.top - view.height, view.width, view.height)
+        self.renderer.draw(stage.draw_list())
         self.window.flip()
 
 
@@ -124,11 +119,11 @@ def open_screen(title: str, size: Size, renderer: str) -> tuple[CpuScreen | GpuS
         except Exception as error:  # moderngl raises plain Exceptions, and drivers fail in every way.
             if renderer == "gpu":
                 raise FlipcelError(f"the gpu renderer cannot start: {error}; choose 'cpu' or 'auto'") from error
-            why = f"OpenGL 3.3 is of no use here: {error}"
+            why = str(error)
         else:
             why = "it was asked for" if renderer == "gpu" else "there is a graphics card"
-            return screen, f"drawing on the gpu ({screen.driver}), as {why}"
-    return CpuScreen(title, size), f"drawing on the cpu, as {why}"
+            return screen, f"drawing on the gpu ({screen.renderer.driver}): {why}"
+    return CpuScreen(title, size), f"drawing on the cpu: {why}"
 
 
 def _may_have_graphics_card() -> bool:

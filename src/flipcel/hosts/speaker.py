@@ -14,7 +14,7 @@ class Speaker(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
-        self._samples: dict[Path, pygame.mixer.Sound] = {}
+        self._samples: dict[Path, tuple[int, pygame.mixer.Sound]] = {}
         self._voices: dict[Sound, pygame.mixer.Channel] = {}
 
     def play(self, sounds: Sounds) -> None:
@@ -53,9 +53,10 @@ class Speaker(ExitStack):
         channel.set_volume(sound.volume)
 
     def _decoded(self, path: Path) -> pygame.mixer.Sound:
-        if path not in self._samples:
-            try:
-                self._samples[path] = pygame.mixer.Sound(path)
-            except (pygame.error, OSError) as error:
-                raise FlipcelError(f"{path}: cannot be played ({error}); save it again as WAV, OGG or MP3") from error
-        return self._samples[path]
+        try:
+            saved = path.stat().st_mtime_ns
+            if path not in self._samples or self._samples[path][0] != saved:
+                self._samples[path] = saved, pygame.mixer.Sound(path)
+        except (pygame.error, OSError) as error:
+            raise FlipcelError(f"{path}: cannot be played ({error}); save it again as WAV, OGG or MP3") from error
+        return self._samples[path][1]

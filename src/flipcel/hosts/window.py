@@ -51,10 +51,8 @@ def open_window(stage: "Stage", renderer: str | None = None) -> Iterator["Window
 def first_size(stage: "Stage", desktop: Size) -> Size:
     """The stage, enlarged a whole number of times within three quarters of the desktop, or shrunk to fit on it."""
     room = min(desktop[0] / stage.width, desktop[1] / stage.height)
-    if room < 1:
-        scale = room * 0.9
-    else:
-        scale = 1 if stage.fit == "fill" else min(max(int(room * 0.75), 1), _MAX_FIRST_SCALE)
+    enlarged = 1 if stage.fit == "fill" else min(max(int(room * 0.75), 1), _MAX_FIRST_SCALE)
+    scale = enlarged if room >= 1 else room * 0.9
     return max(round(stage.width * scale), 1), max(round(stage.height * scale), 1)
 
 

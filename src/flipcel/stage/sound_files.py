@@ -10,7 +10,7 @@ _STREAMED = 0x7F00_0000
 """Programs that write WAV to a pipe cannot know the length, and state one above this."""
 _WAV_HEADER = 44
 """Some programs count the header into the length of the samples."""
-_MP3_FRAME = re.compile(rb"\0*\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x00-\xef].{20}", re.DOTALL)
+_MP3_FRAME = re.compile(rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x00-\xef].{20}", re.DOTALL)
 
 
 def check_sound_file(path: Path) -> None:
@@ -20,7 +20,7 @@ def check_sound_file(path: Path) -> None:
         whole = _wav_is_whole(data)
     elif data[:4] == b"OggS":
         whole = _ogg_is_whole(data)
-    elif data[:3] == b"ID3" or _MP3_FRAME.match(data):
+    elif data[:3] == b"ID3" or _MP3_FRAME.match(data.lstrip(b"\0")):
         whole = _mp3_has_a_frame(data)
     else:
         raise FlipcelError(f"{path}: not a WAV, OGG or MP3 file; save the sound as one of those")
@@ -57,4 +57,4 @@ def _mp3_has_a_frame(data: bytes) -> bool:
     while data[at : at + 3] == b"ID3" and at + 10 <= len(data):
         size = sum(byte << shift for byte, shift in zip(data[at + 6 : at + 10], (21, 14, 7, 0), strict=True))
         at += 10 + size + 10 * bool(data[at + 5] & 0x10)
-    return bool(_MP3_FRAME.match(data, at))
+    return bool(_MP3_FRAME.search(data, at))  # Taggers leave scraps before the first frame, which decoders skip.
