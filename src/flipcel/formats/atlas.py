@@ -19,8 +19,8 @@ from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import LazyFrames, Point
 from flipcel.sheet.time import to_flicks
 
-MAX_PAGE_PIXELS = 4 * MAX_PIXELS
-"""In all the pages of one atlas."""
+MAX_TOTAL_PIXELS = 4 * MAX_PIXELS
+"""In all the pages of one atlas, or all the cels of one Aseprite file."""
 POLYGONS = "is trimmed to a polygon, and so may overlap its neighbours; export with rectangular trim"
 
 
@@ -34,7 +34,7 @@ class Atlas:
         self.regions: list[tuple[Any, ...]] = []
         self._key = None if options.key is None else parse_color(options.key)
         self._pages: dict[Path | str, Pixels] = {}
-        self._room = MAX_PAGE_PIXELS
+        self._room = MAX_TOTAL_PIXELS
 
     def page(self, name: str, *, alone: bool, owner: Path | None = None, premultiplied: bool = False) -> Pixels:
         """The image of that name. One that is `alone` in its file may have been renamed along with the file."""
@@ -48,7 +48,7 @@ class Atlas:
                 page = decode(read_bytes(place) if isinstance(place, Path) else Source.from_url(place).data)
             self._room -= page.size // 4
             if self._room < 0:
-                raise FlipcelError(f"its pages hold over the limit of {MAX_PAGE_PIXELS:,} pixels; split the atlas")
+                raise FlipcelError(f"its pages hold over the limit of {MAX_TOTAL_PIXELS:,} pixels; split the atlas")
             page = _straight(page) if premultiplied else page
             self._pages[place] = cleared(page, self._key) if self._key else page
             self.sources += [place] if isinstance(place, Path) else []
@@ -76,7 +76,7 @@ class Atlas:
         across, down = (height, width) if turns & 1 else (width, height)
         page_height, page_width, _ = page.shape
         if not (0 <= x <= x + across <= page_width and 0 <= y <= y + down <= page_height):
-            raise outside(name, (x, y, across, down), page)
+            raise outside(name, (x, y, across, down), (page_width, page_height))
         if not (0 <= left <= full_width - width < 4096 > full_height - height >= top >= 0):
             size = _span(left, width, full_width), _span(top, height, full_height)
             check_size(*size, f"frame {name!r}")
@@ -114,11 +114,10 @@ class Atlas:
         )
 
 
-def outside(name: str | None, rect: Rect, page: Pixels) -> FlipcelError:
-    """The error for a region that does not lie on its page."""
+def outside(name: str | None, rect: Rect, size: Sequence[int]) -> FlipcelError:
+    """The error for a region that does not lie on its page, of that (width, height)."""
     return FlipcelError(
-        f"frame {name!r} at {rect} is outside its {page.shape[1]}x{page.shape[0]} image; "
-        "export the atlas and its image together"
+        f"frame {name!r} at {rect} is outside its {size[0]}x{size[1]} image; export the atlas and its image together"
     )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
+from flipcel.formats.containers import is_animated
 from flipcel.formats.source import Options, Source, parsing
 from flipcel.pixels import Rect
 from flipcel.pixels.codec import image_format
@@ -17,7 +18,12 @@ from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import LazyFrames, Point
 
 _TEXT_FORMATS = {
-    "texturepacker": r"\s*\{",
+    "texturepacker": r"\A\s*\{",
+    "godot": r"\A\s*\[gd_(resource|scene)",
+    "starling": r"<TextureAtlas\b",
+    "cocos": r"<plist\b",
+    "tiled": r"<tileset\b",
+    "libgdx": r"[\r\n][ \t]*(xy|bounds) *:",
 }
 
 
@@ -64,10 +70,14 @@ def read(source: Source, options: Options) -> Sheet:
 
 def reader_for(source: Source) -> str:
     """The name of the module that reads this content."""
-    if image_format(source.data):
-        return "still"
+    if source.data[4:6] == b"\xe0\xa5":
+        return "aseprite"
+    if kind := image_format(source.data):
+        return "animated" if is_animated(source.data, kind) else "still"
+    if source.data.startswith(b"bplist"):
+        return "cocos"
     for name, pattern in _TEXT_FORMATS.items():
-        if re.match(pattern, source.text):
+        if re.search(pattern, source.text):
             return name
     raise FlipcelError("not an image, an atlas or an Aseprite file; see the table of formats in the manual")
 

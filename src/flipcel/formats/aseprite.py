@@ -1,0 +1,177 @@
+"""Aseprite's own files: layers and cels drawn as the editor draws them."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from flipcel.errors import FlipcelError, check_size, unknown
+from flipcel.formats.aseprite_chunks import Cel, Document, Image, Layer, Tileset
+from flipcel.formats.atlas import MAX_TOTAL_PIXELS
+from flipcel.formats.pictures import recut
+from flipcel.formats.source import Options, Source
+from flipcel.pixels import Pixels
+from flipcel.pixels.blend import blend, times
+from flipcel.sheet import Frame, Sheet
+from flipcel.sheet.frame import LazyFrames
+from flipcel.sheet.time import FLICKS
+
+
+class _Piece(NamedTuple):
+    """Pixels that lie within the sprite, and how to lay them on what is under them."""
+
+    pixels: Pixels
+    x: int
+    y: int
+    mode: str = "normal"
+    opacity: int = 255
+
+
+def read(source: Source, options: Options) -> Sheet:
+    """Open an .aseprite file. Every cel is checked at once; a frame is drawn on first use."""
+    document = Document(source.data)
+    markup, count = document.markup, len(document.cels)
+    painter = _Painter(document, _shown(document.layers, options.layers))
+    # Aseprite keeps tags whose frames are gone.
+    markup.tags = [tag._replace(last=min(tag.last, count - 1)) for tag in markup.tags if tag.first < count]
+    clips = markup.clips([ms * FLICKS // 1000 for ms in document.durations])
+    frames = LazyFrames(count, lambda number: markup.marked(painter.frame(number), number))
+    return recut(Sheet.from_frames(frames, lambda: clips, data=markup.data()), options)
+
+
+def _shown(layers: list[Layer], wanted: Iterable[str] | None) -> set[Layer]:
+    """The visible layers; or those wanted, hidden or not, with what is visible inside them."""
+    picked = {layer for layer in layers if layer.visible and not layer.parent}
+    if wanted is not None:
+        names = [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else list(wanted)
+        if not names:
+            raise FlipcelError("layers=[] would draw nothing; name a layer, or leave it out for all visible ones")
+        picked = set()
+        for name in names:
+            matches = {layer for layer in layers if name in (layer.name, _path(layer))}
+            if not matches:
+                raise unknown("layer", name, map(_path, layers))
+            picked |= matches
+    for layer in layers:
+        if layer.visible and layer.parent in picked:
+            picked.add(layer)
+    return picked
+
+
+def _path(layer: Layer) -> str:
+    return f"{_path(layer.parent)}/{layer.name}" if layer.parent else layer.name
+
+
+class _Painter:
+    """Holds the shown cels, decompressed, and draws frames from them."""
+
+    def __init__(self, document: Document, shown: set[Layer]) -> None:
+        self._document = document
+        self._cels = [[cel for cel in cels.values() if cel.layer in shown] for cels in document.cels]
+        self._groups = [layer for layer in reversed(document.layers) if layer.is_group and document.composes_groups]
+        drawn = [cel for cels in self._cels for cel in cels]
+        images = {cel.image for cel in drawn} | {self._tileset(cel).image for cel in drawn if cel.image.tile_masks}
+        tiles = sum(each.image.width * each.image.height for each in document.tilesets.values())
+        canvases = document.width * document.height * sum(len(cels) > 1 for cels in self._cels)
+        if tiles + canvases + sum(map(self._area, drawn)) > MAX_TOTAL_PIXELS:
+            raise FlipcelError(f"its cels and frames hold over the limit of {MAX_TOTAL_PIXELS:,} pixels; split it")
+        self._values = {image: _inflated(image, document.depth) for image in images}
+
+    def frame(self, number: int) -> Frame:
+        document = self._document
+        stacks: dict[Layer | None, list[tuple[int, int, _Piece]]] = defaultdict(list)
+        for cel in self._cels[number]:
+            if piece := self._piece(cel, document.palettes[number]):
+                stacks[cel.layer.parent if self._groups else None].append((cel.layer.order + cel.z, cel.z, piece))
+        for group in self._groups:
+            if group in stacks:
+                piece = _flattened(stacks.pop(group))._replace(mode=group.mode, opacity=group.opacity)
+                stacks[group.parent].append((group.order, 0, piece))
+        pixels, x, y, _, _ = _flattened(stacks[None])
+        size = document.width, document.height
+        return Frame(pixels, (x, y), size, (size[0] / 2, size[1] / 2), duration=document.durations[number] / 1000)
+
+    def _tileset(self, cel: Cel) -> Tileset:
+        if cel.layer.tileset not in self._document.tilesets:
+            raise FlipcelError(
+                f"the tiles of layer {cel.layer.name!r} are not in the file; convert it to a plain layer"
+            )
+        return self._document.tilesets[cel.layer.tileset]
+
+    def _area(self, cel: Cel) -> int:
+        width, height = cel.image.width, cel.image.height
+        if cel.image.tile_masks:
+            width, height = width * self._tileset(cel).image.width, height * self._tileset(cel).tile_height
+        check_size(width, height, "a cel")
+        return width * height
+
+    def _piece(self, cel: Cel, palette: bytes) -> _Piece | None:
+        document, values = self._document, self._values[cel.image]
+        if cel.image.tile_masks:
+            tileset, blank = self._tileset(cel), document.clear_index if document.depth == 8 else 0
+            tiles = self._values[tileset.image].reshape(-1, tileset.tile_height, tileset.image.width)
+            values = _tiled(values, cel.image.tile_masks, tiles, blank)
+        x, y = max(cel.x, 0), max(cel.y, 0)
+        values = values[y - cel.y : max(document.height - cel.y, 0), x - cel.x : max(document.width - cel.x, 0)]
+        if not values.size:
+            return None
+        if document.depth == 8:
+            colors = np.frombuffer(palette, "<u4").copy()
+            if not cel.layer.background:
+                colors[document.clear_index] = 0
+            values = colors[values]
+        elif document.depth == 16:
+            values = values.astype("<u4")
+            values = values << 16 | (values & 255) * 0x101
+        return _Piece(values[:, :, None].view(np.uint8), x, y, cel.layer.mode, times(cel.opacity, cel.layer.opacity))
+
+
+def _inflated(image: Image, depth: int) -> Any:
+    """One number for each pixel or tile. No more is decompressed than the declared size."""
+    step = 4 if image.tile_masks else depth // 8
+    length = image.width * image.height * step
+    try:
+        data = zlib.decompressobj().decompress(image.data, length or 1) if image.compressed else image.data
+    except zlib.error as error:
+        raise FlipcelError(f"a cel is damaged ({error}); copy or save the file again") from error
+    if len(data) < length:
+        raise FlipcelError(f"a {image.width}x{image.height} cel is cut off; copy or save the file again")
+    return np.ndarray((image.height, image.width), f"<u{step}", data)
+
+
+def _tiled(codes: Any, masks: tuple[int, ...], tiles: Any, blank: int) -> Any:
+    """A tilemap's picture, from each place's tile number and flips."""
+    number, x_flip, y_flip, diagonal = (codes & mask for mask in masks)
+    known = number < len(tiles)
+    placed = np.full((*codes.shape, *tiles.shape[1:]), blank, tiles.dtype)
+    placed[known] = tiles[number[known]]
+    side = min(tiles.shape[1:])
+    square = placed[diagonal > 0, :side, :side]
+    placed[diagonal > 0] = blank
+    placed[diagonal > 0, :side, :side] = square.swapaxes(1, 2)
+    placed[x_flip > 0] = placed[x_flip > 0, :, ::-1]
+    placed[y_flip > 0] = placed[y_flip > 0, ::-1]
+    rows, columns, height, width = placed.shape
+    return placed.swapaxes(1, 2).reshape(rows * height, columns * width)
+
+
+def _flattened(stack: list[tuple[int, int, _Piece]]) -> _Piece:
+    """One piece for many, each with its order and its z-index, which settles ties."""
+    pieces = [piece for _, _, piece in sorted(stack, key=lambda item: item[:2])]
+    if not pieces:
+        return _Piece(np.zeros((1, 1, 4), np.uint8), 0, 0)
+    if len(pieces) == 1 and pieces[0].opacity == 255:
+        return pieces[0]
+    left, top = min(piece.x for piece in pieces), min(piece.y for piece in pieces)
+    right = max(piece.x + piece.pixels.shape[1] for piece in pieces)
+    bottom = max(piece.y + len(piece.pixels) for piece in pieces)
+    canvas = np.zeros((bottom - top, right - left, 4), np.uint8)
+    for place, (pixels, x, y, mode, opacity) in enumerate(pieces):
+        below = canvas[y - top : y - top + len(pixels), x - left : x - left + pixels.shape[1]]
+        if place == 0 and opacity == 255:
+            below[:] = pixels
+        else:
+            blend(below, pixels, mode, opacity)
+    return _Piece(canvas, left, top)
