@@ -36,9 +36,16 @@ class Batch:
     def __init__(self, inputs: Iterable[Path]) -> None:
         self.scratches: dict[Path, Path] = {}
         """The stand-in for each file that is to be written."""
-        self._inputs = {_identity(each) for each in inputs} - {None}
+        self._inputs: set[tuple[int, int]] = set()
         self._removed: list[Path] = []
         self._new_folders: list[Path] = []
+        self.protect(inputs)
+
+    def protect(self, inputs: Iterable[Path]) -> None:
+        """Never write or remove these files, and refuse the batch if it already would."""
+        self._inputs.update(filter(None, map(_identity, list(inputs))))
+        for path in self.scratches:
+            self.check(path)
 
     def check(self, path: Path) -> None:
         """Refuse a path that must not be written."""

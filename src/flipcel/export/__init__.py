@@ -1,1 +1,55 @@
-"""Write animations."""
+"""Write animations.
+
+`flipcel` binds the name `export` to the function here, over this package. That holds in any order of imports,
+because `flipcel` loads the package first. So this file stays light, and is all of it that the browser needs.
+"""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from flipcel.errors import FlipcelError
+from flipcel.files import PathLike
+from flipcel.pixels.color import Color
+from flipcel.sheet import Clip, Sheet
+
+if TYPE_CHECKING:
+    from flipcel.stage import Stage
+
+Press = tuple[str, float] | tuple[str, float, float]
+"""A key's name, the second at which it goes down and, unless it is only tapped, the second at which it comes up."""
+
+
+def export(
+    source: "Sheet | Stage | PathLike",
+    path: PathLike,
+    *,
+    clip: str | Clip | None = None,
+    seconds: float | None = None,
+    fps: float | None = None,
+    scale: float | None = None,
+    update: Callable[[float], object] | None = None,
+    press: Iterable[Press] = (),
+    background: Color | None = None,
+    loop: bool | None = None,
+    columns: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Path:
+    """Write a sheet, a stage, or the game script or sprite file at a path, and return the path written.
+
+    The suffix names the format: .gif, .png (APNG), .webp, .mp4, .webm, .html, .css (with a PNG strip, or a grid
+    of `columns`), or none for a folder of frames. `scale` enlarges by nearest neighbour.
+
+    A sheet gives one `duration` of `clip`, or `seconds` of it. `fps` is the speed of frames that have no timing;
+    a timed clip keeps its speed and is sampled at that rate. A finite clip plays once, unless `loop`.
+
+    A stage is run for `seconds` (3) at `fps` (60; 50 for a GIF), calling `update(dt)`, and stays advanced.
+    `press=[("right", 0, 1.5), ("space", 0.5)]` holds and taps keys. `progress` is told (done, total) frames.
+    """
+    if sys.platform == "emscripten":
+        raise FlipcelError("fc.export does not work in the browser; run it with Python on your own computer")
+    from flipcel.export.job import Job
+
+    Job(path, clip, seconds, fps, scale, update, press, background, loop, columns, progress).run(source)
+    return Path(path)

@@ -81,6 +81,11 @@ class Clip:
             step = min(max(step, 0), self.steps - 1)
         return self.frames[self.timeline.place_of(step)]
 
+    def _repr_html_(self) -> str:
+        from flipcel.export.notebook import clip_html
+
+        return clip_html(self)
+
     def __repr__(self) -> str:
         passes = "forever" if self.repeat is None else f"repeat {self.repeat}"
         return f"<Clip {self.name!r}: {len(self.frames)} frames, {self.duration:g} s, {self.direction}, {passes}>"

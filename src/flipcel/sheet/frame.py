@@ -90,6 +90,11 @@ class Frame:
         x, y = pair(pivot, "pivot")
         return replace(self, pivot=(x * self.size[0], y * self.size[1]))
 
+    def _repr_html_(self) -> str:
+        from flipcel.export.notebook import frame_html
+
+        return frame_html(self)
+
     def __repr__(self) -> str:
         name = f"{self.name!r} " if self.name else ""
         return f"<Frame {name}{self.size[0]}x{self.size[1]}, pivot ({self.pivot[0]:g}, {self.pivot[1]:g})>"

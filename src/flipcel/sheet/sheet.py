@@ -278,6 +278,11 @@ class Sheet(Prerendering):
         }
         return {**kept, "data": dict(self.data)}
 
+    def _repr_html_(self) -> str:
+        from flipcel.export.notebook import sheet_html
+
+        return sheet_html(self)
+
     def __repr__(self) -> str:
         source = f" {self.sources[0].name!r}" if self.sources else ""
         return f"<Sheet{source}: {len(self)} frames, clips {list(self._clips)}>"

@@ -1,0 +1,75 @@
+"""`flipcel export`: a sheet or a game script to an animation."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from flipcel.cli.options import LoadOptions, open_sheet, with_load_options
+from flipcel.cli.progress import progress_bar
+from flipcel.errors import FlipcelError
+from flipcel.export import Press
+from flipcel.export import export as write
+from flipcel.sheet import Sheet
+
+_OUTPUT = "A .gif, .png (APNG), .webp, .mp4, .webm, .html, .css (with a PNG strip), or a folder for frames."
+_FPS = "The speed of frames that have no timing. Otherwise, how often a picture is taken."
+_PRESS = "Hold a key, as right:0-1.5, or tap it, as space:0.5, in seconds. Repeat for each."
+
+
+@with_load_options
+def export(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Any sprite file or folder, or a game's .py script.")],
+    output: Annotated[str, typer.Option("-o", "--output", metavar="OUT", help=_OUTPUT)],
+    options: LoadOptions,
+    clip: Annotated[str | None, typer.Option(metavar="NAME", help="The clip, if not the default one.")] = None,
+    scale: Annotated[float | None, typer.Option(metavar="K", help="Enlarge, keeping pixels crisp.")] = None,
+    fps: Annotated[float | None, typer.Option(metavar="N", help=_FPS)] = None,
+    seconds: Annotated[float | None, typer.Option(metavar="S", help="The length; 3 for a script.")] = None,
+    press: Annotated[list[str] | None, typer.Option(metavar="KEY:TIME", help=_PRESS)] = None,
+    background: Annotated[str | None, typer.Option(metavar="COLOUR", help="A colour to lay the art on.")] = None,
+    loop: Annotated[bool | None, typer.Option("--loop/--once", help="Override the clip's own repeat.")] = None,
+    columns: Annotated[int | None, typer.Option(metavar="N", help="Make a .css strip into a grid.")] = None,
+) -> None:
+    """Write a sheet, or a recording of a game, as an animation, a video, a page or frames."""
+    from flipcel.export.job import is_script
+
+    if is_script(file) and options:
+        raise FlipcelError(f"{file}: a script opens its own sheets; leave out the {next(iter(options))} option")
+    presses = [_parse_press(text) for text in press or ()]
+    source = file if is_script(file) else _open(file, options, fps)
+    with progress_bar(f"Exporting {output}") as progress:
+        write(
+            source,
+            output,
+            clip=clip,
+            seconds=seconds,
+            fps=fps,
+            scale=scale,
+            press=presses,
+            background=background,
+            loop=loop,
+            columns=columns,
+            progress=progress,
+        )
+    print(output)
+
+
+def _open(file: str, options: LoadOptions, fps: float | None) -> Sheet:
+    from flipcel.export.clips import is_untimed
+
+    sheet = open_sheet(file, options)
+    # A folder's strips are declared clips, though nobody has given them a speed.
+    if fps and sheet.sources and Path(file).is_dir():
+        for name, clip in list(sheet.clips.items()):
+            if is_untimed(clip) and not clip.inferred:
+                sheet.add_clip(name, fps=fps)
+    return sheet
+
+
+def _parse_press(text: str) -> Press:
+    match = re.fullmatch(r"(.+):(\d*\.?\d+)(?:-(\d*\.?\d+))?", text)
+    if not match:
+        raise FlipcelError(f"--press cannot be {text!r}; write it like --press right:0-1.5 or --press space:0.5")
+    return match[1], float(match[2]), float(match[3] or match[2])

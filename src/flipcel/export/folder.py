@@ -1,0 +1,49 @@
+"""A folder of PNG files: a film's pictures by number, or all of a sheet's frames by name."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from flipcel.errors import FlipcelError
+from flipcel.export.threads import map_ahead
+from flipcel.files import Batch
+from flipcel.pixels import Pixels
+from flipcel.pixels.codec import encode_png
+
+_IMAGE_SUFFIX = re.compile(r"\.(png|gif|jpe?g|webp|bmp|tga|ase|aseprite|psd)$", re.IGNORECASE)
+_FORBIDDEN = re.compile(r'[\x00-\x1f\x7f\ud800-\udfff<>:"|?*]')
+_WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
+_LONGEST_PART, _DEEPEST = 200, 4
+
+
+def write(
+    pictures: Iterable[Pixels], names: list[str | None], size: tuple[int, int], batch: Batch, folder: Path
+) -> None:
+    """Add a file for each picture to the batch, numbered if it has no name. `size` is a typical picture's."""
+    for data, name in zip(map_ahead(encode_png, pictures, size), _file_names(names), strict=False):
+        path = folder / name
+        if "/" in name and not path.parent.resolve().is_relative_to(folder.resolve()):
+            raise FlipcelError(f"{path.parent} is a link that leads out of the folder; remove it, or choose another")
+        batch.write(path, data)
+
+
+def _file_names(frame_names: list[str | None]) -> Iterator[str]:
+    """A relative path for each frame, which is legal on any system, and unlike the others even in its case."""
+    digits, taken = max(len(str(len(frame_names) - 1)), 4), set()
+    for number, name in enumerate(frame_names):
+        stem = _safe_stem(name or "") or f"{number:0{digits}}"
+        while stem.casefold() in taken:
+            stem += f"-{number}"
+        taken.add(stem.casefold())
+        yield stem + ".png"
+
+
+def _safe_stem(name: str) -> str:
+    parts = [_safe_part(part) for part in re.split(r"[/\\]", name)]
+    return "/".join([part for part in parts if part][-_DEEPEST:])
+
+
+def _safe_part(part: str) -> str:
+    part = _IMAGE_SUFFIX.sub("", _FORBIDDEN.sub("_", part))
+    part = part.encode()[:_LONGEST_PART].decode(errors="ignore").strip(". ")
+    return _WINDOWS_DEVICE.sub(r"\1_", part)

@@ -1,0 +1,65 @@
+"""A running game as a film."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from flipcel.arguments import number
+from flipcel.errors import FlipcelError
+from flipcel.export import Press
+from flipcel.export.film import Film, Shot, even_steps
+from flipcel.hosts.loop import Game, Loop
+from flipcel.sheet.time import FLICKS
+
+
+class GameOSError(Exception):
+    """Carries a game's own OSError past the writer, which would take it for a failure to write."""
+
+
+def record(game: Game, flicks: int, fps: float, presses: Iterable[Press]) -> Film:
+    """The game on a fixed clock, from the stage as it is now, until the time is up or it quits."""
+    stage, (count, spans) = game.stage, even_steps(flicks, fps)
+    size = stage.width, stage.height
+    holds = [_hold(press, fps) for press in presses]
+    for name, _ in holds:
+        stage.keys.held(name)  # A misspelt key is refused now, not when its time comes.
+
+    def shots() -> Iterator[Shot]:
+        loop = Loop(game, realtime=False)
+        for frame, (start, end) in enumerate(spans):
+            if (stage.width, stage.height) != size:
+                raise FlipcelError(f"the stage was resized to {stage.width}x{stage.height}; a recording needs one size")
+            yield stage.render(), end - start
+            for name, frames in holds:
+                if frame == frames.start:
+                    stage.keys.press(name)
+            _step(loop, (end - start) / FLICKS)
+            for name, frames in holds:
+                if frame in frames and (frame + 1 in (frames.stop, count) or not stage.running):
+                    stage.keys.release(name)
+            if not stage.running:
+                return
+
+    return Film(shots(), count, size, loop=True)
+
+
+def _hold(press: Any, fps: float) -> tuple[str, range]:
+    """A key, and the frames for which it is down."""
+    if not isinstance(press, tuple | list) or len(press) not in (2, 3):
+        raise FlipcelError(f"press takes a list of (key, down, up) or (key, at), in seconds, and got {press!r}")
+    down, up = (number(seconds, f"the time of key {press[0]!r}") for seconds in (press[1], press[-1]))
+    if not 0 <= down <= up:
+        raise FlipcelError(f"key {press[0]!r} cannot be down from {down:g} s to {up:g} s; count forward from 0")
+    first, stop = (math.ceil(seconds * fps - 1e-6) for seconds in (down, up))
+    return press[0], range(first, max(stop, first + 1))
+
+
+def _step(loop: Loop, seconds: float) -> None:
+    try:
+        loop.step(seconds)
+    except SystemExit as stop:
+        if stop.code:
+            raise
+        loop.game.stage.quit()
+    except OSError as error:
+        raise GameOSError(error) from error

@@ -1,0 +1,84 @@
+"""MP4 (H.264) and WebM (VP9, with alpha), through PyAV."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from flipcel.errors import FlipcelError
+from flipcel.export.film import Film, Shot, enlarged, packed, rounded, unpacked
+from flipcel.pixels import Pixels
+from flipcel.sheet.time import FLICKS
+
+try:
+    import av
+except ImportError as error:
+    raise FlipcelError("video needs PyAV: pip install 'flipcel[video]', or export a .gif, .png or .webp") from error
+
+# Untagged video is shown with guessed colours, and the guess depends on the picture's size.
+_COLOR_TAGS = {"colorspace": "smpte170m", "color_range": "tv", "color_primaries": "bt709", "color_trc": "iec61966-2-1"}
+_H264 = {"crf": "14", "preset": "veryfast", "tune": "animation", "bf": "0"}
+_VP9 = {"crf": "14", "b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"}
+
+
+def write(film: Film, path: Path) -> None:
+    """Write the film as the video that the path's suffix names."""
+    film.check_side(16_384, "a video")
+    try:
+        if path.suffix.lower() == ".mp4":
+            # H.264 has no alpha, and browsers play it only with colour at half size, which needs even sides.
+            _encode(film.over((0, 0, 0, 255)), path, "mp4", "libx264", "yuv420p", _H264, per_second=90_000, grain=2)
+        else:
+            _encode(film, path, "webm", "libvpx-vp9", "yuva420p", _VP9, per_second=1000, grain=1)
+    except av.FFmpegError as error:
+        raise OSError(error.errno, error.strerror) from error
+
+
+def _encode(
+    film: Film, path: Path, format: str, codec: str, planes: str, options: dict[str, str], per_second: int, grain: int
+) -> None:
+    shots = iter(film.shots)
+    first = next(shots)
+    rate = min(max(Fraction(FLICKS, first[1]).limit_denominator(1001), Fraction(1)), Fraction(240))
+    # Without `bitexact`, a file holds random numbers and differs each time.
+    flags = {"fflags": "+bitexact"} | ({"movflags": "+faststart"} if format == "mp4" else {})
+    with av.open(str(path.absolute()), "w", format, container_options=flags) as container:
+        stream: Any = container.add_stream(codec, rate, options | _COLOR_TAGS)
+        stream.width, stream.height = size = [side + side % grain for side in film.size]
+        stream.pix_fmt = planes
+        stream.time_base = stream.codec_context.time_base = Fraction(1, per_second)
+        timed = rounded(chain([first], shots), per_second, most=3600 * per_second)
+        fitted = ((_fitted(pixels, film.scale, size), ticks) for pixels, ticks in timed)
+        for packet in _packets(stream, fitted):
+            container.mux(packet)
+
+
+def _fitted(pixels: Pixels, scale: int, size: list[int]) -> Pixels:
+    picture = enlarged(packed(pixels), scale)
+    height, width = picture.shape
+    if [width, height] != size:
+        picture = np.pad(picture, ((0, size[1] - height), (0, size[0] - width)), "edge")
+    return unpacked(picture)
+
+
+def _packets(stream: Any, shots: Iterable[Shot]) -> Iterator[Any]:
+    durations: dict[int, int] = {}
+
+    def encode(frame: av.VideoFrame | None) -> Iterator[Any]:
+        for packet in stream.encode(frame):
+            # Encoders assume an even rate, and the last frame's duration cannot be told from a next frame's start.
+            packet.duration = durations.pop(packet.pts)
+            yield packet
+
+    start, converter = 0, av.video.reformatter.VideoReformatter()
+    for pixels, ticks in shots:
+        frame = av.VideoFrame.from_ndarray(pixels, "rgba")
+        frame = converter.reformat(frame, format=stream.pix_fmt, interpolation="AREA")
+        frame.pts, frame.time_base = start, stream.codec_context.time_base
+        durations[start] = ticks
+        start += ticks
+        yield from encode(frame)
+    yield from encode(None)
