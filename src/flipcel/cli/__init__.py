@@ -6,6 +6,7 @@ import sys
 import typer
 
 from flipcel.cli.export import export
+from flipcel.cli.pack import pack
 from flipcel.errors import FlipcelError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -17,6 +18,7 @@ def flipcel() -> None:
 
 
 app.command()(export)
+app.command()(pack)
 
 
 def main() -> None:

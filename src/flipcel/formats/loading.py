@@ -23,7 +23,7 @@ _TEXT_FORMATS = {
     "starling": r"<TextureAtlas\b",
     "cocos": r"<plist\b",
     "tiled": r"<tileset\b",
-    "libgdx": r"[\r\n][ \t]*(xy|bounds) *:",
+    "libgdx": r"\n[ \t]*(xy|bounds) *:",
 }
 
 
@@ -98,9 +98,7 @@ def _pivoted(sheet: Sheet, pivot: Point | None, pivot_px: Point | None) -> Sheet
     frames = sheet.frames
     frames[0].pivoted(pivot, pivot_px)  # A bad pivot is reported now, not when a frame is first used.
     moved = LazyFrames(len(frames), lambda number: _with_pivot(frames[number], pivot, pivot_px))
-    return Sheet.from_frames(
-        moved, lambda: sheet.clips.values(), slicing=sheet.slicing, sources=sheet.sources, data=sheet.data
-    )
+    return sheet.with_frames(moved)
 
 
 def _with_pivot(frame: Frame, pivot: Point | None, pivot_px: Point | None) -> Frame:

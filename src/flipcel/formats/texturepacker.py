@@ -10,6 +10,7 @@ from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
 from flipcel.formats.atlas import POLYGONS, Atlas
 from flipcel.formats.companions import find_companion
+from flipcel.formats.native import restore
 from flipcel.formats.source import Options, Source, parsing
 from flipcel.formats.tagged import Markup, Notes, Slice, SliceKey, Tag
 from flipcel.pixels import Pixels
@@ -22,6 +23,8 @@ def read(source: Source, options: Options) -> Sheet:
     atlas = Atlas(source, options)
     packs = _read_packs(atlas, source)
     meta = packs[0].get("meta", {})
+    if "flipcel" in meta:
+        return restore(atlas, meta["flipcel"])
     markup = _markup(meta)
     clips = _clips(atlas, packs, markup)
     scale = float(meta.get("scale") or 1)

@@ -19,14 +19,16 @@ def join(parts: Mapping[str, Sheet]) -> Sheet:
 
 
 def chain(parts: Sequence[tuple[Sheet, Iterable[Clip]]]) -> Sheet:
-    """The frames of each sheet in turn, with the clips given for it. All get the most angles that any has."""
+    """Each sheet's frames and rows in turn, with the clips given for it. All get the most angles that any has."""
     angles = max(sheet.angles for sheet, _ in parts)
     frames: list[Frame] = []
     clips: list[Clip] = []
+    rows: list[list[int]] = []
     for sheet, own in parts:
+        rows += [[len(frames) + number for number in row] for row in sheet.rows]
         clips += [replace(clip, frames=[len(frames) + number for number in clip.frames]) for clip in own]
         frames += sheet.frames if sheet.angles == angles else reshaping.baked(sheet.frames, angles)
-    return _made_of([sheet for sheet, _ in parts], frames, clips)
+    return _made_of([sheet for sheet, _ in parts], frames, clips, rows)
 
 
 def stack(layers: Iterable[Sheet]) -> Sheet:
@@ -43,7 +45,7 @@ def stack(layers: Iterable[Sheet]) -> Sheet:
     columns = list(zip(*sheets, strict=True))
     reshaping.check_sizes([reshaping.stacked_size(column) for column in columns], "the layered art")
     frames = reshaping.baked([reshaping.stacked(column) for column in columns], max(sheet.angles for sheet in sheets))
-    stacked = _made_of(sheets, frames, first.clips.values())
+    stacked = _made_of(sheets, frames, first.clips.values(), first.rows)
     stacked.slicing = first.slicing
     return stacked
 
@@ -57,6 +59,9 @@ def _checked(parts: Mapping[Any, Any]) -> Iterable[tuple[Any, Sheet]]:
     return parts.items()
 
 
-def _made_of(sheets: Sequence[Sheet], frames: Sequence[Frame], clips: Iterable[Clip]) -> Sheet:
+def _made_of(
+    sheets: Sequence[Sheet], frames: Sequence[Frame], clips: Iterable[Clip], rows: Sequence[Sequence[int]]
+) -> Sheet:
     data = {key: value for sheet in reversed(sheets) for key, value in sheet.data.items()}
-    return Sheet.from_frames(frames, clips, sources=[path for sheet in sheets for path in sheet.sources], data=data)
+    sources = [path for sheet in sheets for path in sheet.sources]
+    return Sheet.from_frames(frames, clips, rows=rows, sources=sources, data=data)

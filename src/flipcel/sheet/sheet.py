@@ -33,6 +33,10 @@ class _Clips(dict[str, Clip]):
         raise unknown("clip", name, self)
 
 
+def _scaled(clip: Clip, across: float, down: float) -> Clip:
+    return replace(clip, offsets=tuple((x * across, y * down) for x, y in clip.offsets))
+
+
 class Sheet(Prerendering):
     """Frames by number or name, and the clips that play them.
 
@@ -63,6 +67,7 @@ class Sheet(Prerendering):
         clips: Iterable[Clip] | Callable[[], Iterable[Clip]] = (),
         *,
         slicing: Slicing | None = None,
+        rows: Sequence[Sequence[int]] = (),
         sources: Iterable[Path] = (),
         data: Mapping[str, Any] | None = None,
     ) -> Self:
@@ -70,6 +75,8 @@ class Sheet(Prerendering):
         sheet = cls.__new__(cls)
         sheet._fill(frames, clips if callable(clips) else tuple)
         sheet.slicing, sheet.sources, sheet.data = slicing, tuple(dict.fromkeys(sources)), data or {}
+        if rows:
+            sheet.rows = rows
         if not callable(clips):
             sheet._clips = sheet._adopt(clips)
         return sheet
@@ -90,10 +97,11 @@ class Sheet(Prerendering):
 
     def with_frames(self, frames: Sequence[Frame], offset_scale: Point = (1, 1)) -> Self:
         """This sheet with other frames, one for each of its own. Its clips' offsets are multiplied by the scale."""
-        clips, (across, down) = list(self._clips.values()), offset_scale
-        if offset_scale != (1, 1):
-            clips = [replace(clip, offsets=tuple((x * across, y * down) for x, y in clip.offsets)) for clip in clips]
-        return self.from_frames(frames, lambda: clips, slicing=self.slicing, sources=self.sources, data=self.data)
+        make_clips = self._clips.copy().values if "_clips" in vars(self) else self._make_clips
+        clips = make_clips if offset_scale == (1, 1) else [_scaled(clip, *offset_scale) for clip in make_clips()]
+        return self.from_frames(
+            frames, clips, slicing=self.slicing, rows=self.rows, sources=self.sources, data=self.data
+        )
 
     def _fill(self, frames: Sequence[Frame], make_clips: Callable[[], Iterable[Clip]]) -> None:
         check_count(len(frames), "the sheet")
@@ -118,6 +126,11 @@ class Sheet(Prerendering):
     def _numbers(self) -> dict[str, int]:
         named = [(frame.name, number) for number, frame in enumerate(self.frames) if frame.name is not None]
         return dict(reversed(named))
+
+    @cached_property
+    def rows(self) -> Sequence[Sequence[int]]:
+        """Frame numbers, row by row. A sheet that was never cut into rows has one."""
+        return self.slicing.rows if self.slicing else [range(len(self))]
 
     @cached_property
     def watchers(self) -> WeakSet[Watcher]:
@@ -237,7 +250,7 @@ class Sheet(Prerendering):
         wanted = [frames] if isinstance(frames, str) or not isinstance(frames, Iterable | None) else frames
         if row is None:
             return list(self.all_frames.frames) if wanted is None else list(map(self.frame_number, wanted))
-        rows = self.slicing.rows if self.slicing else [range(len(self))]
+        rows = self.rows
         if not 0 <= whole(row, "row") < len(rows):
             raise FlipcelError(f"no row {row}: the sheet has {len(rows)} rows, 0 to {len(rows) - 1}")
         cells = rows[int(row)]
@@ -274,6 +287,7 @@ class Sheet(Prerendering):
             "frames": self.frames,
             "_clips": self._clips,
             "slicing": self.slicing,
+            "rows": self.rows,
             "sources": self.sources,
         }
         return {**kept, "data": dict(self.data)}
