@@ -3,15 +3,11 @@
 import numpy as np
 import pytest
 from PIL import Image
+from sprite_files import premultiplied
 from support import corpus_entries
 
 import flipcel as fc
 from flipcel.sheet.time import FLICKS
-
-
-def premultiplied(pixels):
-    pixels = np.asarray(pixels, float)
-    return np.dstack([pixels[:, :, :3] * pixels[:, :, 3:] / 255, pixels[:, :, 3]])
 
 
 def difference(pixels, image):

@@ -39,7 +39,7 @@ def is_animated(data: bytes, kind: str) -> bool:
     """Whether an image file of this kind holds an animation."""
     if kind == "Png":
         return next((name for name, _ in _png_chunks(data) if name in (b"acTL", b"IDAT")), None) == b"acTL"
-    return kind == "Gif" or (kind == "WebP" and data[12:16] == b"VP8X" and bool(data[20] & 2))
+    return kind == "Gif" or (kind == "WebP" and data[12:16] == b"VP8X" and any(flags & 2 for flags in data[20:21]))
 
 
 def split_gif(data: bytes) -> Container:
@@ -47,8 +47,8 @@ def split_gif(data: bytes) -> Container:
     file = Cursor(data)
     width, height, screen_flags = file.read("<6xHHB2x")
     screen_colors = _gif_colors(file, screen_flags)
-    patches, plays, control = [], 1, bytes(4)
-    while (mark := file.rest()[:1]) in (_GIF_IMAGE, _GIF_EXTENSION):
+    patches, plays, control, whole_up_to = [], 1, bytes(4), 0
+    while (mark := bytes(file.rest()[:1])) in (_GIF_IMAGE, _GIF_EXTENSION):
         if mark == _GIF_EXTENSION:
             label, blocks = file.take(2)[1], list(_gif_blocks(file))
             if label == 0xF9 and blocks:
@@ -63,11 +63,13 @@ def split_gif(data: bytes) -> Container:
         file.take(1), list(_gif_blocks(file))
         bits = (flags if flags & 128 else screen_flags) & 7
         head = struct.pack("<6sHHB2x", b"GIF89a", across, down, 128 * bool(colors) | bits) + colors
-        image = struct.pack("<3s4sxc4xHHB", b"!\xf9\x04", control, _GIF_IMAGE, across, down, flags & 64)
+        image = struct.pack("<3sB2xBx", b"!\xf9\x04", control[0] & 1, control[3])
+        image += struct.pack("<c4xHHB", _GIF_IMAGE, across, down, flags & 64)
         ms, disposal = 10 * int.from_bytes(control[1:3], "little"), _GIF_DISPOSALS.get(control[0] >> 2 & 7, KEEP)
         patches.append(Patch(head + image + data[start : file.at] + b";", (x, y, across, down), ms, disposal, True))
-        control = bytes(4)
-    if not patches or mark not in (b";", b""):
+        control, whole_up_to = bytes(4), file.at
+    # Browsers need no trailer after a whole frame.
+    if not patches or not (mark == b";" or whole_up_to == len(data)):
         raise FlipcelError(f"the GIF is cut off or damaged after {len(patches)} frames; save it again")
     x, y, across, down = patches[0].rect
     return Container((max(width, x + across), max(height, y + down)), patches, plays)

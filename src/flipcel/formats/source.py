@@ -1,5 +1,6 @@
 """What every reader is given: the file, and the user's options."""
 
+import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ class Source:
         from json import detect_encoding
 
         try:
-            return self.data.decode(detect_encoding(self.data))
+            return io.TextIOWrapper(io.BytesIO(self.data), detect_encoding(self.data)).read()
         except UnicodeError as error:
             raise FlipcelError(
                 f"neither an image or sprite file that flipcel knows, nor UTF-8 text ({error}); "

@@ -104,7 +104,7 @@ def _with_luminosity(color: Planes, of: Planes) -> Planes:
 def _with_saturation(color: Planes, of: Planes) -> Planes:
     low, high, saturation = color.min(axis=0), color.max(axis=0), np.ptp(of, axis=0)
     spread = (color - low) * saturation / np.where(high > low, high - low, 1)
-    spread = np.where((color == high) & (high > low), saturation, spread)
+    spread[2 - color[::-1].argmax(axis=0), np.arange(len(low))] = saturation * (high > low)
     # Where the two lowest channels are equal neighbours, Aseprite leaves the first of them as it was.
     red, green, blue = color
     np.copyto(spread[:2], color[:2], where=[(red == green) & (green <= blue), (green == blue) & (blue < red)])

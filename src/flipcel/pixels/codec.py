@@ -105,7 +105,7 @@ def _decode_in_place(image: Any) -> Pixels:
     from PIL import Image
 
     pixels = np.zeros((image.height, image.width, 4), np.uint8)
-    image.im = Image.frombuffer("RGBA", image.size, pixels.data, "raw", "RGBA", 0, 1).im
+    image.im = Image.frombuffer("RGBA", image.size, pixels, "raw", "RGBA", 0, 1).im
     image.load()
     return pixels
 
