@@ -121,12 +121,13 @@ def rounded(shots: Iterable[Shot], per_second: int, most: int, least: int = 1) -
 
 def _starts(shots: Iterable[Shot], per_second: int, least: int) -> Iterator[Shot]:
     waiting: deque[Shot] = deque()
-    elapsed = 0
+    elapsed = free = 0
     for pixels, flicks in shots:
-        start = max(round(elapsed * per_second / FLICKS), waiting[-1][1] + least) if waiting else 0
-        elapsed += flicks
-        if not waiting or 2 * elapsed * per_second >= (2 * start + least) * FLICKS:
+        elapsed, start = elapsed + flicks, free
+        # A shot that would fill less than half of the shortest delay leaves its place to the next.
+        if 2 * elapsed * per_second >= (2 * start + least) * FLICKS:
             waiting.append((pixels, start))
+            free = max(round(elapsed * per_second / FLICKS), start + least)
         if len(waiting) > 3:
             yield waiting.popleft()
     # The last shot is where an animation comes to rest, so those before it make room for it.

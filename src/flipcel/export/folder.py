@@ -39,8 +39,9 @@ def _file_names(frame_names: list[str | None]) -> Iterator[str]:
 
 
 def _safe_stem(name: str) -> str:
-    parts = [_safe_part(part) for part in re.split(r"[/\\]", name)]
-    return "/".join([part for part in parts if part][-_DEEPEST:])
+    parts = [part for part in map(_safe_part, re.split(r"[/\\]", name)) if part][-_DEEPEST:]
+    # No folder may have the name of a frame's file.
+    return re.sub(r"(?i)(\.png)/", r"\1_/", "/".join(parts))
 
 
 def _safe_part(part: str) -> str:

@@ -25,7 +25,7 @@ Item = TypeVar("Item")
 
 _WRITERS = {".gif": "gif", ".png": "apng", ".apng": "apng", ".webp": "webp", ".mp4": "video", ".webm": "video"}
 _PAGE, _STRIP, _FOLDER = ".html", ".css", ""
-_SECONDS = 3
+_SECONDS, _MOST_SECONDS = 3, 1_000_000
 _NUMBERED = "numbered frames"
 """All numbered frames in a folder are one job, since any left over would play as part of the next."""
 
@@ -50,6 +50,8 @@ class Job:
         for name in "seconds", "fps", "scale":
             if (value := getattr(self, name)) is not None:
                 setattr(self, name, positive(value, name))
+        if self.seconds and not 0.001 <= self.seconds <= _MOST_SECONDS:
+            raise FlipcelError(f"seconds must be from 0.001 to {_MOST_SECONDS:,}, not {self.seconds:g}")
         self._format = _format_of(self.path)
         self._output = Path(self.path).absolute()  # A script runs in its own folder.
         if self._format != _STRIP:
