@@ -5,6 +5,22 @@ from flipcel.export import export
 from flipcel.formats import load, save
 from flipcel.hosts import run
 from flipcel.sheet import Clip, Frame, Sheet
-from flipcel.stage.font import Font
+from flipcel.stage import REMOVE, Font, Player, Sprite, Sprites, Stage, hits
 
-__all__ = ["Clip", "FlipcelError", "Font", "Frame", "Sheet", "export", "load", "run", "save"]
+__all__ = [
+    "REMOVE",
+    "Clip",
+    "FlipcelError",
+    "Font",
+    "Frame",
+    "Player",
+    "Sheet",
+    "Sprite",
+    "Sprites",
+    "Stage",
+    "export",
+    "hits",
+    "load",
+    "run",
+    "save",
+]

@@ -8,6 +8,7 @@ MAX_PIXELS = 16_384 * 16_384
 MAX_FRAMES = 1 << 20
 MAX_FILE_BYTES = 1 << 31
 MAX_SPRITES = 1 << 24
+MAX_STAGE_SIDE = 16_384
 
 
 class FlipcelError(Exception):

@@ -1,1 +1,13 @@
 """Sprites, playback, camera, input and hit tests, which together make a draw list."""
+
+from flipcel.stage.events import Event
+from flipcel.stage.font import Font
+from flipcel.stage.hitting import hits
+from flipcel.stage.player import Player
+from flipcel.stage.sprite import Sprite
+from flipcel.stage.sprites import Sprites
+from flipcel.stage.stage import Stage
+from flipcel.stage.text import Text
+from flipcel.stage.track import REMOVE
+
+__all__ = ["REMOVE", "Event", "Font", "Player", "Sprite", "Sprites", "Stage", "Text", "hits"]

@@ -1,0 +1,278 @@
+"""The CPU renderer's kernels. The picture is drawn in bands that fit the cache, by any number of threads.
+
+Where opaque sprites pile up, a band is first probed front to back for the rows that show. Either way it is then
+drawn back to front, so every path gives the same pixels.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from flipcel.render.blending import OPAQUE, WHITE, premultiplied, straightened
+from flipcel.render.blits import STRIP, Band, Look, draw_plain, extent, probe_plain, warp_rows
+from flipcel.render.compiling import kernel, part
+from flipcel.render.stamps import DX, DY, HEIGHT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
+from flipcel.render.vectors import (
+    LANES,
+    atomic_add,
+    bits,
+    bytes_at,
+    choose,
+    floats_at,
+    highest_bit,
+    ints_at,
+    lanes,
+    load,
+    longs_at,
+    lowest_bit,
+    store,
+    words,
+    words_at,
+)
+
+NEXT_BAND, BANDS_DONE = 0, 1
+_MOST_PICKS = 1 << 14
+_WARPED_COST = 6
+_SPINS = 50_000
+_COLUMNS = (
+    "int32[::1], int32[::1], int32[::1], float32[:, ::1], uint8[:, ::1], boolean[::1], uint32[::1], int64[:, ::1]"
+)
+
+
+class Plan(NamedTuple):
+    """How to draw one picture. Kernels get it as an array, after the two counters."""
+
+    address: int
+    pitch: int
+    width: int
+    height: int
+    band_height: int
+    background: int
+    """Straight RGBA, or -1 to draw over what is there."""
+    swapped: int
+    smooth: int
+    probing: int
+    enlarged_address: int
+    enlarged_pitch: int
+    scale: int
+
+
+class _Sprites(NamedTuple):
+    """The draw list's columns. An absent one is empty."""
+
+    frame: Any
+    x: Any
+    y: Any
+    warp: Any
+    color: Any
+    additive: Any
+    warped: bool
+    colored: bool
+    added: bool
+
+
+def scratch_words(width: int) -> int:
+    """How much working memory a thread needs: the picks, then the cover."""
+    return 4 * _MOST_PICKS + (width // 32 + 3) * STRIP
+
+
+@part
+def _sprites(frame: Any, x: Any, y: Any, warp: Any, color: Any, additive: Any) -> _Sprites:
+    return _Sprites(
+        ints_at(frame.ctypes.data),
+        ints_at(x.ctypes.data),
+        ints_at(y.ctypes.data),
+        floats_at(warp.ctypes.data),
+        words_at(color.ctypes.data),
+        bytes_at(additive.ctypes.data),
+        len(warp) > 0,
+        len(color) > 0,
+        len(additive) > 0,
+    )
+
+
+@part
+def _warp(sprites: _Sprites, index: int) -> tuple[bool, Any]:
+    if not sprites.warped:
+        return False, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    at, warp = index * 6, sprites.warp
+    a, b, c, d = np.float64(warp[at]), np.float64(warp[at + 1]), np.float64(warp[at + 2]), np.float64(warp[at + 3])
+    return abs(a) + abs(b) + abs(c) + abs(d) > 0, (a, b, c, d, np.float64(warp[at + 4]), np.float64(warp[at + 5]))
+
+
+@part
+def _opaque(sprites: _Sprites, index: int) -> bool:
+    return not (sprites.colored and sprites.color[index] < OPAQUE) and not (sprites.added and sprites.additive[index])
+
+
+@kernel(f"UniTuple(int64, 3)({_COLUMNS}, int64, int64)")
+def survey(
+    frame: Any, x: Any, y: Any, warp: Any, color: Any, additive: Any, spans: Any, stamps: Any, width: int, height: int
+) -> tuple[int, int, int]:
+    """Fill `spans` with each sprite's top and bottom row, as two halves of a word, and ask for missing stamps.
+
+    Returns how many sprites lack a stamp, the vectors of work, and the opaque pixels.
+    """
+    sprites, table = _sprites(frame, x, y, warp, color, additive), longs_at(stamps.ctypes.data)
+    missing, work, solid, span_of = 0, 0, 0, words_at(spans.ctypes.data)
+    for index in range(len(frame)):
+        stamp = sprites.frame[index] * 8
+        if table[stamp + TEXELS] <= UNMADE:
+            table[stamp + TEXELS] = WANTED
+            missing += 1
+        across, down, opaque = table[stamp + WIDTH], table[stamp + HEIGHT], table[stamp + SOLID]
+        warped, (a, b, c, d, e, f) = _warp(sprites, index)
+        if warped:
+            left, right = extent(sprites.x[index], e, a * across, c * down, width)
+            top, bottom = extent(sprites.y[index], f, b * across, d * down, height)
+            opaque = int(min(opaque * abs(a * d - b * c), width * height))
+        else:
+            left, top = sprites.x[index] + table[stamp + DX], sprites.y[index] + table[stamp + DY]
+            left, right, top, bottom = max(left, 0), min(left + across, width), max(top, 0), min(top + down, height)
+        span_of[index] = 0
+        if left < right and top < bottom and across:
+            span_of[index] = top << 16 | bottom
+            work += ((right - left + LANES - 1) >> 4) * (bottom - top) * (_WARPED_COST if warped else 1)
+            solid += min(opaque, (right - left) * (bottom - top)) * _opaque(sprites, index)
+    return missing, work, solid
+
+
+@part
+def _visit(band: Band, sprites: _Sprites, index: int, rows: int, plan: Plan, probing: bool) -> int:
+    color = premultiplied(np.int64(sprites.color[index]), plan.swapped != 0) if sprites.colored else WHITE
+    additive = sprites.added and sprites.additive[index] != 0
+    look = Look(sprites.frame[index] * 8, np.int64(sprites.x[index]), np.int64(sprites.y[index]), color, additive)
+    warped, warp = _warp(sprites, index)
+    opaque = color >= OPAQUE and not additive
+    if warped:
+        return warp_rows(band, look, warp, plan.smooth != 0, rows, probing, opaque)
+    if probing:
+        return probe_plain(band, look, opaque)
+    draw_plain(band, look, rows)
+    return 0
+
+
+@part
+def _draw_band(band: Band, sprites: _Sprites, spans: Any, count: int, plan: Plan, picks: Any) -> None:
+    """Probe from the front until the picks are full; draw all that lies behind that; then draw the picks.
+
+    The three passes share one loop, so that the drawing code is compiled once.
+    """
+    bottom, probing, picked = band.top + band.height, plan.probing != 0, 0
+    end = (count + LANES - 1) // LANES * LANES
+    block, waiting = end if probing else -LANES, 0
+    while probing or waiting or picked or block + LANES < end:
+        if waiting:
+            lane = highest_bit(waiting) if probing else lowest_bit(waiting)
+            waiting ^= 1 << lane
+            index = block + lane
+            span = np.int64(spans[index])
+            rows = (1 << min(span & 0xFFFF, bottom) - band.top) - (1 << max((span >> 16) - band.top, 0))
+        elif probing and (block == 0 or picked > _MOST_PICKS - LANES):
+            probing, end, block = False, block, -LANES
+            continue
+        elif probing or block + LANES < end:
+            block += -LANES if probing else LANES
+            some = load(spans, block)
+            waiting = bits((some >> 16 < bottom) & (some & 0xFFFF > band.top))
+            continue
+        else:
+            picked -= 1
+            index, rows = picks[2 * picked], picks[2 * picked + 1]
+        showing = _visit(band, sprites, index, rows, plan, probing)
+        if showing:
+            picks[2 * picked], picks[2 * picked + 1] = index, showing
+            picked += 1
+
+
+@part
+def _uncover(band: Band) -> None:
+    for strip in range(band.width // 32 + 3):
+        columns = (1 << min(max(band.width - (strip - 1) * 32, 0), 32)) - 1 if strip else 0
+        for row in range(0, STRIP, LANES):
+            inside = (lanes() + (row - LANES)) < band.height
+            store(band.cover, strip * STRIP + row, choose(words(~columns), words(WHITE), inside))
+
+
+@part
+def _fill(band: Band, color: int, address: int) -> None:
+    for row in range(band.height):
+        start = band.origin + row * band.pitch
+        # Between the two ends, stores are aligned to the cache line.
+        store(band.pixels, start, words(color))
+        for at in range(-(start + address // 4) % LANES, band.width - LANES, LANES):
+            store(band.pixels, start + at, words(color))
+        store(band.pixels, start + band.width - LANES, words(color))
+
+
+@part
+def _straighten(band: Band) -> None:
+    for row in range(band.height):
+        start = band.origin + row * band.pitch
+        last = straightened(load(band.pixels, start + band.width - LANES))
+        for at in range(start, start + band.width - LANES, LANES):
+            store(band.pixels, at, straightened(load(band.pixels, at)))
+        store(band.pixels, start + band.width - LANES, last)
+
+
+@part
+def _enlarge(band: Band, plan: Plan) -> None:
+    target, scale, width = words_at(plan.enlarged_address), plan.scale, band.width * plan.scale
+    for row in range(band.height):
+        source, first = band.origin + row * band.pitch, (band.top + row) * scale * plan.enlarged_pitch
+        for x in range(band.width):
+            for at in range(x * scale, (x + 1) * scale, LANES):
+                # Each pixel spills to its right, where the next overwrites it. None may pass the row's end.
+                if at <= width - LANES:
+                    store(target, first + at, words(band.pixels[source + x]))
+        for at in range(width - LANES, width):
+            target[first + at] = band.pixels[source + at // scale]
+        for copy in range(first + plan.enlarged_pitch, first + scale * plan.enlarged_pitch, plan.enlarged_pitch):
+            for at in range(0, width, LANES):
+                store(target, copy + min(at, width - LANES), load(target, first + min(at, width - LANES)))
+
+
+@kernel(f"boolean({_COLUMNS}, uint32[::1], int64[::1], uint32[::1], boolean)")
+def draw_bands(
+    frame: Any,
+    x: Any,
+    y: Any,
+    warp: Any,
+    color: Any,
+    additive: Any,
+    spans: Any,
+    stamps: Any,
+    texels: Any,
+    job: Any,
+    scratch: Any,
+    wait: bool,
+) -> bool:
+    """Draw bands until none is left to claim. With `wait`, give other threads a moment to finish theirs.
+
+    Returns whether the picture is complete.
+    """
+    sprites, at = _sprites(frame, x, y, warp, color, additive), longs_at(job.ctypes.data)
+    plan = Plan(at[2], at[3], at[4], at[5], at[6], at[7], at[8], at[9], at[10], at[11], at[12], at[13])
+    picks, cover = longs_at(scratch.ctypes.data), words_at(scratch.ctypes.data + 16 * _MOST_PICKS)
+    table, words_of_stamps = longs_at(stamps.ctypes.data), words_at(texels.ctypes.data)
+    for _ in range(plan.height):
+        top = atomic_add(at, NEXT_BAND, 1) * plan.band_height
+        if top >= plan.height:
+            break
+        height = min(plan.band_height, plan.height - top)
+        pixels = words_at(plan.address)
+        band = Band(pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table, words_of_stamps)
+        if plan.background >= 0:
+            _fill(band, premultiplied(plan.background, plan.swapped != 0), plan.address)
+        if plan.probing:
+            _uncover(band)
+        _draw_band(band, sprites, words_at(spans.ctypes.data), len(frame), plan, picks)
+        if 0 <= plan.background < OPAQUE:
+            _straighten(band)
+        if plan.scale > 1:
+            _enlarge(band, plan)
+        atomic_add(at, BANDS_DONE, 1)
+    for _ in range(_SPINS * wait):
+        if atomic_add(at, BANDS_DONE, 0) * plan.band_height >= plan.height:
+            return True
+    return False

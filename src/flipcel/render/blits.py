@@ -1,0 +1,213 @@
+"""One sprite in one band of the picture: drawing it, and finding which of its rows are not hidden.
+
+`rows` has a bit for each row of the band. The cover has a bit for each pixel that an opaque sprite in front has
+taken, in strips like a stamp's masks, with a border of set bits all round.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from flipcel.render.blending import OPAQUE, WHITE, lay, mixed, multiplied
+from flipcel.render.compiling import part
+from flipcel.render.stamps import DX, DY, HEIGHT, MASKS, SOFT, TEXELS, WIDTH
+from flipcel.render.vectors import (
+    LANES,
+    bits,
+    choose,
+    clamp,
+    gather,
+    gather_pairs,
+    lanes,
+    load,
+    lowest_bit,
+    store,
+    to_floats,
+    to_words,
+    words,
+)
+
+MOST_ROWS = 48
+"""In a band. With 16 rows of border, they fit one 64-bit word."""
+STRIP = MOST_ROWS + 2 * LANES
+
+
+class Band(NamedTuple):
+    pixels: Any
+    origin: int
+    """The index in `pixels` of the band's top left."""
+    pitch: int
+    width: int
+    """At least one vector."""
+    top: int
+    height: int
+    cover: Any
+    table: Any
+    store: Any
+
+
+class Look(NamedTuple):
+    stamp: int
+    """Its index in the flat stamp table."""
+    x: int
+    y: int
+    color: int
+    additive: bool
+
+
+@part
+def draw_plain(band: Band, look: Look, rows: int) -> None:
+    table, stamp = band.table, look.stamp
+    left, width = look.x + table[stamp + DX], table[stamp + WIDTH]
+    first = max(left, 0)
+    count = min(left + width, band.width) - first
+    source = table[stamp + TEXELS] + (band.top - look.y - table[stamp + DY]) * width + first - left
+    # The last vector backs up rather than pass the picture's edge.
+    full = (count - 1) & -LANES
+    last = min(first + full, band.width - LANES) - first
+    in_last = (lanes() - (full - last)) < count - full
+    even, odd = words(look.color & 0xFF00FF), words(look.color >> 8 & 0xFF00FF)
+    hard = (table[stamp + SOFT] == 0) & (look.color == WHITE) & (not look.additive)
+    while rows and hard:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        read, write = source + row * width, band.origin + row * band.pitch + first
+        for at in range(0, full, LANES):
+            texels = load(band.store, read + at)
+            store(band.pixels, write + at, choose(texels, load(band.pixels, write + at), texels != 0))
+        texels = load(band.store, read + last)
+        store(band.pixels, write + last, choose(texels, load(band.pixels, write + last), in_last & (texels != 0)))
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        read, write = source + row * width, band.origin + row * band.pitch + first
+        for at in range(0, full + 1, LANES):
+            place = min(at, last) if at == full else at
+            texels = load(band.store, read + place)
+            if at == full:
+                texels = choose(texels, words(0), in_last)
+            if look.color != WHITE:
+                texels = multiplied(texels, even, odd)
+            lay(band.pixels, write + place, texels, look.additive)
+
+
+@part
+def probe_plain(band: Band, look: Look, opaque: bool) -> int:
+    """The rows with ink that is not covered. An opaque sprite then adds to the cover."""
+    table, stamp = band.table, look.stamp
+    left, top = look.x + table[stamp + DX], look.y + table[stamp + DY] - band.top
+    blocks, shift, rows = (table[stamp + HEIGHT] + 15) >> 4, left & 31, 0
+    for strip in range(max(-left, 0) >> 5, (min(table[stamp + WIDTH], band.width - left) + 31) >> 5):
+        for block in range(max(-top, 0) >> 4, min(blocks, (band.height - top + 15) >> 4)):
+            masks, row = table[stamp + MASKS] + (strip * blocks + block) * 32, top + block * LANES + LANES
+            at = ((left >> 5) + strip + 1) * STRIP + row
+            ink, near, far = load(band.store, masks), load(band.cover, at), load(band.cover, at + STRIP)
+            showing = bits(((ink << shift & (near ^ WHITE)) | (ink >> 1 >> 31 - shift & (far ^ WHITE))) != 0)
+            rows |= showing << row
+            if showing and opaque:
+                solid = load(band.store, masks + LANES)
+                store(band.cover, at, near | solid << shift)
+                store(band.cover, at + STRIP, far | solid >> 1 >> 31 - shift)
+    return rows >> LANES & (1 << MOST_ROWS) - 1
+
+
+@part
+def open_rows(band: Band, left: int, right: int) -> int:
+    """The rows in which some pixel between these columns is not covered."""
+    rows = 0
+    for strip in range(left >> 5, (right + 31) >> 5):
+        columns = (1 << min(right - strip * 32, 32)) - (1 << max(left - strip * 32, 0))
+        for row in range(0, MOST_ROWS, LANES):
+            rows |= bits((load(band.cover, (strip + 1) * STRIP + LANES + row) & columns) != columns) << row
+    return rows
+
+
+@part
+def extent(place: int, offset: float, across: float, down: float, limit: int) -> tuple[int, int]:
+    """The pixels that a warped rectangle may touch along one axis, within the picture."""
+    least = place + offset + min(across, 0.0) + min(down, 0.0) - 1
+    most = least + abs(across) + abs(down) + 3
+    return int(min(max(least, 0.0), limit)), int(min(max(most, 0.0), limit))
+
+
+@part
+def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probing: bool, opaque: bool) -> int:
+    """Draw a warped sprite; or if `probing`, do as `probe_plain` does."""
+    a, b, c, d, e, f = warp
+    width, height, source = band.table[look.stamp + WIDTH], band.table[look.stamp + HEIGHT], band.table[look.stamp]
+    left, right = extent(look.x, e, a * width, c * height, band.width)
+    if probing:
+        rows &= open_rows(band, left, right)
+    if not rows:
+        return 0
+    area = a * d - b * c
+    u_by_x, u_by_y, v_by_x, v_by_y = d / area, -c / area, -b / area, a / area
+    fades = smooth and (b != 0 or c != 0)
+    u_pixels, v_pixels = math.sqrt(a * a + b * b), math.sqrt(c * c + d * d)
+    # Each row's span is where it crosses the bands that the two pairs of edges bound.
+    u_run, v_run = 1 / u_by_x if d else 0.0, 1 / v_by_x if b else 0.0
+    u_half = abs(u_run) * (width / 2 + fades / u_pixels) + 1 if d else 1e30
+    v_half = abs(v_run) * (height / 2 + fades / v_pixels) + 1 if b else 1e30
+    even, odd = words(look.color & 0xFF00FF), words(look.color >> 8 & 0xFF00FF)
+    showing = 0
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        down = band.top + row - look.y + 0.5 - f
+        u_row, v_row = u_by_y * down, v_by_y * down
+        u_middle, v_middle = (width / 2 - u_row) * u_run, (height / 2 - v_row) * v_run
+        first = int(min(max(look.x + e + max(u_middle - u_half, v_middle - v_half), left), right))
+        end = int(min(max(look.x + e + min(u_middle + u_half, v_middle + v_half), left), right))
+        for start in range(first, end, LANES):
+            at = min(start, band.width - LANES)
+            across = to_floats(lanes() + (at - look.x)) + (0.5 - e)
+            u, v = across * u_by_x + u_row, across * v_by_x + v_row
+            if fades:
+                share = _fade(u, width, u_pixels) * _fade(v, height, v_pixels)
+                inside = (share > 0) & (lanes() >= start - at)
+            else:
+                share = u
+                inside = (u >= 0) & (u < width) & (v >= 0) & (v < height) & (lanes() >= start - at)
+            cover, needed = ((at >> 5) + 1) * STRIP + LANES + row, bits(inside)
+            if probing:
+                needed &= ~((np.int64(band.cover[cover]) | np.int64(band.cover[cover + STRIP]) << 32) >> (at & 31))
+                showing |= (needed != 0 and not opaque) << row
+            if not needed or (probing and not opaque):
+                continue
+            if smooth:
+                texels = _filtered(band.store, source, width, height, u, v)
+            else:
+                texels = gather(
+                    band.store, source, to_words(clamp(v, height - 1)) * width + to_words(clamp(u, width - 1))
+                )
+            texels = choose(texels, words(0), inside)
+            if fades:
+                weight = to_words(share * 255 + 0.5) * 0x10001
+                texels = multiplied(texels, weight, weight)
+            if probing:
+                showing |= (needed & bits(texels != 0) != 0) << row
+                solid = bits(texels >= OPAQUE) << (at & 31)
+                band.cover[cover] |= solid
+                band.cover[cover + STRIP] |= solid >> 32
+            else:
+                if look.color != WHITE:
+                    texels = multiplied(texels, even, odd)
+                lay(band.pixels, band.origin + row * band.pitch + at, texels, look.additive)
+    return showing
+
+
+@part
+def _fade(texel: Any, size: int, pixels_a_texel: float) -> Any:
+    beyond = texel * -1 + size
+    return clamp(choose(texel, beyond, texel < beyond) * pixels_a_texel + 0.5, 1)
+
+
+@part
+def _filtered(texels: Any, source: int, width: int, height: int, u: Any, v: Any) -> Any:
+    # In 256ths of a texel. At the last column or row the neighbour's share is 0, so what lies there is harmless.
+    u, v = to_words(clamp(u - 0.5, width - 1) * 256 + 0.5), to_words(clamp(v - 0.5, height - 1) * 256 + 0.5)
+    above = (v >> 8) * width + (u >> 8)
+    upper = gather_pairs(texels, source, above)
+    lower = gather_pairs(texels, source, choose(above + width, above, (v & 255) != 0))
+    return mixed(mixed(upper[0], upper[1], u & 255), mixed(lower[0], lower[1], u & 255), v & 255)

@@ -1,0 +1,47 @@
+"""How the CPU renderer's functions are compiled: once, and then from Numba's cache."""
+
+import contextlib
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import event
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+def part(function: Callable[..., Any]) -> Any:
+    """A piece of a kernel, which is compiled into its callers."""
+    return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.given:
+            print("flipcel: compiling the renderer for this machine; this happens once", file=sys.stderr)
+        self.given = True
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+_notice = _Notice()
+
+
+def kernel(signature: str) -> Callable[[Callable[..., Any]], Any]:
+    """A function that Python calls. It is compiled on import, so that nothing stalls in the middle of a game."""
+
+    def compile_now(function: Callable[..., Any]) -> Any:
+        compiled = numba.njit(function, **_OPTIONS)
+        # Numba caches beside the source or else in the user's folder, and raises if it can write to neither.
+        with contextlib.suppress(RuntimeError):
+            compiled.enable_caching()
+        with event.install_listener("numba:compile", _notice):
+            compiled.compile(signature)
+        compiled.disable_compile()
+        return compiled
+
+    return compile_now

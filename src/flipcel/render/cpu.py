@@ -1,0 +1,129 @@
+"""The CPU renderer, which is the reference for the others."""
+
+import threading
+import time
+from typing import Any
+
+import numpy as np
+
+from flipcel.errors import MAX_STAGE_SIDE, FlipcelError
+from flipcel.pixels import Pixels
+from flipcel.render.bands import Plan, draw_bands, scratch_words, survey
+from flipcel.render.blits import MOST_ROWS
+from flipcel.render.crew import Crew, thread_count
+from flipcel.render.drawlist import DrawList
+from flipcel.render.stamps import Stamps
+from flipcel.render.vectors import LANES
+
+_NO_WARP, _NO_COLOR, _NO_ADDITIVE = np.zeros((0, 6), np.float32), np.zeros((0, 4), np.uint8), np.zeros(0, np.bool_)
+_SWAPPED_BY_MASKS = {(0xFF, 0xFF00, 0xFF0000): False, (0xFF0000, 0xFF00, 0xFF): True}
+_VECTORS_A_THREAD = 25_000
+"""Less work than this is over before a sleeping thread can wake."""
+_crew, _scratch = Crew(), threading.local()
+
+
+class CpuRenderer:
+    """`threads` is the most that share a picture, and `probing` forces hidden-row skipping on or off."""
+
+    def __init__(self, threads: int | None = None, probing: bool | None = None) -> None:
+        self._threads, self._probing = threads or thread_count(), probing
+        self._stamps: dict[bool, Stamps] = {}
+        self._small = np.zeros((0, 0), np.uint32)
+
+    def render(self, drawn: DrawList, out: Pixels) -> None:
+        """Fill a contiguous array with straight RGBA."""
+        if drawn.width >= LANES:
+            self._paint(drawn, out.ctypes.data, drawn.width, drawn.width, drawn.height)
+        else:
+            wide = np.empty((drawn.height, LANES, 4), np.uint8)
+            self._paint(drawn, wide.ctypes.data, LANES, LANES, drawn.height)
+            out[...] = wide[:, : drawn.width]
+
+    def draw(self, drawn: DrawList, surface: Any, scale: int) -> None:
+        """Paint over a pygame surface: straight into its pixels where their format allows, or else by a blit."""
+        if not hasattr(surface, "get_masks"):
+            raise FlipcelError(f"draw needs a pygame surface, not a {type(surface).__name__}; for arrays use render")
+        masks, (room_x, room_y), alpha = surface.get_masks(), surface.get_size(), drawn.background[3]
+        swapped = _SWAPPED_BY_MASKS.get(masks[:3]) if surface.get_bytesize() == 4 else None
+        width, height = min(drawn.width, room_x // scale), min(drawn.height, room_y // scale)
+        fits = scale == 1 or (width, height) == (drawn.width, drawn.height)
+        replaces_or_covers = alpha == 255 or (alpha == 0 and scale == 1 and not masks[3])
+        if swapped is None or width < LANES or not height or not (fits and replaces_or_covers and _unclipped(surface)):
+            self._blit(drawn, surface, scale)
+            return
+        view = surface.get_view("2")  # It keeps the surface locked.
+        address, pitch = view.__array_interface__["data"][0], surface.get_pitch() // 4
+        if scale == 1:
+            self._paint(drawn, address, pitch, width, height, swapped, keep=alpha == 0)
+        else:
+            if self._small.shape != (height, width):
+                self._small = np.empty((height, width), np.uint32)
+            self._paint(drawn, self._small.ctypes.data, width, width, height, swapped, enlarged=(address, pitch, scale))
+
+    def _blit(self, drawn: DrawList, surface: Any, scale: int) -> None:
+        import pygame
+
+        pixels = np.empty((drawn.height, drawn.width, 4), np.uint8)
+        self.render(drawn, pixels)
+        picture = pygame.image.frombuffer(pixels.data, (drawn.width, drawn.height), "RGBA")
+        surface.blit(pygame.transform.scale_by(picture, scale) if scale > 1 else picture, (0, 0))
+
+    def _paint(
+        self,
+        drawn: DrawList,
+        address: int,
+        pitch: int,
+        width: int,
+        height: int,
+        swapped: bool = False,
+        keep: bool = False,
+        enlarged: tuple[int, int, int] = (0, 0, 1),
+    ) -> None:
+        stamps = self._stamps_for(drawn, swapped)
+        columns = (
+            drawn.frame,
+            drawn.x,
+            drawn.y,
+            _NO_WARP if drawn.warp is None else drawn.warp,
+            _NO_COLOR if drawn.color is None else drawn.color,
+            _NO_ADDITIVE if drawn.additive is None else drawn.additive,
+            spans := np.empty(len(drawn.frame) + LANES, np.uint32),
+            stamps.table,
+        )
+        spans[-LANES:] = 0
+        missing, work, solid = survey(*columns, width, height)
+        if missing:
+            stamps.make_wanted()
+            missing, work, solid = survey(*columns, width, height)
+
+        work += width * height * enlarged[2] ** 2 // LANES * (not keep)
+        threads = max(min(self._threads, work // _VECTORS_A_THREAD), 1)
+        bands = -(-height // (MOST_ROWS * threads)) * threads
+        probing = solid > 2 * width * height if self._probing is None else self._probing
+        background = -1 if keep else int.from_bytes(bytes(drawn.background), "little")
+        plan = Plan(
+            address, pitch, width, height, -(-height // bands), background, swapped, drawn.smooth, probing, *enlarged
+        )
+        job = *columns, stamps.store, np.array((0, 0, *plan), np.int64)
+        if threads > 1:
+            _crew.offer(lambda: draw_bands(*job, _own_scratch(), False), threads - 1)
+        while not draw_bands(*job, _own_scratch(), True):
+            time.sleep(1e-5)  # A helper has lost its core, and can have this one.
+
+    def _stamps_for(self, drawn: DrawList, swapped: bool) -> Stamps:
+        stamps = self._stamps.get(swapped)
+        if stamps is None or stamps.atlas is not drawn.atlas:
+            self._stamps = {order: each for order, each in self._stamps.items() if each.atlas is drawn.atlas}
+            stamps = self._stamps[swapped] = Stamps(drawn.atlas, swapped)
+        stamps.keep_up()
+        return stamps
+
+
+def _unclipped(surface: Any) -> bool:
+    return bool(surface.get_clip().size == surface.get_size())
+
+
+def _own_scratch() -> Any:
+    if not hasattr(_scratch, "words"):
+        _scratch.words = np.empty(scratch_words(MAX_STAGE_SIDE), np.uint32)
+    return _scratch.words

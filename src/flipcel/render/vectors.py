@@ -1,0 +1,241 @@
+"""Sixteen pixels at a time, for Numba code.
+
+Numba does not vectorise loops as short as a sprite's row, so this teaches it a vector type with Python's operators.
+It emits portable LLVM, which becomes AVX-512, AVX2, SSE or NEON as the processor allows.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.core.typing import templates
+
+LANES = 16
+_I32 = ir.IntType(32)
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, lane: Any, count: int = LANES) -> None:
+        self.lane, self.count = lane, count
+        element = ir.FloatType() if lane == types.float32 else ir.IntType(getattr(lane, "bitwidth", 1))
+        self.llvm = ir.VectorType(element, count)
+        super().__init__(f"Vector({lane}, {count})")
+
+
+extending.register_model(Vector)(lambda manager, vector: extending.models.PrimitiveModel(manager, vector, vector.llvm))
+WORDS, HALVES, FLOATS = Vector(types.uint32), Vector(types.uint16, 2 * LANES), Vector(types.float32)
+MASK, _BYTES = Vector(types.boolean), Vector(types.uint8, 4 * LANES)
+
+
+def _define(function: Any, signature: Callable[..., Any], emit: Callable[..., Any], *matching: Any) -> Any:
+    """Let Numba code call `function`. `signature` maps the argument types to (result, *parameters), or None."""
+
+    class Template(templates.AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, given: Any, _: Any) -> Any:
+            found = signature(*map(types.unliteral, given))
+            return found and found[0](*found[1:])
+
+    templates.infer_global(function, types.Function(Template))
+    extending.lower_builtin(function, *matching)(emit)
+    return function
+
+
+def _operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Turn a function of an LLVM builder and values into one for Numba code. A None parameter takes any type."""
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def signature(*given: Any) -> Any:
+            taken = [wanted or each for wanted, each in zip(parameters, given, strict=True)]
+            return result or taken[0], *taken
+
+        def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            return emit(builder, *values) or context.get_dummy_value()
+
+        return _define(emit, signature, lower, types.VarArg(types.Any))
+
+    return define
+
+
+def _spread(builder: Any, value: Any, vector: Any) -> Any:
+    first = builder.insert_element(ir.Constant(vector, None), value, _I32(0))
+    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(_I32, vector.count), None))
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    signature = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
+
+
+def _binary(function: Any, whole: str, real: str = "") -> None:
+    """An operator between a vector and another or a number. Whole lanes are unsigned."""
+    compares = not whole.strip("<=>!")
+
+    def signature(left: Any, right: Any = None) -> Any:
+        if isinstance(left, Vector):
+            return MASK if compares else left, left, right if right == left else left.lane
+        return None
+
+    def lower(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        (left, right), vector = values, called.args[0]
+        if called.args[1] != vector:
+            right = _spread(builder, right, vector.llvm)
+        if compares:
+            return (builder.fcmp_ordered if vector == FLOATS else builder.icmp_unsigned)(whole, left, right)
+        return getattr(builder, real if vector == FLOATS else whole)(left, right)
+
+    for right in (Vector, types.Number):
+        extending.lower_builtin(function, Vector, right)(lower)
+    _define(function, signature, lower, Vector, types.Boolean)
+
+
+for _name, _instructions in {
+    "add": ("add", "fadd"),
+    "sub": ("sub", "fsub"),
+    "mul": ("mul", "fmul"),
+    "truediv": ("udiv", "fdiv"),
+    "and_": ("and_",),
+    "or_": ("or_",),
+    "xor": ("xor",),
+    "lshift": ("shl",),
+    "rshift": ("lshr",),
+    "lt": ("<",),
+    "ge": (">=",),
+    "gt": (">",),
+    "eq": ("==",),
+    "ne": ("!=",),
+}.items():
+    _binary(getattr(operator, _name), *_instructions)
+
+
+def _pointer_maker(element: Any, llvm: Any) -> Any:
+    return _operation(types.CPointer(element), types.intp)(lambda builder, at: builder.inttoptr(at, llvm.as_pointer()))
+
+
+# Raw pointers spare the inner loops the reference counts and negative-index checks of arrays.
+words_at, ints_at = _pointer_maker(types.uint32, _I32), _pointer_maker(types.int32, _I32)
+longs_at, bytes_at = _pointer_maker(types.int64, ir.IntType(64)), _pointer_maker(types.uint8, ir.IntType(8))
+floats_at = _pointer_maker(types.float32, ir.FloatType())
+
+
+@_operation(WORDS)
+def lanes(builder: Any) -> Any:
+    """0, 1, ... 15."""
+    return ir.Constant(WORDS.llvm, list(range(LANES)))
+
+
+@_operation(WORDS, types.uint32)
+def words(builder: Any, value: Any) -> Any:
+    return _spread(builder, value, WORDS.llvm)
+
+
+@_operation(WORDS, None, types.intp)
+def load(builder: Any, pointer: Any, index: Any) -> Any:
+    return builder.load(builder.bitcast(builder.gep(pointer, [index]), WORDS.llvm.as_pointer()), align=4)
+
+
+@_operation(types.void, None, types.intp, WORDS)
+def store(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
+    builder.store(vector, builder.bitcast(builder.gep(pointer, [index]), WORDS.llvm.as_pointer()), align=4)
+
+
+def _gathered(builder: Any, pointer: Any, start: Any, indices: Any, bits: int) -> Any:
+    # Separate loads beat the gather instruction on AMD, and on Intel since its Downfall fix.
+    lane_type, base = ir.IntType(bits), builder.gep(pointer, [start])
+    spilled = cgutils.alloca_once(builder, WORDS.llvm)
+    builder.store(indices, spilled)
+    spilled = builder.bitcast(spilled, _I32.as_pointer())
+    found = ir.Constant(ir.VectorType(lane_type, LANES), None)
+    for lane in map(_I32, range(LANES)):
+        index = builder.zext(builder.load_atomic(builder.gep(spilled, [lane]), "monotonic", 4), ir.IntType(64))
+        value = builder.load(builder.bitcast(builder.gep(base, [index]), lane_type.as_pointer()), align=4)
+        found = builder.insert_element(found, value, lane)
+    return found
+
+
+@_operation(WORDS, None, types.intp, WORDS)
+def gather(builder: Any, pointer: Any, start: Any, indices: Any) -> Any:
+    return _gathered(builder, pointer, start, indices, 32)
+
+
+@_operation(types.UniTuple(WORDS, 2), None, types.intp, WORDS)
+def gather_pairs(builder: Any, pointer: Any, start: Any, indices: Any) -> Any:
+    """The words at these indices, and the words after them."""
+    both = builder.bitcast(_gathered(builder, pointer, start, indices, 64), ir.VectorType(_I32, 2 * LANES))
+    picks = [ir.Constant(WORDS.llvm, list(range(odd, 2 * LANES, 2))) for odd in (0, 1)]
+    return cgutils.pack_array(builder, [builder.shuffle_vector(both, both, pick) for pick in picks])
+
+
+@_operation(None, None, None, MASK)
+def choose(builder: Any, chosen: Any, otherwise: Any, mask: Any) -> Any:
+    """`chosen if mask else otherwise`, lane by lane."""
+    return builder.select(mask, chosen, otherwise)
+
+
+@_operation(types.int64, MASK)
+def bits(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), ir.IntType(64))
+
+
+@_operation(FLOATS, WORDS)
+def to_floats(builder: Any, signed: Any) -> Any:
+    return builder.sitofp(signed, FLOATS.llvm)
+
+
+@_operation(WORDS, FLOATS)
+def to_words(builder: Any, floats: Any) -> Any:
+    """Rounded towards zero. The floats must be in range."""
+    return builder.fptosi(floats, WORDS.llvm)
+
+
+@_operation(FLOATS, FLOATS, types.float32)
+def clamp(builder: Any, floats: Any, most: Any) -> Any:
+    """From 0 to `most`. NaN gives 0."""
+    zero, most = ir.Constant(FLOATS.llvm, None), _spread(builder, most, FLOATS.llvm)
+    floats = builder.select(builder.fcmp_ordered(">", floats, zero), floats, zero)
+    return builder.select(builder.fcmp_ordered("<", floats, most), floats, most)
+
+
+@_operation(HALVES, WORDS)
+def halves(builder: Any, vector: Any) -> Any:
+    return builder.bitcast(vector, HALVES.llvm)
+
+
+@_operation(WORDS, HALVES)
+def joined(builder: Any, vector: Any) -> Any:
+    return builder.bitcast(vector, WORDS.llvm)
+
+
+@_operation(HALVES, HALVES)
+def over_255(builder: Any, vector: Any) -> Any:
+    """Products of two bytes, divided by 255 and rounded."""
+    wide = ir.VectorType(_I32, HALVES.count)
+    rounded = builder.zext(builder.add(vector, ir.Constant(HALVES.llvm, 128)), wide)
+    return builder.trunc(builder.lshr(builder.mul(rounded, ir.Constant(wide, 257)), ir.Constant(wide, 16)), HALVES.llvm)
+
+
+@_operation(WORDS, WORDS, WORDS)
+def add_bytes(builder: Any, first: Any, second: Any) -> Any:
+    """Byte by byte, stopping at 255."""
+    parts = (builder.bitcast(each, _BYTES.llvm) for each in (first, second))
+    return builder.bitcast(_call(builder, f"llvm.uadd.sat.v{_BYTES.count}i8", _BYTES.llvm, *parts), WORDS.llvm)
+
+
+@_operation(types.int64, types.int64)
+def lowest_bit(builder: Any, value: Any) -> Any:
+    return builder.cttz(value, ir.IntType(1)(1))
+
+
+@_operation(types.int64, types.int64)
+def highest_bit(builder: Any, value: Any) -> Any:
+    return builder.sub(value.type(63), builder.ctlz(value, ir.IntType(1)(1)))
+
+
+@_operation(types.int64, None, types.intp, types.int64)
+def atomic_add(builder: Any, pointer: Any, index: Any, amount: Any) -> Any:
+    """Returns the value before."""
+    return builder.atomic_rmw("add", builder.gep(pointer, [index]), amount, "seq_cst")

@@ -1,0 +1,64 @@
+"""An attribute's values when they are not one piece of a column."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Reader = Callable[[], NDArray[Any]]
+Writer = Callable[[NDArray[Any], Any], None]
+
+
+class Gathered(np.ndarray[Any, Any]):
+    """A copy, on which a write is never lost: item assignment and `+=` reach the sprites, and the rest raises.
+
+    All that is made from it, slices included, is a plain array.
+    """
+
+    _read: Reader | None = None
+    _write: Writer
+
+    @classmethod
+    def of(cls, read: Reader, write: Writer) -> "Gathered":
+        """`write` takes all the values, and the positions of those that were assigned."""
+        values = read()
+        gathered = values.view(cls)
+        gathered.flags.writeable = False
+        gathered._read, gathered._write = read, write
+        return gathered
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.view(np.ndarray)[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if self._read is None:
+            self.view(np.ndarray)[key] = value
+            return
+        values = self._read()
+        assigned = np.zeros(values.shape, np.bool_)
+        values[key], assigned[key] = value, True
+        self._store(values, assigned.reshape(len(values), -1).any(axis=1).nonzero()[0] if values.size else slice(None))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        written = inputs[:1] if method == "at" else options.get("out", ())
+        fresh = {id(each): (each, each._read()) for each in written if isinstance(each, Gathered) and each._read}
+
+        def plain(each: Any) -> Any:
+            if id(each) in fresh:
+                return fresh[id(each)][1]
+            return each.view(np.ndarray) if isinstance(each, Gathered) else each
+
+        options = {name: tuple(map(plain, each)) if name == "out" else plain(each) for name, each in options.items()}
+        result = getattr(ufunc, method)(*map(plain, inputs), **options)
+        for gathered, values in fresh.values():
+            gathered._store(values, slice(None))
+        return written[0] if fresh and method != "at" and len(written) == 1 else result
+
+    def _store(self, values: NDArray[Any], positions: Any) -> None:
+        self._write(values, positions)
+        assert self.base is not None
+        self.base[...] = values
+
+    def __repr__(self) -> str:
+        return repr(self.view(np.ndarray))

@@ -1,0 +1,166 @@
+"""Hit tests, on sprites as they are drawn."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from flipcel.render.atlas import HEIGHT, LEFT, PAGE, TOP, WIDTH
+from flipcel.stage import links
+from flipcel.stage.cels import FLIPS, Cels
+from flipcel.stage.handle import Handle, check_same_stage
+from flipcel.stage.overlaps import overlapping
+from flipcel.stage.pose import Affine, Pose
+from flipcel.stage.table import Floats, Indices, Mask, expand
+
+if TYPE_CHECKING:
+    from flipcel.stage.scene import Scene
+
+_SAMPLES_AT_ONCE = 1 << 18
+_SAMPLES_A_SIDE = 1024
+_TOUCHING = 1e-4
+
+
+class _Hits(np.ndarray[Any, Any]):
+    def __bool__(self) -> bool:
+        return bool(np.asarray(self).any())
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+
+def mask(positions: Indices, count: int) -> Mask:
+    """A mask that also answers `if`, so that both `if ship.hits(rocks)` and `rocks[ship.hits(rocks)]` work."""
+    chosen = np.zeros(count, np.bool_)
+    chosen[positions] = True
+    return chosen.view(_Hits)
+
+
+@dataclass
+class Shapes:
+    """Parallelograms on the stage: `maps` takes each rectangle from (0, 0) to `sizes` there."""
+
+    rows: Indices
+    positions: Indices
+    maps: Floats
+    sizes: Floats
+    frames: Indices | None
+    """Rows of the atlas's frame table whose pixels fill the rectangles; None if they are solid."""
+
+    @classmethod
+    def of(cls, scene: "Scene", rows: Indices, box: str | None, pixels: bool) -> "Shapes":
+        """The shapes of those of these living sprites that can hit anything."""
+        pose = Pose(scene, rows)
+        cels, frames = pose.cels, None
+        if pixels and box is None:
+            cel, angle = pose.picture()
+            frames = cel.astype(np.intp) * FLIPS
+            corner = cels.fact("stored_x", cel), cels.fact("stored_y", cel)
+            sizes = cels.atlas.frames.values[frames, WIDTH : HEIGHT + 1].T.astype(np.float64)
+        else:
+            cel, angle = pose.cel, pose.shown_angle
+            boxes = cels.boxes(box).take(cel, axis=0).T
+            corner, sizes = (boxes[0], boxes[1]), boxes[2:]
+        shape = pose.frame_map(cel, angle, snapped=True).starting_at(*corner)
+        maps = np.empty((6, len(rows)))
+        for index, values in enumerate(shape._replace(e=shape.e + pose.place("x"), f=shape.f + pose.place("y"))):
+            maps[index] = values
+        area = np.abs(maps[0] * maps[3] - maps[1] * maps[2]) * sizes[0] * sizes[1]
+        kept = ((area > 0) & (area + np.abs(maps[4]) + np.abs(maps[5]) < 1e30) & pose["visible"]).nonzero()[0]
+        frames = None if frames is None else frames[kept]
+        return cls(rows[kept], kept, maps.take(kept, axis=1), sizes.take(kept, axis=1), frames)
+
+    def edges(self) -> tuple[Floats, Floats]:
+        """The two edges that leave the first corner, each as rows of x and y."""
+        return self.maps[:2] * self.sizes[0], self.maps[2:4] * self.sizes[1]
+
+    def bounds(self) -> Floats:
+        across, down = self.edges()
+        least = self.maps[4:] + np.minimum(across, 0) + np.minimum(down, 0)
+        return np.concatenate([least, self.maps[4:] + np.maximum(across, 0) + np.maximum(down, 0)])
+
+    def covers(self, cels: Cels, which: Indices, x: Floats, y: Floats) -> Mask:
+        """Whether shape `which` has a pixel at each point."""
+        a, b, c, d, e, f = Affine(*self.maps).nudged(self.sizes.sum(axis=0))
+        area = a * d - b * c
+        inverse = Affine(*(each.take(which) for each in (d / area, -b / area, -c / area, a / area)), 0, 0)
+        u, v = inverse.at(x - e.take(which), y - f.take(which))
+        inside: Mask = (u >= 0) & (v >= 0) & (u < self.sizes[0].take(which)) & (v < self.sizes[1].take(which))
+        if self.frames is not None:
+            table = cels.atlas.frames.values.take(self.frames, axis=0)
+            for page in np.unique(table[:, PAGE]):
+                here = (inside & (table[:, PAGE] == page).take(which)).nonzero()[0]
+                left, top = table[which[here], LEFT : TOP + 1].T
+                inside[here] = cels.atlas.pages[page][top + v[here].astype(int), left + u[here].astype(int), 3] > 0
+        return inside
+
+
+def hits(
+    a: Handle[Any, Any],
+    b: Handle[Any, Any],
+    *,
+    box: str | None = None,
+    other_box: str | None = None,
+    pixels: bool = False,
+) -> tuple[Indices, Indices]:
+    """All overlapping pairs, as positions in `a` and in `b`, sorted. No sprite hits itself.
+
+    A sprite's shape is its current frame's opaque bounds, or with `pixels` those pixels themselves. `box` names a
+    box to use instead for `a`, and `other_box` for `b`. Touching is not a hit; hidden and removed sprites never hit.
+    """
+    check_same_stage(a, b, "hits")
+    with np.errstate(all="ignore"):
+        first, second = _shapes(a, box, pixels), _shapes(b, other_box, pixels)
+        bounds = first.bounds(), second.bounds()
+        i, j = overlapping(*bounds)
+        keep = first.rows[i] != second.rows[j]
+        if len(i) and (first.maps[1:3].any() or second.maps[1:3].any()):
+            keep &= ~_separated(first, second, i, j)
+        i, j = i[keep], j[keep]
+        if pixels and len(i):
+            keep = _share_a_pixel(a._scene.playback.tracks.cels, first, second, i, j)
+            i, j = i[keep], j[keep]
+    count = b._count() or 1
+    i, j = np.divmod(np.sort(first.positions[i].astype(np.int64) * count + second.positions[j]), count)
+    return i.astype(np.intp, copy=False), j.astype(np.intp, copy=False)
+
+
+def _shapes(handle: Handle[Any, Any], box: str | None, pixels: bool) -> Shapes:
+    rows, positions = handle._members()
+    shapes = Shapes.of(handle._scene, rows, box, pixels)
+    if box is not None and not len(shapes.rows):
+        links.check_box(handle._scene.playback.sheets(rows), box)
+    if not isinstance(positions, slice):
+        shapes.positions = positions[shapes.positions]
+    return shapes
+
+
+def _separated(first: Shapes, second: Shapes, i: Indices, j: Indices) -> Mask:
+    """Two convex shapes are apart if their shadows across some edge are."""
+    edges = [edge[:, i] for edge in first.edges()] + [edge[:, j] for edge in second.edges()]
+    between = first.maps[4:, i] - second.maps[4:, j] + (edges[0] + edges[1] - edges[2] - edges[3]) / 2
+    apart = np.zeros(len(i), np.bool_)
+    for x, y in edges:
+        shadows = sum(np.abs(x * edge[1] - y * edge[0]) for edge in edges) / 2
+        apart |= np.abs(x * between[1] - y * between[0]) >= shadows - _TOUCHING * np.hypot(x, y)
+    return apart
+
+
+def _share_a_pixel(cels: Cels, first: Shapes, second: Shapes, i: Indices, j: Indices) -> Mask:
+    """Sample both shapes of each pair at the centres of the stage pixels where their bounds meet."""
+    ours, theirs = first.bounds()[:, i], second.bounds()[:, j]
+    corner = np.floor(np.maximum(ours[:2], theirs[:2]))
+    size = np.ceil(np.minimum(ours[2:], theirs[2:])) - corner
+    stride = np.ceil(size / _SAMPLES_A_SIDE)
+    columns, rows = np.ceil(size / stride).astype(np.intp)
+    batches = np.flatnonzero(np.diff(np.cumsum(columns * rows, dtype=np.int64) // _SAMPLES_AT_ONCE)) + 1
+    shared = np.zeros(len(i), np.bool_)
+    for batch in np.split(np.arange(len(i)), batches):
+        owner, sample = expand((columns * rows)[batch])
+        pair = batch.take(owner)
+        down, across = np.divmod(sample, columns.take(pair))
+        x, y = corner.take(pair, axis=1) + stride.take(pair, axis=1) * (across, down) + 0.5
+        both = first.covers(cels, i.take(pair), x, y)
+        pair = pair[both]
+        shared[pair[second.covers(cels, j.take(pair), x[both], y[both])]] = True
+    return shared

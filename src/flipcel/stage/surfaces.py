@@ -1,0 +1,47 @@
+"""Frames as pygame surfaces, for `Player`."""
+
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from flipcel.errors import FlipcelError
+from flipcel.sheet import Frame
+from flipcel.sheet.frame import Point
+from flipcel.stage.cels import baked, corners
+
+Flips = tuple[bool, bool]
+_surfaces: WeakKeyDictionary[Frame, dict[Flips, Any]] = WeakKeyDictionary()
+
+
+def load_pygame() -> Any:
+    try:
+        import pygame
+    except ImportError as error:
+        raise FlipcelError("a Player's image and rect need pygame: pip install pygame-ce") from error
+    return pygame
+
+
+class Shot:
+    """One frame as a Player shows it."""
+
+    def __init__(self, frame: Frame, offset: Point, flips: Flips, angle: float) -> None:
+        angles = len(frame.turns) + 1
+        turn = int(angle * angles / 360 + 0.5 + angles) * (-1 if flips[0] != flips[1] else 1) % angles
+        self._frame, offset = baked(frame, offset, turn)
+        self._flips = flips
+        lefts, tops = corners(self._frame, offset)
+        self.box = lefts[flips[0]], tops[flips[1]], *self._frame.size
+        """Its rectangle, from the sprite's place."""
+
+    @cached_property
+    def surface(self) -> Any:
+        """It is shared by all players, and freed with the frame."""
+        made = _surfaces.setdefault(self._frame, {})
+        if self._flips not in made:
+            pygame, (flip_x, flip_y) = load_pygame(), self._flips
+            # This byte order is what `convert_alpha` gives, which needs a window.
+            pixels = self._frame.pixels[:: -1 if flip_y else 1, :: -1 if flip_x else 1, [2, 1, 0, 3]]
+            made[self._flips] = pygame.image.frombuffer(np.ascontiguousarray(pixels), self._frame.size, "BGRA").copy()
+        return made[self._flips]
