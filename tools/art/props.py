@@ -74,14 +74,14 @@ w4w3 .ww3 ..w3 w4w3
 def coin():
     """Half a turn. The face narrows about the middle while the rim comes into view."""
     frames = []
-    for width, rim in [(13, 0), (12, 1), (10, 2), (7, 2), (3, 3), (0, 4), (3, -3), (7, -2), (10, -2), (12, -1)]:
+    for width, rim in [(13, 0), (11, 1), (9, 2), (7, 2), (3, 2), (0, 2), (3, -2), (7, -2), (9, -2), (11, -1)]:
         face = COIN[:, ((np.arange(width) + 0.5) * 13 / max(width, 1)).astype(int)]
         shape = face if width else drawing(".o. " + "ooo " * 12 + ".o.")[:, 1:]
         edge = np.where(shape != ".", np.array(list("oyYYyoooobbbbb" if rim > 0 else "oooobobobbbbbb"))[:, None], ".")
-        frame, left = blank(16, 16), (16 - shape.shape[1] - min(abs(rim), 14 - width, 2)) // 2
-        for step in range(min(abs(rim), 2) + 1):
+        frame, left = blank(16, 16), (15 - shape.shape[1] - abs(rim)) // 2
+        for step in range(abs(rim) + 1):
             paste(frame, edge, left + step, 1)
-        frames.append(outlined(paste(frame, face, left + (min(-rim, 2) if rim < 0 else 0), 1), "n"))
+        frames.append(outlined(paste(frame, face, left + max(-rim, 0), 1), "n"))
     return np.hstack(frames)
 
 

@@ -84,6 +84,7 @@ rRYwYRr .RYwYR.
 .rRRRr. ..RyR..
 ..rrr.. ...r...
 """)
+FIREBALL = [(12, -9, "wwYyo"), (14, -9, "wYyyoR"), (15, 4, "YyoRr"), (16, 9, "oRrq"), (17, 13, "rq1"), (17, 16, "21")]
 
 
 def ship(half):
@@ -95,22 +96,13 @@ def explosion():
     x, y = coordinates(40, 40)
     distance = np.hypot(x, y)
     billows = noise(40, 40, (11, 11), seed=3) - 0.5
-    frames = [
-        np.where(np.sqrt(abs(x)) + np.sqrt(abs(y)) < 4.6, "w", "."),
-        np.where(distance < 11, toned(distance / 11, "wwwYy"), "."),
-    ]
-    for radius, hollow, ramp in [
-        (13, -9, "wwYyo"),
-        (15, -9, "wYyyoR"),
-        (16, 4, "YyoRr"),
-        (17, 9, "oRrq"),
-        (17.5, 13, "rq1"),
-        (18, 16.5, "21"),
-    ]:
-        out = distance + 11 * billows
-        fire = (out < radius) & (distance - 12 * billows > hollow) & (distance < 19.5)
-        frame = np.where(fire, toned((out - max(hollow - 5, 0)) / (radius - max(hollow - 5, 0)), ramp), ".")
-        frames.append(frame)
+    star = np.where(np.sqrt(abs(x)) + np.sqrt(abs(y)) < 4.6, "w", ".")
+    frames = [star, np.where(distance < 11, toned(distance / 11, "wwwYy"), ".")]
+    outward = distance + 11 * billows
+    for radius, hollow, ramp in FIREBALL:
+        fire = (outward < radius) & (distance - 12 * billows > hollow) & (distance < 19.5)
+        core = max(hollow - 5, 0)
+        frames.append(np.where(fire, toned((outward - core) / (radius - core), ramp), "."))
     return np.hstack(frames)
 
 
