@@ -326,6 +326,11 @@ class Stage:
 
         return GpuRenderer.for_current_context()
 
+    def _repr_html_(self) -> str:
+        from flipcel.export.notebook import stage_html
+
+        return stage_html(self.render(), repr(self))
+
     def __repr__(self) -> str:
         return f"<Stage {self.width}x{self.height}: {len(self._scene.living()):,} sprites>"
 
