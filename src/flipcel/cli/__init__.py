@@ -5,8 +5,13 @@ import sys
 
 import typer
 
+from flipcel.cli.build import build
+from flipcel.cli.demo import demo
 from flipcel.cli.export import export
+from flipcel.cli.info import info
 from flipcel.cli.pack import pack
+from flipcel.cli.play import play
+from flipcel.cli.run import run
 from flipcel.errors import FlipcelError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -17,8 +22,13 @@ def flipcel() -> None:
     """Open, play, export and publish sprite animations."""
 
 
+app.command()(info)
+app.command()(play)
+app.command()(demo)
 app.command()(export)
 app.command()(pack)
+app.command()(run)
+app.command()(build)
 
 
 def main() -> None:

@@ -1,0 +1,29 @@
+"""Frames of different sizes from a list of rectangles, with the feet lined up, mirrored when going left."""
+
+import flipcel as fc
+
+RECTS = [(0, 2, 20, 30), (21, 1, 24, 31), (46, 2, 20, 30), (67, 3, 36, 29), (104, 1, 20, 31), (125, 2, 26, 30)]
+
+sheet = fc.load("art/brawler.png", rects=RECTS, pivot=(0.5, 1))
+sheet.add_clip("guard", [0, 1], ms=260)
+sheet.add_clip("shuffle", [0, 1, 2, 1], ms=110)
+sheet.add_clip("combo", [2, 3, 0, 4, 5, 4], ms=[90, 170, 70, 80, 220, 80])
+
+stage = fc.Stage(160, 90, title="brawler: left, right and space")
+stage.add_background(fc.load("art/bricks.png", grid=(1, 1)), tint="#9a86b0")
+stage.add_rect(160, 16, "#57303a", x=80, y=82)
+brawler = stage.add(sheet, "guard", x=60, y=77)
+
+
+def update(dt: float) -> None:
+    if stage.keys.pressed("space"):
+        brawler.play("combo", then="guard")
+    if brawler.clip != "combo":
+        dx = stage.keys.axis("left", "right")
+        brawler.x = min(max(brawler.x + 45 * dx * dt, 12), stage.width - 12)
+        brawler.play("shuffle" if dx else "guard")
+        if dx:
+            brawler.flip_x = dx < 0
+
+
+fc.run(stage, update)
