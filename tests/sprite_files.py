@@ -228,7 +228,9 @@ walk_2
 TILESET = """<?xml version="1.0" encoding="UTF-8"?>
 <tileset name="t" tilewidth="2" tileheight="2" spacing="1" margin="1" tilecount="2" columns="2">
  <image source="sheet.png"/>
- <tile id="1" type="water"><animation><frame tileid="1" duration="250"/><frame tileid="0" duration="50"/></animation></tile>
+ <tile id="1" type="water">
+  <animation><frame tileid="1" duration="250"/><frame tileid="0" duration="50"/></animation>
+ </tile>
 </tileset>"""
 GODOT_4 = """[gd_resource type="SpriteFrames" load_steps=3 format=3 uid="uid://b1"]
 

@@ -33,7 +33,8 @@ DECODE_IN_BROWSER = """async ([bytes, type]) => {
         const {image} = await decoder.decode({frameIndex});
         const context = new OffscreenCanvas(image.displayWidth, image.displayHeight).getContext("2d");
         context.drawImage(image, 0, 0);
-        frames.push(new Uint8Array(context.getImageData(0, 0, image.displayWidth, image.displayHeight).data).toBase64());
+        const {data} = context.getImageData(0, 0, image.displayWidth, image.displayHeight);
+        frames.push(new Uint8Array(data).toBase64());
         image.close();
     }
     return [frames, repetitionCount];

@@ -211,8 +211,10 @@ def test_no_more_is_decompressed_than_is_declared(load):
             ),
             1023,
         ),
+        (lambda count: ase.file((1, 1), [ase.slice("a", (9999, 0, 0, 1, 1))] * 1024, *[[]] * (count - 1)), 1024),
+        (lambda count: ase.file((1, 1), [ase.tags(*[("a", 0, 1023, 0, 0)] * count)], *[[]] * 1023), 1024),
     ],
-    ids=["sprite", "groups", "user data", "cels"],
+    ids=["sprite", "groups", "user data", "cels", "slices", "tags"],
 )
 def test_limits_just_under_and_over(load, make, limit):
     assert load(make(limit))[0].empty

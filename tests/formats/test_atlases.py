@@ -216,6 +216,14 @@ def test_tiled_grid(tmp_path):
     assert (clip.frames, clip.duration, clip.frame_at(0.25), clip.data) == ([1, 0], 0.3, 0, {"class": "water"})
 
 
+def test_a_million_frames_and_no_more(tmp_path):
+    write(tmp_path, encode_png(np.zeros((1025, 1024, 4), np.uint8)), "p.png")
+    text = '<tileset tilewidth="1" tileheight="1" tilecount="{}"><image source="p.png"/></tileset>'
+    assert len(fc.load(write(tmp_path, text.format(1 << 20).encode()))) == 1 << 20
+    with pytest.raises(fc.FlipcelError, match="limit"):
+        fc.load(write(tmp_path, text.format((1 << 20) + 1).encode()))
+
+
 def test_tiled_collection_with_gaps_in_its_ids(tmp_path):
     text = """<tileset><tile id="4" x="0" y="0" width="4" height="4"><image source="sheet.png"/></tile>
     <tile id="9"><image source="sheet.png"/><animation><frame tileid="9" duration="1"/><frame tileid="4" duration="1"/>

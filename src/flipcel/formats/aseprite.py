@@ -2,7 +2,8 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,6 @@ from flipcel.formats.source import Options, Source
 from flipcel.pixels import Pixels
 from flipcel.pixels.blend import blend, times
 from flipcel.sheet import Frame, Sheet
-from flipcel.sheet.frame import LazyFrames
 from flipcel.sheet.time import FLICKS
 
 
@@ -30,14 +30,14 @@ class _Piece(NamedTuple):
 
 
 def read(source: Source, options: Options) -> Sheet:
-    """Open an .aseprite file. Every cel is checked at once; a frame is drawn on first use."""
+    """Open an .aseprite file."""
     document = Document(source.data)
     markup, count = document.markup, len(document.cels)
     painter = _Painter(document, _shown(document.layers, options.layers))
     # Aseprite keeps tags whose frames are gone.
     markup.tags = [tag._replace(last=min(tag.last, count - 1)) for tag in markup.tags if tag.first < count]
     clips = markup.clips([ms * FLICKS // 1000 for ms in document.durations])
-    frames = LazyFrames(count, lambda number: markup.marked(painter.frame(number), number))
+    frames = [markup.marked(frame, number) for number, frame in enumerate(painter.frames())]
     return recut(Sheet.from_frames(frames, lambda: clips, data=markup.data()), options)
 
 
@@ -65,33 +65,46 @@ def _path(layer: Layer) -> str:
 
 
 class _Painter:
-    """Holds the shown cels, decompressed, and draws frames from them."""
+    """Draws the frames. Only cels and tiles that are used again stay decompressed."""
 
     def __init__(self, document: Document, shown: set[Layer]) -> None:
         self._document = document
-        self._cels = [[cel for cel in cels.values() if cel.layer in shown] for cels in document.cels]
-        self._groups = [layer for layer in reversed(document.layers) if layer.is_group and document.composes_groups]
-        drawn = [cel for cels in self._cels for cel in cels]
-        images = {cel.image for cel in drawn} | {self._tileset(cel).image for cel in drawn if cel.image.tile_masks}
-        tiles = sum(each.image.width * each.image.height for each in document.tilesets.values())
-        canvases = document.width * document.height * sum(len(cels) > 1 for cels in self._cels)
-        if tiles + canvases + sum(map(self._area, drawn)) > MAX_TOTAL_PIXELS:
+        self._cels = [tuple([cel for cel in cels.values() if cel.layer in shown]) for cels in document.cels]
+        self._kept: dict[Image, Any] = {}
+        total = sum(each.image.width * each.image.height for each in document.tilesets.values())
+        for cels in self._cels:
+            total += sum(map(self._area, cels)) + document.width * document.height * (len(cels) > 1)
+        if total > MAX_TOTAL_PIXELS:
             raise FlipcelError(f"its cels and frames hold over the limit of {MAX_TOTAL_PIXELS:,} pixels; split it")
-        self._values = {image: _inflated(image, document.depth) for image in images}
 
-    def frame(self, number: int) -> Frame:
-        document = self._document
+    def frames(self) -> Iterator[Frame]:
+        document, drawn = self._document, dict[tuple[tuple[Cel, ...], bytes], _Piece]()
+        size, centre = (document.width, document.height), (document.width / 2, document.height / 2)
+        for cels, palette, ms in zip(self._cels, document.palettes, document.durations, strict=True):
+            if (cels, palette) not in drawn:
+                drawn[cels, palette] = self._drawn(cels, palette)
+            pixels, x, y, _, _ = drawn[cels, palette]
+            yield Frame(pixels, (x, y), size, centre, duration=ms / 1000)
+
+    def _drawn(self, cels: Iterable[Cel], palette: bytes) -> _Piece:
         stacks: dict[Layer | None, list[tuple[int, int, _Piece]]] = defaultdict(list)
-        for cel in self._cels[number]:
-            if piece := self._piece(cel, document.palettes[number]):
-                stacks[cel.layer.parent if self._groups else None].append((cel.layer.order + cel.z, cel.z, piece))
-        for group in self._groups:
-            if group in stacks:
+        for cel in cels:
+            if piece := self._piece(cel, palette):
+                group = cel.layer.parent if self._document.composes_groups else None
+                stacks[group].append((cel.layer.order + cel.z, cel.z, piece))
+        while groups := [each for each in stacks if each]:
+            deepest = max(each.level for each in groups)
+            for group in [each for each in groups if each.level == deepest]:
                 piece = _flattened(stacks.pop(group))._replace(mode=group.mode, opacity=group.opacity)
                 stacks[group.parent].append((group.order, 0, piece))
-        pixels, x, y, _, _ = _flattened(stacks[None])
-        size = document.width, document.height
-        return Frame(pixels, (x, y), size, (size[0] / 2, size[1] / 2), duration=document.durations[number] / 1000)
+        return _flattened(stacks[None])
+
+    def _values(self, image: Image) -> Any:
+        if not image.shared:
+            return _inflated(image, self._document.depth)
+        if image not in self._kept:
+            self._kept[image] = _inflated(image, self._document.depth)
+        return self._kept[image]
 
     def _tileset(self, cel: Cel) -> Tileset:
         if cel.layer.tileset not in self._document.tilesets:
@@ -108,10 +121,10 @@ class _Painter:
         return width * height
 
     def _piece(self, cel: Cel, palette: bytes) -> _Piece | None:
-        document, values = self._document, self._values[cel.image]
+        document, values = self._document, self._values(cel.image)
         if cel.image.tile_masks:
             tileset, blank = self._tileset(cel), document.clear_index if document.depth == 8 else 0
-            tiles = self._values[tileset.image].reshape(-1, tileset.tile_height, tileset.image.width)
+            tiles = self._values(tileset.image).reshape(-1, tileset.tile_height, tileset.image.width)
             values = _tiled(values, cel.image.tile_masks, tiles, blank)
         x, y = max(cel.x, 0), max(cel.y, 0)
         values = values[y - cel.y : max(document.height - cel.y, 0), x - cel.x : max(document.width - cel.x, 0)]
@@ -121,7 +134,7 @@ class _Painter:
             colors = np.frombuffer(palette, "<u4").copy()
             if not cel.layer.background:
                 colors[document.clear_index] = 0
-            values = colors[values]
+            values = colors.take(values)
         elif document.depth == 16:
             values = values.astype("<u4")
             values = values << 16 | (values & 255) * 0x101
@@ -143,31 +156,33 @@ def _inflated(image: Image, depth: int) -> Any:
 
 def _tiled(codes: Any, masks: tuple[int, ...], tiles: Any, blank: int) -> Any:
     """A tilemap's picture, from each place's tile number and flips."""
-    number, x_flip, y_flip, diagonal = (codes & mask for mask in masks)
+    number = codes & masks[0]
     known = number < len(tiles)
     placed = np.full((*codes.shape, *tiles.shape[1:]), blank, tiles.dtype)
     placed[known] = tiles[number[known]]
-    side = min(tiles.shape[1:])
-    square = placed[diagonal > 0, :side, :side]
-    placed[diagonal > 0] = blank
-    placed[diagonal > 0, :side, :side] = square.swapaxes(1, 2)
-    placed[x_flip > 0] = placed[x_flip > 0, :, ::-1]
-    placed[y_flip > 0] = placed[y_flip > 0, ::-1]
+    if (codes > number).any():
+        x_flip, y_flip, diagonal = (codes & mask > 0 for mask in masks[1:])
+        side = min(tiles.shape[1:])
+        square = placed[diagonal, :side, :side]
+        placed[diagonal] = blank
+        placed[diagonal, :side, :side] = square.swapaxes(1, 2)
+        placed[x_flip] = placed[x_flip, :, ::-1]
+        placed[y_flip] = placed[y_flip, ::-1]
     rows, columns, height, width = placed.shape
     return placed.swapaxes(1, 2).reshape(rows * height, columns * width)
 
 
 def _flattened(stack: list[tuple[int, int, _Piece]]) -> _Piece:
     """One piece for many, each with its order and its z-index, which settles ties."""
-    pieces = [piece for _, _, piece in sorted(stack, key=lambda item: item[:2])]
-    if not pieces:
+    if not stack:
         return _Piece(np.zeros((1, 1, 4), np.uint8), 0, 0)
-    if len(pieces) == 1 and pieces[0].opacity == 255:
-        return pieces[0]
-    left, top = min(piece.x for piece in pieces), min(piece.y for piece in pieces)
-    right = max(piece.x + piece.pixels.shape[1] for piece in pieces)
-    bottom = max(piece.y + len(piece.pixels) for piece in pieces)
-    canvas = np.zeros((bottom - top, right - left, 4), np.uint8)
+    if len(stack) == 1 and stack[0][2].opacity == 255:
+        return stack[0][2]
+    pieces = [piece for _, _, piece in sorted(stack, key=itemgetter(0, 1))]
+    edges = [(x, y, x + pixels.shape[1], y + len(pixels)) for pixels, x, y, _, _ in pieces]
+    lefts, tops, rights, bottoms = zip(*edges, strict=True)
+    left, top = min(lefts), min(tops)
+    canvas = np.zeros((max(bottoms) - top, max(rights) - left, 4), np.uint8)
     for place, (pixels, x, y, mode, opacity) in enumerate(pieces):
         below = canvas[y - top : y - top + len(pixels), x - left : x - left + pixels.shape[1]]
         if place == 0 and opacity == 255:

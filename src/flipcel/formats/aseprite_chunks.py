@@ -5,7 +5,7 @@ import struct
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from flipcel.errors import FlipcelError, check_size
 from flipcel.formats.binary import Cursor
@@ -31,7 +31,7 @@ class Layer:
     parent: "Layer | None"
     order: int
     """Its place among the layers that a cel's z-index counts through."""
-    is_group: bool
+    level: int
     visible: bool
     background: bool
     mode: str
@@ -41,7 +41,7 @@ class Layer:
 
 @dataclass(eq=False)
 class Image:
-    """Pixels, or tile numbers, as stored. Linked cels share one."""
+    """Pixels, or tile numbers, as stored. It is `shared` by linked cels, or as a tileset."""
 
     width: int
     height: int
@@ -49,11 +49,11 @@ class Image:
     compressed: bool = True
     tile_masks: tuple[int, ...] = ()
     """For a tilemap: the bits of a tile's number, and of its x, y and diagonal flips."""
+    shared: bool = False
     notes: Notes = field(default_factory=dict)
 
 
-@dataclass(eq=False)
-class Cel:
+class Cel(NamedTuple):
     layer: Layer
     x: int
     y: int
@@ -121,7 +121,7 @@ class Document:
             name,
             parent,
             order=self._children[parent] if self.composes_groups else len(self.layers),
-            is_group=kind == 1,
+            level=len(self._open_groups),
             visible=flags & 65 == 1,  # A reference layer (64) shows in the editor alone.
             background=bool(flags & 8),
             mode="normal" if plain else BLEND_MODES[mode],
@@ -129,7 +129,8 @@ class Document:
             tileset=chunk.read("<I")[0] if kind == 2 else None,
         )
         self.layers.append(layer)
-        self._open_groups += [layer] * layer.is_group
+        if kind == 1:
+            self._open_groups.append(layer)
         self.markup.layers.append((name, {}))
         self._awaiting_notes = iter([self.markup.layers[-1][1]])
 
@@ -142,11 +143,12 @@ class Document:
             if width >= len(self.cels) or layer not in self.cels[width]:
                 raise FlipcelError(f"a cel links to frame {width}, which has none before it; save the file again")
             image = self.cels[width][layer].image
+            image.shared = True
         else:
             height, *masks = chunk.read("<H2x4I10x" if kind == 3 else "<H")
             image = Image(width, height, chunk.rest(), kind != 0, tuple(masks))
         self.cels[-1][layer] = Cel(self.layers[layer], x, y, opacity, z, image)
-        self.markup.cels.setdefault(len(self.cels) - 1, {})[self.layers[layer].name] = image.notes
+        self.markup.cels[len(self.cels) - 1][self.layers[layer].name] = image.notes
         self._awaiting_notes = iter([image.notes])
 
     def _tags(self, chunk: Cursor) -> None:
@@ -171,7 +173,8 @@ class Document:
         _string(chunk)
         chunk.take(8 * (flags & 1))
         if flags & 2 and width and height:
-            self.tilesets[number] = Tileset(height, Image(width, height * count, chunk.take(*chunk.read("<I"))))
+            image = Image(width, height * count, chunk.take(*chunk.read("<I")), shared=True)
+            self.tilesets[number] = Tileset(height, image)
         self._awaiting_notes = iter(())
 
     def _new_palette(self, chunk: Cursor) -> None:

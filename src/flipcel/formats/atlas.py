@@ -24,6 +24,15 @@ MAX_TOTAL_PIXELS = 4 * MAX_PIXELS
 POLYGONS = "is trimmed to a polygon, and so may overlap its neighbours; export with rectangular trim"
 
 
+class Numbers(dict[str, Any]):
+    """Numbers by their text. An atlas repeats few of them, and a look-up costs a fraction of a conversion."""
+
+    def __missing__(self, text: str) -> Any:
+        value = float(text)
+        self[text] = int(value) if value.is_integer() else value
+        return self[text]
+
+
 class Atlas:
     """Gathers a file's pages and regions. All are checked at once; frames are made on first use."""
 

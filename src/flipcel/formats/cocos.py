@@ -4,7 +4,7 @@ import plistlib
 from typing import Any
 from xml.parsers.expat import ExpatError
 
-from flipcel.errors import FlipcelError
+from flipcel.errors import FlipcelError, check_count
 from flipcel.formats.atlas import POLYGONS, Atlas
 from flipcel.formats.source import Options, Source, parsing
 from flipcel.formats.xml_text import plain_xml
@@ -23,7 +23,9 @@ def read(source: Source, options: Options) -> Sheet:
     name = ""
     with parsing(lambda: f"frame {name!r}"):
         for name, entry in plist["frames"].items():
-            _add(atlas, page, [name, *entry.get("aliases", ())], entry)
+            aliases = list(map(str.strip, entry.get("aliases", ())))
+            check_count(len(atlas.regions) + len(aliases), "the atlas")
+            _add(atlas, page, [str(name), *aliases], entry)
     return atlas.sheet()
 
 
@@ -36,7 +38,7 @@ def _parsed(source: Source) -> Any:
         raise ValueError(error) from error
 
 
-def _add(atlas: Atlas, page: Pixels, names: list[Any], entry: Any) -> None:
+def _add(atlas: Atlas, page: Pixels, names: list[str], entry: Any) -> None:
     if "triangles" in entry:
         raise FlipcelError(f"frame {names[0]!r} {POLYGONS}")
     if "textureRect" in entry:
@@ -58,7 +60,7 @@ def _add(atlas: Atlas, page: Pixels, names: list[Any], entry: Any) -> None:
         pivot = anchor_x * across, (1 - anchor_y) * down
     turns = 1 if entry.get("rotated") or entry.get("textureRotated") else 0
     for name in names:
-        atlas.add(str(name), page, (x, y, width, height), turns, (left, top, across, down), pivot)
+        atlas.add(name, page, (x, y, width, height), turns, (left, top, across, down), pivot)
 
 
 def _numbers(entry: Any, *keys: str) -> Any:

@@ -31,7 +31,7 @@ def find_companion(name: str, owner: Path | None, roots: Iterable[Path] = (), by
 
 
 def _places(name: str, owner: Path, roots: Iterable[Path]) -> Iterator[Path]:
-    parts = [part for part in re.split(r"[/\\]", name.strip()) if part and ":" not in part][-_DEEPEST:]
+    parts = [part for part in re.split(r"[/\\]", name.strip()) if part and not part.endswith(":")][-_DEEPEST:]
     for root in roots:
         yield root.joinpath(*parts)
     for start in range(len(parts)):

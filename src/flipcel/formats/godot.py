@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,11 +21,12 @@ from flipcel.sheet.time import to_flicks
 
 MAX_NESTING = 32
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
-_REFERENCE = r'(Ext|Sub)Resource\( *"?([^"() ]*+)"? *\)'
+_REFERENCE = r'(Ext|Sub)Resource\( *+"?([^"() ]*+)"? *+\)'
 # Strings are matched only to step over them: a script in a scene may hold anything.
 _HEADER = re.compile(rf"^\[(\w+)([^\n]*)|{_STRING}", re.MULTILINE | re.DOTALL)
 _ATTRIBUTE = re.compile(rf"\b(type|id|path)=({_STRING}|\d+)")
-_PROPERTY = re.compile(r"^(atlas|region|margin) *= *(.*)", re.MULTILINE)
+_ATLAS = re.compile(rf"\natlas *= *{_REFERENCE}")
+_REGION, _MARGIN = (re.compile(rf"\n{name} *= *Rect2\(([^()]*)\)") for name in ("region", "margin"))
 _NOT_JSON = re.compile(rf"&?({_STRING})|{_REFERENCE}", re.DOTALL)
 _ONCE, _PINGPONG = 0, 2
 
@@ -52,6 +53,7 @@ class _File:
     path: Path | None
     sections: dict[str, _Section]
     roots: list[Path]
+    textures: dict[str, _Texture] = field(default_factory=dict)
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -82,7 +84,6 @@ class _Project:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         self._files: dict[Path, _File] = {}
-        self._textures: dict[tuple[Path | None, str], _Texture] = {}
 
     def animations(self, file: _File) -> Iterator[tuple[_File, Any]]:
         holders = {}
@@ -101,9 +102,9 @@ class _Project:
             return _Texture(None, np.zeros((1, 1, 4), np.uint8), (0, 0, 1, 1), (0, 0, 1, 1))
         if depth > MAX_NESTING:
             raise FlipcelError(f"its textures form a cycle, or nest over the limit of {MAX_NESTING}; use an image")
-        if (file.path, key) not in self._textures:
-            self._textures[file.path, key] = self._read_texture(file, file.sections[key], depth)
-        return self._textures[file.path, key]
+        if key not in file.textures:
+            file.textures[key] = self._read_texture(file, file.sections[key], depth)
+        return file.textures[key]
 
     def _read_texture(self, file: _File, section: _Section, depth: int) -> _Texture:
         if section.path:
@@ -113,12 +114,11 @@ class _Project:
             page = self._atlas.image(path)
             whole = 0, 0, page.shape[1], len(page)
             return _Texture(path.name, page, whole, whole)
-        fields = dict(_PROPERTY.findall(section.body))
-        atlas = re.match(_REFERENCE, fields.get("atlas", ""))
+        atlas = _ATLAS.search(section.body)
         if section.type != "AtlasTexture" or not atlas:
             raise FlipcelError(f"a frame is a {section.type} with no image file; use a PNG, or an AtlasTexture of one")
         parent = self.texture(file, f"{atlas[1]} {atlas[2]}", depth + 1)
-        return _region(parent, _rect(fields.get("region")), _rect(fields.get("margin")))
+        return _region(parent, _rect(_REGION.search(section.body)), _rect(_MARGIN.search(section.body)))
 
     def _resource(self, path: Path) -> _File:
         if path not in self._files:
@@ -152,8 +152,8 @@ def _locate(file: _File, name: str) -> Path:
     return find_companion(name, file.path, file.roots if name.startswith("res://") else ())
 
 
-def _rect(text: str | None) -> Rect:
-    x, y, width, height = map(round, map(float, text.strip()[6:-1].split(","))) if text else (0, 0, 0, 0)
+def _rect(match: re.Match[str] | None) -> Rect:
+    x, y, width, height = map(round, map(float, match[1].split(","))) if match else (0, 0, 0, 0)
     return x, y, width, height
 
 

@@ -85,11 +85,12 @@ def reader_for(source: Source) -> str:
 def _read_path(given: PathLike, options: Options) -> Sheet:
     if re.match("https?://", os.fspath(given)):
         raise FlipcelError("flipcel fetches nothing from a network; download the file and give its path")
-    path = Path(given).absolute()
+    given = given if isinstance(given, Path) else Path(given)
+    path = given.absolute()
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on some bad names.
         sheet: Sheet = import_module("flipcel.formats.folder").read(path, options)
     else:
-        sheet = read(Source(read_bytes(Path(given)), path), options)
+        sheet = read(Source(read_bytes(given), path), options)
     sheet.sources = tuple(dict.fromkeys([path, *sheet.sources]))
     return sheet
 

@@ -1,11 +1,10 @@
 """Starling's and Sparrow's XML, as Adobe Animate also writes it, and TexturePacker's generic XML."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from flipcel.errors import FlipcelError
-from flipcel.formats.atlas import POLYGONS, Atlas
+from flipcel.formats.atlas import POLYGONS, Atlas, Numbers
 from flipcel.formats.source import Options, Source, parsing
 from flipcel.formats.xml_text import parse_xml
 from flipcel.pixels import Pixels
@@ -17,50 +16,45 @@ def read(source: Source, options: Options) -> Sheet:
     """Open a `<TextureAtlas>`."""
     atlas, root = Atlas(source, options), parse_xml(source, "TextureAtlas")
     page = atlas.page(root.get("imagePath", ""), alone=True)
-    pivots: dict[str, Point] = {}
+    number, pivots = Numbers(), dict[str, Point]()
     element = root
     with parsing(lambda: f"frame {element.get('name') or element.get('n')!r}"):
-        for element in root:
-            if element.tag == "SubTexture":
-                _add_subtexture(atlas, page, element.attrib, pivots)
-            elif element.tag == "sprite":
-                if element.find("triangles") is not None:
-                    raise FlipcelError(f"frame {element.get('n')!r} {POLYGONS}")
-                _add_sprite(atlas, page, element.attrib)
+        for element in root.findall("SubTexture"):
+            _add_subtexture(atlas, page, element.attrib, number, pivots)
+        for element in root.findall("sprite"):
+            if element.find("triangles") is not None:
+                raise FlipcelError(f"frame {element.get('n')!r} {POLYGONS}")
+            _add_sprite(atlas, page, element.attrib, number)
     return atlas.sheet(names=_with_counters_apart(atlas))
 
 
-def _add_subtexture(atlas: Atlas, page: Pixels, entry: Mapping[str, str], pivots: dict[str, Point]) -> None:
+def _add_subtexture(
+    atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers, pivots: dict[str, Point]
+) -> None:
     name, trim = entry["name"], None
-    x, y, width, height = _numbers(entry["x"], entry["y"], entry["width"], entry["height"])
-    turned = entry.get("rotated", "").lower() in ("true", "1")
-    if "frameWidth" in entry:
-        left, top, across, down = _numbers(
-            entry.get("frameX", "0"), entry.get("frameY", "0"), entry["frameWidth"], entry["frameHeight"]
-        )
-        trim = (-left, -top, across, down) if across > 0 and down > 0 else None
+    x, y, width, height = number[entry["x"]], number[entry["y"]], number[entry["width"]], number[entry["height"]]
+    turned = entry.get("rotated") in ("true", "True", "TRUE", "1")
+    if "frameWidth" in entry and (across := number[entry["frameWidth"]]) and (down := number[entry["frameHeight"]]):
+        trim = -number[entry.get("frameX", "0")], -number[entry.get("frameY", "0")], across, down
     # Adobe Animate gives a pivot on a symbol's first frame only, and Starling carries it on to the rest.
-    symbol = name[:-4] if name[-4:].isdigit() else name
     if "pivotX" in entry:
-        pivots[symbol] = float(entry["pivotX"]), float(entry["pivotY"])
+        pivots[_symbol(name)] = number[entry["pivotX"]], number[entry["pivotY"]]
     rect = (x, y, height, width) if turned else (x, y, width, height)
-    atlas.add(name, page, rect, int(turned), trim, pivots.get(symbol))
+    atlas.add(name, page, rect, turned, trim, pivots.get(_symbol(name)) if pivots else None)
 
 
-def _add_sprite(atlas: Atlas, page: Pixels, entry: Mapping[str, str]) -> None:
-    x, y, width, height = _numbers(entry["x"], entry["y"], entry["w"], entry["h"])
+def _add_sprite(atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers) -> None:
+    x, y, width, height = [number[entry[key]] for key in "xywh"]
     turned = entry.get("r") == "y"
-    rect = (x, y, height, width) if turned else (x, y, width, height)
-    trim = _numbers(entry["oX"], entry["oY"], entry["oW"], entry["oH"]) if "oW" in entry else (0, 0, *rect[2:])
-    pivot = (float(entry["pX"]) * trim[2], float(entry["pY"]) * trim[3]) if "pX" in entry else None
-    atlas.add(entry["n"], page, rect, int(turned), trim, pivot)
+    width, height = (height, width) if turned else (width, height)
+    whole = {"oX": 0, "oY": 0, "oW": width, "oH": height}
+    left, top, across, down = [number[entry[key]] if key in entry else value for key, value in whole.items()]
+    pivot = (number[entry["pX"]] * across, number[entry["pY"]] * down) if "pX" in entry else None
+    atlas.add(entry["n"], page, (x, y, width, height), turned, (left, top, across, down), pivot)
 
 
-def _numbers(*texts: str) -> Any:
-    try:
-        return tuple(map(int, texts))
-    except ValueError:
-        return tuple(map(float, texts))
+def _symbol(name: str) -> str:
+    return name[:-4] if name[-4:].isdigit() else name
 
 
 def _with_counters_apart(atlas: Atlas) -> Iterator[str]:

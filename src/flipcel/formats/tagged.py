@@ -1,6 +1,7 @@
 """Aseprite's tags, slices and user data as clips, boxes and notes, for its own files and its JSON alike."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from flipcel.sheet.frame import Box, Point
 
 Notes = dict[str, Any]
 """User data: any of `text`, `color` and `properties`."""
+MAX_BOXES = 1 << 20
 PIVOT_NAMES = ("pivot", "origin")
 
 
@@ -46,11 +48,15 @@ class Markup:
     slices: list[Slice] = field(default_factory=list)
     sprite: Notes = field(default_factory=dict)
     layers: list[tuple[str, Notes]] = field(default_factory=list)
-    cels: dict[int, dict[str, Notes]] = field(default_factory=dict)
+    cels: dict[int, dict[str, Notes]] = field(default_factory=lambda: defaultdict(dict))
     """By frame, then by layer."""
 
     def clips(self, flicks: Sequence[int]) -> list[Clip]:
-        """A clip for each tag, given each frame's duration."""
+        """A clip for each tag, given each frame's duration. It also checks that tags and slices are not too many."""
+        if len(self.slices) * len(flicks) > MAX_BOXES:
+            raise FlipcelError(f"its slices times its frames are over the limit of {MAX_BOXES:,}; split the file")
+        if not self.tags:
+            return []
         check_count(sum(abs(tag.last - tag.first) + 1 for tag in self.tags), "its list of tags")
         clips = []
         for name, tag in zip(distinct(tag.name for tag in self.tags), self.tags, strict=True):
@@ -70,10 +76,10 @@ class Markup:
 
     def marked(self, frame: Frame, number: int) -> Frame:
         """The frame with its boxes, pivot and notes."""
-        notes = _filled([("cels", _filled(self.cels.get(number, {}).items()))])
-        if not (self.slices or notes):
+        cels = self.cels.get(number, {})
+        if not (self.slices or any(cels.values())):
             return frame
-        keys = dict(self._keys_at(number))
+        keys, notes = dict(self._keys_at(number)), _filled([("cels", _filled(cels.items()))])
         boxes = {name: key.box for name, key in keys.items()}
         return replace(frame, boxes=boxes, pivot=_pivot(keys, frame.size) or frame.pivot, data=notes)
 

@@ -89,7 +89,7 @@ def _add_frames(atlas: Atlas, page: Pixels, entries: Iterable[tuple[Any, Any]]) 
 
 def _clips(atlas: Atlas, packs: list[Any], markup: Markup) -> list[Clip]:
     animations = {name: run for pack in packs for name, run in (pack.get("animations") or {}).items() if run}
-    if not (animations or markup.tags):
+    if not (animations or markup.tags or markup.slices):
         return []
     flicks = [to_flicks(region[-1]) if region[-1] else DEFAULT_FLICKS for region in atlas.regions]
     by_name = {region[0]: number for number, region in enumerate(atlas.regions)}
@@ -113,7 +113,7 @@ def _markup(meta: Any) -> Markup:
     for layer in meta.get("layers") or ():
         markup.layers.append((str(layer["name"]), _notes(layer)))
         for cel in layer.get("cels", ()):
-            markup.cels.setdefault(int(cel["frame"]), {})[str(layer["name"])] = _notes(cel)
+            markup.cels[int(cel["frame"])][str(layer["name"])] = _notes(cel)
     return markup
 
 
