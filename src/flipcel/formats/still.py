@@ -13,7 +13,7 @@ from flipcel.pixels import Pixels, Rect
 from flipcel.pixels.codec import decode
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.grid import Cells, spans_of_count, spans_of_size
-from flipcel.pixels.ground import cleared
+from flipcel.pixels.ground import cleared, unasked_key
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import LazyFrames
 from flipcel.sheet.slicing import Slicing
@@ -27,22 +27,38 @@ def read(source: Source, options: Options) -> Sheet:
     return sliced(decode(source.data), options, source.path)
 
 
-def sliced(page: Pixels, options: Options, path: Path | None = None) -> Sheet:
-    """Cut decoded pixels into a sheet whose frames are views into them. `path` is their file, if they have one."""
-    given = [name for name in ("cell", "grid", "rects") if getattr(options, name) is not None]
-    if len(given) > 1:
+def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: tuple[int, int] | None = None) -> Sheet:
+    """Cut decoded pixels into a sheet whose frames are views into them.
+
+    `path` is their file. With none, as from a data URL, and no options either, they stay one picture, untouched.
+    `neighbour` is a cell that detection should favour.
+    """
+    if len(given := cut_options(options)) > 1:
         raise FlipcelError(f"got {' and '.join(given)}; give only one of them")
     if options.order not in ORDERS:
         raise unknown("order", options.order, ORDERS)
-    key = None if options.key is None else parse_color(options.key)
-    if key and key[3]:
+    options = replace(options, margin=whole(options.margin, "margin", 0), spacing=whole(options.spacing, "spacing", 0))
+    if path is None and not given and options.key is None and options == Options():
+        options, key = Options(grid=(1, 1)), None
+    else:
+        key = unasked_key(page) if options.key is None else parse_color(options.key)
+    if key:
         page = cleared(page, key)
-    if not given:
-        options = replace(options, grid=(1, 1))
-    slicing = replace(_by_grid(page, options) if options.rects is None else _by_rects(page, options), key=key)
+    found_by = None
+    if not cut_options(options):
+        from flipcel.formats.bare import detect
+
+        options, found_by = detect(page, options, path.stem if path else "", neighbour)
+    cut = _by_grid if options.rects is None else _by_rects
+    slicing = replace(cut(page, options), key=key, found_by=found_by)
     frames = LazyFrames(len(slicing.rects), lambda number: _frame(page, slicing.rects[number]))
     sources = [path.absolute()] if path else []
     return Sheet.from_frames(frames, lambda: _row_clips(frames, slicing), slicing=slicing, sources=sources)
+
+
+def cut_options(options: Options) -> list[str]:
+    """Which of `cell`, `grid` and `rects` were given."""
+    return [name for name in ("cell", "grid", "rects") if getattr(options, name) is not None]
 
 
 def _frame(page: Pixels, rect: Rect) -> Frame:
@@ -58,7 +74,7 @@ def _row_clips(frames: LazyFrames, slicing: Slicing) -> Iterator[Clip]:
 
 def _by_grid(page: Pixels, options: Options) -> Slicing:
     height, width = page.shape[:2]
-    margin, spacing = whole(options.margin, "margin", 0), whole(options.spacing, "spacing", 0)
+    margin, spacing = options.margin, options.spacing
     name, spans = ("grid", spans_of_count) if options.cell is None else ("cell", spans_of_size)
     across, down = (whole(each, name, 1) for each in numbers(getattr(options, name), name, 2))
     columns, rows = spans(width, across, margin, spacing), spans(height, down, margin, spacing)
@@ -85,7 +101,7 @@ def _by_rects(page: Pixels, options: Options) -> Slicing:
     if not isinstance(options.rects, Iterable):
         raise FlipcelError(f"rects must be a list of (x, y, w, h), not {options.rects!r}")
     rects = [_checked_rect(page, each) for each in options.rects]
-    starts = [number for number, pair in enumerate(pairwise(rects), 1) if not _level(*pair)]
+    starts = [number for number, pair in enumerate(pairwise(rects), 1) if not _follows(*pair)]
     return Slicing(rects, [range(*ends) for ends in pairwise([0, *starts, len(rects)])])
 
 
@@ -99,5 +115,6 @@ def _checked_rect(page: Pixels, rect: Any) -> Rect:
     return x, y, width, height
 
 
-def _level(one: Rect, other: Rect) -> bool:
-    return one[1] < other[1] + other[3] and other[1] < one[1] + one[3]
+def _follows(one: Rect, other: Rect) -> bool:
+    """Whether `other` carries on the row of `one`."""
+    return one[0] <= other[0] and one[1] < other[1] + other[3] and other[1] < one[1] + one[3]

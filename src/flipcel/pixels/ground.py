@@ -1,13 +1,87 @@
 """Telling art from the ground that it is drawn on."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Rgba
 
+Mask = NDArray[np.bool_]
+
+_KEYS: tuple[Rgba, ...] = ((255, 0, 255, 255), (0, 255, 255, 255), (0, 255, 0, 255))
+_LEAST_ALPHA = 3
+"""Erasers and lossy compression leave a film below this."""
+_FAINT = 8
+"""Levels out of 255 that the eye does not see."""
+_RINGING = 40
+"""How far lossy compression throws a flat ground beside a sharp edge."""
+
+
+def ink_of(page: Pixels) -> Mask:
+    """The pixels that are art: the visible ones, or in an opaque image those that differ from a flat ground."""
+    ink: Mask = _words(page) >= _LEAST_ALPHA << 24
+    if ink.all() and (ground := _ground(page)) is not None:
+        return _differs(page, ground, _RINGING if _is_noisy(page, ground) else 0)
+    return ink
+
+
+def unasked_key(page: Pixels) -> Rgba | None:
+    """Pure magenta, cyan or green, if it reaches all four sides of an opaque image that has art on it."""
+    if page[0, 0, 3] < 255:
+        return None
+    sides = page[:1], page[-1:], page[None, :, 0], page[None, :, -1]
+    for key in _KEYS:
+        if not any(_differs(side, key, _FAINT).all() for side in sides) and _words(page).min() >> 24:
+            art = _differs(page, key, _key_tolerance(page, key))
+            return key if art.any() and not art.all() else None
+    return None
+
 
 def cleared(page: Pixels, key: Rgba) -> Pixels:
-    """A copy in which pixels of the key colour are transparent."""
-    words = np.ascontiguousarray(page).view("<u4")
-    kept = words & 0xFFFFFF != int.from_bytes(bytes(key[:3]), "little")
-    return (words * kept).view(np.uint8)  # type: ignore[no-any-return]
+    """The pixels with the key colour transparent. The key `transparent` clears nothing."""
+    if not key[3]:
+        return page
+    page = np.ascontiguousarray(page)
+    kept = _words(page) * _differs(page, key, _key_tolerance(page, key))
+    return kept.view(np.uint8).reshape(page.shape)
+
+
+def _key_tolerance(page: Pixels, key: Rgba) -> int:
+    # Art may hold shades close to any other key, such as black.
+    return _RINGING if key in _KEYS and _is_noisy(page, key) else 0
+
+
+def _ground(page: Pixels) -> Rgba | None:
+    """The commonest colour of the flat lines, which tiles with no margin still have, or else that of the border."""
+    across, down = _sample(page, 32), _sample(page.swapaxes(0, 1), 32)
+    flat = np.concatenate([words[0, (words == words[0]).all(axis=0)] for words in map(_words, (across, down))])
+    border = np.concatenate([page[0], page[-1], page[:, 0], page[:, -1]])[None]
+    colors, counts = np.unique(flat if len(flat) else _words(border), return_counts=True)
+    red, green, blue, alpha = int(colors[counts.argmax()]).to_bytes(4, "little")
+    ground = red, green, blue, alpha
+    return ground if len(flat) or _differs(border, ground, _FAINT).mean() < 0.7 else None
+
+
+def _is_noisy(page: Pixels, color: Rgba) -> bool:
+    """Whether there are more shades close to a colour than an artist would use."""
+    lines = _sample(page, 16)
+    return len(set(_words(lines)[~_differs(lines, color, _FAINT)].tolist())) > 8
+
+
+def _sample(page: Pixels, lines: int) -> Pixels:
+    return page[:: len(page) // lines | 1]
+
+
+def _differs(page: Pixels, color: Rgba, tolerance: int) -> Mask:
+    if not tolerance:
+        return _words(page) & 0xFFFFFF != int.from_bytes(bytes(color[:3]), "little")  # type: ignore[no-any-return]
+    # Bytes wrap, so one subtraction and one comparison test a range. Whole rows of bounds keep NumPy's loops long.
+    low = bytes(max(channel - tolerance, 0) for channel in color[:3]) + b"\0"
+    span = bytes(min(channel + tolerance, 255) - least for channel, least in zip(color[:3], low, strict=False))
+    lows, spans = (np.frombuffer(each * page.shape[1], np.uint8) for each in (low, span + b"\xff"))
+    return (page.reshape(len(page), -1) - lows > spans).view(np.uint32) != 0  # type: ignore[no-any-return]
+
+
+def _words(page: Pixels) -> NDArray[np.uint32]:
+    """Each pixel as one number, with alpha in the top byte."""
+    return page.view("<u4")[:, :, 0]

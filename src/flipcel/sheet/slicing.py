@@ -27,7 +27,7 @@ class Slicing:
     key: Rgba | None = None
     """The colour that was cleared."""
     found_by: str | None = None
-    """How the cuts were detected, in words; None if the user gave them."""
+    """What the cuts were detected from: "pixels", "name" or "islands". None if the user gave them."""
 
     @property
     def options(self) -> dict[str, Any]:

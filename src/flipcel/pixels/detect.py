@@ -1,0 +1,172 @@
+"""Reading a bare sheet: as a grid, as islands or as one picture.
+
+Each reading's score is a weighted sum of clues, and is roughly its log odds. The weights were fitted to real and
+composed sheets; tests/formats/test_detection.py holds the rates that a change must keep.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from flipcel.pixels import Pixels
+from flipcel.pixels.combs import CENTRED, CORNER, EXACT, MOST_SLACK, UNEVEN, Combs
+from flipcel.pixels.ground import Mask
+from flipcel.pixels.islands import Islands
+from flipcel.pixels.profile import Profile, Values, profiles
+
+_WEIGHTS = {
+    # For the cuts along each axis.
+    "split": -2.7,  # There are any.
+    "cells": 5.4,  # Of two grids that fit, the finer is right.
+    "crossing": -5.6,  # They run through art.
+    "texture": -1.0,  # They run through art that repeats exactly.
+    "seams": 1.8,  # Colours change sharply at them.
+    "likeness": 2.7,  # Neighbouring cells look alike.
+    "wander": -11.8,  # The art lies at another place in each cell.
+    "holes": -1.4,  # Whole rows or columns before the last art are empty.
+    # For a grid's shape.
+    "many": -2.8,  # It has more than one cell.
+    "square": 2.2,
+    "oblong": -1.3,
+    "round": 0.9,  # A side is a multiple of 8.
+    "small": -1.1,  # Cells are under 16 px.
+    "rest": -6.3,  # The cells leave part of the image over.
+    "uneven": -4.6,
+    "gaps": -1.1,  # Margin or spacing, by its width.
+    "odd gaps": -2.4,  # The margin is not nothing, the spacing or half of it.
+    "no spacing": -3.0,
+    "padding": -4.4,  # The gaps could as well be the cells' own padding.
+    "tight": 2.6,  # The art fills the cells up to the gaps.
+    "strays": -1.5,  # Some ink lies in the gaps.
+    # For one picture.
+    "dust": 10.0,  # It is all specks, like a starry sky.
+    "scene": 2.5,  # It is opaque, and its art runs off the edges.
+    "wallpaper": 14.0,  # It also repeats exactly.
+    # For islands.
+    "islands": -0.4,
+    "pieces": 1.1,  # They are many.
+    "overlap": -6.2,  # Their boxes overlap.
+    "crumbs": -4.0,  # They are under 16 px.
+}
+_SHORTLIST = 16
+_STRAY_INK = 0.002
+"""The share of the ink that may lie between cells, as stray pixels do."""
+_CERTAIN = 12
+"""The score above which a grid is not weighed against islands."""
+_HOPELESS = 12
+"""How far behind the best a reading is dropped."""
+
+_Axis = tuple[Combs, dict[str, Values]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to cut a sheet: by `cell` if there is one, else by `grid`, else into `islands`."""
+
+    score: float
+    grid: tuple[int, int] | None = None
+    cell: tuple[int, int] | None = None
+    margin: int = 0
+    spacing: int = 0
+    islands: Islands | None = None
+
+
+def readings(page: Pixels, ink: Mask) -> list[Reading]:
+    """The one-picture reading, followed by all that are likely."""
+    if not ink.any():
+        return [Reading(0, (1, 1), (ink.shape[1], ink.shape[0]))]
+    across, down = profiles(page, ink)
+    grids = _Grids(_shortlist(across), _shortlist(down))
+    scores = np.where(grids.possible, _score(grids.clues()), -np.inf)
+    scores[0] += _score(_picture_clues(page, ink, across, down))
+    islands = Islands(ink) if scores.max() < _CERTAIN else None
+    if islands and islands.usual_side < 4:
+        scores[0] += _WEIGHTS["dust"]
+    likely = scores > scores.max() - _HOPELESS
+    likely[0] = True
+    found = [grids.reading(number, scores[number]) for number in np.flatnonzero(likely).tolist()]
+    if islands and islands.several:
+        found.append(Reading(_score(islands.clues()), islands=islands))
+    return found
+
+
+def _score(clues: Mapping[str, Any]) -> Any:
+    return sum(_WEIGHTS[name] * clue for name, clue in clues.items())
+
+
+def _picture_clues(page: Pixels, ink: Mask, across: Profile, down: Profile) -> dict[str, float]:
+    """The evidence that an opaque image is a scene or a wallpaper, in which one colour only looks like a ground."""
+    if page[*np.unravel_index(ink.argmin(), ink.shape), 3] < 255:
+        return {}
+    at_edges = sum(map(np.count_nonzero, (ink[0], ink[-1], ink[:, 0], ink[:, -1]))) / (2 * sum(ink.shape))
+    return {"scene": at_edges**0.5, "wallpaper": at_edges > 0 and (across.repeats or down.repeats)}
+
+
+def _shortlist(profile: Profile) -> _Axis:
+    combs = Combs.of(profile)
+    clues = combs.clues()
+    # The other fits are many, and will lose points for their shape, so they must not crowd these out.
+    rank = _score(clues) + 4 * (combs.fit == EXACT) + 2 * (combs.fit == UNEVEN)
+    rank[0] = np.inf
+    best = np.argsort(-rank, kind="stable")[:_SHORTLIST]
+    return combs.only(best), {name: clue[best] for name, clue in clues.items()}
+
+
+class _Grids:
+    """Every grid that two combs and a spacing make, as arrays with one entry a grid. Grid 0 is the uncut picture."""
+
+    def __init__(self, across: _Axis, down: _Axis) -> None:
+        (x, x_clues), (y, y_clues) = across, down
+        i, j, spacing = np.ix_(range(len(x.fit)), range(len(y.fit)), range(MOST_SLACK // 2 + 1))
+        twice_margin = np.where(i > 0, x.slack[i], y.slack[j]) + spacing
+        fit = np.maximum(x.fit[i], y.fit[j])
+        agree = (i * j == 0) | (x.slack[i] == y.slack[j]) & (x.fit[i] * y.fit[j] != CORNER * UNEVEN)
+        agree &= (x.used[i] * y.used[j] > 1) | (i + j == 0)
+        spaced = (twice_margin >= 0) & (twice_margin % 2 == 0) & ((spacing == 0) | (fit <= CENTRED) & (i + j > 0))
+        i, j, self.spacing = chosen = np.nonzero(agree & spaced)
+        self.margin, self.fit = twice_margin[chosen] // 2, fit[i, j, 0]
+        self.count = np.array([x.count[i], y.count[j]])
+        self.cell, lost, self._edges = np.stack([self._cells(x, i), self._cells(y, j)], axis=1)
+        self._axes = {name: x_clues[name][i] * 1.0 + y_clues[name][j] for name in x_clues}
+
+        extruded = (self.margin == 1) & (self.spacing == 2) & x.doubled()[i] & y.doubled()[j]
+        extruded &= (self.cell % 8 == 0).all(axis=0) & (lost.sum(axis=0) > 1e-9)
+        self._extruded, self._lost = extruded, lost.sum(axis=0) * ~extruded
+        self.possible = (self._lost < _STRAY_INK) & (self.cell >= 3).all(axis=0) | (i + j == 0)
+
+    def _cells(self, combs: Combs, number: Values) -> tuple[Values, Values, Values]:
+        """Along one axis: the cell's side, the share of ink left between cells, and how full their edges are."""
+        head = self.margin - combs.slack[number] // 2
+        tail = np.where(number > 0, self.spacing - head, self.margin)
+        side = np.maximum(combs.pitch[number] - head - tail, 1)
+        heads, tails = combs.ink_near_cuts()
+        lost = heads[number, head], tails[number, tail]
+        edges = np.array([heads[number, head + 1], tails[number, tail + 1]]) - lost
+        return side, np.add(*lost), np.sqrt((edges * side).clip(0, 1)).mean(axis=0)
+
+    def clues(self) -> dict[str, Values]:
+        """The evidence along both axes, and how usual each grid's shape is."""
+        (width, height), margin, spacing = self.cell, self.margin, self.spacing
+        cut, gaps = self.count.prod(axis=0) > 1, margin + spacing > 0
+        return self._axes | {
+            "many": cut,
+            "square": width == height,
+            "oblong": abs(np.log2(width / height)),
+            "round": cut * (self.cell % 8 == 0).sum(axis=0),
+            "small": cut * np.maximum(np.log2(16 / np.sqrt(width * height)), 0),
+            "rest": self.fit == CORNER,
+            "uneven": self.fit == UNEVEN,
+            "gaps": np.log2(1 + np.maximum(margin, spacing)),
+            "odd gaps": (margin > 0) & (margin != spacing) & (2 * margin != spacing),
+            "padding": gaps & (2 * margin == spacing) & ~self._extruded,
+            "no spacing": gaps & (spacing == 0),
+            "tight": gaps * self._edges.mean(axis=0),
+            "strays": self._lost > 1e-9,
+        }
+
+    def reading(self, number: int, score: float) -> Reading:
+        (columns, rows), (width, height) = self.count[:, number].tolist(), self.cell[:, number].astype(int).tolist()
+        cell = None if self.fit[number] == UNEVEN else (width, height)
+        return Reading(float(score), (columns, rows), cell, int(self.margin[number]), int(self.spacing[number]))

@@ -1,0 +1,106 @@
+"""Cutting a sheet that has no grid into its separate sprites."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipcel.pixels import Rect
+from flipcel.pixels.ground import Mask
+
+Numbers = NDArray[np.intp]
+
+_MOST_PIECES = 4096
+
+
+class Islands:
+    """The connected pieces of a sheet's ink."""
+
+    def __init__(self, ink: Mask) -> None:
+        boxes, mass = _pieces(ink)
+        largest_first = np.argsort(-mass, kind="stable")
+        self._boxes, self._shares = boxes[largest_first], mass[largest_first] / mass.sum()
+        self._count = 1 / (self._shares @ self._shares)
+        self.usual_side = self._shares @ (self._boxes[:, 2:] - self._boxes[:, :2]).max(axis=1)
+        """The longer side of the piece that the average pixel of ink belongs to."""
+        self.several = self._count > 1.7 and len(mass) <= _MOST_PIECES
+        """Whether they could be sprites: no piece has most of the ink, and they are not a haze of dots."""
+
+    def clues(self) -> dict[str, float]:
+        """The evidence that the pieces are sprites, rather than the sparks, strokes or letters of one picture."""
+        starts, ends = self._boxes[:64, None, :2], self._boxes[:64, None, 2:]
+        # Row i of `meets` tells which of the largest pieces' boxes the box of piece i meets.
+        meets = ((starts < ends[:, 0]) & (starts[:, 0] < ends)).all(axis=2)
+        return {
+            "islands": 1,
+            "overlap": np.sqrt(np.tril(meets, -1).any(axis=1) @ self._shares[:64]),
+            "pieces": np.log2(self._count),
+            "crumbs": max(np.log2(16 / self.usual_side), 0),
+        }
+
+    def rects(self) -> list[Rect]:
+        """The sprites in reading order, each with its loose bits."""
+        boxes = _gathered(self._boxes).tolist()
+        return _in_reading_order([(left, top, right - left, bottom - top) for left, top, right, bottom in boxes])
+
+
+def _pieces(ink: Mask) -> tuple[Numbers, Numbers]:
+    """The (left, top, right, bottom) and the pixel count of each connected piece. Corners connect."""
+    stride = ink.shape[1] + 2
+    framed = np.pad(ink, ((0, 0), (1, 1))).ravel()
+    starts, ends = np.flatnonzero(framed[1:] != framed[:-1]).reshape(-1, 2).T
+    first = np.searchsorted(ends, starts - stride)
+    touching = np.searchsorted(starts, ends - stride, "right") - first
+    runs = np.repeat(np.arange(len(starts)), touching)
+    above = np.arange(len(runs)) + np.repeat(first - (touching.cumsum() - touching), touching)
+    roots = _roots(len(starts), runs, above)
+    order = np.argsort(roots, kind="stable")
+    groups = np.flatnonzero(np.diff(roots[order], prepend=-1))
+    (y, left), right = np.divmod(starts[order], stride), ends[order] % stride
+    low, high = np.minimum.reduceat, np.maximum.reduceat
+    boxes = np.stack([low(left, groups), low(y, groups), high(right, groups), high(y, groups) + 1], axis=1)
+    return boxes, np.add.reduceat(right - left, groups)
+
+
+def _roots(count: int, one: Numbers, other: Numbers) -> Numbers:
+    """For each of `count` things, the lowest one that these links join it to."""
+    roots = np.arange(count)
+    while len(one):
+        np.minimum.at(roots, np.maximum(one, other), np.minimum(one, other))
+        while not np.array_equal(roots, further := roots[roots]):
+            roots = further
+        one, other = roots[one], roots[other]
+        one, other = one[one != other], other[one != other]
+    return roots
+
+
+def _gathered(pieces: Numbers) -> Numbers:
+    """Join each piece, largest first, to the sprite that grows least by it, if it is mostly inside or only a speck."""
+    areas = _area(pieces[:, :2], pieces[:, 2:])
+    usual = np.median(areas[areas >= areas.max() / 16])
+    sprites, count = pieces.copy(), 1
+    for piece, area in zip(pieces[1:], areas[1:], strict=True):
+        starts, ends = sprites[:count, :2], sprites[:count, 2:]
+        new_starts, new_ends = np.minimum(starts, piece[:2]), np.maximum(ends, piece[2:])
+        growth = _area(new_starts, new_ends) - _area(starts, ends)
+        if growth[best := growth.argmin()] < (usual if area**2 < usual else area) / 2:
+            starts[best], ends[best] = new_starts[best], new_ends[best]
+        else:
+            sprites[count] = piece
+            count += 1
+    return sprites[:count]
+
+
+def _area(starts: Numbers, ends: Numbers) -> Numbers:
+    return (ends[:, 0] - starts[:, 0]) * (ends[:, 1] - starts[:, 1])
+
+
+def _in_reading_order(rects: list[Rect]) -> list[Rect]:
+    """A sprite joins the row above it if they overlap by half the height of either."""
+    keys, top, bottom = {}, 0, 0
+    for rect in sorted(rects, key=lambda rect: rect[1]):
+        x, y, _, height = rect
+        if bottom - y <= min(height, bottom - top) / 2:
+            top, bottom = y, y + height
+        elif height > 2 * (bottom - top):
+            bottom = y + height
+        keys[rect] = top, x
+    return sorted(keys, key=keys.__getitem__)
