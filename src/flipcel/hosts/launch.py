@@ -4,13 +4,10 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
 
 from flipcel.errors import FlipcelError
 from flipcel.hosts.loop import Game, Update
-
-if TYPE_CHECKING:
-    from flipcel.stage import Stage
+from flipcel.stage import Stage
 
 Host = Callable[[Game], object]
 _host: ContextVar[Host | None] = ContextVar("host", default=None)
@@ -21,7 +18,7 @@ class NoWindowError(FlipcelError):
 
 
 def run(
-    stage: "Stage", update: Update | None = None, *, tick_rate: float | None = None, renderer: str | None = None
+    stage: Stage, update: Update | None = None, *, tick_rate: float | None = None, renderer: str | None = None
 ) -> None:
     """Run the loop until the stage quits: input, `update(dt)`, `stage.advance(dt)`, draw. A script's last call.
 

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from flipcel.arguments import positive
 from flipcel.errors import FlipcelError, unknown
-
-if TYPE_CHECKING:
-    from flipcel.stage import Stage
+from flipcel.stage import Stage
 
 Update = Callable[[float], object]
 
@@ -30,14 +27,14 @@ def check_renderer(name: str | None) -> str | None:
 class Game:
     """What a script gives to `fc.run`."""
 
-    stage: "Stage"
+    stage: Stage
     update: Update | None = None
     tick_rate: float | None = None
     renderer: str | None = None
 
     def __post_init__(self) -> None:
         check_renderer(self.renderer)
-        if not hasattr(self.stage, "draw_list"):
+        if not isinstance(self.stage, Stage):
             raise FlipcelError(f"run takes a Stage, not {self.stage!r}; make one with fc.Stage(width, height)")
         if self.update is not None and not callable(self.update):
             raise FlipcelError(f"update must be a function of dt, not {self.update!r}; pass it without calling it")

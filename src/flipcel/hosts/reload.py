@@ -79,6 +79,8 @@ class Art:
             fresh = {sheet: self._unrecorded(call.repeat) for sheet, call in stale.items()}
         except _Unrepeatable:
             return False
+        if any(len(new) < len(old) or old.clips.keys() - new.clips.keys() for old, new in fresh.items()):
+            return False  # A sprite may be showing a frame or a clip that is gone.
         for sheet, new in fresh.items():
             self._note_files(new)
             _become(sheet, new)

@@ -3,14 +3,11 @@
 import ctypes
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from flipcel.errors import FlipcelError
 from flipcel.hosts.sdl import pygame
 from flipcel.hosts.view import View
-
-if TYPE_CHECKING:
-    from flipcel.stage import Stage
+from flipcel.stage import Stage
 
 Size = tuple[int, int]
 
@@ -33,7 +30,7 @@ class CpuScreen:
         """In real pixels."""
         return self.window.get_surface().get_size()
 
-    def show(self, stage: "Stage", view: View) -> None:
+    def show(self, stage: Stage, view: View) -> None:
         """Draw the stage within `view`, on black."""
         surface = self.window.get_surface()
         if self._layout != (surface.get_size(), view):
@@ -52,10 +49,14 @@ class CpuScreen:
         self.window.flip()
 
 
-def _draw_on_black(stage: "Stage", surface: pygame.Surface, scale: int) -> None:
-    if stage.background[3] < 255:
-        surface.fill("black")
-    stage.draw(surface, scale=scale)
+def _draw_on_black(stage: Stage, surface: pygame.Surface, scale: int) -> None:
+    """An opaque stage replaces the surface's pixels, which is several times faster than clearing and blending."""
+    background = *rgb, alpha = stage.background
+    stage.background = tuple(round(channel * alpha / 255) for channel in rgb)
+    try:
+        stage.draw(surface, scale=scale)
+    finally:
+        stage.background = background
 
 
 class GpuScreen:
@@ -99,7 +100,7 @@ class GpuScreen:
         self._sdl.SDL_GL_GetDrawableSize(self._handle, ctypes.byref(width), ctypes.byref(height))
         return width.value, height.value
 
-    def show(self, stage: "Stage", view: View) -> None:
+    def show(self, stage: Stage, view: View) -> None:
         """Draw the stage within `view`, on black."""
         self._gl.glClear(_GL_COLOR_BUFFER_BIT)
         self._gl.glViewport(view.left, self.buffer_size[1] - view.top - view.height, view.width, view.height)

@@ -36,11 +36,14 @@ def display() -> Iterator[None]:
 
 
 def _start_video() -> None:
+    # Outside a desktop session, the attempt to reach Wayland prints an error of its own.
+    no_wayland = sys.platform == "linux" and not os.environ.keys() & {"XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"}
     try:
-        pygame.display.init()
+        with _hints({"SDL_VIDEODRIVER": "x11,kmsdrm"} if no_wayland else {}):
+            pygame.display.init()
     except pygame.error as error:
         raise _no_display(str(error)) from error
-    # With no display, SDL settles for a driver that shows nothing.
+    # With no display, SDL may settle for a driver that shows nothing.
     if pygame.display.get_driver() in _UNSEEN_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
         raise _no_display("none was found")
 

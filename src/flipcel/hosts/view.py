@@ -1,9 +1,8 @@
 """Where the stage lies in a window's or a canvas's buffer, for each `fit`."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from flipcel.stage import Stage
+from flipcel.stage import Stage
 
 
 class View(NamedTuple):
@@ -14,12 +13,12 @@ class View(NamedTuple):
     width: int
     height: int
 
-    def to_screen(self, stage: "Stage", x: float, y: float) -> tuple[float, float]:
+    def to_screen(self, stage: Stage, x: float, y: float) -> tuple[float, float]:
         """A place in the buffer, as stage pixels from the picture's top left."""
         return (x - self.left) * stage.width / self.width, (y - self.top) * stage.height / self.height
 
 
-def fit_view(stage: "Stage", width: int, height: int, pixel_ratio: float = 1) -> View:
+def fit_view(stage: Stage, width: int, height: int, pixel_ratio: float = 1) -> View:
     """Centre the stage in a buffer of that many real pixels. A stage whose `fit` is "fill" is resized to it first.
 
     `pixel_ratio` is the display's scaling. "fill" rounds it to a whole number, so that the picture stays sharp.

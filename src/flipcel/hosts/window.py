@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from flipcel.errors import naming
 from flipcel.hosts.clock import Clock
@@ -15,9 +14,7 @@ from flipcel.hosts.screens import CpuScreen, GpuScreen, Size, open_screen
 from flipcel.hosts.sdl import display, pygame
 from flipcel.hosts.speaker import Speaker
 from flipcel.hosts.view import View, fit_view
-
-if TYPE_CHECKING:
-    from flipcel.stage import Stage
+from flipcel.stage import Stage
 
 _MAX_FIRST_SCALE = 8
 
@@ -30,7 +27,7 @@ def run(game: Game) -> None:
 
 
 @contextmanager
-def open_window(stage: "Stage", renderer: str | None = None) -> Iterator["Window"]:
+def open_window(stage: Stage, renderer: str | None = None) -> Iterator["Window"]:
     """A window of a size that suits the stage. If a renderer is named, even "auto", it reports its choice."""
     with naming("FLIPCEL_RENDERER"):
         renderer = renderer or check_renderer(os.environ.get("FLIPCEL_RENDERER") or None)
@@ -48,7 +45,7 @@ def open_window(stage: "Stage", renderer: str | None = None) -> Iterator["Window
             screen.window.destroy()
 
 
-def first_size(stage: "Stage", desktop: Size) -> Size:
+def first_size(stage: Stage, desktop: Size) -> Size:
     """The stage, enlarged a whole number of times within three quarters of the desktop, or shrunk to fit on it."""
     room = min(desktop[0] / stage.width, desktop[1] / stage.height)
     enlarged = 1 if stage.fit == "fill" else min(max(int(room * 0.75), 1), _MAX_FIRST_SCALE)
@@ -56,7 +53,7 @@ def first_size(stage: "Stage", desktop: Size) -> Size:
     return max(round(stage.width * scale), 1), max(round(stage.height * scale), 1)
 
 
-def _title(stage: "Stage") -> str:
+def _title(stage: Stage) -> str:
     return str(stage.title or "flipcel")
 
 
@@ -88,10 +85,10 @@ class Window:
                 self._screen.show(stage, self._fit(stage))
                 yield
 
-    def _fit(self, stage: "Stage") -> View:
+    def _fit(self, stage: Stage) -> View:
         width, height = self._screen.buffer_size
         return fit_view(stage, width, height, width / max(self._screen.window.size[0], 1))
 
-    def _to_screen(self, stage: "Stage", x: float, y: float) -> tuple[float, float]:
+    def _to_screen(self, stage: Stage, x: float, y: float) -> tuple[float, float]:
         ratio = self._screen.buffer_size[0] / max(self._screen.window.size[0], 1)
         return self._fit(stage).to_screen(stage, x * ratio, y * ratio)

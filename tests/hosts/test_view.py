@@ -1,0 +1,35 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import flipcel as fc
+from flipcel.hosts.view import fit_view
+
+
+@pytest.mark.parametrize(
+    ("fit", "buffer", "view", "size"),
+    [
+        ("integer", (500, 375, 1.25), (10, 7, 480, 360), (160, 120)),
+        ("integer", (80, 100, 1), (0, 20, 80, 60), (160, 120)),
+        ("contain", (500, 500, 1), (0, 62, 500, 375), (160, 120)),
+        ("fill", (501, 377, 1), (0, 0, 501, 377), (501, 377)),
+        ("fill", (501, 376, 2), (0, 0, 500, 376), (250, 188)),
+        ("fill", (0, 0, 1), (0, 0, 1, 1), (1, 1)),
+    ],
+)
+def test_each_fit(fit, buffer, view, size):
+    stage = fc.Stage(160, 120, fit=fit)
+    assert (fit_view(stage, *buffer), (stage.width, stage.height)) == (view, size)
+
+
+sides = st.integers(1, 4000)
+
+
+@given(st.sampled_from(["integer", "contain", "fill"]), sides, sides, sides, sides, st.floats(0.3, 4))
+def test_the_view_lies_in_the_buffer_and_maps_back(fit, width, height, room_x, room_y, ratio):
+    stage = fc.Stage(width, height, fit=fit)
+    left, top, shown_x, shown_y = view = fit_view(stage, room_x, room_y, ratio)
+    assert 0 <= left < left + shown_x <= room_x
+    assert 0 <= top < top + shown_y <= room_y
+    assert view.to_screen(stage, left, top) == (0, 0)
+    assert view.to_screen(stage, left + shown_x, top + shown_y) == (stage.width, stage.height)
