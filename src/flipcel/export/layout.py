@@ -1,6 +1,5 @@
 """Lining a clip's frames up on their pivots."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ from flipcel.errors import check_size
 from flipcel.pixels import Pixels
 from flipcel.pixels.trim import padded
 from flipcel.sheet import Clip, Frame
+from flipcel.stage import cels
 
 
 class Layout:
@@ -17,10 +17,7 @@ class Layout:
     def __init__(self, clip: Clip, art: Sequence[Frame]) -> None:
         self.frames = [art[number] for number in clip.frames]
         offsets = clip.offsets or [(0, 0)] * len(self.frames)
-        corners = [
-            (math.floor(dx - frame.pivot[0] + 0.5), math.floor(dy - frame.pivot[1] + 0.5))
-            for frame, (dx, dy) in zip(self.frames, offsets, strict=True)
-        ]
+        corners = [(lefts[0], tops[0]) for lefts, tops in map(cels.corners, self.frames, offsets)]
         placed = list(zip(self.frames, corners, strict=True))
         left, top = min(x for x, _ in corners), min(y for _, y in corners)
         self.origin = -left, -top

@@ -20,7 +20,7 @@ def record(game: Game, flicks: int, fps: float, presses: Iterable[Press]) -> Fil
     """The game on a fixed clock, from the stage as it is now, until the time is up or it quits."""
     stage, (count, spans) = game.stage, even_steps(flicks, fps)
     size = stage.width, stage.height
-    holds = [_hold(press, fps) for press in presses]
+    holds = [_hold(press, fps) for press in (presses if isinstance(presses, Iterable) else [presses])]
     for name, _ in holds:
         stage.keys.held(name)  # A misspelt key is refused now, not when its time comes.
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -18,6 +20,8 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], size: tuple
     if size[0] * size[1] < _WORTH_A_THREAD:
         yield from map(work, items)
         return
+    # Once it has freed a block this large, glibc keeps the encoders' buffers instead of mapping them anew each time.
+    np.empty(30 << 20, np.uint8)
     workers = min(os.cpu_count() or 1, 4)
     with ThreadPoolExecutor(workers) as pool:
         pending: deque[Future[Result]] = deque()

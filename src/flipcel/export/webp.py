@@ -42,7 +42,7 @@ def _triples(*values: int) -> bytes:
 def _frame(patch: Patch) -> bytes:
     image, still = Image.fromarray(patch.pixels), io.BytesIO()
     # Method 0 is good with a palette. Without one it always predicts from neighbours, which is poor for sprites.
-    method, effort = (0, 75) if image.getcolors(256) else (1, 0)
+    method, effort = (0, 51) if image.getcolors(256) else (1, 0)
     image.save(still, "WEBP", lossless=True, exact=True, method=method, quality=effort)
     place = _triples(patch.x // 2, patch.y // 2, image.width - 1, image.height - 1, patch.ticks)
     return _chunk(b"ANMF", place + bytes([0 if patch.blend else _NO_BLENDING]) + still.getvalue()[_RIFF_HEADER:])
