@@ -199,6 +199,16 @@ def test_many_swaps_on_a_large_sheet():
     same_art(fc.Sheet(palette[indices]).recolored(swaps), fc.Sheet(palette[255 - indices]))
 
 
+def test_views_into_a_page_are_recoloured_like_copies():
+    page = art(12, 8)
+    views = [page[:4, :6], np.rot90(page[:4, 6:]), page[4:, ::-1], page[8:, 12:]]
+    as_views, as_copies = (
+        fc.Sheet.from_frames([fc.Frame.whole(make(view)) for view in views]) for make in (np.asarray, np.array)
+    )
+    same_art(as_views.recolored({RED: BLUE}), as_copies.recolored({RED: BLUE}))
+    np.testing.assert_array_equal(page, art(12, 8))
+
+
 def test_shifting_clamps_and_leaves_transparent_pixels():
     sheet = row((200, 30, 0, 200), CLEAR)
     assert colors(sheet.shifted(r=100, g=-100, a=1e9)) == [(255, 0, 0, 255), CLEAR]
@@ -283,3 +293,31 @@ def test_a_data_url_loads_back():
 def test_bad_input_is_named(call, message):
     with pytest.raises(fc.FlipcelError, match=message):
         call(trimmed_sheet())
+
+
+def on_stage(sheet, **attributes):
+    stage = fc.Stage(41, 41)
+    stage.add(sheet, x=20, y=20, **attributes)
+    return fc.Sheet([stage.render()])[0]
+
+
+@pytest.mark.parametrize("size", [(8, 8), (7, 7), (9, 4)])
+@pytest.mark.parametrize("pivot", [(0.5, 0.5), (0, 1), (0.3, 0.6)])
+def test_right_angles_and_mirrors_are_exact_on_the_stage(size, pivot):
+    picture = art(*size) | np.uint8([0, 0, 0, 255])
+    sheet = fc.Sheet([picture], pivot=pivot)
+    for quarters in range(4):
+        shown = on_stage(sheet.rotations(64), angle=90 * quarters)
+        drawn_turned = on_stage(fc.Sheet([np.rot90(picture, -quarters)], pivot=pivot))
+        np.testing.assert_array_equal(shown.pixels, drawn_turned.pixels)
+        pivot = (1 - pivot[1], pivot[0])
+    np.testing.assert_array_equal(on_stage(sheet.flipped()).pixels, on_stage(sheet, flip_x=True).pixels)
+
+
+def test_the_pivot_stays_put_through_64_angles():
+    picture = solid(15, 11)
+    picture[2:5, 9:12] = BLUE
+    sheet = fc.Sheet([picture], pivot_px=(10.5, 3.5)).rotations(64)
+    for step in range(64):
+        ys, xs = np.nonzero(on_stage(sheet, angle=step * 360 / 64).pixels[:, :, 2])
+        assert (xs.mean(), ys.mean()) == pytest.approx((20, 20), abs=0.01)

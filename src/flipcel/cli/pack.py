@@ -20,7 +20,7 @@ def pack(
     padding: Annotated[int, typer.Option(metavar="PX", help="The whole gap between pictures.")] = 2,
     extrude: Annotated[int | None, typer.Option(metavar="PX", help="Repeat edges this far; else half the gap.")] = None,
     trim: Annotated[bool, typer.Option(help="Leave out transparent borders.")] = True,
-    rotate: Annotated[bool, typer.Option(help="Let pictures lie turned.")] = False,
+    rotate: Annotated[bool, typer.Option(help="Let pictures lie turned. Phaser cannot draw those.")] = False,
     max_size: Annotated[int, typer.Option(metavar="PX", help="A page's longest side.")] = 4096,
     power_of_two: Annotated[bool, typer.Option("--power-of-two", help="Make each side a power of two.")] = False,
     detect: Annotated[bool, typer.Option("--detect", help="Slice bare images by detection.")] = False,

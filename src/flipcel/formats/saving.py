@@ -23,7 +23,7 @@ class _Format(NamedTuple):
 
 FORMATS = {
     "flipcel": _Format(".json", "write_native"),
-    "phaser": _Format(".json", "write_phaser"),
+    "phaser": _Format(".json", "write_phaser", rotates=False),  # Phaser reads the flag, but does not turn frames back.
     "aseprite": _Format(".json", "write_aseprite", rotates=False, one_page=True),
     "sparrow": _Format(".xml", "write_sparrow", one_page=True),
     "godot": _Format(".tres", "write_godot", rotates=False),
@@ -48,7 +48,7 @@ def save(
     `format` is "flipcel" (the default for .json), "phaser", "aseprite", "sparrow" (.xml) or "godot" (.tres); a
     warning says what it cannot hold. `padding` is the whole gap between pictures, and `extrude` how much of it
     repeats each one's edge: half, unless given. `max_size` is a page's longest side. All are in pixels.
-    `rotate` lets pictures lie turned. `progress` is called with (pages done, pages).
+    `rotate` lets pictures lie turned, which Phaser cannot draw. `progress` is called with (pages done, pages).
     """
     from flipcel.formats.gathering import gather
     from flipcel.formats.packed import Layout, Packed, page_name

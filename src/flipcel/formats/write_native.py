@@ -1,6 +1,6 @@
 """Writing flipcel's own atlas: a TexturePacker JSON hash a page, and all the rest under `meta.flipcel`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from flipcel.formats.native import VERSION
@@ -56,12 +56,12 @@ def _frame_record(frame: Frame, key: str, turn_keys: Iterator[str]) -> Line:
     return Line(
         key=key,
         **({} if frame.name == key else {"name": frame.name}),
-        pivot=frame.pivot,
+        pivot=_floats(frame.pivot),
         **_filled(
             duration=frame.duration,
-            boxes=dict(frame.boxes),
+            boxes={name: _floats(box) for name, box in frame.boxes.items()},
             data=dict(frame.data),
-            turns=[{"key": next(turn_keys), "pivot": turn.pivot} for turn in frame.turns],
+            turns=[{"key": next(turn_keys), "pivot": _floats(turn.pivot)} for turn in frame.turns],
         ),
     )
 
@@ -74,12 +74,17 @@ def _clip_record(clip: Clip) -> Line:
         direction=clip.direction,
         **_filled(
             repeat=clip.repeat,
-            offsets=clip.offsets,
+            offsets=list(map(_floats, clip.offsets)),
             marks=dict(clip.marks),
             inferred=clip.inferred,
             data=dict(clip.data),
         ),
     )
+
+
+def _floats(values: Iterable[float]) -> list[float]:
+    """Equal sheets give equal bytes, whether they hold 1 or 1.0."""
+    return [float(value) + 0.0 for value in values]  # Adding 0.0 drops the sign of -0.0.
 
 
 def _filled(**fields: Any) -> dict[str, Any]:

@@ -19,13 +19,29 @@ _RGB, _ALPHA = 0x00FFFFFF, 0xFF000000
 
 def painted(pictures: Sequence[Pixels], paint: Paint) -> Callable[[int], Pixels]:
     """Paint copies of all the pictures in one pass. The result gives each by its number."""
-    shapes = [picture.shape for picture in pictures]
-    starts = [0, *accumulate(picture.size for picture in pictures)]
-    flat = np.concatenate(pictures, axis=None)
+    page = _shared_page(pictures)
+    flat = np.concatenate(pictures, axis=None) if page is None else page.flatten()
     pixels = flat.reshape(-1, 4)
     for start in range(0, len(pixels), _RUN):
         paint(pixels[start : start + _RUN])
-    return lambda number: flat[starts[number] : starts[number + 1]].reshape(shapes[number])
+    if page is not None:
+        return lambda number: _same_view(pictures[number], page, flat)
+    starts = [0, *accumulate(picture.size for picture in pictures)]
+    return lambda number: flat[starts[number] : starts[number + 1]].reshape(pictures[number].shape)
+
+
+def _shared_page(pictures: Sequence[Pixels]) -> Pixels | None:
+    """The page that they are all views into, which is quicker to copy whole than cell by cell."""
+    page = pictures[0].base
+    if not (isinstance(page, np.ndarray) and page.shape[2:] == (4,) and page.flags.c_contiguous):
+        return None
+    sizes = [picture.size for picture in pictures if picture.base is page]
+    return page if len(sizes) == len(pictures) and page.size <= 2 * sum(sizes) else None
+
+
+def _same_view(picture: Pixels, page: Pixels, copy: Pixels) -> Pixels:
+    start = picture.ctypes.data - page.ctypes.data if picture.size else 0
+    return np.ndarray(picture.shape, np.uint8, copy, start, picture.strides)
 
 
 def swapping(swaps: Mapping[Rgba, Rgba]) -> Paint:

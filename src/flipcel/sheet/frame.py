@@ -116,7 +116,7 @@ class LazyFrames(Sequence[Frame]):
     def __getitem__(self, index: slice) -> list[Frame]: ...
     def __getitem__(self, index: int | slice) -> Frame | list[Frame]:
         if isinstance(index, slice):
-            return [self[number] for number in range(len(self))[index]]
+            return [self._made[number] or self[number] for number in range(len(self))[index]]
         frame = self._made[index]
         if frame is None:
             frame = self._made[index] = self._make(index % len(self))

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -90,13 +89,12 @@ class Prerendering(ABC):
         return self._painted(recolor.flooding(parse_color(color)))
 
     def _painted(self, paint: recolor.Paint) -> Self:
-        frames = self.frames[:]
-        turns = [turn for frame in frames for turn in frame.turns]
-        first_turn = list(accumulate((len(frame.turns) for frame in frames), initial=len(frames)))
+        frames, others = self.frames[:], self.angles - 1
+        turns = [turn for frame in frames for turn in frame.turns] if others else []
         picture = recolor.painted([each.image for each in (*frames, *turns)], paint)
 
         def make(number: int) -> Frame:
-            own = enumerate(frames[number].turns, first_turn[number])
+            own = enumerate(frames[number].turns, len(frames) + number * others)
             new_turns = tuple(replace(turn, image=picture(place)) for place, turn in own)
             return replace(frames[number], image=picture(number), turns=new_turns)
 
