@@ -9,7 +9,7 @@ from flipcel.errors import FlipcelError
 
 def number(value: Any, name: str) -> float:
     """A finite number."""
-    if not isinstance(value, float | int | Real) or not abs(value) < 1e300:
+    if not (isinstance(value, float | int | Real) and value < 1e300 and not value <= -1e300):
         raise FlipcelError(f"{name} must be a finite number, not {value!r}")
     return float(value)
 

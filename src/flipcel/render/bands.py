@@ -6,8 +6,6 @@ drawn back to front, so every path gives the same pixels.
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from flipcel.render.blending import OPAQUE, WHITE, premultiplied, straightened
 from flipcel.render.blits import STRIP, Band, Look, draw_plain, extent, probe_plain, warp_rows
 from flipcel.render.compiling import kernel, part
@@ -18,11 +16,13 @@ from flipcel.render.vectors import (
     bits,
     bytes_at,
     choose,
+    double,
     floats_at,
     highest_bit,
     ints_at,
     lanes,
     load,
+    long,
     longs_at,
     lowest_bit,
     store,
@@ -96,8 +96,8 @@ def _warp(sprites: _Sprites, index: int) -> tuple[bool, Any]:
     if not sprites.warped:
         return False, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     at, warp = index * 6, sprites.warp
-    a, b, c, d = np.float64(warp[at]), np.float64(warp[at + 1]), np.float64(warp[at + 2]), np.float64(warp[at + 3])
-    return abs(a) + abs(b) + abs(c) + abs(d) > 0, (a, b, c, d, np.float64(warp[at + 4]), np.float64(warp[at + 5]))
+    a, b, c, d = double(warp[at]), double(warp[at + 1]), double(warp[at + 2]), double(warp[at + 3])
+    return abs(a) + abs(b) + abs(c) + abs(d) > 0, (a, b, c, d, double(warp[at + 4]), double(warp[at + 5]))
 
 
 @part
@@ -139,9 +139,9 @@ def survey(
 
 @part
 def _visit(band: Band, sprites: _Sprites, index: int, rows: int, plan: Plan, probing: bool) -> int:
-    color = premultiplied(np.int64(sprites.color[index]), plan.swapped != 0) if sprites.colored else WHITE
+    color = premultiplied(long(sprites.color[index]), plan.swapped != 0) if sprites.colored else WHITE
     additive = sprites.added and sprites.additive[index] != 0
-    look = Look(sprites.frame[index] * 8, np.int64(sprites.x[index]), np.int64(sprites.y[index]), color, additive)
+    look = Look(sprites.frame[index] * 8, long(sprites.x[index]), long(sprites.y[index]), color, additive)
     warped, warp = _warp(sprites, index)
     opaque = color >= OPAQUE and not additive
     if warped:
@@ -166,7 +166,7 @@ def _draw_band(band: Band, sprites: _Sprites, spans: Any, count: int, plan: Plan
             lane = highest_bit(waiting) if probing else lowest_bit(waiting)
             waiting ^= 1 << lane
             index = block + lane
-            span = np.int64(spans[index])
+            span = long(spans[index])
             rows = (1 << min(span & 0xFFFF, bottom) - band.top) - (1 << max((span >> 16) - band.top, 0))
         elif probing and (block == 0 or picked > _MOST_PICKS - LANES):
             probing, end, block = False, block, -LANES
@@ -272,7 +272,7 @@ def draw_bands(
         if plan.scale > 1:
             _enlarge(band, plan)
         atomic_add(at, BANDS_DONE, 1)
-    for _ in range(_SPINS * wait):
-        if atomic_add(at, BANDS_DONE, 0) * plan.band_height >= plan.height:
-            return True
-    return False
+    spins = _SPINS * wait
+    while spins and atomic_add(at, BANDS_DONE, 0) * plan.band_height < plan.height:
+        spins -= 1
+    return spins > 0

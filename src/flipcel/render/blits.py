@@ -7,8 +7,6 @@ taken, in strips like a stamp's masks, with a border of set bits all round.
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from flipcel.render.blending import OPAQUE, WHITE, lay, mixed, multiplied
 from flipcel.render.compiling import part
 from flipcel.render.stamps import DX, DY, HEIGHT, MASKS, SOFT, TEXELS, WIDTH
@@ -21,6 +19,7 @@ from flipcel.render.vectors import (
     gather_pairs,
     lanes,
     load,
+    long,
     lowest_bit,
     store,
     to_floats,
@@ -171,7 +170,7 @@ def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probin
                 inside = (u >= 0) & (u < width) & (v >= 0) & (v < height) & (lanes() >= start - at)
             cover, needed = ((at >> 5) + 1) * STRIP + LANES + row, bits(inside)
             if probing:
-                needed &= ~((np.int64(band.cover[cover]) | np.int64(band.cover[cover + STRIP]) << 32) >> (at & 31))
+                needed &= ~((long(band.cover[cover]) | long(band.cover[cover + STRIP]) << 32) >> (at & 31))
                 showing |= (needed != 0 and not opaque) << row
             if not needed or (probing and not opaque):
                 continue

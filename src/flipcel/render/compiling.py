@@ -3,17 +3,19 @@
 import contextlib
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 from numba.core import event
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
-def part(function: Callable[..., Any]) -> Any:
+def part(function: Function) -> Function:
     """A piece of a kernel, which is compiled into its callers."""
-    return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    compiled: Function = numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    return compiled
 
 
 class _Notice(event.Listener):  # type: ignore[misc]

@@ -12,7 +12,7 @@ from flipcel.render import atlas
 from flipcel.render.atlas import Atlas
 from flipcel.render.blending import premultiplied
 from flipcel.render.compiling import kernel
-from flipcel.render.vectors import LANES
+from flipcel.render.vectors import LANES, long
 
 TEXELS, MASKS, WIDTH, HEIGHT, DX, DY, SOLID, SOFT = range(8)
 """The columns of the stamp table: where its words are, its place, and how many pixels have full and part alpha."""
@@ -35,7 +35,7 @@ def _make(page: Any, frames: Any, chosen: Any, table: Any, store: Any, swapped: 
         for y in range(height):
             source = top + (height - 1 - y if flip & atlas.FLIP_Y else y)
             for x in range(width):
-                color = np.int64(page[source, left + (width - 1 - x if flip & atlas.FLIP_X else x)])
+                color = long(page[source, left + (width - 1 - x if flip & atlas.FLIP_X else x)])
                 store[texels + y * width + x] = premultiplied(color, swapped)
                 word, alpha = masks + (x >> 5) * strip + (y >> 4) * 32 + (y & 15), color >> 24
                 store[word] |= (alpha > 0) << (x & 31)

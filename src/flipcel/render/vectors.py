@@ -119,6 +119,8 @@ def _pointer_maker(element: Any, llvm: Any) -> Any:
 # Raw pointers spare the inner loops the reference counts and negative-index checks of arrays.
 words_at, ints_at = _pointer_maker(types.uint32, _I32), _pointer_maker(types.int32, _I32)
 longs_at, bytes_at = _pointer_maker(types.int64, ir.IntType(64)), _pointer_maker(types.uint8, ir.IntType(8))
+long: Any = types.int64
+double: Any = types.float64
 floats_at = _pointer_maker(types.float32, ir.FloatType())
 
 

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError, unknown
 from flipcel.pixels.color import parse_color
-from flipcel.sheet import Sheet
 from flipcel.stage.pose import Pose
 from flipcel.stage.table import NUMBERS, SWITCHES, Indices, Rows, listed
 from flipcel.stage.track import MAX_SPEED, check_sheet
@@ -25,7 +24,7 @@ _LARGEST = {"speed": MAX_SPEED, "time": 1e9, "frame": 1e9}
 def parse(name: str, value: Any, count: int | None) -> Any:
     """Check a value for `count` sprites: one for all, or an array with one each. None is for a single Sprite."""
     if name == "sheet":
-        values = np.empty(() if isinstance(value, Sheet) or not np.iterable(value) else len(value), object)
+        values = np.empty(len(value) if isinstance(value, list | tuple) else (), object)
         for index in np.ndindex(values.shape):
             values[index] = value[index[0]] if index else value
             check_sheet(values[index])

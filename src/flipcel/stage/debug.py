@@ -31,7 +31,7 @@ class Overlay:
         with np.errstate(all="ignore"):
             rows = listed(in_view(scene, stage.camera))
             names = {name: _BOX for sheet in scene.playback.sheets(rows) for frame in sheet for name in frame.boxes}
-            for name, color in {None: _BOUNDS, **names}.items():
+            for name, color in [(None, _BOUNDS), *names.items()]:
                 shapes = Shapes.of(scene, rows, name, pixels=False)
                 (across, down), origin = shapes.edges(), shapes.maps[4:]
                 corners = [origin, origin + across, origin + across + down, origin + down]
@@ -41,8 +41,8 @@ class Overlay:
                     _add_lines(drawn, dot, start, end - start, inward, color)
             pose = Pose(scene, rows)
             pivots = np.floor(_on_screen(stage, scene, rows, np.array([pose.place("x"), pose.place("y")])))
-            for start, line, side in (([[-2], [0]], [[5], [0]], 1), ([[0], [-2]], [[0], [5]], -1)):
-                _add_lines(drawn, dot, pivots + start, np.zeros_like(pivots) + line, side, _PIVOT)
+            for arm, line, side in (([[-2], [0]], [[5], [0]], 1), ([[0], [-2]], [[0], [5]], -1)):
+                _add_lines(drawn, dot, pivots + arm, np.zeros_like(pivots) + line, side, _PIVOT)
         if (text := f"{stage.fps:.0f} fps") != self._text:
             self._text, self._label = text, Sheet([builtin_font().render(text)], pivot=(0, 0))
         label = np.full(1, cels.find(self._label, 0) * FLIPS)

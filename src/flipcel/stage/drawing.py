@@ -42,7 +42,8 @@ def draw_list(stage: "Stage", scene: Scene) -> DrawList:
 
 def view_of(pose: Pose, camera: Camera, axis: int) -> tuple[Any, Any]:
     """How far each sprite is scrolled, and how much it is zoomed."""
-    scroll, zoom = camera.scroll(axis, pose["parallax"]), camera.zoom
+    scroll = camera.scroll(axis, pose["parallax"])
+    zoom: Any = camera.zoom
     if pose.uses("fixed"):
         scroll = np.where(pose["fixed"], 0, scroll) if np.ndim(scroll) or scroll else 0
         zoom = np.where(pose["fixed"], 1.0, zoom) if zoom != 1 else zoom

@@ -38,7 +38,7 @@ class Gathered(np.ndarray[Any, Any]):
         values = self._read()
         assigned = np.zeros(values.shape, np.bool_)
         values[key], assigned[key] = value, True
-        self._store(values, assigned.reshape(len(values), -1).any(axis=1).nonzero()[0] if values.size else slice(None))
+        self._store(values, np.unique(assigned.nonzero()[0]))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         written = inputs[:1] if method == "at" else options.get("out", ())

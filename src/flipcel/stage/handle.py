@@ -17,7 +17,9 @@ from flipcel.stage.track import Then, check_listener
 if TYPE_CHECKING:
     from flipcel.stage.scene import Scene
 
-Number, Switch, Value = TypeVar("Number"), TypeVar("Switch"), TypeVar("Value")
+Number = TypeVar("Number")
+Switch = TypeVar("Switch")
+Value = TypeVar("Value")
 
 
 class Attribute(Generic[Value]):

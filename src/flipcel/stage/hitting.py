@@ -83,8 +83,9 @@ class Shapes:
         """Whether shape `which` has a pixel at each point."""
         a, b, c, d, e, f = Affine(*self.maps).nudged(self.sizes.sum(axis=0))
         area = a * d - b * c
-        inverse = Affine(*(each.take(which) for each in (d / area, -b / area, -c / area, a / area)), 0, 0)
-        u, v = inverse.at(x - e.take(which), y - f.take(which))
+        inverse = np.array([d / area, -c / area, -b / area, a / area, e, f]).take(which, axis=1)
+        x, y = x - inverse[4], y - inverse[5]
+        u, v = inverse[0] * x + inverse[1] * y, inverse[2] * x + inverse[3] * y
         inside: Mask = (u >= 0) & (v >= 0) & (u < self.sizes[0].take(which)) & (v < self.sizes[1].take(which))
         if self.frames is not None:
             table = cels.atlas.frames.values.take(self.frames, axis=0)

@@ -23,7 +23,9 @@ class _Cue:
     __slots__ = ("flicks", "next", "seconds", "shot")
 
     def __init__(self, shot: Shot) -> None:
-        self.shot, self.flicks, self.seconds = shot, 0, 0.0
+        self.shot = shot
+        self.flicks, self.seconds = 0, 0.0
+        """How long it lasts, if it begins with no event that anybody listens for."""
         self.next: _Cue | None = None
         """What follows, if nothing but the picture changes."""
 
@@ -163,6 +165,7 @@ class Player:
         """As `Sprite.on`."""
         check_listener([self._track.sheet], event, callback)
         time, self._listeners = self._now(), with_listener(self._listeners, event, callback)
+        self._cues = {}
         self._set(self._track, time)
 
     def remove(self) -> None:
@@ -272,17 +275,18 @@ class Player:
         clip, timeline = track.clip, track.clip.timeline
         if len(self._cues) > 16:
             self._cues = {}
-        cues = self._cues.setdefault((track, flips, pose["angle"], rate, bool(self._listeners)), {})
-        length = len(timeline.places) if track.steps is None else math.inf
-        if (key := int(step % length)) not in cues:
-            place = timeline.place_of(step)
+        cues = self._cues.setdefault((track, flips, pose["angle"], rate), {})
+        around = range(step - 1, step + 2)
+        before, key, after = around if track.steps else (each % len(timeline.places) for each in around)
+        if key not in cues:
+            place, start = timeline.place_of(step), timeline.start_of(step)
             offset = clip.offsets[place] if clip.offsets else (0, 0)
             cue = cues[key] = _Cue(Shot(track.sheet[clip.frames[place]], offset, flips, pose["angle"]))
-            if rate > 0 and not self._listeners:
+            if rate > 0 and not track.next_stop(start - 1, start, self._listeners):
                 cue.flicks, cue.seconds = clip.flicks[place], clip.flicks[place] / rate
-                cue.next = cues.get(int((step + 1) % length))
-                if before := cues.get(int((step - 1) % length)):
-                    before.next = cue
+            for earlier, later in ((cues.get(before), cue), (cue, cues.get(after))):
+                if earlier and later and later.flicks:
+                    earlier.next = later
         return cues[key]
 
     def _run(self, dt: float) -> None:

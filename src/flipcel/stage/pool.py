@@ -1,5 +1,6 @@
 """A swarm's own run of rows, and what its sprites are born with."""
 
+from collections.abc import Sized
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,7 +8,6 @@ from numpy.typing import NDArray
 
 from flipcel.arguments import whole
 from flipcel.errors import FlipcelError
-from flipcel.sheet import Sheet
 from flipcel.stage import attributes, events
 from flipcel.stage.events import Listeners
 from flipcel.stage.table import ALIVE, RESERVED, Indices, Rows, listed, subset
@@ -21,9 +21,9 @@ def count_of(given: dict[str, Any], count: int | None) -> int:
     if count is not None:
         return whole(count, "count", 0)
     for name, value in given.items():
-        if np.iterable(value) and not isinstance(value, str | Sheet) and hasattr(value, "__len__"):
-            if name != "tint" or all(np.iterable(each) for each in value):
-                return len(value)
+        is_array = isinstance(value, Sized) and np.iterable(value) and not isinstance(value, str)
+        if is_array and (name != "tint" or all(np.iterable(each) for each in value)):
+            return len(value)
     raise FlipcelError("add_many cannot tell how many sprites to add; give count=, or an array such as x=")
 
 

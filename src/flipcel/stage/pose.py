@@ -1,5 +1,6 @@
 """Where sprites are and how they are turned, with attachments resolved. Drawing and hit tests both start here."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -69,7 +70,7 @@ class Pose:
         values = np.array(np.broadcast_to(own, self["track"].shape) if name == "visible" else own)
         mine, upright = values[self.children], self._of_children("upright")
         if name in ("x", "y"):
-            mine += parents[name] + np.nan_to_num(self._sockets[name == "y"])
+            mine += parents[name] + np.nan_to_num(self._sockets["xy".index(name)])
         elif name == "angle":
             mine = np.where(upright, mine, parents.shown_angle + np.where(parents.mirrored, -mine, mine))
         elif name in _TURNED_WITH_PARENT:
@@ -96,7 +97,7 @@ class Pose:
                 offsets[:, here] = np.array(self.parents.point(name))[:, here]
         return offsets
 
-    def of_root(self, values: "Any") -> Any:
+    def of_root(self, values: Callable[["Pose"], Any]) -> Any:
         """`values(pose)` for each sprite, taken from the top of its chain of attachments."""
         if self.parents is None:
             return values(self)
@@ -111,7 +112,7 @@ class Pose:
             return places
         places = places + 0.5
         if self.parents is not None:
-            socket = np.nan_to_num(self._sockets[int(axis == "y")])
+            socket = np.nan_to_num(self._sockets["xy".index(axis)])
             places[self.children] = self.parents.place(axis) + (socket + self._of_children(axis) + 0.5)
         return np.floor(places, out=places)
 

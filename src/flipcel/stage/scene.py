@@ -51,8 +51,9 @@ class Scene:
         self._cache_cells()
 
     def _cache_cells(self) -> None:
-        names = "x", "y", "track", "start", "order", "life"
-        self._xs, self._ys, self._tracks, self._starts, self._orders, self._lives = map(self.table.cells.get, names)
+        cells = self.table.cells
+        self._xs, self._ys, self._tracks = cells["x"], cells["y"], cells["track"]
+        self._starts, self._orders, self._lives = cells["start"], cells["order"], cells["life"]
 
     def make_room(self, count: int) -> slice:
         first = self.table.find_room(count)

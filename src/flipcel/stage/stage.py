@@ -192,8 +192,9 @@ class Stage:
         if repeat not in ("x", "y", "xy"):
             raise unknown("repeat", repeat, ("x", "y", "xy"))
         sprite = self.add(sheet, clip, **{"z": -math.inf, **given})
-        pivot = sheet[sprite.frame].pivot
-        sprite.x, sprite.y = given.get("x", pivot[0] * sprite.scale_x), given.get("y", pivot[1] * sprite.scale_y)
+        corner = np.multiply(sheet[sprite.frame].pivot, (sprite.scale_x, sprite.scale_y))
+        x, y = corner if self.smooth else np.ceil(corner - 0.5)
+        sprite.x, sprite.y = given.get("x", x), given.get("y", y)
         for axis in repeat:
             self._scene.table.put("repeat_" + axis, sprite._row, True)
         return sprite
