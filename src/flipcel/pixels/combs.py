@@ -71,13 +71,17 @@ class Combs:
         middle = (middle - self._left) / self._step * filled
         spread = self._total(middle**2) / self.used - (self._total(middle) / self.used) ** 2
         crossing = at_cuts(np.minimum(np.sqrt(profile.crossing), 1.2))
+        seams = at_cuts(np.log2(profile.seam.clip(1, 4)))
+        likeness = profile.likeness[np.rint(self.pitch).astype(int)]
         doublings = np.log2(self.used)
         return {
             "split": self.used > 1,
             "cells": doublings,
             "crossing": doublings * crossing,
-            "seams": doublings * at_cuts(np.log2(profile.seam.clip(1, 4))),
-            "likeness": doublings * profile.likeness[np.rint(self.pitch).astype(int)],
+            "seams": doublings * seams,
+            "likeness": doublings * likeness,
+            "blind": (self.used > 1) * np.maximum(1 - 3 * (np.maximum(1 - crossing, 0) + seams + likeness), 0),
+            "lopsided": np.sqrt(abs(self._total(self._mass**2) * self.used / self._total(self._mass) ** 2 - 1)),
             "texture": doublings * profile.repeats * crossing,
             "wander": doublings * np.sqrt(abs(spread)),
             "holes": np.log2(1 + self._total(~filled & (self._left < profile.end))),

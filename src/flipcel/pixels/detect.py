@@ -18,37 +18,39 @@ from flipcel.pixels.profile import Profile, Values, profiles
 
 _WEIGHTS = {
     # For the cuts along each axis.
-    "split": -2.7,  # There are any.
-    "cells": 5.4,  # Of two grids that fit, the finer is right.
-    "crossing": -5.6,  # They run through art.
-    "texture": -1.0,  # They run through art that repeats exactly.
-    "seams": 1.8,  # Colours change sharply at them.
-    "likeness": 2.7,  # Neighbouring cells look alike.
-    "wander": -11.8,  # The art lies at another place in each cell.
-    "holes": -1.4,  # Whole rows or columns before the last art are empty.
+    "split": -2.4,  # There are any.
+    "cells": 5.3,  # Of two grids that fit, the finer is right.
+    "crossing": -5.4,  # They run through art.
+    "texture": -1.5,  # They run through art that repeats exactly.
+    "seams": 1.4,  # Colours change sharply at them.
+    "likeness": 2.8,  # Neighbouring cells look alike.
+    "wander": -11.9,  # The art lies at another place in each cell.
+    "holes": -1.6,  # Whole rows or columns before the last art are empty.
+    "blind": -8.0,  # Nothing marks them: no gap, no seam and no likeness.
+    "lopsided": -12.0,  # Of a very few cells, one has most of the art.
+    "dust": -4.0,  # The art is all specks, like a starry sky.
     # For a grid's shape.
-    "many": -2.8,  # It has more than one cell.
-    "square": 2.2,
-    "oblong": -1.3,
-    "round": 0.9,  # A side is a multiple of 8.
-    "small": -1.1,  # Cells are under 16 px.
+    "many": -2.4,  # It has more than one cell.
+    "square": 2.3,
+    "oblong": -1.2,
+    "round": 0.7,  # A side is a multiple of 8.
+    "small": -0.9,  # Cells are under 16 px.
     "rest": -6.3,  # The cells leave part of the image over.
-    "uneven": -4.6,
+    "uneven": -4.5,
     "gaps": -1.1,  # Margin or spacing, by its width.
-    "odd gaps": -2.4,  # The margin is not nothing, the spacing or half of it.
+    "odd gaps": -2.3,  # The margin is not nothing, the spacing or half of it.
     "no spacing": -3.0,
-    "padding": -4.4,  # The gaps could as well be the cells' own padding.
-    "tight": 2.6,  # The art fills the cells up to the gaps.
+    "padding": -4.3,  # The gaps could as well be the cells' own padding.
+    "tight": 2.5,  # The art fills the cells up to the gaps.
     "strays": -1.5,  # Some ink lies in the gaps.
     # For one picture.
-    "dust": 10.0,  # It is all specks, like a starry sky.
-    "scene": 2.5,  # It is opaque, and its art runs off the edges.
-    "wallpaper": 14.0,  # It also repeats exactly.
+    "scene": 2.9,  # It is opaque, and its art runs off the edges.
+    "wallpaper": 11.6,  # It also repeats exactly.
     # For islands.
-    "islands": -0.4,
+    "islands": -0.3,
     "pieces": 1.1,  # They are many.
-    "overlap": -6.2,  # Their boxes overlap.
-    "crumbs": -4.0,  # They are under 16 px.
+    "overlap": -5.8,  # Their boxes overlap.
+    "crumbs": -7.0,  # They are under 12 px.
 }
 _SHORTLIST = 16
 _STRAY_INK = 0.002
@@ -81,9 +83,9 @@ def readings(page: Pixels, ink: Mask) -> list[Reading]:
     grids = _Grids(_shortlist(across), _shortlist(down))
     scores = np.where(grids.possible, _score(grids.clues()), -np.inf)
     scores[0] += _score(_picture_clues(page, ink, across, down))
-    islands = Islands(ink) if scores.max() < _CERTAIN else None
+    islands = Islands(ink) if scores.max() < _CERTAIN or across.columns.sum() < ink.size / 25 else None
     if islands and islands.usual_side < 4:
-        scores[0] += _WEIGHTS["dust"]
+        scores += _WEIGHTS["dust"] * np.log2(grids.count.prod(axis=0))
     likely = scores > scores.max() - _HOPELESS
     likely[0] = True
     found = [grids.reading(number, scores[number]) for number in np.flatnonzero(likely).tolist()]
@@ -130,10 +132,13 @@ class _Grids:
         self.count = np.array([x.count[i], y.count[j]])
         self.cell, lost, self._edges = np.stack([self._cells(x, i), self._cells(y, j)], axis=1)
         self._axes = {name: x_clues[name][i] * 1.0 + y_clues[name][j] for name in x_clues}
+        self._axes["lopsided"] *= (2 / (x.used[i] * y.used[j])) ** 2
 
-        extruded = (self.margin == 1) & (self.spacing == 2) & x.doubled()[i] & y.doubled()[j]
-        extruded &= (self.cell % 8 == 0).all(axis=0) & (lost.sum(axis=0) > 1e-9)
-        self._extruded, self._lost = extruded, lost.sum(axis=0) * ~extruded
+        # Tools put a 1 px border round each cell against bleeding: blank, or a copy of the cell's edge.
+        usual = (self.margin == 1) & (self.spacing == 2) & (self.cell % 8 == 0).all(axis=0)
+        extruded = usual & x.doubled()[i] & y.doubled()[j] & (lost.sum(axis=0) > 1e-9)
+        self._bordered = extruded | usual & (self._edges.mean(axis=0) > 0.5)
+        self._lost = lost.sum(axis=0) * ~extruded
         self.possible = (self._lost < _STRAY_INK) & (self.cell >= 3).all(axis=0) | (i + j == 0)
 
     def _cells(self, combs: Combs, number: Values) -> tuple[Values, Values, Values]:
@@ -160,7 +165,7 @@ class _Grids:
             "uneven": self.fit == UNEVEN,
             "gaps": np.log2(1 + np.maximum(margin, spacing)),
             "odd gaps": (margin > 0) & (margin != spacing) & (2 * margin != spacing),
-            "padding": gaps & (2 * margin == spacing) & ~self._extruded,
+            "padding": gaps & (2 * margin == spacing) & ~self._bordered,
             "no spacing": gaps & (spacing == 0),
             "tight": gaps * self._edges.mean(axis=0),
             "strays": self._lost > 1e-9,

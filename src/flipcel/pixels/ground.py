@@ -52,14 +52,20 @@ def _key_tolerance(page: Pixels, key: Rgba) -> int:
 
 
 def _ground(page: Pixels) -> Rgba | None:
-    """The commonest colour of the flat lines, which tiles with no margin still have, or else that of the border."""
-    across, down = _sample(page, 32), _sample(page.swapaxes(0, 1), 32)
-    flat = np.concatenate([words[0, (words == words[0]).all(axis=0)] for words in map(_words, (across, down))])
+    """The colour of most flat bands, which tiles with no margin still have, or else that of the border."""
+    flat = np.concatenate([_flat_bands(page), _flat_bands(page.swapaxes(0, 1))])
     border = np.concatenate([page[0], page[-1], page[:, 0], page[:, -1]])[None]
     colors, counts = np.unique(flat if len(flat) else _words(border), return_counts=True)
     red, green, blue, alpha = int(colors[counts.argmax()]).to_bytes(4, "little")
     ground = red, green, blue, alpha
     return ground if len(flat) or _differs(border, ground, _FAINT).mean() < 0.7 else None
+
+
+def _flat_bands(page: Pixels) -> NDArray[np.uint32]:
+    """The colour of each run of columns that are all one colour."""
+    lines = _words(_sample(page, 32))
+    colors = lines[0] * (lines == lines[0]).all(axis=0)
+    return np.asarray(colors[(colors != 0) & (np.diff(colors, prepend=0) != 0)])
 
 
 def _is_noisy(page: Pixels, color: Rgba) -> bool:

@@ -15,6 +15,7 @@ class Islands:
     """The connected pieces of a sheet's ink."""
 
     def __init__(self, ink: Mask) -> None:
+        self._square = ink.shape[0] == ink.shape[1]
         boxes, mass = _pieces(ink)
         largest_first = np.argsort(-mass, kind="stable")
         self._boxes, self._shares = boxes[largest_first], mass[largest_first] / mass.sum()
@@ -31,9 +32,10 @@ class Islands:
         meets = ((starts < ends[:, 0]) & (starts[:, 0] < ends)).all(axis=2)
         return {
             "islands": 1,
+            "square": self._square,
             "overlap": np.sqrt(np.tril(meets, -1).any(axis=1) @ self._shares[:64]),
             "pieces": np.log2(self._count),
-            "crumbs": max(np.log2(16 / self.usual_side), 0),
+            "crumbs": max(np.log2(12 / self.usual_side), 0),
         }
 
     def rects(self) -> list[Rect]:
