@@ -146,7 +146,7 @@ def test_faults_in_json_are_named(tmp_path):
         load_json(tmp_path, {"x": {**json_frames()["walk_1"], "triangles": [[0, 1, 2]]}})
     with pytest.raises(fc.FlipcelError, match="from frame 0 to 2, but there are 2"):
         load_json(tmp_path, meta={"frameTags": [{"name": "a", "from": 0, "to": 2}]})
-    for text in '{"name": "a package"}', '{"frames":' + "[" * 100_000:
+    for text in '{"name": "a package"}', '// notes\n{"frames": {}}', '{"frames":' + "[" * 100_000:
         with pytest.raises(fc.FlipcelError, match="JSON"):
             fc.load(write(tmp_path, text.encode()))
 

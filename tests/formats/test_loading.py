@@ -108,7 +108,7 @@ def test_only_the_needed_reader_is_imported(tmp_path):
 
 def test_natural_order():
     names = ["run", "run1.png", "Run2.png", "run10.png", "walk"]
-    assert sorted(names[::-1], key=natural_key) == names
+    assert sorted(names[3:] + names[2::-1], key=natural_key) == names
 
 
 @pytest.mark.parametrize(

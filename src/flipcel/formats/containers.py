@@ -50,9 +50,9 @@ def split_gif(data: bytes) -> Container:
     patches, plays, control, whole_up_to = [], 1, bytes(4), 0
     while (mark := bytes(file.rest()[:1])) in (_GIF_IMAGE, _GIF_EXTENSION):
         if mark == _GIF_EXTENSION:
-            label, blocks = file.take(2)[1], list(_gif_blocks(file))
+            label, blocks = file.take(2)[1], list(map(bytes, _gif_blocks(file)))
             if label == 0xF9 and blocks:
-                control = bytes(blocks[0][:4]).ljust(4, b"\0")
+                control = blocks[0][:4].ljust(4, b"\0")
             elif label == 0xFF and blocks[1:] and blocks[0] in (b"NETSCAPE2.0", b"ANIMEXTS1.0") and blocks[1][0] == 1:
                 again = int.from_bytes(blocks[1][1:3], "little")
                 plays = again and again + 1

@@ -18,7 +18,7 @@ from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import LazyFrames, Point
 
 _TEXT_FORMATS = {
-    "texturepacker": r"\A\s*\{",
+    "texturepacker": r'\A(\s*\{|\s*/[/*](?s:.*)"frames")',
     "godot": r"\A\s*\[gd_(resource|scene)",
     "starling": r"<TextureAtlas\b",
     "cocos": r"<plist\b",
@@ -79,7 +79,8 @@ def reader_for(source: Source) -> str:
     for name, pattern in _TEXT_FORMATS.items():
         if re.search(pattern, source.text):
             return name
-    raise FlipcelError("not an image, an atlas or an Aseprite file; see the table of formats in the manual")
+    cause = "not an image, an atlas or an Aseprite file" if source.data else "it is empty, not an image or an atlas"
+    raise FlipcelError(f"{cause}; export the art as PNG, or as an atlas in JSON, XML, .atlas, .plist, .tres or .tsx")
 
 
 def _read_path(given: PathLike, options: Options) -> Sheet:

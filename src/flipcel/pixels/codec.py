@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -113,7 +114,7 @@ def _decode_in_place(image: Any) -> Pixels:
 def _scale_key(image: Any, depth: int) -> None:
     """Pillow scales a PNG's samples to 8 bits, but leaves its transparent colour at the file's depth."""
     key = image.info.get("transparency")
-    if key is not None and image.mode == "L" and key < 1 << depth:
+    if key is not None and image.mode in ("1", "L") and key < 1 << depth:
         image.info["transparency"] = key * 255 // ((1 << depth) - 1)
     elif key is not None and image.mode == "RGB" and depth == 16:
         image.info["transparency"] = tuple(sample >> 8 for sample in key)
@@ -125,3 +126,7 @@ def _from_deep_grey(grey: Any, key: int) -> Pixels:
     pixels[:, :, :3] = (grey >> 8)[:, :, None]
     pixels[:, :, 3] = (grey != key) * np.uint8(255)
     return pixels
+
+
+if sys.platform == "emscripten":
+    from flipcel.pixels.browser_codec import decode, decode_webp, encode_png  # noqa: F401
