@@ -121,7 +121,7 @@ def read(scene: "Scene", name: str, rows: Indices) -> NDArray[Any]:
         values = np.empty(len(playback.tracks.all), object)
         for number, track in enumerate(playback.tracks.all[1:], 1):
             values[number] = track.name if name == "clip" else track.sheet
-        return values.take(table.read("track", rows))
+        return np.asarray(values.take(table.read("track", rows)))
     if name == "frame":
         return playback.tracks.cels.fact("number", playback.cels(rows))
     if name == "time":

@@ -70,7 +70,7 @@ class Events:
     def run(self, scene: "Scene", goal: tuple[float, float]) -> None:
         """Take the stage's clock and the wall clock to `goal`."""
         playback = scene.playback
-        if "listening" in scene.table.columns:
+        if self._owed or ("listening" in scene.table.columns and scene.table.columns["listening"].any()):
             playback.stirred = []
             try:
                 _Step(scene, goal, self._owed).run()
@@ -112,8 +112,7 @@ class _Step:
         self.table.write("heard", rows, self.playback.playheads(rows))
 
     def _listening(self) -> Indices:
-        rows: Indices = self.table.read("listening", self.table.used()).nonzero()[0]
-        return rows[self.table.read("track", rows) != 0]
+        return np.flatnonzero(self.table.read("listening", self.table.used()))
 
     def _candidates(self) -> Indices:
         """The listening rows that cross a slot in this step; the rest can have no event."""
@@ -121,7 +120,7 @@ class _Step:
         heard, quantum = self.table.read("heard", rows), playback.fact("quantum", rows)
         times = playback.held(rows, np.floor(playback.exact(rows, 0.5, self.goal)))
         crosses = (np.floor(times / quantum) != np.floor(heard / quantum)) | ((times == 0) & (heard > 0))
-        return rows[crosses | self.table.read("fresh", rows)]  # type: ignore[no-any-return]
+        return rows.compress(crosses | self.table.read("fresh", rows))
 
     def _schedule(self, row: int) -> None:
         if due := self._next(row):

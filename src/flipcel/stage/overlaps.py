@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from flipcel.stage.table import Floats, Indices, expand
+from flipcel.stage.table import Floats, Indices, Mask, expand
 
 _FEW_PAIRS = 1 << 14
 
@@ -25,8 +25,9 @@ def overlapping(first: Floats, second: Floats) -> tuple[Indices, Indices]:
     return i, j
 
 
-def _overlap(first: Floats, second: Floats) -> np.ndarray:
-    return (first[0] < second[2]) & (second[0] < first[2]) & (first[1] < second[3]) & (second[1] < first[3])
+def _overlap(first: Floats, second: Floats) -> Mask:
+    meet: Mask = (first[0] < second[2]) & (second[0] < first[2]) & (first[1] < second[3]) & (second[1] < first[3])
+    return meet
 
 
 def _by_strips(first: Floats, second: Floats) -> tuple[Indices, Indices]:

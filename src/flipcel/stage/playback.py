@@ -81,7 +81,10 @@ class Playback:
     def overrun(self, rows: Rows) -> Floats:
         """How far each playhead has run past its end. It is negative until then."""
         times = self.exact(rows)
-        return np.where(self._backwards(rows), self.fact("first", rows) - times, times - self.fact("end", rows))
+        overrun: Floats = times - self.fact("end", rows)
+        if self.reversed or "speed" in self.table.columns:
+            np.copyto(overrun, self.fact("first", rows) - times, where=self._backwards(rows))
+        return overrun
 
     def finished(self, rows: Rows) -> Mask:
         return self.overrun(rows) >= -0.5
@@ -226,7 +229,7 @@ class Playback:
             numbers = self.table.read("track", going)
             change: Change = lambda n: every[n].played(every[n].then, None, None, True)  # type: ignore[arg-type]  # noqa: E731
             self.apply(going, numbers, tracks.outcomes("then", numbers, change), overrun[~removes])
-        return rows[removes]
+        return rows.compress(removes)
 
     def _rate(self, rows: Rows, paused: bool | None = None) -> None:
         table = self.table

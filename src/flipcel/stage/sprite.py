@@ -12,15 +12,36 @@ from flipcel.stage import attributes, hitting, links
 from flipcel.stage.facing import heading
 from flipcel.stage.handle import Handle
 from flipcel.stage.pose import Pose
-from flipcel.stage.table import DEFAULTS, NUMBERS, SWITCHES, Indices, Rows
+from flipcel.stage.table import DEFAULTS, Indices, Rows
 from flipcel.stage.track import Then, Track
 
 if TYPE_CHECKING:
     from flipcel.stage.scene import Scene
 
-_SCALARS = {**NUMBERS, **SWITCHES}
 _UNTIMED = {*attributes.STORED, "scale"}
 _PLAYED = {"clip", "sheet", "frame", "time", "finished"}
+
+
+def _direct(name: str) -> Any:
+    """An attribute that goes straight to its column when it can."""
+
+    def read(sprite: "Sprite") -> Any:
+        table = sprite._scene.table
+        if sprite._row < 0 or table.strays:
+            return sprite._read(name)
+        return table.cells[name][sprite._row] if name in table.cells else DEFAULTS[name]
+
+    def write(sprite: "Sprite", value: Any) -> None:
+        table = sprite._scene.table
+        if sprite._row >= 0 and not table.strays:
+            try:
+                table.cells[name][sprite._row] = value
+                return
+            except (KeyError, TypeError, ValueError):
+                pass
+        sprite._write(name, value)
+
+    return property(read, write)
 
 
 class Sprite(Handle[float, bool]):
@@ -41,7 +62,7 @@ class Sprite(Handle[float, bool]):
         sprite._scene, sprite._row, sprite._xs, sprite._ys, sprite._last = scene, -1, (x,), (y,), (track, 0, DEFAULTS)
         return sprite
 
-    @property  # type: ignore[override]
+    @property
     def x(self) -> float:
         """Where the pivot lands, in pixels to the right."""
         return self._xs[self._row]  # type: ignore[no-any-return]
@@ -53,7 +74,7 @@ class Sprite(Handle[float, bool]):
         except (TypeError, ValueError):
             self._write("x", value)
 
-    @property  # type: ignore[override]
+    @property
     def y(self) -> float:
         """Where the pivot lands, in pixels down."""
         return self._ys[self._row]  # type: ignore[no-any-return]
@@ -64,6 +85,9 @@ class Sprite(Handle[float, bool]):
             self._ys[self._row] = value
         except (TypeError, ValueError):
             self._write("y", value)
+
+    z, angle, alpha, visible = map(_direct, ("z", "angle", "alpha", "visible"))
+    scale_x, scale_y, flip_x, flip_y = map(_direct, ("scale_x", "scale_y", "flip_x", "flip_y"))
 
     @property
     def alive(self) -> bool:
@@ -89,16 +113,18 @@ class Sprite(Handle[float, bool]):
 
     def _write(self, name: str, value: Any) -> None:
         scene, row = self._scene, self._row
-        if row >= 0 and name in _SCALARS and type(value) in (float, int, bool):
-            scene.table.put(name, row, value)
-        elif name == "scale":
+        if name == "scale":
             self.scale_x = self.scale_y = value
-        else:
-            rows = self._living()
-            if name == "frame" and isinstance(value, str):
-                value = self.sheet.frame_number(value)
-            if name not in ("sheet", "speed") or self._read(name) is not value:
-                attributes.write(scene, name, rows, attributes.parse(name, value, None))
+            return
+        if name == "frame" and row >= 0:
+            track = scene.playback.track(row)
+            value = track.sheet.frame_number(value)
+            if track.still:
+                scene.table.cells["start"][row] = -value
+                return
+        rows, value = self._living(), attributes.parse(name, value, None)
+        if name not in ("sheet", "speed") or self._read(name) != value.item():
+            attributes.write(scene, name, rows, value)
 
     def _start_with(self, given: dict[str, Any]) -> None:
         """Give a new sprite its attributes, or take it off the stage again if one is wrong."""

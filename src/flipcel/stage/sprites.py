@@ -65,7 +65,7 @@ class Sprites(Handle[Floats, Mask]):
             self._lives = scene.table.read("life", rows)
 
     def __len__(self) -> int:
-        return self._rows.stop - self._rows.start if isinstance(self._rows, slice) else len(self._rows)  # type: ignore[no-any-return]
+        return self._rows.stop - self._rows.start if isinstance(self._rows, slice) else len(self._rows)
 
     def _count(self) -> int:
         return len(self)
@@ -137,7 +137,7 @@ class Sprites(Handle[Floats, Mask]):
             whole_swarm.play["sheet"] = value
 
     @overload
-    def __getitem__(self, key: int | np.integer[Any]) -> Sprite: ...  # type: ignore[overload-overlap]
+    def __getitem__(self, key: int | np.integer[Any]) -> Sprite: ...
     @overload
     def __getitem__(self, key: slice | ArrayLike) -> "Sprites": ...
     def __getitem__(self, key: Any) -> "Sprite | Sprites":

@@ -112,7 +112,7 @@ class Table:
         """Some rows' values, or the default alone if the column is not in use."""
         if name not in self.columns:
             return DEFAULTS[name]
-        return self.column(name)[rows] if type(rows) is slice else self.column(name).take(rows, axis=0)  # type: ignore[arg-type]
+        return self.column(name)[rows] if type(rows) is slice else self.column(name).take(rows, axis=0)
 
     def write(self, name: str, rows: Rows, values: Any) -> None:
         column = self.column(name)

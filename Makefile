@@ -1,0 +1,43 @@
+# Each target sets up what it needs in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet
+
+.PHONY: demo test lint bench docs site
+
+demo: .venv/demo.done
+	$(BIN)/flipcel demo $(NAME)
+
+test: .venv/test.done .venv/npm.done
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/test.done .venv/lint.done
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/test.done .venv/bench.done .venv/npm.done
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
+docs: .venv/docs.done
+	$(BIN)/mkdocs build --strict
+
+site: .venv/demo.done
+	$(BIN)/python tools/gallery.py site
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+	$(INSTALL) "pip>=25.1"
+
+.venv/demo.done: pyproject.toml | $(BIN)/python
+	$(INSTALL) --editable ".[window]"
+	touch $@
+
+.venv/npm.done: package.json | $(BIN)/python
+	if command -v npm >/dev/null; then npm install --silent && touch $@; \
+	else echo "No npm here: what needs PixiJS, Phaser or Pyodide is skipped."; fi
+
+.venv/%.done: pyproject.toml | $(BIN)/python
+	$(INSTALL) --editable ".[window,video]" --group $*
+	touch $@
