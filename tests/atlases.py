@@ -26,7 +26,7 @@ def everything():
     """A sheet with all that flipcel's format holds. The stored sample was saved from it, so it must not change."""
     ramp = np.arange(1, 4 * 5 * 3 + 1, dtype=np.uint8).reshape(3, 5, 4) * 4
     frames = [
-        fc.Frame(ramp, (1, 2), (7, 6), (1 / 3, 5.9), "b.png", 1 / 12, {"hand": (1, 2.5, 3, 1)}, {"text": "é"}),
+        fc.Frame(ramp, (1, 2), (7, 6), (0.9, 5.9), "b.png", 1 / 12, {"hand": (1, 2.5, 3, 1)}, {"text": "é"}),
         fc.Frame.whole(np.zeros((4, 4, 4), np.uint8)),
         fc.Frame.whole(ramp[:, :2], name="b.png"),
         fc.Frame.whole(ramp, name="1", duration=0.07),

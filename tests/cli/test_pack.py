@@ -56,6 +56,15 @@ def test_slicing_spares_inputs_that_have_frames_of_their_own():
     assert len(packed("run.png all.json spark.gif --cell 8x8")) == 4 + 5 + 2
 
 
+def test_a_folder_of_aseprite_files_keeps_its_boxes(corpus, tmp_path):
+    (tmp_path / "drawn").mkdir()
+    for number, path in enumerate(sorted((corpus / "aseprite").rglob("slice*.aseprite"))[:2]):
+        (tmp_path / "drawn" / f"part{number}.aseprite").write_bytes(path.read_bytes())
+    boxes = [frame.boxes for frame in packed("drawn")]
+    assert any(boxes)
+    assert boxes == [frame.boxes for frame in fc.load("drawn")]
+
+
 def test_a_mix_keeps_its_clips_and_timing():
     sheet = packed("coin_2.png coin_1.png spark.gif all.json")
     assert clips(sheet) == {"spark": [2, 3], "row0": [4, 6], "hop": [8, 4, 8], "9": [7], "coin": [1, 0]}

@@ -29,7 +29,7 @@ _VOTERS = 12
 
 def read(path: Path, options: Options) -> Sheet:
     """Open a folder and its subfolders as one sheet."""
-    names = _pictures_in(path)
+    names = pictures_in(path)
     files = dict(zip(names, _opened(path, names, options), strict=True))
     neighbour = None
     if not cut_options(options):
@@ -50,7 +50,7 @@ def read(path: Path, options: Options) -> Sheet:
     return sheet
 
 
-def _pictures_in(folder: Path) -> list[str]:
+def pictures_in(folder: Path) -> list[str]:
     """Paths from the folder, in natural order."""
     names = list(_walk(folder))
     for suffixes in map(str.split, _KINDS):

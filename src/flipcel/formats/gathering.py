@@ -9,6 +9,7 @@ from typing import Any
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
+from flipcel.formats.folder import pictures_in
 from flipcel.formats.loading import load, reader_for
 from flipcel.formats.numbered import distinct, numbered_clips
 from flipcel.formats.source import Source
@@ -51,11 +52,12 @@ def _opened(path: PathLike, detect: bool, options: dict[str, Any], alone: bool) 
 
 def _is_bare(path: PathLike) -> bool:
     """Whether it is a still image, or a folder of them."""
-    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on some bad names.
-        return True
-    with naming(os.fspath(path)[:200]):
-        is_url = str(path).lower().startswith("data:")
-        return reader_for(Source.from_url(str(path)) if is_url else Source(read_bytes(Path(path)), None)) == "still"
+    if str(path).lower().startswith("data:"):
+        return reader_for(Source.from_url(str(path))) == "still"
+    with naming(path):
+        is_folder = os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises on some bad names.
+        file = Path(path, pictures_in(Path(path))[0]) if is_folder else Path(path)
+        return reader_for(Source(read_bytes(file), file)) == "still"
 
 
 def _merged(sheets: Sequence[Sheet]) -> Sheet:

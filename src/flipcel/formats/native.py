@@ -49,7 +49,9 @@ def _recipe(record: Any, regions: Mapping[str, int]) -> _Recipe:
     key = record["key"]
     if key not in regions:
         raise FlipcelError(f"meta.flipcel lists the frame {key!r}, which no page has; save the atlas again")
-    fields: dict[str, Any] = {"pivot": pair(record["pivot"], "a pivot")}
+    fields: dict[str, Any] = {}
+    if "pivot" in record:
+        fields["pivot"] = pair(record["pivot"], "a pivot")
     if "name" in record:
         fields["name"] = None if record["name"] is None else str(record["name"])
     if "duration" in record:
@@ -59,9 +61,7 @@ def _recipe(record: Any, regions: Mapping[str, int]) -> _Recipe:
         fields["boxes"] = {name: numbers(box, f"box {name!r}", 4) for name, box in record["boxes"].items()}
     if "data" in record:
         fields["data"] = dict(record["data"])
-    turns = [
-        _recipe({"key": each["key"], "pivot": each["pivot"], "name": None}, regions) for each in record.get("turns", ())
-    ]
+    turns = [_recipe({**each, "name": None, "turns": ()}, regions) for each in record.get("turns", ())]
     return _Recipe(regions[key], fields, turns)
 
 

@@ -56,14 +56,20 @@ def _frame_record(frame: Frame, key: str, turn_keys: Iterator[str]) -> Line:
     return Line(
         key=key,
         **({} if frame.name == key else {"name": frame.name}),
-        pivot=_floats(frame.pivot),
+        **_pivot(frame),
         **_filled(
             duration=frame.duration,
             boxes={name: _floats(box) for name, box in frame.boxes.items()},
             data=dict(frame.data),
-            turns=[{"key": next(turn_keys), "pivot": _floats(turn.pivot)} for turn in frame.turns],
+            turns=[{"key": next(turn_keys), **_pivot(turn)} for turn in frame.turns],
         ),
     )
+
+
+def _pivot(frame: Frame) -> dict[str, Any]:
+    """Needed only where the entry's `anchor`, which is a fraction, does not give it back exactly."""
+    exact = all(place / side * side == place for place, side in zip(frame.pivot, frame.size, strict=True))
+    return {} if exact else {"pivot": _floats(frame.pivot)}
 
 
 def _clip_record(clip: Clip) -> Line:

@@ -5,25 +5,28 @@ import numpy as np
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Rgba
 from flipcel.pixels.trim import padded
+from flipcel.pixels.turn import Words
+
+_FAINTEST, _OPAQUE = 1 << 24, 255 << 24
 
 
 def lay_over(canvas: Pixels, picture: Pixels, x: int, y: int) -> None:
     """Composite `picture`, which must fit, onto `canvas` with its top left at (x, y)."""
-    below = canvas[y : y + len(picture), x : x + picture.shape[1]]
-    alpha = picture[:, :, 3]
-    mixes = (alpha > 0) & (alpha < 255) & (below[:, :, 3] > 0)
-    mixed = _mix(below[mixes], picture[mixes]) if mixes.any() else None
-    np.copyto(below.view(np.uint32), np.ascontiguousarray(picture).view(np.uint32), where=alpha[:, :, None] > 0)
-    if mixed is not None:
-        below[mixes] = mixed
+    below = canvas[y : y + len(picture), x : x + picture.shape[1]].view("<u4")
+    above = np.ascontiguousarray(picture).view("<u4")
+    shows = above >= _FAINTEST
+    mixes = shows & (above < _OPAQUE) & (below >= _FAINTEST)
+    np.copyto(below, above, where=shows ^ mixes)
+    if mixes.any():
+        below[mixes] = _mix(below[mixes], above[mixes])
 
 
-def _mix(below: Pixels, above: Pixels) -> Pixels:
-    top = above[:, 3:] / 255
-    bottom = below[:, 3:] / 255 * (1 - top)
-    mixed = (above * top + below * bottom) / (top + bottom)
-    mixed[:, 3:] = (top + bottom) * 255
-    return np.asarray(np.rint(mixed), np.uint8)
+def _mix(below: Words, above: Words) -> Words:
+    under, over = (words.view(np.uint8).reshape(-1, 4).T.astype(np.float32, "C") for words in (below, above))
+    alpha = over[3] + under[3] * (1 - over[3] / 255)
+    under += (over - under) * (over[3] / alpha)
+    under[3] = alpha
+    return np.stack(list((under + 0.5).astype(np.uint8)), axis=1).view("<u4")[:, 0]
 
 
 def outlined(pixels: Pixels, color: Rgba, width: int, corners: bool) -> Pixels:
