@@ -1,0 +1,54 @@
+"""`flipcel build`: a static site that runs a game."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flipcel.cli.progress import progress_bar
+from flipcel.files import read_bytes
+
+if TYPE_CHECKING:
+    from flipcel.web.runtime import Runtime
+
+Include = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATH", help="Also pack this file, folder or pattern into the site. May be repeated."),
+]
+RuntimeCopy = Annotated[
+    Path | None, typer.Option("--runtime", metavar="DIR", help="A copy of Pyodide to use, instead of fetching it.")
+]
+
+
+def build(
+    script: Annotated[Path, typer.Argument(metavar="GAME.py", help="A script that ends in fc.run.")],
+    output: Annotated[Path, typer.Option("-o", "--output", help="The site's folder, or a .zip file.")] = Path("site"),
+    also_zip: Annotated[bool, typer.Option("--zip", help="Also write the site as a .zip file, for itch.io.")] = False,
+    include: Include = None,
+    runtime: RuntimeCopy = None,
+) -> None:
+    """Make a static web site that runs a game."""
+    from flipcel.web.site import Builder, write_site
+
+    builder = Builder(fetch_runtime(script, runtime))
+    page = builder.page(script, include or ())
+    only_zip = output.suffix.lower() == ".zip"
+    folder = None if only_zip else output
+    archive = output if only_zip else Path(f"{output.resolve()}.zip") if also_zip else None
+    write_site(builder.common | page.files, folder, archive)
+    for name, size in page.packed.items():
+        print(f"{size:>12,}  {name}")
+    print("wrote", " and ".join(str(path) for path in (folder, archive) if path))
+    if page.fault:
+        print(f"flipcel: with the files above, the game fails: {page.fault}", file=sys.stderr)
+        print("flipcel: if it needs another file, add that with --include", file=sys.stderr)
+
+
+def fetch_runtime(script: Path, copy: Path | None) -> "Runtime":
+    """The runtime, behind a progress bar. A mistyped script is reported before any download."""
+    from flipcel.web.runtime import get_runtime
+
+    read_bytes(script)
+    with progress_bar("Fetching Pyodide and NumPy") as progress:
+        return get_runtime(copy, progress)

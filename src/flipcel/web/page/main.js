@@ -1,0 +1,78 @@
+// The page: it loads the files, then gives hosts/browser.py the time and the input, and draws what it is told to.
+import { Canvas2d } from "./canvas2d.js";
+import { forwardInput } from "./input.js";
+import { downloadAll, install, startPython, unzip } from "./loading.js";
+import { Speaker } from "./sound.js";
+import { WebGl } from "./webgl.js";
+
+export async function main(settings, report) {
+  const canvas = document.querySelector("canvas"), bar = document.querySelector("progress");
+  const responses = downloadAll(settings.downloads, bar), speaker = new Speaker(report);
+  const game = responses["game.zip"].then(unzip).then(async (files) => {
+    await speaker.preload(files, settings.sounds);
+    return files;
+  });
+  const drawing = responses["sprites.glsl"].then(async (response) => {
+    return WebGl.open(canvas, await response.text()) ?? new Canvas2d(canvas);
+  });
+  const [pyodide, files, renderer] = await Promise.all([startPython(responses), game, drawing]);
+  install(pyodide, files);
+
+  const heap = () => pyodide._module.HEAPU8.buffer; // It is a new one whenever Python's memory has grown.
+  const page = {
+    report(state, message) {
+      if (state !== "running") speaker.silence();
+      report(state, message);
+    },
+    allocate: (...texture) => renderer.allocate(...texture),
+    write: (...rows) => renderer.write(heap(), ...rows),
+    paint(width, height, smooth, red, green, blue, alpha, count, ...columns) {
+      const background = [red, green, blue].map((channel) => (channel * alpha) / 255);
+      renderer.paint({ width, height, smooth, background, count, ...viewColumns(heap(), count, ...columns) });
+    },
+    show: (...view) => renderer.show(...view),
+    setTitle: (title) => void (document.title = title),
+    startSound: (id, path, ...how) => speaker.start(id, path, () => pyodide.FS.readFile(path), ...how),
+    changeSound: (...change) => speaker.change(...change),
+    silence: () => speaker.silence(),
+  };
+  pyodide.registerJsModule("flipcel_page", page);
+  const host = pyodide.pyimport("flipcel.hosts.browser").Host(page, `/game/${settings.script}`, settings.live);
+  page.host = host;
+  globalThis.flipcel = { pyodide, host, renderer };
+  renderer.onRestored = () => host.forget_textures();
+  forwardInput(canvas, host);
+  host.start();
+  animate(canvas, host.frame.copy(), report);
+  if (settings.live) (await import("./live.js")).follow({ pyodide, host, speaker, files, report, sounds: settings.sounds });
+}
+
+function viewColumns(heap, count, frame, x, y, warp, color, additive) {
+  const view = (Type, address, width) => (address ? new Type(heap, address, count * width) : null);
+  return {
+    frame: view(Int32Array, frame, 1),
+    x: view(Int32Array, x, 1),
+    y: view(Int32Array, y, 1),
+    warp: view(Float32Array, warp, 6),
+    color: view(Int32Array, color, 1),
+    additive: view(Uint8Array, additive, 1),
+  };
+}
+
+function animate(canvas, frame, report) {
+  let last;
+  document.addEventListener("visibilitychange", () => (last = undefined));
+  function step(now) {
+    const box = canvas.getBoundingClientRect();
+    const [width, height] = [box.width, box.height].map((side) => Math.max(Math.round(side * devicePixelRatio), 1));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    try {
+      if (!document.hidden) frame(now > last ? (now - last) / 1000 : 1 / 60, width, height, devicePixelRatio);
+    } catch (error) {
+      return report("failed", String(error)); // Python itself is lost, as after running out of memory.
+    }
+    last = now;
+    requestAnimationFrame(step);
+  }
+  step();
+}

@@ -1,0 +1,113 @@
+"""A site's files, and writing them."""
+
+import hashlib
+import html
+import importlib.metadata
+import json
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+
+from flipcel.errors import FlipcelError
+from flipcel.files import read_bytes, replacing, replacing_folder
+from flipcel.web.contents import SITE_FOLDER, SOUNDS, game_files
+from flipcel.web.library import Files, Library, zipped
+from flipcel.web.rehearsal import Rehearsal, rehearse
+from flipcel.web.runtime import Runtime
+
+_HERE = Path(__file__).parent
+SIGNATURE = b'<meta name="generator" content="flipcel">'
+"""Marks an index.html or a zip file as one that a build may replace."""
+_COMMON_FILES = ("pyodide.asm.wasm", "stdlib.zip.gz", "numpy.zip.gz", "flipcel.zip.gz", "sprites.glsl")
+
+
+@dataclass(frozen=True)
+class Page:
+    """One game's own files, by their paths in the site."""
+
+    files: Files
+    packed: dict[str, int]
+    """The size of each file that was taken from the game's folder."""
+    fault: str
+    """Why the game showed no frame when it was tried, if it did not."""
+
+
+class Builder:
+    """Makes pages for one runtime. `common` holds the files that are the same for every game."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        library = Library(runtime)
+        self.modules = library.modules
+        files = {
+            # Some hosts send .mjs with a type that browsers refuse to run.
+            "pyodide.js": read_bytes(runtime.folder / "pyodide.mjs"),
+            "pyodide.asm.js": read_bytes(runtime.folder / "pyodide.asm.mjs"),
+            "pyodide.asm.wasm": read_bytes(runtime.folder / "pyodide.asm.wasm"),
+            **library.archives(),
+            "sprites.glsl": read_bytes(_HERE.parent / "render" / "shaders" / "sprites.glsl"),
+            **{path.name: read_bytes(path) for path in sorted(_HERE.glob("page/*.js"))},
+            **{f"licenses/{path.name}": read_bytes(path) for path in sorted(_HERE.glob("licenses/*.txt"))},
+            "licenses/NumPy-LICENSE.txt": library.numpy_licenses,
+            "licenses/flipcel-LICENSE.txt": _own_license(),
+        }
+        self.common = {f"{SITE_FOLDER}/{name}": data for name, data in files.items()}
+        self._downloads = {name: _download(name, files[name]) for name in _COMMON_FILES}
+
+    def page(self, script: Path, include: Iterable[str] = (), *, root: str = ".", live: bool = False) -> Page:
+        """`root` is the way from the page to where `common` lies. A `live` page follows a server's changes."""
+        read_bytes(script)
+        script = script.resolve()
+        packed = game_files(script, include, self.modules)
+        rehearsal = rehearse(packed, None if live else script.name)
+        game = zipped(
+            {f"game/{name}": data for name, data in packed.items()}
+            | {f"decoded/{name}": data for name, data in rehearsal.decoded.items()}
+        )
+        downloads = {name: [f"{root}/{url}", size] for name, (url, size) in self._downloads.items()}
+        downloads["game.zip"] = list(_download("game.zip", game))
+        settings = {"script": script.name, "downloads": downloads, "sounds": sorted(SOUNDS), "live": live}
+        files = {f"{SITE_FOLDER}/game.zip": game, "index.html": _index(script.stem, root, settings, rehearsal)}
+        if rehearsal.poster:
+            files[f"{SITE_FOLDER}/poster.png"] = rehearsal.poster.png
+        return Page(files, {name: len(data) for name, data in packed.items()}, rehearsal.fault)
+
+
+def _download(name: str, data: bytes) -> tuple[str, int]:
+    """The address, which changes with the content so that no cache can mix two builds, and the size."""
+    return f"{SITE_FOLDER}/{name}?{hashlib.sha256(data).hexdigest()[:12]}", len(data)
+
+
+def _own_license() -> bytes:
+    return (importlib.metadata.distribution("flipcel").read_text("licenses/LICENSE") or "").encode()
+
+
+def _index(name: str, root: str, settings: object, rehearsal: Rehearsal) -> bytes:
+    poster, picture = rehearsal.poster, ""
+    if poster:
+        step = poster.width if poster.fit == "integer" else 1
+        style = f"--width: {poster.width}; --height: {poster.height}; --step: {step}px"
+        address, _ = _download("poster.png", poster.png)
+        picture = f'<img id="poster" alt="" src="{address}" style="{style}">'
+    text = Template((_HERE / "page" / "index.html").read_text("utf-8")).substitute(
+        title=html.escape((poster and poster.title) or name),
+        poster=picture,
+        common=f"{root}/{SITE_FOLDER}",
+        settings=json.dumps(settings).replace("<", "\\u003c"),
+    )
+    return text.encode(errors="replace")
+
+
+def write_site(files: Files, folder: Path | None, archive: Path | None = None) -> None:
+    """Write the files into a folder, a zip file or both, wholly or not at all."""
+    for path in filter(None, [folder and folder / "index.html", archive]):
+        if path.is_file() and SIGNATURE not in read_bytes(path):
+            raise FlipcelError(f"{path}: flipcel did not write this, and would overwrite it; choose another output")
+    with ExitStack() as writing:
+        if archive:
+            writing.enter_context(replacing(archive)).write_bytes(zipped(files, comment=SIGNATURE))
+        if folder:
+            batch = writing.enter_context(replacing_folder(folder, "build"))
+            for name, data in files.items():
+                batch.write(folder / name, data)

@@ -1,0 +1,313 @@
+"""One built game in Chromium. Starting Python takes seconds, so the tests share its page."""
+
+import re
+import shutil
+import zlib
+from pathlib import Path
+
+import numpy as np
+import page_scenes
+import pytest
+from hand_lists import noise
+from pages import NO_WEBGL, opened_tab, pixels_of, static_host
+from PIL import Image
+
+import flipcel as fc
+import flipcel.examples
+
+ART = Path(flipcel.examples.__file__).parent / "art"
+TITLE = '</title></script><script>window.hacked = 1</script>"&amp; ü'
+SCRIPT = "ga'me #1 ü.py"
+IMAGES = ["soft.png", "photo.jpg", "soft.webp", "moving.gif", "moving.webp", "moving.png", "soft.tga", "deep.png"]
+GAME = f"""
+import zlib
+import numpy as np
+import flipcel as fc
+from page_scenes import scene
+
+stage = scene("hard")
+stage.title = {TITLE!r}
+seen, act = [], None
+
+def update(dt):
+    seen.append((dt, stage.keys.pressed("space"), stage.pointer.pressed))
+    if act:
+        act()
+
+fc.run(stage, update)
+"""
+HEAR = """
+window.started = [];
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (...when) {
+  started.push(this);
+  this.addEventListener("ended", () => (this.over = true));
+  start.apply(this, when);
+};
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("game")
+    (folder / SCRIPT).write_text(GAME, "utf-8")
+    for file in page_scenes.__file__, ART / "laser.wav":
+        shutil.copy(file, folder)
+    first, second = map(Image.fromarray, np.random.default_rng(0).integers(0, 256, (2, 20, 30, 4), np.uint8))
+    for name in IMAGES:
+        more = {"save_all": True, "append_images": [second], "duration": 50} if "moving" in name else {}
+        first.convert("RGB" if "jpg" in name else "RGBA").save(folder / name, **more)
+    Image.fromarray(np.asarray(first).view(np.uint16)[:, :, 0]).save(folder / "deep.png")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def files(builder, folder):
+    return builder.common | builder.page(folder / SCRIPT).files
+
+
+@pytest.fixture(scope="module")
+def host(files):
+    with static_host(files) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def webgl_tab(browser, host):
+    with opened_tab(browser, f"{host}index.html", scripts=[HEAR], has_touch=True) as tab:
+        yield tab
+
+
+@pytest.fixture(scope="module")
+def canvas_tab(browser, host):
+    with opened_tab(browser, f"{host}index.html", scripts=[NO_WEBGL], device_scale_factor=1.25) as tab:
+        yield tab
+
+
+def restarted(tab, size=(160, 120)):
+    tab.page.set_viewport_size({"width": size[0], "height": size[1]})
+    tab.page.evaluate("flipcel.host.start()")
+    tab.step()
+    return tab
+
+
+@pytest.fixture
+def tab(webgl_tab):
+    return restarted(webgl_tab)
+
+
+def test_it_asks_for_nothing_outside_its_folder(tab, host):
+    assert tab.state == "running"
+    assert len(tab.requests) > 10
+    assert all(url.startswith(host) for url in tab.requests)
+
+
+def test_the_title_stays_text(tab):
+    assert tab.page.title() == TITLE
+    assert tab.page.evaluate("window.hacked") is None
+
+
+@pytest.mark.parametrize(("kind", "tolerance"), page_scenes.TOLERANCES.items())
+@pytest.mark.parametrize("renderer", ["WebGl", "Canvas2d"])
+def test_it_draws_the_cpu_renderers_picture(request, renderer, kind, tolerance):
+    name, size = ("webgl_tab", (160, 120)) if renderer == "WebGl" else ("canvas_tab", (128, 96))
+    tab = restarted(request.getfixturevalue(name), size)
+    assert tab.page.evaluate("flipcel.renderer.constructor.name") == renderer
+    tab.python(f"fc.run(scene({kind!r}))")
+    assert abs(tab.canvas().astype(int) - page_scenes.scene(kind).render()).max() <= tolerance
+
+
+def test_at_125_percent_scaling_the_screen_shows_3x_with_borders(canvas_tab):
+    tab = restarted(canvas_tab, (400, 300))
+    expected = np.full((375, 500, 4), (0, 0, 0, 255), np.uint8)
+    expected[7:367, 10:490] = page_scenes.scene("hard").render().repeat(3, 0).repeat(3, 1)
+    assert (tab.canvas() == expected).all()
+    assert (pixels_of(tab.page.screenshot()) == expected).all()
+    tab.page.mouse.move(200, 150)
+    assert tab.python("stage.pointer.x, stage.pointer.y") == pytest.approx([80, 60], abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("fit", "box"), [("integer", (90, 30, 410, 270)), ("contain", (50, 0, 450, 300)), ("fill", (0, 0, 500, 300))]
+)
+def test_it_follows_a_resize(tab, fit, box):
+    tab.python(f"stage = fc.Stage(160, 120, background='red', fit={fit!r}); fc.run(stage)")
+    tab.page.set_viewport_size({"width": 500, "height": 300})
+    assert Image.fromarray(tab.canvas()[:, :, 0]).getbbox() == box
+    assert tab.python("stage.width") == (500 if fit == "fill" else 160)
+
+
+def test_it_survives_a_lost_context(tab):
+    before = tab.canvas()
+    tab.page.evaluate("""() => {
+      window.loser = flipcel.renderer.gl.getExtension("WEBGL_lose_context");
+      const lost = new Promise((resolve) => flipcel.renderer.gl.canvas.addEventListener("webglcontextlost", resolve));
+      loser.loseContext();
+      return lost.then(() => {});
+    }""")
+    tab.step(3)
+    tab.page.evaluate("loser.restoreContext()")
+    tab.wait("!flipcel.renderer.gl.isContextLost()")
+    assert (tab.canvas() == before).all()
+
+
+def test_after_a_hidden_minute_dt_is_small(tab):
+    tab.python("seen.clear()")
+    tab.page.evaluate("Object.defineProperty(document, 'hidden', { value: true, configurable: true })")
+    tab.step(5)
+    tab.page.evaluate("delete document.hidden")
+    tab.step(1, 60_000)
+    assert tab.python("[dt for dt, *_ in seen]") == [0.1]
+
+
+def test_a_tap_between_frames_is_pressed_once(tab):
+    tab.python("seen.clear()")
+    tab.page.keyboard.press("Space")
+    tab.page.touchscreen.tap(30, 100)
+    tab.step(3)
+    assert tab.python("[each[1:] for each in seen]") == [[True, True], [False, False], [False, False]]
+    assert tab.python("stage.pointer.x, stage.pointer.y, stage.pointer.held") == [30, 100, False]
+
+
+def test_losing_focus_lets_go_of_everything(tab):
+    tab.page.keyboard.down("ArrowLeft")
+    tab.page.mouse.down()
+    held = "stage.keys.held('left'), stage.pointer.held"
+    assert tab.python(held) == [True, True]
+    tab.page.evaluate("dispatchEvent(new Event('blur'))")
+    assert tab.python(held) == [False, False]
+    tab.page.keyboard.up("ArrowLeft")
+    tab.page.mouse.up()
+
+
+def test_the_browser_keeps_its_own_shortcuts(tab):
+    taken = "(init) => !dispatchEvent(new KeyboardEvent('keydown', { ...init, cancelable: true }))"
+    assert tab.page.evaluate(taken, {"code": "ArrowDown", "key": "ArrowDown"})
+    assert not tab.page.evaluate(taken, {"code": "KeyR", "key": "r", "ctrlKey": True})
+    assert not tab.page.evaluate(taken, {"code": "F5", "key": "F5"})
+
+
+@pytest.mark.parametrize("name", IMAGES)
+def test_images_load_with_their_exact_pixels(tab, folder, name):
+    code = "[[zlib.crc32(frame.pixels.tobytes()), frame.duration or 0] for frame in fc.load(path, pivot=(0, 0))]"
+    assert tab.python(f"path = {name!r}\n{code}") == eval(code, {"fc": fc, "zlib": zlib, "path": folder / name})
+
+
+def test_data_urls_cross_both_ways(tab):
+    art = noise(7, 5)
+    art[:, :, 3] = art[:, :, 0]
+    back = tab.python(f"fc.load({fc.Sheet([art])[0].data_url()!r}, grid=(1, 1))[0].data_url()")
+    assert (fc.load(back, grid=(1, 1))[0].pixels == art).all()
+
+
+def test_every_module_that_the_build_allows_can_be_imported(tab, builder):
+    names = [name for name, kept in builder.modules.items() if kept and not re.search("main|this|hello|^enc", name)]
+    tab.python(f"""
+import importlib
+broken = []
+for name in {names}:
+    try:
+        importlib.import_module(name)
+    except Exception as error:
+        broken.append(f"{{name}}: {{error}}")
+""")
+    assert not (broken := tab.python("broken")), "\n".join(broken)
+    assert tab.python("float(np.median(np.fft.fft(np.linalg.inv(np.eye(2))).real))") == 1
+
+
+@pytest.mark.parametrize(
+    ("action", "words"),
+    [
+        ("1 / 0", ["Traceback", SCRIPT, "in update", "act()", "ZeroDivisionError"]),
+        ("fc.load('art/<b>gone.png')", ["FlipcelError", "art/<b>gone.png: no such file"]),
+        ("stage.sound('gone.wav')", ["gone.wav"]),
+        ("fc.export(stage, 'a.gif')", ["FlipcelError", "does not work in the browser"]),
+        ("stage.render()", ["does not work in the browser"]),
+    ],
+)
+def test_a_fault_is_shown_on_the_page(tab, action, words):
+    tab.python(f"act = lambda: {action}")
+    tab.step(2)
+    assert tab.state == "failed"
+    assert tab.page.is_visible("pre[role=alert]")
+    assert [word for word in words if word not in tab.message] == []
+
+
+@pytest.mark.parametrize("action", ["stage.quit()", "__import__('sys').exit()"])
+def test_quitting_ends_the_loop_quietly(tab, action):
+    tab.python(f"seen.clear(); act = lambda: {action}")
+    tab.step(3)
+    assert (tab.state, tab.message, tab.python("len(seen)")) == ("ended", "", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "cut_off"), [("game.zip", False), ("stdlib.zip.gz", True), ("pyodide.asm.wasm", True)]
+)
+def test_a_file_that_did_not_upload_is_named(browser, files, name, cut_off):
+    path = f"flipcel-web/{name}"
+    uploaded = {each: data[:1000] if each == path else data for each, data in files.items() if cut_off or each != path}
+    with static_host(uploaded) as address, browser.new_page() as page:
+        page.goto(f"{address}index.html")
+        page.wait_for_selector("body[data-state=failed]")
+        assert name in page.inner_text("pre[role=alert]")
+
+
+def test_the_first_frame_shows_while_it_loads(browser, host):
+    with browser.new_page(viewport={"width": 320, "height": 240}) as page:
+        page.route(
+            "**/main.js", lambda route: route.fulfill(content_type="text/javascript", body="export let main = Object")
+        )
+        page.goto(f"{host}index.html")
+        assert page.is_visible("progress")
+        assert (pixels_of(page.screenshot())[:180:2, ::2] == page_scenes.scene("hard").render()[:90]).all()
+
+
+def test_opened_from_disk_it_says_what_to_do(browser, files, tmp_path):
+    (tmp_path / "index.html").write_bytes(files["index.html"])
+    with browser.new_page() as page:
+        page.goto((tmp_path / "index.html").as_uri())
+        assert "http.server" in page.inner_text("pre[role=alert]")
+
+
+def test_in_an_iframe_keys_do_not_scroll_and_sound_waits_for_a_click(browser, host):
+    outer = f'<body style="height: 500vh"><iframe src="{host}index.html"></iframe>'.encode()
+    with static_host({"outer.html": outer}) as address, browser.new_page() as page:
+        page.add_init_script(HEAR)
+        page.goto(f"{address}outer.html")
+        game = page.frames[1]
+        game.wait_for_selector("body[data-state=running]", timeout=90_000)
+        run = "(code) => flipcel.pyodide.runPython(`import sys; game = sys.modules['__main__']; ${code}`)"
+        game.evaluate(run, "game.music = game.stage.sound('laser.wav', loop=True)")
+        page.wait_for_timeout(300)
+        assert game.evaluate("started.length") == 0
+        page.mouse.click(50, 50)
+        game.wait_for_function("started[0]?.loop && started[0].context.state === 'running'")
+        page.keyboard.down("ArrowDown")
+        page.keyboard.press("Space")
+        game.evaluate(run, "game.music.stop(); game.stage.sound('laser.wav', volume=0.5)")
+        game.wait_for_function("started.length === 2 && started.every((source) => source.over)")
+        assert game.evaluate(run, "game.stage.keys.held('down')")
+        assert page.evaluate("scrollY") == 0
+
+
+def test_the_heap_is_flat_over_10_000_frames(canvas_tab):
+    tab = restarted(canvas_tab, (16, 16))
+    tab.python("""
+import gc, sys
+stage = fc.Stage(16, 16)
+sheet = fc.Sheet(np.full((2, 2, 2, 4), 255, np.uint8))
+swarm = stage.add_many(sheet, count=20)
+def move(dt):
+    swarm.x = (swarm.x + 1) % 16
+fc.run(stage, move)
+""")
+
+    def sizes(frames):
+        tab.step(frames)
+        tab.page.request_gc()
+        in_page = "[flipcel.pyodide._module.HEAPU8.length, performance.memory.usedJSHeapSize]"
+        return np.array([tab.python("gc.collect(); sys.getallocatedblocks()"), *tab.page.evaluate(in_page)])
+
+    before = sizes(500)
+    blocks, memory, javascript = sizes(10_000) - before
+    assert (blocks < 200, memory, javascript < 1_000_000) == (True, 0, True)

@@ -1,0 +1,75 @@
+"""`flipcel run --web`."""
+
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+
+import pytest
+from pages import opened_tab
+from support import solid
+
+from flipcel.pixels.codec import encode_png
+
+GAME = """
+import flipcel as fc
+from settings import X
+stage = fc.Stage(8, 4)
+hero = stage.add(fc.load("hero.png"), x=X, y=2)
+fc.run(stage)
+"""
+RED, GREEN, BLACK = [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 0, 255]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("game")
+    for name, text in {"game.py": GAME, "settings.py": "X = 2", "secret.txt": "secret"}.items():
+        (folder / name).write_text(text)
+    (folder / "hero.png").write_bytes(encode_png(solid(4, 4)))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def address(builder, folder):
+    command = [sys.executable, "-c", "from flipcel.cli import main; main()", "run", "game.py", "--web"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().strip()
+        server.terminate()
+
+
+def status(url, **headers):
+    try:
+        with urllib.request.urlopen(urllib.request.Request(url, headers=headers)) as response:
+            return response.status
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+def test_it_serves_only_the_site_and_only_to_this_computer(address):
+    assert address.startswith("http://127.0.0.1:")
+    assert status(address) == 200
+    assert {status(address + name) for name in ("secret.txt", "game.py", "flipcel-web/../secret.txt")} == {404}
+    assert status(address, Host="elsewhere.invalid") == 403
+
+
+def test_art_is_swapped_in_place_and_code_restarts(browser, address, folder):
+    def wait_for(left, right):
+        for _ in range(600):
+            if tab.state == "running" and tab.canvas()[0, ::4].tolist() == [left, right]:
+                return
+            tab.page.wait_for_timeout(50)
+        pytest.fail(f"the page never showed {left} and {right}: {tab.message}")
+
+    with opened_tab(browser, address, size=(8, 4)) as tab:
+        tab.python("hero.x = 6")
+        wait_for(BLACK, RED)
+        (folder / "hero.png").write_bytes(encode_png(solid(4, 4, GREEN)))
+        wait_for(BLACK, GREEN)
+        (folder / "settings.py").write_text("X = 2.0")
+        wait_for(GREEN, BLACK)
+        for code, words in ("X = (", "settings.py, line 1"), ("X = 1 / 0", "ZeroDivisionError"):
+            (folder / "settings.py").write_text(code)
+            tab.wait(f"document.querySelector('pre').innerText.includes('{words}')")
+        (folder / "settings.py").write_text("X = 6")
+        wait_for(BLACK, GREEN)
