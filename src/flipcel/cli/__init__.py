@@ -12,6 +12,7 @@ from flipcel.cli.info import info
 from flipcel.cli.pack import pack
 from flipcel.cli.play import play
 from flipcel.cli.run import run
+from flipcel.cli.studio import studio
 from flipcel.errors import FlipcelError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -29,6 +30,7 @@ app.command()(export)
 app.command()(pack)
 app.command()(run)
 app.command()(build)
+app.command()(studio)
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import LazyFrames, Point
 
 _TEXT_FORMATS = {
+    "recipe": r'\A\s*\{\s*("flipcel_studio"|"art"\s*:\s*")',
     "texturepacker": r'\A(\s*\{|\s*/[/*](?s:.*)"frames")',
     "godot": r"\A\s*\[gd_(resource|scene)",
     "starling": r"<TextureAtlas\b",

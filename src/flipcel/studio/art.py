@@ -1,0 +1,141 @@
+"""The art as it was last read from disk, kept decoded so that an edit costs no more than its own calls."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from flipcel.errors import FlipcelError, naming
+from flipcel.files import read_bytes
+from flipcel.formats import loading
+from flipcel.formats.recipe import Arguments
+from flipcel.formats.source import Options, Source
+from flipcel.formats.still import sliced
+from flipcel.pixels import Rect
+from flipcel.pixels.codec import decode, image_format
+from flipcel.pixels.color import Rgba
+from flipcel.pixels.detect import readings
+from flipcel.pixels.ground import cleared, ink_of
+from flipcel.sheet import Sheet
+from flipcel.studio.pictures import Picture, side_by_side
+
+MOST_FRAMES = 1 << 16
+_GUESSES = 4
+
+
+class Cut(NamedTuple):
+    """A sheet, and how the page is to show it."""
+
+    sheet: Sheet
+    rects: Sequence[Rect]
+    """Where each frame lies in the picture."""
+    pictures: Sequence[Picture]
+    """The picture, then a mask for it if a colour is cleared."""
+
+
+class Art(ABC):
+    """A file or a folder that `load` opens."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.sources: Sequence[Path] = [path]
+        self._last: tuple[Options, Cut] | None = None
+
+    def load(self, arguments: Arguments) -> Cut:
+        """What `fc.load(path, **arguments)` gives, as a sheet that the caller may change."""
+        options = Options(**{name: value for name, value in arguments.items() if not name.startswith("pivot")})
+        with naming(self.path.name):
+            if self._last is None or self._last[0] != options:
+                self._last = options, self._cut(options)
+            cut = self.last_good()
+            if arguments.keys() & {"pivot", "pivot_px"}:
+                return cut._replace(
+                    sheet=loading._pivoted(cut.sheet, arguments.get("pivot"), arguments.get("pivot_px"))
+                )
+        return cut
+
+    def last_good(self) -> Cut:
+        """A copy of the last cut that worked, or else the art uncut."""
+        cut = self._last[1] if self._last else self._cut(Options(grid=(1, 1)))
+        cut.sheet.clips  # noqa: B018 - Inferred once here, and not again in each copy.
+        return cut._replace(sheet=cut.sheet.with_frames(cut.sheet.frames))
+
+    @abstractmethod
+    def _cut(self, options: Options) -> Cut: ...
+
+
+class Bare(Art):
+    """A still image, which the user cuts."""
+
+    def __init__(self, path: Path, data: bytes) -> None:
+        super().__init__(path)
+        self._page = decode(data)
+        # A browser would turn the picture as its EXIF chunk says, and `load` does not.
+        as_it_is = image_format(data) == "Png" and b"eXIf" not in data
+        self._picture = Picture(data) if as_it_is else Picture.of(self._page)
+        self._mask = lru_cache(1)(self._make_mask)
+
+    def _cut(self, options: Options) -> Cut:
+        Options(layers=options.layers).refuse_all_but(because="only an Aseprite file has layers")
+        sheet = _within_limit(sliced(self._page, options, self.path))
+        assert sheet.slicing
+        key = sheet.slicing.key
+        return Cut(sheet, list(sheet.slicing.rects), [self._picture, *([self._mask(key)] if key and key[3] else [])])
+
+    def _make_mask(self, key: Rgba) -> Picture:
+        return Picture.mask_of(cleared(self._page, key))
+
+    @cached_property
+    def guesses(self) -> list[Arguments]:
+        """`load`'s arguments for the likeliest ways to cut the image, with no two alike in columns and rows."""
+        best: dict[object, Arguments] = {}
+        for each in sorted(readings(self._page, ink_of(self._page)), key=lambda each: -each.score):
+            cuts = {"cell": each.cell} if each.cell else {"grid": each.grid}
+            gaps = {name: value for name in ("margin", "spacing") if (value := getattr(each, name))}
+            best.setdefault(each.grid, {"rects": each.islands.rects()} if each.islands else cuts | gaps)
+        return list(best.values())[:_GUESSES]
+
+
+class Framed(Art):
+    """An atlas, an animation, an Aseprite file or a folder: it has frames of its own."""
+
+    def __init__(self, path: Path, root: Path) -> None:
+        super().__init__(path)
+        self._root = root
+
+    def _cut(self, options: Options) -> Cut:
+        sheet = _within_limit(loading.load(self.path, **vars(options)))
+        self.sources = [inside(source, self._root) for source in sheet.sources]
+        page, rects = side_by_side(sheet)
+        return Cut(sheet, rects, [Picture.of(page)])
+
+
+def open_art(path: Path, root: Path, arguments: Arguments) -> Art:
+    """Read the art now. A fault in it raises, but cuts that do not suit a still image are the user's to mend."""
+    inside(path, root)
+    if not path.is_dir():
+        source = Source(read_bytes(path), path)
+        with naming(path.name):
+            if loading.reader_for(source) == "still":
+                return Bare(path, source.data)
+    art = Framed(path, root)
+    art.load(arguments)
+    return art
+
+
+def inside(path: Path, root: Path) -> Path:
+    """The path, unless it or a link on the way leads out of the studio's folder."""
+    if not path.resolve().is_relative_to(root):
+        raise FlipcelError(
+            f"{path} is outside {root}, the studio's folder; run flipcel studio on a folder that holds it"
+        )
+    return path
+
+
+def _within_limit(sheet: Sheet) -> Sheet:
+    if len(sheet) > MOST_FRAMES:
+        raise FlipcelError(
+            f"{len(sheet):,} frames are over the studio's limit of {MOST_FRAMES:,}; make fewer, larger ones"
+        )
+    return sheet

@@ -1,0 +1,84 @@
+// The sheet and its cuts, on three canvases: the art is drawn again only when it or the camera changes.
+
+import { Camera } from "./camera.js";
+import { $, lay } from "./dom.js";
+import { announce, on, state } from "./store.js";
+
+const BORDER = 16;
+const CUT = "#8f86e8";
+const IN_CLIP = "#6d5ef0";
+
+let drawn = null;
+
+export const camera = new Camera($("sheet"), BORDER, () => {
+  $("zoom").textContent = `${Math.round(camera.zoom * 100)}%`;
+  drawArt();
+  drawCuts();
+  announce("camera");
+});
+
+/** Lay an element over a rectangle of the sheet, or hide it. */
+export const outline = (element, rect) => lay(element, rect && camera.inPanel(rect));
+
+/** A cleared canvas with a pixel for each of the device's. */
+function cleared(canvas) {
+  canvas.width = Math.round($("sheet").clientWidth * devicePixelRatio);
+  canvas.height = Math.round($("sheet").clientHeight * devicePixelRatio);
+  return canvas.getContext("2d");
+}
+
+function inDevicePixels(rect) {
+  const [x, y, width, height] = camera.inPanel(rect).map((each) => each * devicePixelRatio);
+  return [Math.round(x), Math.round(y), Math.round(x + width) - Math.round(x), Math.round(y + height) - Math.round(y)];
+}
+
+function drawArt() {
+  const context = cleared($("sheet-art"));
+  drawn = state.picture?.shown;
+  const whole = drawn && [0, 0, drawn.width, drawn.height];
+  outline($("sheet-paper"), whole);
+  Object.assign(context, { imageSmoothingEnabled: camera.shrinks, imageSmoothingQuality: "medium" });
+  if (drawn) context.drawImage(drawn, ...inDevicePixels(whole));
+}
+
+function drawCuts() {
+  const [under, over] = [cleared($("sheet-wash")), cleared($("sheet-cuts"))];
+  if (!state.view) return;
+  const { rects, empty, clip } = state.view;
+  const [blank, inClip] = [new Set(empty), new Set(clip?.places.map((place) => place.frame))];
+  const roomForNumber = 12 + 6 * String(rects.length).length;
+  Object.assign(under, { globalAlpha: 0.25, fillStyle: IN_CLIP });
+  over.font = `${10 * devicePixelRatio}px system-ui, sans-serif`;
+  rects.map(inDevicePixels).forEach(([x, y, width, height], number) => {
+    if (x > over.canvas.width || y > over.canvas.height || x + width < 0 || y + height < 0) return;
+    const side = Math.min(width, height) / devicePixelRatio;
+    if (inClip.has(number)) under.fillRect(x, y, width, height);
+    // Small cells get faint lines, which would otherwise hide the art.
+    drawEdges(Object.assign(over, { globalAlpha: Math.min(0.15 + side / 60, 0.7), fillStyle: CUT }), x, y, width, height);
+    if (side >= roomForNumber) drawNumber(over, number, x, y, blank.has(number), inClip.has(number));
+  });
+}
+
+function drawEdges(context, x, y, width, height) {
+  const line = Math.round(devicePixelRatio);
+  for (const left of [x, x + width]) context.fillRect(left, y, line, height);
+  for (const top of [y, y + height]) context.fillRect(x, top, width, line);
+}
+
+function drawNumber(context, number, x, y, isEmpty, isInClip) {
+  const unit = devicePixelRatio;
+  Object.assign(context, { globalAlpha: isEmpty ? 0.35 : 1, fillStyle: isInClip ? IN_CLIP : "#20202ca0" });
+  context.fillRect(x, y, Math.round(context.measureText(number).width + 4 * unit), 12 * unit);
+  context.fillStyle = "#fff";
+  context.fillText(number, x + 2 * unit, y + 10 * unit);
+}
+
+$("zoom-in").onclick = () => camera.zoomBy(1);
+$("zoom-out").onclick = () => camera.zoomBy(-1);
+$("zoom-fit").onclick = () => camera.fit();
+
+on("opening", () => (camera.fitted = true));
+on("view", ({ picture }) => {
+  if (picture?.shown === drawn) drawCuts();
+  else camera.show([0, 0, picture?.shown.width ?? 1, picture?.shown.height ?? 1]);
+});
