@@ -23,7 +23,7 @@ class Program:
         self.window = self.until(self._find_window)
 
     def _find_window(self):
-        found = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid, check=False).split()
+        found = self.xdotool("search", "--onlyvisible", "--maxdepth", 1, "--class", ".", check=False).split()
         return found and found[-1]
 
     def xdotool(self, *arguments, check=True):
