@@ -34,7 +34,7 @@ def save_sound(name, samples):
 def save_fighter():
     """An atlas that holds the clips, the footsteps and where the sword hand is."""
     poses = [pose for clip in figures.FIGHTER.values() for _, pose in clip]
-    pictures, hands = zip(*(figures.figure(figures.KNIGHT, pose, 32, 36) for pose in poses), strict=True)
+    pictures, hands = zip(*(figures.figure(figures.KNIGHT, pose, 40, 36) for pose in poses), strict=True)
     sheet = fc.Sheet(map(rgba, pictures), pivot=(0.5, 1))
     for number, (x, y) in enumerate(hands):
         sheet.add_box("hand", (x - 1, y - 1, 2, 2), frames=number)

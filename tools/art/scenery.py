@@ -17,7 +17,7 @@ def mountain(height, seed):
     y, x = np.indices((height, 120))
     crags = noise(120, height, (9, 9), seed) - 0.5
     lit = x - 60 + crags * y * 0.7 < y * 0.2
-    snowy = y + 14 * crags < height - 36
+    snowy = y + 14 * crags[:1] < height - 36
     rock = np.where(snowy, np.where(lit, "w", "c"), np.where(lit, "4", "3"))
     return np.where(abs(x - 60) + 5 * crags[:1] < y * 1.15 + 1, rock, ".")
 

@@ -1,5 +1,7 @@
 """The shooter's ships, which point right, and its sky."""
 
+from string import ascii_uppercase
+
 import numpy as np
 from paint import (
     ball_light,
@@ -8,11 +10,15 @@ from paint import (
     drawing,
     drawings,
     framed,
+    moved,
     noise,
+    outlined,
     scatter,
     symmetric,
     toned,
 )
+
+from flipcel.stage.font import builtin_font
 
 # Left halves, nose up. The player's stripes are the only reds on it, so that a game can recolour them.
 PLAYER = drawing("""
@@ -38,20 +44,20 @@ ww4rr432344
 3......1oy1
 """)
 HORNET = drawing("""
-...V.....
-..Vv.....
-..Vv.....
-.VVp...2.
-.Vvp...23
-VVvp..234
-Vvvp..3oy
-Vvvv223yY
-vVvvv23oy
-pvVvp1234
-.pvvp1223
-..pp.1122
-.....pv1V
-......p.v
+...Y.....
+..Yy.....
+..yo.....
+.Yyo...3.
+.yob...34
+Yyob..34w
+yyob..4rR
+yoob334RY
+221oo23rR
+oyyob2344
+.oyob2233
+..bb.1222
+.....oy1y
+......b.o
 """)
 SAUCER = drawing("""
 .....4...4
@@ -127,6 +133,20 @@ def planet():
     return np.where((ring != ".") & ((tilted > 0) | (globe == ".")), ring, globe)
 
 
+def capitals():
+    """A to Z for headlines, in 18x19 cells: the built-in font made bold, slanted and gilded."""
+    cells = []
+    for letter in ascii_uppercase:
+        ink = builtin_font().render(letter)[3:10, :, 3] > 0
+        ink = ink[:, {3: [0, 0, 1, 2, 2], 4: [0, 1, 2, 2, 3]}.get(ink.shape[1], range(5))]
+        ink = np.pad(ink.repeat(2, 0).repeat(2, 1), ((1, 4), (1, 7)))
+        ink |= moved(ink, 1, 0) | moved(ink, 0, 1)
+        ink = np.array([np.roll(row, max(15 - y, 0) // 4) for y, row in enumerate(ink)])
+        face = np.where(ink, np.array(list(".wwYYYYyyyyooooR..."))[:, None], np.where(moved(ink, 0, 2), "q", "."))
+        cells.append(outlined(face))
+    return np.hstack(cells)
+
+
 def sheets():
     return {
         "ship": ship(PLAYER),
@@ -138,5 +158,6 @@ def sheets():
         "explosion": explosion(),
         "nebula": nebula(),
         "stars": stars(),
+        "capitals": capitals(),
         "planet": planet(),
     }

@@ -10,7 +10,7 @@ sheet.add_clip("shuffle", [0, 1, 2, 1], ms=110)
 sheet.add_clip("combo", [2, 3, 0, 4, 5, 4], ms=[90, 170, 70, 80, 220, 80])
 
 stage = fc.Stage(160, 90, title="brawler: left, right and space")
-stage.add_background(fc.load("art/bricks.png", grid=(1, 1)), tint="#9a86b0")
+stage.add_background(fc.load("art/bricks.png", grid=(1, 1)), tint="#ffd0a8")
 stage.add_rect(160, 16, "#57303a", x=80, y=82)
 brawler = stage.add(sheet, "guard", x=60, y=77)
 

@@ -20,7 +20,7 @@ stage.camera.bounds = (-1000, 0, 2000, 90)
 
 
 def raise_dust(event: object) -> None:
-    stage.add(dust, x=fighter.x, y=GROUND + 1, speed=1.5, then=fc.REMOVE)
+    stage.add(dust, x=fighter.x + (6 if fighter.flip_x else -6), y=GROUND + 1, speed=1.5, then=fc.REMOVE)
 
 
 def turn_sword(event: object = None) -> None:

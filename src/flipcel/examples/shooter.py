@@ -1,6 +1,7 @@
 """A space shooter that scrolls every way, made from one drawn frame for each ship."""
 
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import flipcel as fc
 SCREENS = {
     "title": (
         "STARLING",
-        "← → team colour    T smoother turns    Space start\nFly with arrows and Space, or the pointer",
+        "← → team     T finer turns     Space or click to start\nArrows steer     Space fires     P pauses",
     ),
     "playing": ("", ""),
     "paused": ("PAUSED", "Press P to fly on"),
@@ -37,9 +38,10 @@ enemy_art = fc.Sheet.join({kind: fc.load(f"art/{kind}.png") for kind in ("hornet
 flame_art = fc.load("art/flame.png", cell=(7, 3), pivot_px=(17, 1.5))
 explosion = fc.load("art/explosion.png", cell=(40, 40))
 shot_art = fc.load("art/shot.png").rotations(72)
-shot_art.add_clip("fly", ms=600)
-orb_art = fc.load("art/orb.png", cell=(7, 7)).rotations(4)
+shot_art.add_clip("fly", ms=500)
+orb_art = fc.load("art/orb.png", cell=(7, 7)).rotations(4)  # Right angles alone keep it round.
 orb_art.add_clip("fly", repeat=16)
+capitals = fc.Font(fc.load("art/capitals.png", cell=(18, 19)), ascii_uppercase, spacing=-4)
 
 stage = fc.Stage(320, 180, title="Starling")
 keys, pointer = stage.keys, stage.pointer
@@ -56,7 +58,7 @@ stage.camera.follow(ship)
 on_top: dict[str, Any] = {"fixed": True, "z": 2}
 score = stage.add_text("", x=6, y=2, **on_top)
 hearts = stage.add_text("", x=314, y=2, align="right", color="#f46a5c", **on_top)
-banner = stage.add_text("", x=160, y=14, align="center", color="#ffc93f", scale=3, **on_top)
+banner = stage.add_text("", x=160, y=24, align="center", font=capitals, **on_top)
 hint = stage.add_text("", x=160, y=150, align="center", color="#b6c3db", **on_top)
 picker = fc.Sprites(stage.add(art, x=115 + 30 * n, y=134, angle=-90, **on_top) for n, art in enumerate(teams))
 
@@ -140,14 +142,15 @@ def move_ship(dt: float) -> None:
 
 
 def move_enemies(dt: float) -> None:
-    """They come in from a ring just out of sight, more of them as the score grows. Hornets ram; saucers shoot."""
-    if not enemies.alive.all() and random.random() < dt * (2 + game.score / 2000):
-        kind, angle = random.choice(["hornet", "hornet", "saucer"]), ship.angle + 180 + random.normal(0, 70)
-        fly(enemies[enemies.spawn(1, kind, x=ship.x, y=ship.y, angle=angle)], -195)
+    """They come in from just out of sight, more of them as the score grows. Hornets ram; saucers shoot."""
+    if not enemies.alive.all() and random.random() < dt * (2.5 + game.score / 2000):
+        kind, angle = random.choice(["hornet", "hornet", "saucer"]), ship.angle + 180 + random.normal(0, 60)
+        to_edge = 1 / max(abs(np.cos(np.radians(angle))) / 175, abs(np.sin(np.radians(angle))) / 105)
+        fly(enemies[enemies.spawn(1, kind, x=ship.x, y=ship.y, angle=angle)], -to_edge)
     saucers = enemies.clip == "saucer"
     steer(enemies, ship.x - enemies.x, ship.y - enemies.y, 50 * dt)
     fly(enemies, np.where(saucers, 30, 60) * dt)
-    enemies[distance(enemies) > 260].remove()
+    enemies[distance(enemies) > 220].remove()
     for saucer in enemies[saucers & (random.random(len(enemies)) < dt / 2)]:
         if not orbs.alive.all():
             orbs.spawn(1, x=saucer.x, y=saucer.y, angle=saucer.angle)
