@@ -7,8 +7,8 @@ drawn back to front, so every path gives the same pixels.
 from typing import Any, NamedTuple
 
 from flipcel.render.blending import OPAQUE, WHITE, premultiplied, straightened
-from flipcel.render.blits import STRIP, Band, Look, draw_plain, extent, probe_plain, warp_rows
-from flipcel.render.compiling import kernel, part
+from flipcel.render.blits import STRIP, Band, Look, draw_plain, draw_scaled, extent, open_rows, probe_plain, warp_rows
+from flipcel.render.compiling import kernel, part, piece
 from flipcel.render.stamps import DX, DY, HEIGHT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
 from flipcel.render.vectors import (
     LANES,
@@ -16,9 +16,9 @@ from flipcel.render.vectors import (
     bits,
     bytes_at,
     choose,
+    count_bits,
     double,
     floats_at,
-    highest_bit,
     ints_at,
     lanes,
     load,
@@ -31,7 +31,9 @@ from flipcel.render.vectors import (
 )
 
 NEXT_BAND, BANDS_DONE = 0, 1
-_MOST_PICKS = 1 << 14
+_BLOCK, _BATCH, _ITEMS = 64, 2048, 1 << 15
+SPARE_SPANS = _BLOCK
+"""`spans` has this many zeros after the last sprite."""
 _WARPED_COST = 6
 _SPINS = 50_000
 _COLUMNS = (
@@ -72,8 +74,8 @@ class _Sprites(NamedTuple):
 
 
 def scratch_words(width: int) -> int:
-    """How much working memory a thread needs: the picks, then the cover."""
-    return 4 * _MOST_PICKS + (width // 32 + 3) * STRIP
+    """How much working memory a thread needs: the listed sprites, then the cover."""
+    return 4 * _ITEMS + (width // 32 + 3) * STRIP
 
 
 @part
@@ -125,7 +127,7 @@ def survey(
         if warped:
             left, right = extent(sprites.x[index], e, a * across, c * down, width)
             top, bottom = extent(sprites.y[index], f, b * across, d * down, height)
-            opaque = int(min(opaque * abs(a * d - b * c), width * height))
+            opaque = long(min(opaque * abs(a * d - b * c), 1e9))
         else:
             left, top = sprites.x[index] + table[stamp + DX], sprites.y[index] + table[stamp + DY]
             left, right, top, bottom = max(left, 0), min(left + across, width), max(top, 0), min(top + down, height)
@@ -137,52 +139,55 @@ def survey(
     return missing, work, solid
 
 
+@piece
+def _collect(band: Band, spans: Any, first: int, end: int, items: Any) -> int:
+    """List the sprites from `first` to `end` that touch the band, as pairs of index and rows."""
+    count, bottom = 0, band.top + band.height
+    for block in range(first, end, _BLOCK):
+        touching = 0
+        for at in range(0, _BLOCK, LANES):
+            some = load(spans, block + at)
+            touching |= bits((some >> 16 < bottom) & (some & 0xFFFF > band.top)) << at
+        at, count = count, count + count_bits(touching)
+        while at < count:
+            # Writing eight, needed or not, is cheaper than a branch that cannot be predicted.
+            for spare in range(8):
+                items[2 * (at + spare)] = block + lowest_bit(touching)
+                touching &= touching - 1
+            at += 8
+    for at in range(count):
+        span = long(spans[items[2 * at]])
+        items[2 * at + 1] = (1 << min(span & 0xFFFF, bottom) - band.top) - (1 << max((span >> 16) - band.top, 0))
+    return count
+
+
 @part
-def _visit(band: Band, sprites: _Sprites, index: int, rows: int, plan: Plan, probing: bool) -> int:
-    color = premultiplied(long(sprites.color[index]), plan.swapped != 0) if sprites.colored else WHITE
+def _look(sprites: _Sprites, index: int, swapped: bool) -> Look:
+    color = premultiplied(long(sprites.color[index]), swapped) if sprites.colored else WHITE
     additive = sprites.added and sprites.additive[index] != 0
-    look = Look(sprites.frame[index] * 8, long(sprites.x[index]), long(sprites.y[index]), color, additive)
-    warped, warp = _warp(sprites, index)
-    opaque = color >= OPAQUE and not additive
-    if warped:
-        return warp_rows(band, look, warp, plan.smooth != 0, rows, probing, opaque)
-    if probing:
-        return probe_plain(band, look, opaque)
-    draw_plain(band, look, rows)
-    return 0
+    return Look(sprites.frame[index] * 8, long(sprites.x[index]), long(sprites.y[index]), color, additive)
 
 
-@part
-def _draw_band(band: Band, sprites: _Sprites, spans: Any, count: int, plan: Plan, picks: Any) -> None:
-    """Probe from the front until the picks are full; draw all that lies behind that; then draw the picks.
-
-    The three passes share one loop, so that the drawing code is compiled once.
-    """
-    bottom, probing, picked = band.top + band.height, plan.probing != 0, 0
-    end = (count + LANES - 1) // LANES * LANES
-    block, waiting = end if probing else -LANES, 0
-    while probing or waiting or picked or block + LANES < end:
-        if waiting:
-            lane = highest_bit(waiting) if probing else lowest_bit(waiting)
-            waiting ^= 1 << lane
-            index = block + lane
-            span = long(spans[index])
-            rows = (1 << min(span & 0xFFFF, bottom) - band.top) - (1 << max((span >> 16) - band.top, 0))
-        elif probing and (block == 0 or picked > _MOST_PICKS - LANES):
-            probing, end, block = False, block, -LANES
-            continue
-        elif probing or block + LANES < end:
-            block += -LANES if probing else LANES
-            some = load(spans, block)
-            waiting = bits((some >> 16 < bottom) & (some & 0xFFFF > band.top))
-            continue
+@piece
+def _visit(band: Band, sprites: _Sprites, plan: Plan, items: Any, first: int, end: int, picked: int) -> int:
+    """Draw these items; or, unless `picked` is 0, probe them from the last and stack those that show below it."""
+    for step in range(end - first):
+        at = end - 1 - step if picked else first + step
+        index, rows = items[2 * at], items[2 * at + 1]
+        look, (warped, warp) = _look(sprites, index, plan.swapped != 0), _warp(sprites, index)
+        opaque = look.color >= OPAQUE and not look.additive
+        if not warped and picked:
+            rows = probe_plain(band, look, opaque)
+        elif not warped:
+            draw_plain(band, look, rows)
+        elif picked or plan.smooth or warp[1] or warp[2]:
+            rows = warp_rows(band, look, warp, plan.smooth != 0, rows, picked != 0, opaque)
         else:
-            picked -= 1
-            index, rows = picks[2 * picked], picks[2 * picked + 1]
-        showing = _visit(band, sprites, index, rows, plan, probing)
-        if showing:
-            picks[2 * picked], picks[2 * picked + 1] = index, showing
-            picked += 1
+            draw_scaled(band, look, warp, rows)
+        if picked:
+            items[2 * picked - 2], items[2 * picked - 1] = index, rows
+            picked -= rows != 0
+    return picked
 
 
 @part
@@ -253,8 +258,9 @@ def draw_bands(
     """
     sprites, at = _sprites(frame, x, y, warp, color, additive), longs_at(job.ctypes.data)
     plan = Plan(at[2], at[3], at[4], at[5], at[6], at[7], at[8], at[9], at[10], at[11], at[12], at[13])
-    picks, cover = longs_at(scratch.ctypes.data), words_at(scratch.ctypes.data + 16 * _MOST_PICKS)
+    items, cover = longs_at(scratch.ctypes.data), words_at(scratch.ctypes.data + 16 * _ITEMS)
     table, words_of_stamps = longs_at(stamps.ctypes.data), words_at(texels.ctypes.data)
+    span_of, zero = words_at(spans.ctypes.data), long(0)  # For a literal, Numba would compile a function again.
     for _ in range(plan.height):
         top = atomic_add(at, NEXT_BAND, 1) * plan.band_height
         if top >= plan.height:
@@ -264,9 +270,18 @@ def draw_bands(
         band = Band(pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table, words_of_stamps)
         if plan.background >= 0:
             _fill(band, premultiplied(plan.background, plan.swapped != 0), plan.address)
+        # Probe from the front until the band is covered or the picks are full; draw what is behind; draw the picks.
+        end, picked = len(frame), long(_ITEMS)
         if plan.probing:
             _uncover(band)
-        _draw_band(band, sprites, words_at(spans.ctypes.data), len(frame), plan, picks)
+        while plan.probing and end and picked > 2 * _BATCH + 8:
+            first = (end - 1) // _BATCH * _BATCH
+            picked = _visit(band, sprites, plan, items, zero, _collect(band, span_of, first, end, items), picked)
+            end = first if open_rows(band, zero, band.width) else 0
+        for first in range(0, end, _BATCH):
+            count = _collect(band, span_of, first, min(first + _BATCH, end), items)
+            _visit(band, sprites, plan, items, zero, count, zero)
+        _visit(band, sprites, plan, items, picked, long(_ITEMS), zero)
         if 0 <= plan.background < OPAQUE:
             _straighten(band)
         if plan.scale > 1:

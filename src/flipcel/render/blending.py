@@ -3,7 +3,19 @@
 from typing import Any
 
 from flipcel.render.compiling import part
-from flipcel.render.vectors import add_bytes, bits, clamp, halves, joined, load, over_255, store, to_floats, to_words
+from flipcel.render.vectors import (
+    add_bytes,
+    bits,
+    clamp,
+    halves,
+    joined,
+    load,
+    over_255,
+    store,
+    to_floats,
+    to_words,
+    words,
+)
 
 OPAQUE = 0xFF000000
 WHITE = 0xFFFFFFFF
@@ -14,6 +26,11 @@ _EVEN = 0x00FF00FF
 def multiplied(pixels: Any, even: Any, odd: Any) -> Any:
     """The even bytes times `even` and the odd ones times `odd`, each a pair of 16-bit factors out of 255."""
     return joined(over_255(halves(pixels & _EVEN) * halves(even)) | over_255((halves(pixels) >> 8) * halves(odd)) << 8)
+
+
+@part
+def tinted(pixels: Any, color: int) -> Any:
+    return multiplied(pixels, words(color & _EVEN), words(color >> 8 & _EVEN))
 
 
 @part

@@ -7,8 +7,8 @@ taken, in strips like a stamp's masks, with a border of set bits all round.
 import math
 from typing import Any, NamedTuple
 
-from flipcel.render.blending import OPAQUE, WHITE, lay, mixed, multiplied
-from flipcel.render.compiling import part
+from flipcel.render.blending import OPAQUE, WHITE, lay, mixed, multiplied, tinted
+from flipcel.render.compiling import part, piece
 from flipcel.render.stamps import DX, DY, HEIGHT, MASKS, SOFT, TEXELS, WIDTH
 from flipcel.render.vectors import (
     LANES,
@@ -21,6 +21,7 @@ from flipcel.render.vectors import (
     load,
     long,
     lowest_bit,
+    single,
     store,
     to_floats,
     to_words,
@@ -59,36 +60,32 @@ class Look(NamedTuple):
 def draw_plain(band: Band, look: Look, rows: int) -> None:
     table, stamp = band.table, look.stamp
     left, width = look.x + table[stamp + DX], table[stamp + WIDTH]
-    first = max(left, 0)
-    count = min(left + width, band.width) - first
-    source = table[stamp + TEXELS] + (band.top - look.y - table[stamp + DY]) * width + first - left
-    # The last vector backs up rather than pass the picture's edge.
-    full = (count - 1) & -LANES
-    last = min(first + full, band.width - LANES) - first
-    in_last = (lanes() - (full - last)) < count - full
-    even, odd = words(look.color & 0xFF00FF), words(look.color >> 8 & 0xFF00FF)
-    hard = (table[stamp + SOFT] == 0) & (look.color == WHITE) & (not look.additive)
-    while rows and hard:
-        row = lowest_bit(rows)
-        rows &= rows - 1
-        read, write = source + row * width, band.origin + row * band.pitch + first
-        for at in range(0, full, LANES):
-            texels = load(band.store, read + at)
-            store(band.pixels, write + at, choose(texels, load(band.pixels, write + at), texels != 0))
-        texels = load(band.store, read + last)
-        store(band.pixels, write + last, choose(texels, load(band.pixels, write + last), in_last & (texels != 0)))
-    while rows:
-        row = lowest_bit(rows)
-        rows &= rows - 1
-        read, write = source + row * width, band.origin + row * band.pitch + first
-        for at in range(0, full + 1, LANES):
-            place = min(at, last) if at == full else at
-            texels = load(band.store, read + place)
-            if at == full:
-                texels = choose(texels, words(0), in_last)
-            if look.color != WHITE:
-                texels = multiplied(texels, even, odd)
-            lay(band.pixels, write + place, texels, look.additive)
+    source = table[stamp + TEXELS] + (band.top - look.y - table[stamp + DY]) * width - left
+    first, end = max(left, 0), min(left + width, band.width)
+    # Column by column, with a loop for each kind of blend, the inner loops stay a few instructions long.
+    while first < end:
+        at = min(first, band.width - LANES)  # The last vector backs up rather than pass the picture's edge.
+        inside = (lanes() - (first - at)) < end - first
+        read, write, remaining = source + at, band.origin + at, rows
+        if look.color != WHITE or look.additive:
+            while remaining:
+                row = lowest_bit(remaining)
+                remaining &= remaining - 1
+                texels = tinted(choose(load(band.store, read + row * width), words(0), inside), look.color)
+                lay(band.pixels, write + row * band.pitch, texels, look.additive)
+        elif table[stamp + SOFT]:
+            while remaining:
+                row = lowest_bit(remaining)
+                remaining &= remaining - 1
+                texels = choose(load(band.store, read + row * width), words(0), inside)
+                lay(band.pixels, write + row * band.pitch, texels, False)
+        else:
+            while remaining:
+                row = lowest_bit(remaining)
+                remaining &= remaining - 1
+                texels, place = load(band.store, read + row * width), write + row * band.pitch
+                store(band.pixels, place, choose(texels, load(band.pixels, place), inside & (texels != 0)))
+        first = at + LANES
 
 
 @part
@@ -104,7 +101,7 @@ def probe_plain(band: Band, look: Look, opaque: bool) -> int:
             ink, near, far = load(band.store, masks), load(band.cover, at), load(band.cover, at + STRIP)
             showing = bits(((ink << shift & (near ^ WHITE)) | (ink >> 1 >> 31 - shift & (far ^ WHITE))) != 0)
             rows |= showing << row
-            if showing and opaque:
+            if opaque:
                 solid = load(band.store, masks + LANES)
                 store(band.cover, at, near | solid << shift)
                 store(band.cover, at + STRIP, far | solid >> 1 >> 31 - shift)
@@ -124,13 +121,47 @@ def open_rows(band: Band, left: int, right: int) -> int:
 
 @part
 def extent(place: int, offset: float, across: float, down: float, limit: int) -> tuple[int, int]:
-    """The pixels that a warped rectangle may touch along one axis, within the picture."""
-    least = place + offset + min(across, 0.0) + min(down, 0.0) - 1
-    most = least + abs(across) + abs(down) + 3
-    return int(min(max(least, 0.0), limit)), int(min(max(most, 0.0), limit))
+    """The pixels that a warped rectangle may touch along one axis, faded edges included, within the picture."""
+    least = place + offset + min(across, 0.0) + min(down, 0.0)
+    most = least + abs(across) + abs(down)
+    return _within(least - 0.25, 0, limit), _within(most + 1.25, 0, limit)
 
 
 @part
+def _within(value: float, least: int, most: int) -> int:
+    whole: int = least if value < least else most if value > most else long(value)
+    return whole
+
+
+@piece
+def draw_scaled(band: Band, look: Look, warp: Any, rows: int) -> None:
+    """An unturned sprite, unfiltered. Its columns are worked out once, and an enlarged row is fetched once."""
+    a, _, _, d, e, f = warp
+    width, height, source = band.table[look.stamp + WIDTH], band.table[look.stamp + HEIGHT], band.table[look.stamp]
+    least = look.x + e + min(a * width, 0.0)
+    first, end = _within(least + 0.25, 0, band.width), _within(least + abs(a) * width + 0.75, 0, band.width)
+    # These are the very numbers of `warp_rows`, so that the two agree on each sample.
+    u_by_x, v_by_y = d / (a * d), a / (a * d)
+    while first < end:
+        at = min(first, band.width - LANES)
+        u = (to_floats(lanes() + (at - look.x)) + (0.5 - e)) * u_by_x
+        inside, columns = (u >= 0) & (u < width) & (lanes() >= first - at), to_words(clamp(u, width - 1))
+        remaining, fetched, texels = rows if bits(inside) else 0, -1, words(0)
+        while remaining:
+            row = lowest_bit(remaining)
+            remaining &= remaining - 1
+            v = single(v_by_y * (band.top + row - look.y + 0.5 - f))
+            if 0 <= v < height:
+                if long(v) != fetched:
+                    fetched = long(v)
+                    texels = choose(gather(band.store, source + fetched * width, columns), words(0), inside)
+                    if look.color != WHITE:
+                        texels = tinted(texels, look.color)
+                lay(band.pixels, band.origin + row * band.pitch + at, texels, look.additive)
+        first = at + LANES
+
+
+@piece
 def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probing: bool, opaque: bool) -> int:
     """Draw a warped sprite; or if `probing`, do as `probe_plain` does."""
     a, b, c, d, e, f = warp
@@ -148,7 +179,6 @@ def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probin
     u_run, v_run = 1 / u_by_x if d else 0.0, 1 / v_by_x if b else 0.0
     u_half = abs(u_run) * (width / 2 + fades / u_pixels) + 1 if d else 1e30
     v_half = abs(v_run) * (height / 2 + fades / v_pixels) + 1 if b else 1e30
-    even, odd = words(look.color & 0xFF00FF), words(look.color >> 8 & 0xFF00FF)
     showing = 0
     while rows:
         row = lowest_bit(rows)
@@ -156,8 +186,8 @@ def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probin
         down = band.top + row - look.y + 0.5 - f
         u_row, v_row = u_by_y * down, v_by_y * down
         u_middle, v_middle = (width / 2 - u_row) * u_run, (height / 2 - v_row) * v_run
-        first = int(min(max(look.x + e + max(u_middle - u_half, v_middle - v_half), left), right))
-        end = int(min(max(look.x + e + min(u_middle + u_half, v_middle + v_half), left), right))
+        first = _within(look.x + e + max(u_middle - u_half, v_middle - v_half), left, right)
+        end = _within(look.x + e + min(u_middle + u_half, v_middle + v_half), left, right)
         for start in range(first, end, LANES):
             at = min(start, band.width - LANES)
             across = to_floats(lanes() + (at - look.x)) + (0.5 - e)
@@ -191,7 +221,7 @@ def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probin
                 band.cover[cover + STRIP] |= solid >> 32
             else:
                 if look.color != WHITE:
-                    texels = multiplied(texels, even, odd)
+                    texels = tinted(texels, look.color)
                 lay(band.pixels, band.origin + row * band.pitch + at, texels, look.additive)
     return showing
 

@@ -13,8 +13,14 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_n
 
 
 def part(function: Function) -> Function:
-    """A piece of a kernel, which is compiled into its callers."""
+    """A small part of a kernel, which is compiled into its callers."""
     compiled: Function = numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    return compiled
+
+
+def piece(function: Function) -> Function:
+    """A large piece of a kernel, which stays a function of its own, with the registers to itself."""
+    compiled: Function = numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
     return compiled
 
 

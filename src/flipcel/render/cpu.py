@@ -8,7 +8,7 @@ import numpy as np
 
 from flipcel.errors import MAX_STAGE_SIDE, FlipcelError
 from flipcel.pixels import Pixels
-from flipcel.render.bands import Plan, draw_bands, scratch_words, survey
+from flipcel.render.bands import SPARE_SPANS, Plan, draw_bands, scratch_words, survey
 from flipcel.render.blits import MOST_ROWS
 from flipcel.render.crew import Crew, thread_count
 from flipcel.render.drawlist import DrawList
@@ -87,19 +87,21 @@ class CpuRenderer:
             _NO_WARP if drawn.warp is None else drawn.warp,
             _NO_COLOR if drawn.color is None else drawn.color,
             _NO_ADDITIVE if drawn.additive is None else drawn.additive,
-            spans := np.empty(len(drawn.frame) + LANES, np.uint32),
+            spans := np.empty(len(drawn.frame) + SPARE_SPANS, np.uint32),
             stamps.table,
         )
-        spans[-LANES:] = 0
+        spans[-SPARE_SPANS:] = 0
         missing, work, solid = survey(*columns, width, height)
         if missing:
             stamps.make_wanted()
             missing, work, solid = survey(*columns, width, height)
 
+        # Probing costs about ten vectors a sprite, and leaves about three layers to draw.
+        hidden = work * (1 - 3 * width * height / max(solid, 1))
+        probing = hidden > 10 * len(drawn.frame) if self._probing is None else self._probing
         work += width * height * enlarged[2] ** 2 // LANES * (not keep)
         threads = max(min(self._threads, work // _VECTORS_A_THREAD), 1)
         bands = -(-height // (MOST_ROWS * threads)) * threads
-        probing = solid > 2 * width * height if self._probing is None else self._probing
         background = -1 if keep else int.from_bytes(bytes(drawn.background), "little")
         plan = Plan(
             address, pitch, width, height, -(-height // bands), background, swapped, drawn.smooth, probing, *enlarged

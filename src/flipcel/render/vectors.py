@@ -120,6 +120,7 @@ def _pointer_maker(element: Any, llvm: Any) -> Any:
 words_at, ints_at = _pointer_maker(types.uint32, _I32), _pointer_maker(types.int32, _I32)
 longs_at, bytes_at = _pointer_maker(types.int64, ir.IntType(64)), _pointer_maker(types.uint8, ir.IntType(8))
 long: Any = types.int64
+single: Any = types.float32
 double: Any = types.float64
 floats_at = _pointer_maker(types.float32, ir.FloatType())
 
@@ -152,10 +153,10 @@ def _gathered(builder: Any, pointer: Any, start: Any, indices: Any, bits: int) -
     builder.store(indices, spilled)
     spilled = builder.bitcast(spilled, _I32.as_pointer())
     found = ir.Constant(ir.VectorType(lane_type, LANES), None)
-    for lane in map(_I32, range(LANES)):
-        index = builder.zext(builder.load_atomic(builder.gep(spilled, [lane]), "monotonic", 4), ir.IntType(64))
+    for each in map(_I32, range(LANES)):
+        index = builder.zext(builder.load_atomic(builder.gep(spilled, [each]), "monotonic", 4), ir.IntType(64))
         value = builder.load(builder.bitcast(builder.gep(base, [index]), lane_type.as_pointer()), align=4)
-        found = builder.insert_element(found, value, lane)
+        found = builder.insert_element(found, value, each)
     return found
 
 
@@ -229,12 +230,12 @@ def add_bytes(builder: Any, first: Any, second: Any) -> Any:
 
 @_operation(types.int64, types.int64)
 def lowest_bit(builder: Any, value: Any) -> Any:
-    return builder.cttz(value, ir.IntType(1)(1))
+    return builder.cttz(value, ir.IntType(1)(0))
 
 
 @_operation(types.int64, types.int64)
-def highest_bit(builder: Any, value: Any) -> Any:
-    return builder.sub(value.type(63), builder.ctlz(value, ir.IntType(1)(1)))
+def count_bits(builder: Any, value: Any) -> Any:
+    return builder.ctpop(value)
 
 
 @_operation(types.int64, None, types.intp, types.int64)
