@@ -27,7 +27,7 @@ def read_bytes(path: Path) -> bytes:
 
 def refuse_inputs(output: Path, inputs: Iterable[Path]) -> None:
     """Refuse an output that is one of the inputs, under any spelling or link."""
-    Batch(inputs).check(output)
+    Batch(inputs).check(Path(os.path.realpath(output)))
 
 
 class Batch:
@@ -56,9 +56,10 @@ class Batch:
 
     def scratch(self, path: Path) -> Path:
         """Where to write what is to become `path`. It has the same suffix, and its folder exists."""
-        self.check(path)
-        self._new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.is_dir():
+            self._new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
+            path.parent.mkdir(parents=True, exist_ok=True)
+        self.check(path)  # Only now does a path like `new/../hero.png` lead anywhere.
         return self.scratches.setdefault(path, _hidden_beside(path))
 
     def write(self, path: Path, data: bytes) -> None:
@@ -77,17 +78,22 @@ class Batch:
             if path.is_file():
                 with suppress(PermissionError):  # Some file systems have no modes.
                     scratch.chmod(path.stat().st_mode & 0o777)
+        if len(self.scratches) == 1 and not self._removed:
+            ((path, scratch),) = self.scratches.items()
+            scratch.replace(path)  # A lone file needs no backup, so it is never missing, even for a moment.
+        else:
+            self._swap_all()
+
+    def _swap_all(self) -> None:
         backups = {path: _hidden_beside(path) for path in [*self._removed, *self.scratches]}
         try:
             for path, backup in backups.items():
-                # A lone file needs no backup, so it is never missing, even for a moment.
-                if os.path.lexists(path) and (len(backups) > 1 or self._removed):
+                if os.path.lexists(path):
                     path.replace(backup)
                 if path in self.scratches:
                     self.scratches[path].replace(path)
         except BaseException:
-            if len(backups) > 1 or self._removed:
-                self._restore(backups)
+            self._restore(backups)
             raise
         for backup in backups.values():
             backup.unlink(missing_ok=True)
@@ -167,8 +173,7 @@ def _digest(path: Path) -> str:
 
 def _identity(path: Path) -> tuple[int, int] | None:
     try:
-        # A folder that is yet to be made does not hide an input, as in `new/../hero.png`.
-        status = Path(os.path.realpath(path)).stat()
+        status = path.stat()
     except OSError:
         return None
     return status.st_dev, status.st_ino

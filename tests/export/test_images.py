@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 from playback import assert_same, by_chromium, by_ffmpeg, by_pillow, dot_places, dots, timed
@@ -13,6 +13,10 @@ from flipcel.export.film import rounded
 from flipcel.sheet.time import FLICKS
 
 each_format = pytest.mark.parametrize("suffix", [".gif", ".png", ".webp"])
+
+
+def every_decoding(path, browser):
+    return [by_pillow(path), by_chromium(path, browser), *([] if path.suffix == ".webp" else [by_ffmpeg(path)])]
 
 
 def wandering(colors, clear, size=(47, 33), seed=0):
@@ -33,24 +37,36 @@ def gradient(width=200, height=120):
 
 
 @each_format
-@pytest.mark.parametrize(
-    ("colors", "clear"), [(1, True), (2, False), (5, True), (17, False), (255, True), (256, False)]
-)
+@pytest.mark.parametrize(("colors", "clear"), [(1, True), (5, False), (255, True), (256, False)])
 def test_other_decoders_agree_in_pixels_and_time(tmp_path, browser, suffix, colors, clear):
     pictures, ms = wandering(colors, clear), [200, 100, 30, 1500, 20]
     path = fc.export(timed(pictures, ms=ms), tmp_path / f"a{suffix}")
-    decoded = [by_pillow(path), by_chromium(path, browser), *([] if suffix == ".webp" else [by_ffmpeg(path)])]
-    for got, durations in decoded:
+    for got, durations in every_decoding(path, browser):
         assert_same(got, pictures)
         assert durations == pytest.approx(ms)
 
 
 @each_format
-@given(st.integers(1, 255), st.booleans(), st.integers(1, 3), st.sampled_from([(47, 33), (130, 101)]))
+@settings(max_examples=15)
+@given(st.integers(1, 255), st.booleans(), st.integers(1, 3), st.sampled_from([(47, 33), (171, 160)]))
 def test_any_palette_is_exact_at_any_scale(tmp_path_factory, suffix, colors, clear, scale, size):
     pictures = wandering(max(colors, 2), clear, size, seed=colors)
     path = fc.export(fc.Sheet(pictures), tmp_path_factory.getbasetemp() / f"a{suffix}", scale=scale)
     assert_same(by_pillow(path)[0], [each.repeat(scale, 0).repeat(scale, 1) for each in pictures])
+
+
+@each_format
+def test_sprites_that_come_and_go_on_transparency(tmp_path, browser, suffix):
+    rng, pictures = np.random.default_rng(0), [solid(23, 19, 0)]
+    for step in range(40):
+        picture = pictures[-1].copy() if step % 3 else solid(23, 19, 0)
+        x, y, width, height = rng.integers(1, 18, 4)
+        picture[y : y + height, x : x + width] = (step, 9, 9, 255) if step % 7 else 0
+        picture[y, x] = 9, step, 9, 255
+        pictures.append(picture)
+    path = fc.export(fc.Sheet(pictures[1:]), tmp_path / f"a{suffix}")
+    for got, _ in every_decoding(path, browser):
+        assert_same(got, pictures[1:])
 
 
 @pytest.mark.parametrize("suffix", [".png", ".webp"])

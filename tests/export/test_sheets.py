@@ -159,6 +159,7 @@ def test_an_output_that_is_an_input_is_refused(tmp_path, output):
     [
         ("a.jpg", {}, r"a\.jpg: cannot export \.jpg; use \.gif"),
         ("a.gif", {"clip": "clap"}, "did you mean 'clip'"),
+        ("a.gif", {"clip": [0, 1]}, "clip must be a clip's name"),
         ("a.gif", {"scale": 0}, "scale must be more than 0"),
         ("a.gif", {"scale": 1e9}, "over the limit"),
         ("a.webp", {"scale": 5500}, "WebP holds 16,383"),

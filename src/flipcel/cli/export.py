@@ -37,7 +37,7 @@ def export(
 
     if is_script(file) and options:
         raise FlipcelError(f"{file}: a script opens its own sheets; leave out the {next(iter(options))} option")
-    presses = [_parse_press(text) for text in press or ()]
+    presses = [_parse_press(text) for text in press] if press else None
     source = file if is_script(file) else _open(file, options, fps)
     with progress_bar(f"Exporting {output}") as progress:
         write(

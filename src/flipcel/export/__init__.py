@@ -30,7 +30,7 @@ def export(
     fps: float | None = None,
     scale: float | None = None,
     update: Callable[[float], object] | None = None,
-    press: Iterable[Press] = (),
+    press: Iterable[Press] | None = None,
     background: Color | None = None,
     loop: bool | None = None,
     columns: int | None = None,

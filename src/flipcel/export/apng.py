@@ -50,7 +50,7 @@ def _encode(patch: Patch) -> tuple[bytes, bytes]:
     height, width = patch.pixels.shape[:2]
     common = math.gcd(patch.ticks, _PER_SECOND)
     delay = patch.ticks // common, _PER_SECOND // common
-    control = struct.pack(">4I2H2B", width, height, patch.x, patch.y, *delay, 0, patch.blend)
+    control = struct.pack(">4I2H2B", width, height, patch.x, patch.y, *delay, patch.clear_after, patch.blend)
     return control, _filtered(patch.pixels) if _is_shaded(patch.pixels) else _unfiltered(patch.pixels)
 
 

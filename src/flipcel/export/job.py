@@ -40,7 +40,7 @@ class Job:
     fps: float | None
     scale: float | None
     update: Update | None
-    press: Iterable[Press]
+    press: Iterable[Press] | None
     background: Color | None
     loop: bool | None
     columns: int | None
@@ -52,6 +52,8 @@ class Job:
                 setattr(self, name, positive(value, name))
         if self.seconds and not 0.001 <= self.seconds <= _MOST_SECONDS:
             raise FlipcelError(f"seconds must be from 0.001 to {_MOST_SECONDS:,}, not {self.seconds:g}")
+        if not isinstance(self.clip, str | Clip | None):
+            raise FlipcelError(f"clip must be a clip's name, not {self.clip!r}; declare one with sheet.add_clip")
         self._format = _format_of(self.path)
         self._output = Path(self.path).absolute()  # A script runs in its own folder.
         if self._format != _STRIP:
@@ -71,7 +73,7 @@ class Job:
             raise FlipcelError(f"export takes a Sheet, a Stage or a path, not {source!r}; name a clip with clip=")
 
     def _given(self, *names: str) -> list[str]:
-        return [name for name in names if getattr(self, name) not in (None, (), [])]
+        return [name for name in names if getattr(self, name) is not None]
 
     def _refuse(self, reason: str, *names: str) -> None:
         if given := self._given(*names):
@@ -88,7 +90,7 @@ class Job:
     def _from_game(self, game: Game, inputs: set[Path]) -> None:
         self._refuse("is for a sheet, not a game", "clip")
         fps = self.fps or (50 if self._format == ".gif" else 60)
-        film = record(game, to_flicks(self.seconds or _SECONDS), fps, self.press)
+        film = record(game, to_flicks(self.seconds or _SECONDS), fps, self.press or ())
 
         def noting_art(shots: Iterable[Item]) -> Iterator[Item]:
             for shot in shots:

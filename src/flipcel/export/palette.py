@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from flipcel.export.film import packed
 from flipcel.pixels import Pixels
+from flipcel.render.growing import Growing
 
 Numbered = NDArray[np.unsignedinteger[Any]]
 """A picture as colour numbers. 0 is transparent."""
@@ -25,18 +26,23 @@ class Census:
     def __init__(self) -> None:
         # Mapped memory costs only the pages that are touched, where NumPy would clear all 64 MB.
         self._numbers = np.frombuffer(mmap.mmap(-1, 4 << 24), np.uint32)
-        self._colors = np.zeros(1, "<u4")
+        self._seen = Growing(np.dtype([("color", "<u4"), ("uses", "p")], align=True))
+        self._seen.append([(0, 0)])
         self.transparent = False
         """Whether any pixel was."""
         self.busiest = 0
         """The most colours in one picture, counted only as far as it matters to a palette of 256."""
-        self.uses = np.zeros(1, np.intp)
-        """How often each number came up in a sample."""
 
     @property
     def colors(self) -> Colors:
         """The colour of each number."""
-        return self._colors[:, None].view(np.uint8)[:, :3]
+        return self._seen.values["color"].copy()[:, None].view(np.uint8)[:, :3]
+
+    @property
+    def uses(self) -> NDArray[np.intp]:
+        """How often each number came up in a sample."""
+        uses: NDArray[np.intp] = self._seen.values["uses"]
+        return uses
 
     def number(self, pixels: Pixels) -> Numbered:
         """Count a picture in, and give it back as numbers, in the smallest type that holds them."""
@@ -49,7 +55,7 @@ class Census:
             newcomers = rgb[unseen]
             self._admit(newcomers)
             numbers[unseen] = self._numbers[newcomers]
-        small: Numbered = numbers.astype(np.min_scalar_type(len(self._colors) - 1))
+        small: Numbered = numbers.astype(np.min_scalar_type(len(self.uses) - 1))
         if not opaque.all():
             self.transparent = True
             small *= opaque
@@ -59,13 +65,13 @@ class Census:
     def _admit(self, colors: NDArray[np.uint32]) -> None:
         ordered = np.sort(colors)
         fresh = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
-        self._numbers[fresh] = np.arange(len(self._colors), len(self._colors) + len(fresh))
-        self._colors = np.concatenate([self._colors, fresh])
-        self.uses = np.concatenate([self.uses, np.zeros(len(fresh), np.intp)])
+        rows = np.zeros(len(fresh), self._seen.values.dtype)
+        rows["color"] = fresh
+        self._numbers[fresh] = self._seen.append(rows) + np.arange(len(fresh))
 
     def _tally(self, numbers: Numbered) -> None:
-        self.uses += np.bincount(numbers[::_SAMPLE_STEP], minlength=len(self.uses))
-        if len(self._colors) > 256 >= self.busiest:
+        np.add.at(self.uses, numbers[::_SAMPLE_STEP], 1)
+        if len(self.uses) > 256 >= self.busiest:
             self.busiest = max(self.busiest, int(np.count_nonzero(np.bincount(numbers)[1:])))
 
 

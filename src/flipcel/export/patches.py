@@ -25,22 +25,40 @@ class Patch(NamedTuple):
     ticks: int
     blend: bool
     """Whether it is laid over what was there, which then shows through its holes. Else it replaces it."""
+    clear_after: bool
+    """Whether its rectangle is made transparent when its time is up."""
 
 
-def patches(shots: Iterable[Shot], scale: int, grain: int = 1) -> Iterator[Patch]:
-    """The first picture whole, and then the changes. Corners lie on multiples of `grain`."""
-    before = None
-    for pixels, ticks in shots:
-        part = now = packed(pixels)
-        x, y, blend = 0, 0, False
-        if before is not None:
-            changed = now != before
-            rows, columns = region = bounds(changed, grain)
-            part, x, y = now[region], columns.start, rows.start
-            if blend := bool(part.min() >= _OPAQUE):
-                part = holed(part, changed[region])
-        yield Patch(unpacked(enlarged(part, scale)), x * scale, y * scale, ticks, blend)
-        before = now
+def patches(shots: Iterable[Shot], scale: int, grain: int = 1, crop_first: bool = False) -> Iterator[Patch]:
+    """The first picture, and then the changes. Corners lie on multiples of `grain`."""
+
+    def patch(clear_after: bool) -> Patch:
+        x, y = region[1].start * scale, region[0].start * scale
+        return Patch(unpacked(enlarged(part, scale)), x, y, ticks, blend, clear_after)
+
+    stream = iter(shots)
+    pixels, ticks = next(stream)
+    before, blend = packed(pixels), False
+    region = bounds(before != 0, grain) if crop_first else (slice(0, None), slice(0, None))
+    part = before[region]
+    for pixels, next_ticks in stream:
+        now = packed(pixels)
+        changed = now != before
+        kept = bounds(changed, grain)
+        opaque = bool(now[kept].min() >= _OPAQUE)
+        cleared = kept if opaque else _bounds_after_clearing(now, changed, region, grain)
+        yield patch(clear_after := now[cleared].size < now[kept].size)
+        region = cleared if clear_after else kept
+        part = holed(now[region], changed[region]) if opaque else now[region]
+        before, ticks, blend = now, next_ticks, opaque
+    yield patch(False)
+
+
+def _bounds_after_clearing(now: NDArray[np.uint32], changed: Mask, cleared: Region, grain: int) -> Region:
+    """A sprite on transparency needs only its own bounds, if the one before it is wiped."""
+    changed = changed.copy()
+    changed[cleared] = now[cleared] != 0
+    return bounds(changed, grain)
 
 
 def bounds(mask: Mask, grain: int = 1) -> Region:

@@ -21,7 +21,7 @@ _WIDEST = 16_384
 def write(film: Film, batch: Batch, path: Path, columns: int | None) -> None:
     """Add the style sheet `path`, and a PNG of the same name, to the batch."""
     image_path = path.with_suffix(".png")
-    batch.check(image_path)
+    batch.scratch(image_path), batch.scratch(path)  # A name that is refused is refused before the work.
     width, height = film.size
     columns = min(max(_WIDEST // width, 1) if columns is None else whole(columns, "columns", 1), film.count)
     rows = -(-film.count // columns)

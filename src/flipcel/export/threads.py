@@ -11,7 +11,7 @@ import numpy as np
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_WORTH_A_THREAD = 96 * 96
+_WORTH_A_THREAD = 160 * 160
 """Pixels. A smaller picture is done sooner than it is handed over."""
 
 

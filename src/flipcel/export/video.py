@@ -76,6 +76,8 @@ def _packets(stream: Any, shots: Iterable[Shot]) -> Iterator[Any]:
     start, converter = 0, av.video.reformatter.VideoReformatter()
     for pixels, ticks in shots:
         frame = av.VideoFrame.from_ndarray(pixels, "rgba")
+        if frame.width % 2:
+            frame = frame.reformat(format="yuva444p")  # In one step, FFmpeg 7 would discolour the last column.
         frame = converter.reformat(frame, format=stream.pix_fmt, interpolation="AREA")
         frame.pts, frame.time_base = start, stream.codec_context.time_base
         durations[start] = ticks

@@ -11,7 +11,7 @@ from flipcel.export.patches import Patch, patches
 from flipcel.export.threads import map_ahead
 
 _ALPHA_AND_ANIMATION = 0x12
-_NO_BLENDING = 0x02
+_NO_BLENDING, _CLEAR_AFTER = 0x02, 0x01
 _RIFF_HEADER = 12
 
 
@@ -19,7 +19,7 @@ def write(film: Film, path: Path) -> None:
     """Write the film as a WebP."""
     film.check_side(16_383, "WebP")
     width, height = film.size
-    changes = patches(rounded(merged(film.shots), 1000, most=0xFFFFFF), film.scale, grain=2)
+    changes = patches(rounded(merged(film.shots), 1000, most=0xFFFFFF), film.scale, grain=2, crop_first=True)
     with path.open("wb") as file:
         file.write(b"RIFF\0\0\0\0WEBP")
         file.write(_chunk(b"VP8X", bytes([_ALPHA_AND_ANIMATION, 0, 0, 0]) + _triples(width - 1, height - 1)))
@@ -41,8 +41,10 @@ def _triples(*values: int) -> bytes:
 
 def _frame(patch: Patch) -> bytes:
     image, still = Image.fromarray(patch.pixels), io.BytesIO()
-    # Method 0 is good with a palette. Without one it always predicts from neighbours, which is poor for sprites.
-    method, effort = (0, 51) if image.getcolors(256) else (1, 0)
+    # Method 1 weighs up how to code a picture, which is worth its time only for small ones. `quality` is
+    # effort too: from 51 up, libwebp looks 256 rows back for repeats, and so finds a scene's tiles.
+    method, effort = (1, 0) if image.width * image.height < 160 * 160 else (0, 51)
     image.save(still, "WEBP", lossless=True, exact=True, method=method, quality=effort)
     place = _triples(patch.x // 2, patch.y // 2, image.width - 1, image.height - 1, patch.ticks)
-    return _chunk(b"ANMF", place + bytes([0 if patch.blend else _NO_BLENDING]) + still.getvalue()[_RIFF_HEADER:])
+    flags = _NO_BLENDING * (not patch.blend) | _CLEAR_AFTER * patch.clear_after
+    return _chunk(b"ANMF", place + bytes([flags]) + still.getvalue()[_RIFF_HEADER:])
