@@ -22,7 +22,7 @@ def record_shooter():
             game.update(dt)
 
         names["start"]()
-        names["game"].score = 4000  # There are more enemies by then.
+        names["game"].score = 7000  # There are more enemies by then.
         stage.pointer.press()
         Headless(Game(stage, play), fps=25).run(2)
         fc.export(stage, IMAGES / "shooter.gif", seconds=4.4, fps=25, scale=2, update=play)

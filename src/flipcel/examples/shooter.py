@@ -27,6 +27,7 @@ class Game:
     score: int = 0
     hearts: int = 0
     reloading: float = 0
+    shielded: float = 0
 
 
 game = Game()
@@ -51,7 +52,7 @@ stage.add(fc.load("art/planet.png", grid=(1, 1)), x=230, y=70, parallax=0.2)
 shots = stage.add_many(shot_art, count=8, alive=False, then=fc.REMOVE)
 orbs = stage.add_many(orb_art, count=24, alive=False, then=fc.REMOVE)
 enemies = stage.add_many(enemy_art, count=24, alive=False)
-ship, flame = stage.add(teams[0]), stage.add(flame_art, speed=2)
+ship, flame = stage.add(teams[0], z=1), stage.add(flame_art, speed=2)
 flame.attach(ship)
 stage.camera.follow(ship)
 
@@ -83,7 +84,8 @@ def show(screen: str) -> None:
 def start() -> None:
     for swarm in (shots, orbs, enemies):
         swarm.remove()
-    game.score, game.hearts, ship.x, ship.y = 0, 5, 0, 0
+    game.score, game.hearts, game.shielded = 0, 5, 0
+    ship.x = ship.y = 0
     stage.sound("art/start.wav")
     show("playing")
 
@@ -135,6 +137,8 @@ def move_ship(dt: float) -> None:
         steer(ship, dx, dy, 260 * dt)
     fly(ship, 65 * dt)
     game.reloading -= dt
+    game.shielded -= dt
+    ship.alpha = 0.4 if game.shielded > 0 and game.shielded % 0.2 > 0.1 else 1
     if firing and game.reloading <= 0:
         game.reloading = 0.13
         fly(shots[shots.spawn(1, x=ship.x, y=ship.y, angle=ship.angle)], 10)
@@ -143,7 +147,7 @@ def move_ship(dt: float) -> None:
 
 def move_enemies(dt: float) -> None:
     """They come in from just out of sight, more of them as the score grows. Hornets ram; saucers shoot."""
-    if not enemies.alive.all() and random.random() < dt * (2.5 + game.score / 2000):
+    if not enemies.alive.all() and random.random() < dt * (2 + game.score / 2500):
         kind, angle = random.choice(["hornet", "hornet", "saucer"]), ship.angle + 180 + random.normal(0, 60)
         to_edge = 1 / max(abs(np.cos(np.radians(angle))) / 175, abs(np.sin(np.radians(angle))) / 105)
         fly(enemies[enemies.spawn(1, kind, x=ship.x, y=ship.y, angle=angle)], -to_edge)
@@ -157,7 +161,7 @@ def move_enemies(dt: float) -> None:
 
 
 def explode(sprite: fc.Sprite) -> None:
-    stage.add(explosion, x=sprite.x, y=sprite.y, z=1, angle=90 * random.integers(4), speed=1.6, then=fc.REMOVE)
+    stage.add(explosion, x=sprite.x, y=sprite.y, angle=90 * random.integers(4), speed=1.6, then=fc.REMOVE)
 
 
 def collide() -> None:
@@ -171,8 +175,8 @@ def collide() -> None:
     for danger in [*enemies[enemies.hits(ship, pixels=True)], *orbs[orbs.hits(ship, pixels=True)]]:
         explode(danger)
         danger.remove()
-        if game.screen == "playing":
-            game.hearts -= 1
+        if game.screen == "playing" and game.shielded <= 0:
+            game.hearts, game.shielded = game.hearts - 1, 1.5
             stage.camera.shake(5, 0.4)
             stage.sound("art/hurt.wav")
             if not game.hearts:
