@@ -28,8 +28,9 @@ HTMLCanvasElement.prototype.getContext = function (kind, options) {
 
 
 @contextmanager
-def static_host(files):
-    """Serve a dict of files under /some/folder/, knowing no types but HTML and JavaScript. Yields that address."""
+def static_host(files, **more_types):
+    """Serve a dict of files under /some/folder/, and yield that address. Like old servers, it knows few types."""
+    types = {"html": "text/html", "js": "text/javascript", **more_types}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -37,7 +38,6 @@ def static_host(files):
             if name not in files:
                 return self.send_error(404)
             self.send_response(200)
-            types = {"html": "text/html", "js": "text/javascript"}
             self.send_header("Content-Type", types.get(name.rpartition(".")[2], "application/octet-stream"))
             self.end_headers()
             return self.wfile.write(files[name])
