@@ -69,7 +69,7 @@ def with_flipcel(folder, area):
 
 def with_peer(folder, area):
     out = folder.with_suffix(".theirs")
-    return measured(["node", Path(__file__).with_name("free_tex_packer.js"), folder, out], out, area, runs=2)
+    return measured(["node", Path(__file__).with_name("free_tex_packer.js"), folder, out], out, area, runs=1)
 
 
 def rows():

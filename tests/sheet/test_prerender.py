@@ -184,6 +184,14 @@ def test_swaps_happen_all_at_once():
     assert colors(row(RED, BLUE, GREEN).recolored({"red": "blue", BLUE: "#f00"})) == [BLUE, RED, GREEN]
 
 
+FEW_COLORS = st.tuples(*[st.sampled_from([0, 1, 255])] * 3, st.just(255))
+
+
+@given(st.dictionaries(FEW_COLORS, FEW_COLORS), st.lists(FEW_COLORS, min_size=1))
+def test_only_exact_colours_are_swapped(swaps, pixels):
+    assert colors(row(*pixels).recolored(swaps)) == [swaps.get(pixel, pixel) for pixel in pixels]
+
+
 def test_swaps_keep_soft_edges_and_transparency():
     sheet = row((0, 0, 0, 255), (0, 0, 0, 100), (0, 0, 0, 1), CLEAR)
     assert colors(sheet.recolored({"black": "red"})) == [RED, (255, 0, 0, 100), (255, 0, 0, 1), CLEAR]

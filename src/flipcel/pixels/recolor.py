@@ -12,9 +12,9 @@ from flipcel.pixels.color import Rgba
 Paint = Callable[[Pixels], None]
 """Changes a contiguous run of pixels, shaped (count, 4), in place."""
 
-_RUN = 1 << 15
+_RUN = 1 << 16
 """Pixels painted at a time, so that the working arrays stay in the processor's cache."""
-_RGB, _ALPHA = 0x00FFFFFF, 0xFF000000
+_RG, _RGB, _ALPHA = 0x0000FFFF, 0x00FFFFFF, 0xFF000000
 
 
 def painted(pictures: Sequence[Pixels], paint: Paint) -> Callable[[int], Pixels]:
@@ -46,25 +46,33 @@ def _same_view(picture: Pixels, page: Pixels, copy: Pixels) -> Pixels:
 
 def swapping(swaps: Mapping[Rgba, Rgba]) -> Paint:
     """Swap colours all at once. An opaque one also matches where it is translucent, as on a soft edge."""
-    # One look-up serves any number of colours. The system only backs the parts of the table that are touched.
-    changed_bits = np.zeros(_RGB + 1, np.uint32)
-    translucent = []
+    # One look-up by red and green serves any number of colours. An entry is the blue that it is for, above the
+    # bits to change. Translucent colours, and those whose entry is taken, are sought one by one.
+    table, others = np.zeros(1 << 16, np.uint32), []
     for old, new in sorted(swaps.items(), key=lambda swap: -swap[0][3]):  # An exact alpha has the last word.
-        if old[3] == new[3] == 255:
-            changed_bits[_word(old) & _RGB] = _word(old) ^ _word(new)
+        if old[3] == new[3] == 255 and not table[_word(old) & _RG]:
+            table[_word(old) & _RG] = old[2] << 24 | _word(old) ^ _word(new)
         else:
-            translucent.append((old, new))
+            others.append((old, new))
 
     def paint(pixels: Pixels) -> None:
         words = pixels.view("<u4")[:, 0]
-        rgb, alpha = words & _RGB, words & _ALPHA
-        bits = changed_bits.take(rgb, mode="wrap")
+        alpha = words & _ALPHA
+        sought = [(old, new, _matches(words, alpha, old)) for old, new in others]
+        bits = table.take(pixels.view("<u2")[:, 0], mode="wrap")
+        bits ^= words << 8 & _ALPHA
+        bits *= bits <= _RGB
         words ^= np.minimum(bits, alpha, out=bits)  # Any alpha but 0 is greater than the bits.
-        for old, new in translucent:
-            found = (rgb == _word(old) & _RGB) & (alpha > 0 if old[3] == 255 else alpha == old[3] << 24)
+        for old, new, found in sought:
             words[found] = _word(new) & _RGB | (alpha[found] >> 24) * new[3] // old[3] << 24
 
     return paint
+
+
+def _matches(words: np.ndarray, alpha: np.ndarray, color: Rgba) -> np.ndarray:
+    if color[3] < 255:
+        return np.flatnonzero(words == _word(color))
+    return np.flatnonzero((words | _ALPHA == _word(color)) & (alpha > 0))
 
 
 def shifting(steps: Sequence[int]) -> Paint:
