@@ -70,4 +70,4 @@ def _filtered(pixels: Pixels) -> bytes:
 def _unfiltered(pixels: Pixels) -> bytes:
     rows = np.empty((len(pixels), 1 + pixels[0].size), np.uint8)
     rows[:, 0], rows[:, 1:] = 0, pixels.reshape(len(pixels), -1)
-    return zlib.compress(rows.data)
+    return zlib.compress(rows.data, 5)  # The default, 6, takes half as long again on tiled scenes.
