@@ -15,7 +15,7 @@ Size = tuple[int, int]
 _IN_NAME = re.compile(
     r"[(\[]?(?<!\d)(?:(\d{1,5}) ?[x\N{MULTIPLICATION SIGN}] ?(\d{1,5})|strip(\d{1,3}))(?:px)?[)\]]?", re.I
 )
-_NAME_SCORE, _NEIGHBOUR_SCORE = 10, 4
+_NAME_SCORE, _NEIGHBOUR_SCORE = 15, 4
 _TIE = 0.3
 
 
@@ -45,7 +45,8 @@ def detect(page: Pixels, options: Options, name: str, neighbour: Size | None) ->
         if other.grid != best.grid and best.score - other.score < _TIE:
             raise FlipcelError(f"it could be {_described(best)} or {_described(other)}; give one of these options")
     if best.islands:
-        return Options(rects=best.islands.rects()), "islands"
+        rects = best.islands.rects()
+        return (Options(rects=rects), "islands") if len(rects) > 1 else (Options(grid=(1, 1)), "pixels")
     cuts = replace(options, cell=best.cell, grid=None if best.cell else best.grid)
     clue = "name" if named and named in (best.cell, best.grid) else "pixels"
     return replace(cuts, margin=best.margin, spacing=best.spacing), clue
@@ -65,7 +66,7 @@ def _favouring(found: list[Reading], size: Size, hint: Size, score: float) -> li
         quotient = size[0] // hint[0], size[1] // hint[1]
         grid, cell = (quotient, hint) if min(hint) >= 8 else (hint, quotient)
         found = [*found, Reading(found[0].score, grid, cell)]
-    return [replace(each, score=each.score + score) if hint in (each.cell, each.grid) else each for each in found]
+    return [each._replace(score=each.score + score) if hint in (each.cell, each.grid) else each for each in found]
 
 
 def _described(reading: Reading) -> str:

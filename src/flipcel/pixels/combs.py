@@ -51,6 +51,9 @@ class Combs:
         fit, count, slack, step = table = np.hstack([np.broadcast_arrays(*family) for family in families])
         kept = (slack // 2 <= profile.first) & (slack // 2 + count * step + 1e-6 >= profile.end)
         kept &= (count > 1) & (slack >= -step / 2) & (abs(slack) <= MOST_SLACK) & ((fit < CORNER) | (length % step > 0))
+        # Inexact fits are thousands, and win only with clean cuts. A look at three cuts rules most of them out.
+        probes = slack // 2 + np.ceil(np.outer([0.2, 0.5, 0.8], count - 1)) * step
+        kept &= (fit == EXACT) | (profile.crossing.take(probes.astype(int), mode="clip").max(axis=0) < 0.4)
         kept[0] = True
         return cls(profile, table[:, kept])
 
@@ -105,4 +108,4 @@ class Combs:
         return np.asarray(running.take(self._right, mode="clip") - running.take(self._left, mode="clip"))
 
     def _total(self, by_cell: Values) -> Values:
-        return np.add.reduceat(by_cell, self._starts, dtype=float)
+        return np.add.reduceat(by_cell.astype(float, copy=False), self._starts)

@@ -1,12 +1,12 @@
 """Reading a bare sheet: as a grid, as islands or as one picture.
 
 Each reading's score is a weighted sum of clues, and is roughly its log odds. The weights were fitted to real and
-composed sheets; tests/formats/test_detection.py holds the rates that a change must keep.
+composed sheets, then moved towards leaving a picture uncut. tests/formats/test_detection.py holds the rates
+that a change must keep.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,29 +42,29 @@ _WEIGHTS = {
     "no spacing": -3.0,
     "padding": -4.3,  # The gaps could as well be the cells' own padding.
     "tight": 2.5,  # The art fills the cells up to the gaps.
-    "strays": -1.5,  # Some ink lies in the gaps.
+    "solid": 3.5,  # It does so on all sides, and there must be gaps anyway.
     # For one picture.
     "scene": 2.9,  # It is opaque, and its art runs off the edges.
-    "wallpaper": 11.6,  # It also repeats exactly.
+    "wallpaper": 30.0,  # It also repeats exactly.
     # For islands.
-    "islands": -0.3,
-    "pieces": 1.1,  # They are many.
+    "islands": -4.4,
+    "pieces": 3.1,  # They are many.
     "overlap": -5.8,  # Their boxes overlap.
     "crumbs": -7.0,  # They are under 12 px.
 }
 _SHORTLIST = 16
 _STRAY_INK = 0.002
-"""The share of the ink that may lie between cells, as stray pixels do."""
+"""The share of the ink that may lie between tiles. Beside a looser figure it would be the tip of a sword."""
+_NO_INK = 1e-10
 _CERTAIN = 12
 """The score above which a grid is not weighed against islands."""
-_HOPELESS = 12
+_HOPELESS = 15
 """How far behind the best a reading is dropped."""
 
 _Axis = tuple[Combs, dict[str, Values]]
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """One way to cut a sheet: by `cell` if there is one, else by `grid`, else into `islands`."""
 
     score: float
@@ -88,7 +88,7 @@ def readings(page: Pixels, ink: Mask) -> list[Reading]:
         scores += _WEIGHTS["dust"] * np.log2(grids.count.prod(axis=0))
     likely = scores > scores.max() - _HOPELESS
     likely[0] = True
-    found = [grids.reading(number, scores[number]) for number in np.flatnonzero(likely).tolist()]
+    found = grids.readings(likely, scores)
     if islands and islands.several:
         found.append(Reading(_score(islands.clues()), islands=islands))
     return found
@@ -103,7 +103,7 @@ def _picture_clues(page: Pixels, ink: Mask, across: Profile, down: Profile) -> d
     if page[*np.unravel_index(ink.argmin(), ink.shape), 3] < 255:
         return {}
     at_edges = sum(map(np.count_nonzero, (ink[0], ink[-1], ink[:, 0], ink[:, -1]))) / (2 * sum(ink.shape))
-    return {"scene": at_edges**0.5, "wallpaper": at_edges > 0 and (across.repeats or down.repeats)}
+    return {"scene": at_edges**0.5, "wallpaper": at_edges > 0.2 and (across.repeats or down.repeats)}
 
 
 def _shortlist(profile: Profile) -> _Axis:
@@ -116,30 +116,39 @@ def _shortlist(profile: Profile) -> _Axis:
     return combs.only(best), {name: clue[best] for name, clue in clues.items()}
 
 
+def _pairings(x: Combs, y: Combs) -> tuple[Values, ...]:
+    """The comb across, the comb down, the margin and the spacing of each grid that `load`'s options can describe."""
+    i, j, spacing = np.ix_(range(len(x.fit)), range(len(y.fit)), range(MOST_SLACK // 2 + 1))
+    uncut, fit = i + j == 0, np.maximum(x.fit[i], y.fit[j])
+    # Both axes share one margin and one spacing, and are both given by `cell` or both by `grid`.
+    mixed = (fit == UNEVEN) & ((x.fit[i] == CORNER) | (y.fit[j] == CORNER))
+    agree = (i == 0) | (j == 0) | (x.slack[i] == y.slack[j]) & ~mixed
+    agree &= (x.used[i] * y.used[j] > 1) | uncut
+    twice_margin = np.where(i > 0, x.slack[i], y.slack[j]) + spacing
+    spaced = (twice_margin >= 0) & (twice_margin % 2 == 0) & ((spacing == 0) | (fit <= CENTRED) & ~uncut)
+    i, j, spacing = np.nonzero(agree & spaced)
+    return i, j, twice_margin[i, j, spacing] // 2, spacing
+
+
 class _Grids:
     """Every grid that two combs and a spacing make, as arrays with one entry a grid. Grid 0 is the uncut picture."""
 
     def __init__(self, across: _Axis, down: _Axis) -> None:
         (x, x_clues), (y, y_clues) = across, down
-        i, j, spacing = np.ix_(range(len(x.fit)), range(len(y.fit)), range(MOST_SLACK // 2 + 1))
-        twice_margin = np.where(i > 0, x.slack[i], y.slack[j]) + spacing
-        fit = np.maximum(x.fit[i], y.fit[j])
-        agree = (i * j == 0) | (x.slack[i] == y.slack[j]) & (x.fit[i] * y.fit[j] != CORNER * UNEVEN)
-        agree &= (x.used[i] * y.used[j] > 1) | (i + j == 0)
-        spaced = (twice_margin >= 0) & (twice_margin % 2 == 0) & ((spacing == 0) | (fit <= CENTRED) & (i + j > 0))
-        i, j, self.spacing = chosen = np.nonzero(agree & spaced)
-        self.margin, self.fit = twice_margin[chosen] // 2, fit[i, j, 0]
+        i, j, self.margin, self.spacing = _pairings(x, y)
+        self.fit = np.maximum(x.fit[i], y.fit[j])
         self.count = np.array([x.count[i], y.count[j]])
         self.cell, lost, self._edges = np.stack([self._cells(x, i), self._cells(y, j)], axis=1)
         self._axes = {name: x_clues[name][i] * 1.0 + y_clues[name][j] for name in x_clues}
         self._axes["lopsided"] *= (2 / (x.used[i] * y.used[j])) ** 2
 
+        lost, full = lost.sum(axis=0), self._edges.mean(axis=0) > 0.6
         # Tools put a 1 px border round each cell against bleeding: blank, or a copy of the cell's edge.
         usual = (self.margin == 1) & (self.spacing == 2) & (self.cell % 8 == 0).all(axis=0)
-        extruded = usual & x.doubled()[i] & y.doubled()[j] & (lost.sum(axis=0) > 1e-9)
-        self._bordered = extruded | usual & (self._edges.mean(axis=0) > 0.5)
-        self._lost = lost.sum(axis=0) * ~extruded
-        self.possible = (self._lost < _STRAY_INK) & (self.cell >= 3).all(axis=0) | (i + j == 0)
+        extruded = usual & x.doubled()[i] & y.doubled()[j] & (lost > _NO_INK)
+        self._bordered = extruded | usual & full
+        holds_art = extruded | (lost < np.where(full, _STRAY_INK, _NO_INK))
+        self.possible = holds_art & (self.cell >= 3).all(axis=0) | (i + j == 0)
 
     def _cells(self, combs: Combs, number: Values) -> tuple[Values, Values, Values]:
         """Along one axis: the cell's side, the share of ink left between cells, and how full their edges are."""
@@ -168,10 +177,15 @@ class _Grids:
             "padding": gaps & (2 * margin == spacing) & ~self._bordered,
             "no spacing": gaps & (spacing == 0),
             "tight": gaps * self._edges.mean(axis=0),
-            "strays": self._lost > 1e-9,
+            "solid": (2 * margin != spacing) * self._edges.min(axis=0) ** 2,
         }
 
-    def reading(self, number: int, score: float) -> Reading:
-        (columns, rows), (width, height) = self.count[:, number].tolist(), self.cell[:, number].astype(int).tolist()
-        cell = None if self.fit[number] == UNEVEN else (width, height)
-        return Reading(float(score), (columns, rows), cell, int(self.margin[number]), int(self.spacing[number]))
+    def readings(self, chosen: Values, scores: Values) -> list[Reading]:
+        """The grids that a mask picks."""
+        table = np.vstack([self.count, self.cell, self.margin, self.spacing, self.fit])[:, chosen].astype(int)
+        return [
+            Reading(score, (columns, rows), None if fit == UNEVEN else (width, height), margin, spacing)
+            for score, (columns, rows, width, height, margin, spacing, fit) in zip(
+                scores[chosen].tolist(), table.T.tolist(), strict=True
+            )
+        ]

@@ -19,10 +19,10 @@ _RINGING = 40
 
 def ink_of(page: Pixels) -> Mask:
     """The pixels that are art: the visible ones, or in an opaque image those that differ from a flat ground."""
-    ink: Mask = _words(page) >= _LEAST_ALPHA << 24
-    if ink.all() and (ground := _ground(page)) is not None:
+    words = _words(page)
+    if words.min() >> 24 > 255 - _FAINT and (ground := _ground(page)) is not None:
         return _differs(page, ground, _RINGING if _is_noisy(page, ground) else 0)
-    return ink
+    return words >= _LEAST_ALPHA << 24
 
 
 def unasked_key(page: Pixels) -> Rgba | None:

@@ -34,7 +34,7 @@ class Islands:
             "islands": 1,
             "square": self._square,
             "overlap": np.sqrt(np.tril(meets, -1).any(axis=1) @ self._shares[:64]),
-            "pieces": np.log2(self._count),
+            "pieces": np.log2(min(self._count, 6)),
             "crumbs": max(np.log2(12 / self.usual_side), 0),
         }
 

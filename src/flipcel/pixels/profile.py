@@ -33,7 +33,7 @@ class Profile:
         """The art that runs across each place: 0 in a gap, 1 on average."""
 
         lines = np.flatnonzero(rows)
-        lines = lines[:: len(lines) // _SAMPLED_LINES | 1]
+        lines = lines[:: -(-len(lines) // _SAMPLED_LINES) | 1]
         sample = np.ascontiguousarray(page.view("<u4")[lines]).view(np.uint8)
         ink = ink[lines]
         tone = (sample.astype(np.float32) @ _TONE + 1) * ink

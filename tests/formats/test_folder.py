@@ -1,0 +1,115 @@
+"""Folders of pictures and of strips."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import solid
+
+import flipcel as fc
+
+
+def strip(count, cell=(32, 32), shade=0, ground=(0, 0, 0, 0)):
+    frames = [solid(*cell, ground) for _ in range(count)]
+    for number, frame in enumerate(frames):
+        frame[6 + number % 3 : -4, 8:-8] = shade, 20 * number, 200, 255
+    return np.hstack(frames)
+
+
+def write(folder, pictures):
+    for name, pixels in pictures.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(pixels).save(folder / name, "PNG")
+    return folder
+
+
+def lengths(sheet):
+    return {name: len(clip.frames) for name, clip in sheet.clips.items()}
+
+
+def test_numbered_files_come_in_numeric_order(tmp_path):
+    sheet = fc.load(write(tmp_path, {f"run{n}.png": strip(1, shade=n) for n in range(1, 11)}))
+    assert [frame.pixels[16, 16, 0] for frame in sheet] == list(range(1, 11))
+    assert sheet["run10.png"] is sheet[9]
+    assert sheet.clips["run"].frames == list(range(10)) and sheet.clips["run"].inferred
+
+
+def test_subfolders_name_clips(tmp_path):
+    names = ["walk/frame1", "walk/frame2", "idle/a", "idle/b", "idle/c", "boss/hit_1", "boss/hit_2", "boss/die_1", "x"]
+    sheet = fc.load(write(tmp_path, {f"{name}.png": strip(1) for name in names}))
+    assert lengths(sheet) == {"boss/die": 1, "boss/hit": 2, "idle": 3, "walk": 2}
+
+
+def test_strips_give_a_clip_each_named_without_the_size(tmp_path):
+    write(tmp_path, {"Idle (78x58).png": strip(11, (78, 58)), "Run (78x58).png": strip(8, (78, 58))})
+    assert lengths(fc.load(tmp_path)) == {"Idle": 11, "Run": 8}
+
+
+def test_strips_settle_the_doubtful_ones_among_them(tmp_path):
+    pictures = {"idle.png": strip(4), "jump.png": strip(1), "fall.png": strip(1), "run.png": strip(6)}
+    write(tmp_path / "hero", pictures | {"flash.png": solid(96, 32), "slash.png": strip(5, (64, 32))})
+    assert lengths(fc.load(tmp_path)) == {"fall": 1, "flash": 3, "idle": 4, "jump": 1, "run": 6, "slash": 5}
+
+
+def test_one_odd_picture_does_not_make_a_folder_of_strips(tmp_path):
+    write(tmp_path, {f"puff{n}.png": strip(2, (32, 64)) if n == 3 else strip(1, (64, 64)) for n in range(4)})
+    assert [frame.size for frame in fc.load(tmp_path)] == [(64, 64)] * 4
+
+
+def test_cell_or_grid_settles_it(tmp_path):
+    write(tmp_path, {"a.png": strip(4), "b.png": strip(2)})
+    assert [frame.name for frame in fc.load(tmp_path, grid=(1, 1))] == ["a.png", "b.png"]
+    assert lengths(fc.load(tmp_path, cell=(64, 32))) == {"a": 2, "b": 1}
+
+
+def test_exported_frames_load_back_as_they_were(tmp_path):
+    pictures = [strip(4, shade=n, ground=(255, 0, 255, 255)) for n in range(3)]
+    fc.export(fc.Sheet(pictures), tmp_path / "frames")
+    assert np.array_equal([frame.pixels for frame in fc.load(tmp_path / "frames")], pictures)
+
+
+def test_what_packs_ship_beside_the_art_is_passed_over(tmp_path):
+    write(tmp_path, {"Run.PNG": strip(6), "走る.png": strip(3), "Preview.png": solid(300, 200)})
+    for name in ("README.md", "LICENSE", "Thumbs.db", ".DS_Store", "._Run.PNG", "__MACOSX/Run.PNG", "Run.gif", "a.ase"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("not art")
+    assert lengths(fc.load(tmp_path)) == {"Run": 6, "走る": 3}
+
+
+def test_links_are_followed_but_never_round_or_up(tmp_path):
+    write(tmp_path, {"pack/walk/1.png": strip(1), "shared/1.png": strip(1), "outside.png": strip(1)})
+    for link, target in {"walk/loop": "pack", "again": "pack/walk", "up": ".", "fx": "shared"}.items():
+        (tmp_path / "pack" / link).symlink_to(tmp_path / target, target_is_directory=True)
+    assert [frame.name for frame in fc.load(tmp_path / "pack")] == ["fx/1.png", "walk/1.png"]
+
+
+def test_a_gif_for_each_action_keeps_its_timing(tmp_path):
+    for name, ms in (("idle", 200), ("run", 50)):
+        first, second = (Image.fromarray(strip(1, shade=shade)) for shade in (0, 255))
+        first.save(tmp_path / f"{name}.gif", save_all=True, append_images=[second], duration=ms, loop=0)
+    assert {name: clip.duration for name, clip in fc.load(tmp_path).clips.items()} == {"idle": 0.4, "run": 0.1}
+
+
+def test_errors_name_the_file(tmp_path):
+    with pytest.raises(fc.FlipcelError, match="has no pictures"):
+        fc.load(tmp_path)
+    write(tmp_path, {"a.png": strip(4), "b.png": strip(1)})
+    with pytest.raises(fc.FlipcelError, match=r"b\.png: a 64x32 cell"):
+        fc.load(tmp_path, cell=(64, 32))
+    (tmp_path / "c.png").write_bytes((tmp_path / "a.png").read_bytes()[:60])
+    with pytest.raises(fc.FlipcelError, match=r"c\.png: .*cut off"):
+        fc.load(tmp_path)
+
+
+def test_too_many_pixels_in_all_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("flipcel.formats.folder.MAX_PIXELS", 2000)
+    with pytest.raises(fc.FlipcelError, match=r"limit of 2,000 pixels at b\.png"):
+        fc.load(write(tmp_path, {f"{name}.png": strip(1) for name in "abc"}))
+
+
+@pytest.mark.parametrize(
+    ("pack", "frames"), [("grafxkid", [4, 1, 2, 2, 5, 1, 6]), ("pixel-frog", [6, 1, 7, 11, 1, 12, 5])]
+)
+def test_real_packs_have_a_clip_for_each_action(corpus, pack, frames):
+    sheet = fc.load(corpus / "sheets" / pack)
+    assert list(lengths(sheet).values()) == frames
+    assert {frame.size for frame in sheet} == {(32, 32)}
