@@ -2,13 +2,16 @@
 
 import contextlib
 import sys
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_COMPILED_IN = ("atlas", "blending", "blits", "compiling", "stamps", "vectors")
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
@@ -43,6 +46,9 @@ def kernel(signature: str) -> Callable[[Callable[..., Any]], Any]:
     """A function that Python calls. It is compiled on import, so that nothing stalls in the middle of a game."""
 
     def compile_now(function: Callable[..., Any]) -> Any:
+        # Numba's cache notices changes to the kernel's own file alone, so the name stands for the rest.
+        sources = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _COMPILED_IN)
+        function.__qualname__ += f"_{zlib.crc32(sources):08x}"
         compiled = numba.njit(function, **_OPTIONS)
         # Numba caches beside the source or else in the user's folder, and raises if it can write to neither.
         with contextlib.suppress(RuntimeError):
