@@ -28,7 +28,7 @@ TOKEN = re.compile(rb'"[^"\n]*"|-?\d+(?:\.\d+)?|true|false|\{[^{}]*\}|\[[^\[\]]*
 
 
 def samples():
-    """Well-formed files that between them reach every branch of the readers."""
+    """Well-formed files for each reader, with most of its features."""
     marked = [
         *(ase.properties(a=(17, b"\1\0\0\0\0\0\x0c\0" + bytes(8)), b=(18, bytes(4))), ase.tags(("a", 0, 1, 2, 3))),
         *(ase.text("note"), ase.slice("pivot", (0, 1, 1, 2, 2, 0, 1)), ase.layer(kind=1), ase.layer(level=1)),

@@ -121,6 +121,13 @@ def test_the_untrimmed_size_is_limited(tmp_path):
         load_json(tmp_path, frames)
 
 
+def test_offsets_are_whole_numbers_whatever_the_file_has(tmp_path):
+    frames = json_frames()
+    for left in True, 1.0, 0.5:
+        frames["walk_2"]["spriteSourceSize"]["x"] = left
+        assert repr(load_json(tmp_path, frames)[1].offset) == "(1, 3)"
+
+
 def test_art_that_overhangs_its_frame_is_kept_in_place(tmp_path):
     text = ATLASES["starling.xml"].replace('frameX="-1"', 'frameX="2"')
     frame = fc.load(write_atlas(tmp_path, "a.xml", text))[1]

@@ -107,7 +107,7 @@ class Atlas:
         # Engines draw art that reaches outside its frame, so the frame grows to hold it.
         size = _span(left, image.shape[1], width), _span(top, image.shape[0], height)
         pivot = pivot_x - min(left, 0), pivot_y - min(top, 0)
-        return Frame(image, (max(left, 0), max(top, 0)), size, pivot, name, duration or None)
+        return Frame(image, (int(max(left, 0)), int(max(top, 0))), size, pivot, name, duration or None)
 
     def sheet(
         self,
