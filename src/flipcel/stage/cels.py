@@ -49,7 +49,7 @@ class Cels:
         """The untrimmed frame about the pivot, how far its pixels reach, and where its stored part begins."""
         self.bytes_by_sheet: dict[Sheet, int] = {}
         self.bytes = 0
-        self.any_baked = False
+        self.angle_counts: set[int] = set()
         self._frames: list[Frame] = []
         self._known: dict[tuple[Frame, int, Point], int] = {}
         self._placed: dict[object, tuple[int, ...]] = {}
@@ -63,7 +63,7 @@ class Cels:
         if key not in self._known:
             angles = [baked(frame, offset, turn) for turn in range(len(frame.turns) + 1)]
             self._known[key] = self._add(angles, number)
-            self.any_baked |= bool(frame.turns)
+            self.angle_counts.add(len(angles))
             size = sum(each.image.nbytes + _BOOKKEEPING_BYTES for each, _ in angles)
             if sheet not in self.bytes_by_sheet:
                 size += getattr(frame.image.base, "nbytes", 0)  # A view keeps its whole page alive.
@@ -72,7 +72,9 @@ class Cels:
         return self._known[key]
 
     def fact(self, name: str, cels: Any) -> NDArray[Any]:
-        found: NDArray[Any] = self.facts.values[name][cels]
+        column = self.facts.values[name]
+        # `take` is the faster, but first copies a field of records.
+        found: NDArray[Any] = column.take(cels) if len(cels) > len(column) else column[cels]
         return found
 
     def boxes(self, name: str | None) -> NDArray[np.float64]:

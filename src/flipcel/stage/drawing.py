@@ -13,7 +13,7 @@ from flipcel.stage.cels import FLIPS
 from flipcel.stage.ordering import back_to_front
 from flipcel.stage.pose import Affine, Pose
 from flipcel.stage.scene import Scene
-from flipcel.stage.table import Floats, Mask, Rows, expand, listed, subset
+from flipcel.stage.table import Floats, Mask, Rows, expand, listed, subset, varies
 
 if TYPE_CHECKING:
     from flipcel.stage.stage import Stage
@@ -45,7 +45,7 @@ def view_of(pose: Pose, camera: Camera, axis: int) -> tuple[Any, Any]:
     scroll = camera.scroll(axis, pose["parallax"])
     zoom: Any = camera.zoom
     if pose.uses("fixed"):
-        scroll = np.where(pose["fixed"], 0, scroll) if np.ndim(scroll) or scroll else 0
+        scroll = np.where(pose["fixed"], 0, scroll) if varies(scroll) or scroll else 0
         zoom = np.where(pose["fixed"], 1.0, zoom) if zoom != 1 else zoom
     return scroll, zoom
 
@@ -65,7 +65,7 @@ def in_view(scene: Scene, camera: Camera) -> Rows:
     for axis, name in enumerate("xy"):
         scroll, zoom = view_of(pose, camera, axis)
         centre, room = scroll + camera.view[axis] / 2, reach + (camera.view[axis] / 2 + 1) / zoom
-        if np.ndim(room) or np.ndim(centre):
+        if varies(room) or varies(centre):
             inside = np.abs(pose[name] - centre) < room
         else:
             inside = (pose[name] > centre - room) & (pose[name] < centre + room)
@@ -77,7 +77,7 @@ def in_view(scene: Scene, camera: Camera) -> Rows:
 
 def _scrolled(pose: Pose, camera: Camera, axis: int) -> Floats:
     places, scroll = pose.place("xy"[axis]), view_of(pose, camera, axis)[0]
-    return places - scroll if np.ndim(scroll) or scroll else places
+    return places - scroll if varies(scroll) or scroll else places
 
 
 def _repeated(pose: Pose, camera: Camera, x: Floats, y: Floats) -> tuple[Pose, Floats, Floats]:
@@ -119,14 +119,14 @@ def _geometry(
             flipped = pose.scale(name) < 0 if scaled else pose["flip_" + name]
             frame |= np.asarray(flipped).view(np.uint8) << bit
     zoom = view_of(pose, camera, 0)[1]
-    if not (scaled or np.ndim(angle) or camera.zoom != 1 or pose.cels.smooth):
+    if not (scaled or varies(angle) or camera.zoom != 1 or pose.cels.smooth):
         return frame, x, y, None
     warped = _warped(pose, cel, angle, zoom, x, y)
     if not len(chosen := warped.nonzero()[0]):
         return frame, x, y, None
     some: Any = slice(None) if len(chosen) == len(x) else chosen
     part = pose if len(chosen) == len(x) else Pose(pose.scene, subset(pose.rows, chosen))
-    cel, angle, zoom = (each[some] if np.ndim(each) else each for each in (cel, angle, zoom))
+    cel, angle, zoom = (each[some] if varies(each) else each for each in (cel, angle, zoom))
     shape = part.frame_map(cel, angle, snapped=True)
     shape = shape.starting_at(pose.cels.fact("stored_x", cel), pose.cels.fact("stored_y", cel))
     if camera.zoom != 1 or pose.cels.smooth:

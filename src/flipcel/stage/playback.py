@@ -15,7 +15,7 @@ from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.cels import Cels
 from flipcel.stage.facing import HEADINGS
-from flipcel.stage.table import Floats, Indices, Mask, Rows, Table, subset
+from flipcel.stage.table import Floats, Indices, Mask, Rows, Table, subset, varies
 from flipcel.stage.track import Then, Track, check_sheet
 from flipcel.stage.tracks import Change, Tracks
 
@@ -147,7 +147,7 @@ class Playback:
         new, afresh = outcomes >> 1, (outcomes & 1).astype(np.bool_)
         self._switch(rows, numbers.take(changed), new)
         if afresh.any():
-            self.begin(rows[afresh], passed.take(changed)[afresh] if np.ndim(passed) else passed)
+            self.begin(rows[afresh], passed.take(changed)[afresh] if varies(passed) else passed)
 
     def _switch(self, rows: Indices, old: Indices, new: Indices) -> None:
         tracks = self.tracks

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.stage.table import DEFAULTS, Floats, Indices, Rows
+from flipcel.stage.table import DEFAULTS, Floats, Indices, Rows, varies, wrapped
 
 if TYPE_CHECKING:
     from flipcel.stage.scene import Scene
@@ -132,29 +132,33 @@ class Pose:
     @cached_property
     def _turns(self) -> tuple[Any, Any]:
         """How many angles each sprite's frame is baked at, and the nearest of them to its own."""
-        angles = self.cels.fact("angles", self.cel)
-        turn = np.floor(self["angle"] * angles / 360 + 0.5)
-        return angles, turn
+        angles = self.cels.fact("angles", self.cel) if len(self.cels.angle_counts) > 1 else max(self.cels.angle_counts)
+        turn = self["angle"] * angles
+        turn /= 360
+        turn += 0.5
+        return angles, np.floor(turn, out=turn)
 
     @cached_property
     def shown_angle(self) -> Any:
-        if not (self.cels.any_baked and self.uses("angle")):
+        if not (max(self.cels.angle_counts, default=1) > 1 and self.uses("angle")):
             return self["angle"]
         angles, turn = self._turns
         return np.where(angles > 1, turn * 360 / angles, self["angle"])
 
     def picture(self) -> tuple[NDArray[np.int32], Any]:
         """The cel to draw, and the angle to turn it by, which is 0 for a baked one."""
-        if not (self.cels.any_baked and self.uses("angle")):
+        if not (max(self.cels.angle_counts, default=1) > 1 and self.uses("angle")):
             return self.cel, self["angle"]
         angles, turn = self._turns
-        baked = (angles > 1) & (np.abs(turn) < 1 << 52)
+        baked = np.abs(turn) < 1 << 40
+        if varies(angles):
+            baked &= angles > 1
         if self.uses("scale_x", "scale_y"):
             baked &= np.abs(self["scale_x"]) == np.abs(self["scale_y"])  # Stretching must come before turning.
         if self.uses("scale_x", "scale_y", "flip_x", "flip_y"):
             turn = np.where(self.mirrored, -turn, turn)
-        turn = turn - np.floor(turn / angles) * angles
-        if baked.all():
+        turn = wrapped(turn, angles)
+        if np.count_nonzero(baked) == len(baked):
             return self.cel + turn.astype(np.int32), DEFAULTS["angle"]
         return self.cel + np.where(baked, turn, 0).astype(np.int32), np.where(baked, 0, self.shown_angle)
 
@@ -167,7 +171,7 @@ class Pose:
         if snapped and not self.cels.smooth:
             e = e + _to_whole_pixel(np.minimum(e, e + self.cels.fact("width", cel) * across))
             f = f + _to_whole_pixel(np.minimum(f, f + self.cels.fact("height", cel) * down))
-        if not np.ndim(angle):
+        if not varies(angle):
             return unturned._replace(e=e, f=f)
         cos, sin = _cos_sin(angle)
         turned = (sin != 0) | (cos != 1)

@@ -194,6 +194,19 @@ class Table:
             self.first_free = min(self.first_free, rows.start)
 
 
+def varies(values: object) -> bool:
+    """Whether these are an array with a value a sprite, rather than one value for all."""
+    return type(values) is np.ndarray
+
+
+def wrapped(whole: Floats, period: Any) -> Floats:
+    """`whole % period` for whole numbers, exactly, and several times faster."""
+    passed: Floats = whole / period
+    np.floor(passed, out=passed)
+    passed *= period
+    return np.subtract(whole, passed, out=passed)
+
+
 def subset(rows: Rows, chosen: Indices) -> Indices:
     """Some of these rows, by their positions among them."""
     if isinstance(rows, slice):

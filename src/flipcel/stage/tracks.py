@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from flipcel.render.growing import Growing
 from flipcel.sheet import Sheet
 from flipcel.stage.cels import Cels
-from flipcel.stage.table import Floats, Indices
+from flipcel.stage.table import Floats, Indices, wrapped
 from flipcel.stage.track import REMOVE, Track
 
 Change = Callable[[int], tuple[Track, bool]]
@@ -96,12 +96,7 @@ class Tracks:
             np.minimum(times, self.fact("end", numbers) - 1, out=times)
             np.maximum(times, self.fact("first", numbers), out=times)
         times /= self.fact("quantum", numbers)
-        slot, slots = np.floor(times, out=times), self.fact("slots", numbers)
-        # This is `slot %= slots`, several times faster, and exact for whole numbers.
-        passed = slot / slots
-        np.floor(passed, out=passed)
-        passed *= slots
-        slot -= passed
+        slot = wrapped(np.floor(times, out=times), self.fact("slots", numbers))
         slot += self.fact("base", numbers)
         if not self._uneven_end:
             return self._slot_cels.values.take(slot.astype(np.intp), mode="clip")
