@@ -2,7 +2,8 @@
 
 Commands take turns, and each one's best of several runs counts. A launch is timed until the game has shown its first
 frame in a real window on Xvfb; its peer is a script that imports Numba and calls one cached kernel, timed likewise
-until that call returns. The first compile is the same launch with an empty Numba cache.
+until that call returns. The first compile is the same launch with an empty Numba cache. Bytecode is cached for
+all of them, as it is after `pip install`.
 """
 
 import os
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 from bench_window import virtual_display
 from harness import Row
@@ -75,6 +77,15 @@ def script(folder, name, source):
 
 
 def rows():
+    with tempfile.TemporaryDirectory() as folder:
+        caches = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        with mock.patch.dict(os.environ, caches):
+            yield from command_rows()
+            with virtual_display():
+                yield from launch_rows(folder)
+
+
+def command_rows():
     command = shutil.which("flipcel", path=Path(sys.executable).parent)
     works = {
         "import flipcel": ([sys.executable, "-c", "import flipcel"], 1.5),
@@ -87,10 +98,11 @@ def rows():
     for (work, (_, within)), cost in zip(works.items(), ours, strict=True):
         yield Row(work, cost, numpy, "import numpy", 1 / within)
 
-    with tempfile.TemporaryDirectory() as folder, virtual_display():
-        commands = [script(folder, f"{name}.py", text) for name, text in enumerate((KERNEL, GAME, RENDER))]
-        kernel, window, render = best(until_output, commands, rounds=6)
-        yield Row("Launch to the first frame, in a window", window, kernel, "one cached kernel", 1 / 1.3)
-        yield Row("Launch to the first frame, with no window", render, kernel, "one cached kernel", 1 / 1.3)
-        cold = until_output(commands[1], NUMBA_CACHE_DIR=str(Path(folder) / "empty"))
-        yield Row("The first launch, which compiles", cold, window, "a warm launch", 1 / 15)
+
+def launch_rows(folder):
+    commands = [script(folder, f"{name}.py", text) for name, text in enumerate((KERNEL, GAME, RENDER))]
+    kernel, window, render = best(until_output, commands, rounds=6)
+    yield Row("Launch to the first frame, in a window", window, kernel, "one cached kernel", 1 / 1.3)
+    yield Row("Launch to the first frame, with no window", render, kernel, "one cached kernel", 1 / 1.3)
+    cold = until_output(commands[1], NUMBA_CACHE_DIR=str(Path(folder) / "empty"))
+    yield Row("The first launch, which compiles", cold, window, "a warm launch", 1 / 15)

@@ -56,6 +56,8 @@ def test_editing_a_running_game(display, tmp_path):
         Image.new("RGB", (2, 2), "yellow").save(game.with_name("new.png"))
         wait_for("three", (255, 255, 0))
 
+        assert "live.py" not in program.stderr
+
         program.focus()
         program.xdotool("key", "Escape")
         assert program.process.wait(30) == 0

@@ -62,6 +62,12 @@ def test_packages_installed_inside_the_games_folder_stay_loaded(tmp_path, monkey
     assert sys.modules.pop("installed_here")
 
 
+@pytest.mark.parametrize("ending", ["except: pass", "finally: raise SystemExit"])
+def test_a_script_that_catches_everything_still_gives_its_game(tmp_path, ending):
+    with opened(write(tmp_path, {"game.py": f"import flipcel as fc\ntry: fc.run(fc.Stage(3, 1))\n{ending}"})) as game:
+        assert game.stage.width == 3
+
+
 def test_a_script_saved_by_notepad(tmp_path):
     (tmp_path / "game.py").write_text("import flipcel as fc\r\nfc.run(fc.Stage(1, 1, title='é'))\r\n", "utf-8-sig")
     with opened(tmp_path / "game.py") as game:

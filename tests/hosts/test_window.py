@@ -82,6 +82,11 @@ def test_a_see_through_stage_shows_on_black_and_leaves_no_trail(screen, backgrou
         assert (colors.tolist(), counts[1], stage.background) == ([shown, 255], 36, before)
 
 
+def test_any_title_can_be_shown(screen):
+    next(Window(screen).frames(Game(fc.Stage(8, 8, title="caf\udce9\0 é"))))
+    assert screen.window.title == "caf? é"
+
+
 def test_the_first_update_of_a_filling_stage_sees_the_windows_size(screen):
     stage, seen = fc.Stage(10, 10, fit="fill"), []
     next(Window(screen).frames(Game(stage, lambda dt: seen.append((stage.width, stage.height)))))

@@ -14,7 +14,7 @@ class Clock:
     def wait(self) -> float:
         """Sleep until the next frame is due, and return the seconds since the last one was."""
         now = time.perf_counter()
-        # It starts after the first frame, which also pays for loading the renderer.
+        # The first frame is due at once, and counts as one period.
         last = now - self.period if self._beat is None else self._beat
         self._beat = max(last + self.period, now)
         if self._beat > now:

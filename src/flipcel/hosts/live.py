@@ -1,11 +1,11 @@
 """Playing a script in one window while its code and art are edited."""
 
+import contextlib
 import importlib.util
 import sys
 import textwrap
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -28,7 +28,7 @@ def run_live(script: Path, renderer: str | None = None) -> None:
             _say(f"restarting {script}")
 
 
-class _Session(ExitStack):
+class _Session(contextlib.ExitStack):
     def __init__(self, script: Path, renderer: str | None, watcher: Watcher) -> None:
         super().__init__()
         self._script, self._renderer, self._watcher = script, renderer, watcher
@@ -84,8 +84,12 @@ def _may_mend(message: str, art: Art, saved: set[Path]) -> bool:
 
 
 def _report(error: Exception) -> str:
-    traceback.print_exception(error)
-    return "".join(traceback.format_exception_only(error))
+    """Print the traceback, less the frames that only run the game, and return its last part."""
+    report = traceback.TracebackException.from_exception(error)
+    ours = str(Path(__file__).parent), contextlib.__file__
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+    report.print()
+    return "".join(report.format_exception_only())
 
 
 def _error_screen(message: str) -> Game:

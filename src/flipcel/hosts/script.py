@@ -3,7 +3,7 @@
 import importlib
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
@@ -15,7 +15,7 @@ from flipcel.hosts.loop import Game
 
 
 class _ReachedRun(BaseException):
-    """Carries the game out of the script. It is no Exception, so that the script's own handlers let it pass."""
+    """Ends the script. It is no Exception, so that the script's own handlers let it pass."""
 
 
 @contextmanager
@@ -30,20 +30,21 @@ def opened(path: PathLike) -> Iterator[Game]:
 def _run_until_game(source: bytes, main: ModuleType, path: PathLike) -> Game:
     if b"\0" in source:
         raise FlipcelError(f"{path}: not a Python script; give the game's .py file, saved as UTF-8")
+    games: list[Game] = []
+
+    def hand_over(game: Game) -> NoReturn:
+        games.append(game)
+        raise _ReachedRun
+
     try:
-        with hosted_by(_hand_over):
+        with hosted_by(hand_over), suppress(_ReachedRun):
             exec(compile(source, str(main.__file__), "exec"), vars(main))
-    except _ReachedRun as reached:
-        game: Game = reached.args[0]
-        return game
     except SystemExit as stop:
         if stop.code:
             raise
-    raise FlipcelError(f"{path}: the script ended without calling fc.run; make fc.run(stage, update) its last line")
-
-
-def _hand_over(game: Game) -> NoReturn:
-    raise _ReachedRun(game)
+    if not games:
+        raise FlipcelError(f"{path}: the script ended without calling fc.run; make fc.run(stage, update) its last line")
+    return games[0]
 
 
 @contextmanager

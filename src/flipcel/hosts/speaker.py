@@ -46,7 +46,8 @@ class Speaker(ExitStack):
     def _start(self, sound: Sound) -> None:
         samples = self._decoded(sound.path)
         # With every voice busy, the oldest one-shot makes way.
-        channel = pygame.mixer.find_channel() or self._voices[min(self._voices, key=lambda each: each.loop)]
+        channel = pygame.mixer.find_channel(force=not self._voices)
+        channel = channel or self._voices[min(self._voices, key=lambda each: each.loop)]
         self._voices = {other: used for other, used in self._voices.items() if used.id != channel.id}
         self._voices[sound] = channel
         channel.play(samples, loops=-1 if sound.loop else 0)

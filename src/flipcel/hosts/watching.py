@@ -9,6 +9,8 @@ from pathlib import Path
 
 import watchfiles
 
+from flipcel.errors import FlipcelError
+
 
 class Watcher(ExitStack):
     """Watches a folder and all below it, until it is closed."""
@@ -45,7 +47,11 @@ class Watcher(ExitStack):
             ignore_permission_denied=True,
         )
         # The watch begins with the first batch, which must not be left to the thread, or a save could slip by.
-        thread = threading.Thread(target=self._collect, args=[chain([next(batches)], batches)], daemon=True)
+        try:
+            first = next(batches)
+        except OSError as error:
+            raise FlipcelError(f"{folder}: cannot be watched ({error}); give the game a folder of its own") from error
+        thread = threading.Thread(target=self._collect, args=[chain([first], batches)], daemon=True)
         thread.start()
         self.callback(thread.join)
         self.callback(stop.set)

@@ -38,6 +38,7 @@ def open_window(stage: Stage, renderer: str | None = None) -> Iterator["Window"]
         except pygame.error as error:
             raise NoWindowError(f"cannot open a window ({error}); record it with `flipcel export`") from error
         try:
+            pygame.key.stop_text_input()  # Else an input method takes letters, and macOS offers accents for held ones.
             if renderer or stage.debug:
                 print(f"flipcel: {choice}", file=sys.stderr)
             yield Window(screen)
@@ -54,7 +55,8 @@ def first_size(stage: Stage, desktop: Size) -> Size:
 
 
 def _title(stage: Stage) -> str:
-    return str(stage.title or "flipcel")
+    """SDL takes only valid UTF-8 with no NUL, which the name of a file need not be."""
+    return str(stage.title or "flipcel").encode(errors="replace").decode().replace("\0", "")
 
 
 class Window:
