@@ -44,6 +44,11 @@ def test_strips_give_a_clip_each_named_without_the_size(tmp_path):
     assert lengths(fc.load(tmp_path)) == {"Idle": 11, "Run": 8}
 
 
+def test_sizes_in_the_names_mean_strips_however_few_have_several_frames(tmp_path):
+    write(tmp_path, {f"{name}_32x32.png": strip(3 if name == "a" else 1) for name in "abcde"})
+    assert lengths(fc.load(tmp_path)) == {"a": 3, "b": 1, "c": 1, "d": 1, "e": 1}
+
+
 def test_strips_settle_the_doubtful_ones_among_them(tmp_path):
     pictures = {"idle.png": strip(4), "jump.png": strip(1), "fall.png": strip(1), "run.png": strip(6)}
     write(tmp_path / "hero", pictures | {"flash.png": solid(96, 32), "slash.png": strip(5, (64, 32))})

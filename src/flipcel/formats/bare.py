@@ -12,11 +12,11 @@ from flipcel.pixels.ground import ink_of
 
 Size = tuple[int, int]
 
-_IN_NAME = re.compile(
-    r"[(\[]?(?<!\d)(?:(\d{1,5}) ?[x\N{MULTIPLICATION SIGN}] ?(\d{1,5})|strip(\d{1,3}))(?:px)?[)\]]?", re.I
-)
+_NUMBER = r"0?([1-9]\d{0,4})"
+_IN_NAME = re.compile(rf"(?i)[(\[]?(?<!\d)(?:{_NUMBER} ?[x\xd7] ?{_NUMBER}|strip{_NUMBER})(?:px)?[)\]]?")
 _NAME_SCORE, _NEIGHBOUR_SCORE = 15, 4
 _TIE = 0.3
+"""Readings whose scores are this close are about equally likely."""
 
 
 def without_size(name: str) -> str:
@@ -28,7 +28,7 @@ def detect(page: Pixels, options: Options, name: str, neighbour: Size | None) ->
     """The options with the cuts filled in, and how they were found. `neighbour` is the cell of the files beside it."""
     size = page.shape[1], page.shape[0]
     found = readings(page, ink_of(page))
-    named = _size_in(name)
+    named = size_in(name)
     # `coin_160x16` gives the size of the whole strip, not of a cell.
     if named and (named != size or max(size) < 2 * min(size)):
         found = _favouring(found, size, named, _NAME_SCORE)
@@ -52,12 +52,10 @@ def detect(page: Pixels, options: Options, name: str, neighbour: Size | None) ->
     return replace(cuts, margin=best.margin, spacing=best.spacing), clue
 
 
-def _size_in(name: str) -> Size | None:
+def size_in(name: str) -> Size | None:
     """The last size in a file's name: of a cell, or in cells."""
-    for width, height, strip in reversed(_IN_NAME.findall(name)):
-        if min(size := (int(strip or width), int(height or 1))):
-            return size
-    return None
+    sizes = [(int(strip or width), int(height or 1)) for width, height, strip in _IN_NAME.findall(name)]
+    return sizes[-1] if sizes else None
 
 
 def _favouring(found: list[Reading], size: Size, hint: Size, score: float) -> list[Reading]:

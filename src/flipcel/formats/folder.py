@@ -12,7 +12,7 @@ from posixpath import commonpath, dirname, splitext
 from flipcel.errors import MAX_PIXELS, FlipcelError, check_count, naming
 from flipcel.files import read_bytes
 from flipcel.formats import loading
-from flipcel.formats.bare import Size, without_size
+from flipcel.formats.bare import Size, size_in, without_size
 from flipcel.formats.numbered import distinct, natural_key, numbered_runs
 from flipcel.formats.source import Options, Source
 from flipcel.formats.still import cut_options, sliced
@@ -96,7 +96,10 @@ def _opened(folder: Path, names: list[str], options: Options) -> Iterator[Pixels
 
 
 def _vote(folder: Path, files: Mapping[str, Pixels | Sheet], options: Options) -> tuple[bool, Size | None]:
-    """Whether the pictures are strips, and their commonest cell. An action of one frame counts as a strip."""
+    """Whether the pictures are strips, and their commonest cell. An action of one frame counts as a strip.
+
+    They are if their names all give a size, or if most are strips and a quarter have several frames.
+    """
     pages = [(name, page) for name, page in files.items() if not isinstance(page, Sheet)]
     voters = pages[:: -(-len(pages) // _VOTERS) or 1]
     strips, singles = Counter[Size | None](), Counter[Size | None]()
@@ -105,6 +108,8 @@ def _vote(folder: Path, files: Mapping[str, Pixels | Sheet], options: Options) -
             sheet = sliced(page, options, folder / name)
             (strips if len(sheet) > 1 else singles)[sheet.slicing.cell if sheet.slicing else None] += 1
     cell = max(strips, key=strips.__getitem__, default=None)
+    if strips and all(size_in(name) for name, _ in voters):
+        return True, cell
     return 4 * strips.total() >= len(voters) and 2 * (strips.total() + singles[cell]) > len(voters), cell
 
 
