@@ -105,17 +105,23 @@ def test_the_baked_angles_change_while_it_runs(shooter):
 def test_memory_is_flat_over_many_lives(shooter):
     # The stage frees old texts in batches, so compare peaks. A new score on each frame brings the batches closer.
     def peak_blocks(frames):
-        gc.collect()
         peak = 0
         for frame in range(frames):
             shooter.game.score += 1
             shooter.host.run(1 / 30, hold=["enter", "space"])
-            if frame % 10 == 0:
+            if frame % 20 == 0:
                 shooter.stage.render()
+                gc.collect()
                 peak = max(peak, sys.getallocatedblocks())
         return peak
 
-    first, second = peak_blocks(1200), peak_blocks(1200)
+    shooter.stage.render()
+    gc.collect()
+    gc.freeze()  # Collections then skip all that the process has loaded, and are quick.
+    try:
+        first, second = peak_blocks(1200), peak_blocks(1200)
+    finally:
+        gc.unfreeze()
     assert second - first < 4000  # Keeping every text would add about 60,000.
 
 
