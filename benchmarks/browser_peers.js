@@ -8,7 +8,9 @@ function crowd(count) {
   let ticks = 0;
   return (place) => {
     const way = ticks++ % 2 ? 1 : -1, shown = ticks / 6;
-    for (let i = 0; i < count; i++) place(i, (x[i] += way * dx[i]), (y[i] += way * dy[i]), ((phase[i] + shown) | 0) % CELLS);
+    for (let i = 0; i < count; i++) {
+      place(i, (x[i] += way * dx[i]), (y[i] += way * dy[i]), ((phase[i] + shown) | 0) % CELLS);
+    }
   };
 }
 

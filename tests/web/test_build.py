@@ -181,5 +181,7 @@ def test_the_command_works_from_a_wheel(browser, runtime, tmp_path):
     with zipfile.ZipFile(io.BytesIO((tmp_path / "site.zip").read_bytes())) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     assert files.items() <= tree(tmp_path / "site").items()
+    # As from a host that declares .gz as an encoding, which the browser then undoes.
+    files |= {name: gzip.decompress(data) for name, data in files.items() if name.endswith(".gz")}
     with static_host(files) as address, opened_tab(browser, f"{address}index.html", size=(8, 8)) as tab:
         assert (tab.canvas() == (255, 0, 0, 255)).all()

@@ -293,7 +293,8 @@ def test_in_an_iframe_keys_do_not_scroll_and_sound_waits_for_a_click(browser, ho
 def test_the_heap_is_flat_over_10_000_frames(canvas_tab):
     tab = restarted(canvas_tab, (16, 16))
     tab.python("""
-import gc, sys
+import gc, tracemalloc
+tracemalloc.start()
 stage = fc.Stage(16, 16)
 sheet = fc.Sheet(np.full((2, 2, 2, 4), 255, np.uint8))
 swarm = stage.add_many(sheet, count=20)
@@ -305,9 +306,15 @@ fc.run(stage, move)
     def sizes(frames):
         tab.step(frames)
         tab.page.request_gc()
-        in_page = "[flipcel.pyodide._module.HEAPU8.length, performance.memory.usedJSHeapSize]"
-        return np.array([tab.python("gc.collect(); sys.getallocatedblocks()"), *tab.page.evaluate(in_page)])
+        python = tab.python("gc.collect(); tracemalloc.get_traced_memory()[0]")
+        memory = tab.page.evaluate("flipcel.pyodide._module.HEAPU8.length")
+        javascript = tab.page.context.new_cdp_session(tab.page).send("Runtime.getHeapUsage")["usedSize"]
+        assert python > 1000
+        return np.array([python, memory, javascript])
 
     before = sizes(500)
-    blocks, memory, javascript = sizes(10_000) - before
-    assert (blocks < 200, memory, javascript < 1_000_000) == (True, 0, True)
+    python, memory, javascript = sizes(10_000) - before
+    tab.python("tracemalloc.stop()")
+    assert python < 40_000
+    assert memory == 0
+    assert javascript < 300_000

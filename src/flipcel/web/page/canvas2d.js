@@ -47,8 +47,10 @@ export class Canvas2d {
     const width = frames[at + 6], height = frames[at + 7];
     if (!width || !height) return;
     const w = 6 * row, warped = warp && (warp[w] || warp[w + 1] || warp[w + 2] || warp[w + 3]);
-    const a = warped ? warp[w] : 1, b = warped ? warp[w + 1] : 0, c = warped ? warp[w + 2] : 0, d = warped ? warp[w + 3] : 1;
-    const left = x[row] + (warped ? warp[w + 4] : frames[at + 4]), top = y[row] + (warped ? warp[w + 5] : frames[at + 5]);
+    const a = warped ? warp[w] : 1, b = warped ? warp[w + 1] : 0;
+    const c = warped ? warp[w + 2] : 0, d = warped ? warp[w + 3] : 1;
+    const left = x[row] + (warped ? warp[w + 4] : frames[at + 4]);
+    const top = y[row] + (warped ? warp[w + 5] : frames[at + 5]);
     const tint = color ? color[row] : -1, hides = additive?.[row] ? 0 : 1, fades = smooth && (b || c) ? 1 : 0;
     const fadeU = fades && Math.hypot(a, b), fadeV = fades && Math.hypot(c, d), scale = 1 / (a * d - b * c);
     const [firstX, endX] = span(left, a * width, c * height, fades, stride);

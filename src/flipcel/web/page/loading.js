@@ -6,7 +6,7 @@ const SITE_PACKAGES = "/lib/python3.14/site-packages";
 
 export async function download(url, options) {
   const response = await fetch(url, options).catch((error) => ({ status: error.message }));
-  if (!response.ok) throw new Error(`${url.split("?")[0]} could not be loaded (${response.status}). Is it on the server?`);
+  if (!response.ok) throw new Error(`${url.split("?")[0]} did not load (${response.status}). Was it uploaded?`);
   return response;
 }
 
@@ -42,7 +42,8 @@ export async function unzip(response, folder = "") {
     const nameEnd = at + 30 + view.getUint16(at + 26, true), start = nameEnd + view.getUint16(at + 28, true);
     const path = `${folder}/${new TextDecoder().decode(bytes.subarray(at + 30, nameEnd))}`;
     const data = bytes.subarray(start, start + view.getUint32(at + 18, true));
-    files.push(view.getUint16(at + 8, true) ? inflate(data, "deflate-raw").then((plain) => [path, plain]) : [path, data]);
+    const deflated = view.getUint16(at + 8, true);
+    files.push(deflated ? inflate(data, "deflate-raw").then((plain) => [path, plain]) : [path, data]);
     at = start + data.length;
   }
   return new Map(await Promise.all(files));
@@ -70,7 +71,8 @@ function boot(wasm, stdlib) {
   const { fetch } = globalThis;
   const typed = wasm.then((response) => {
     const headers = { "Content-Type": "application/wasm" };
-    return response.headers.get("Content-Type") === "application/wasm" ? response : new Response(response.body, { headers });
+    const isTyped = response.headers.get("Content-Type") === "application/wasm";
+    return isTyped ? response : new Response(response.body, { headers });
   });
   globalThis.fetch = async (url) => (String(url).endsWith(".wasm") ? typed : new Response(await stdlib));
   const { instantiateStreaming } = WebAssembly;

@@ -44,7 +44,10 @@ export async function main(settings, report) {
   forwardInput(canvas, host);
   host.start();
   animate(canvas, host.frame.copy(), report);
-  if (settings.live) (await import("./live.js")).follow({ pyodide, host, speaker, files, report, sounds: settings.sounds });
+  if (settings.live) {
+    const { follow } = await import("./live.js");
+    await follow({ pyodide, host, speaker, files, report, sounds: settings.sounds });
+  }
 }
 
 function viewColumns(heap, count, frame, x, y, warp, color, additive) {

@@ -106,7 +106,9 @@ export class WebGl {
 
   #resize(width, height) {
     const { gl } = this, limit = gl.getParameter(gl.MAX_RENDERBUFFER_SIZE);
-    if (Math.max(width, height) > limit) throw new Error(`The stage is ${width}x${height} px; this card draws ${limit} a side.`);
+    if (Math.max(width, height) > limit) {
+      throw new Error(`The stage is ${width}x${height} px, and this card draws at most ${limit} a side.`);
+    }
     this.size = [width, height];
     gl.bindRenderbuffer(gl.RENDERBUFFER, this.picture);
     gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA8, width, height);
@@ -120,7 +122,10 @@ export class WebGl {
     for (const place of column.places) values ? gl.enableVertexAttribArray(place) : gl.disableVertexAttribArray(place);
     if (!values) return;
     gl.bindBuffer(gl.ARRAY_BUFFER, column.buffer);
-    if (values.byteLength > column.room) gl.bufferData(gl.ARRAY_BUFFER, (column.room = 2 * values.byteLength), gl.STREAM_DRAW);
+    if (values.byteLength > column.room) {
+      column.room = 2 * values.byteLength;
+      gl.bufferData(gl.ARRAY_BUFFER, column.room, gl.STREAM_DRAW);
+    }
     gl.bufferSubData(gl.ARRAY_BUFFER, 0, values);
   }
 
