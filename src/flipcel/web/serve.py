@@ -15,6 +15,7 @@ import watchfiles
 from flipcel.errors import FlipcelError
 from flipcel.files import read_bytes
 from flipcel.web.contents import SITE_FOLDER
+from flipcel.web.loopback import is_own
 from flipcel.web.runtime import Runtime, get_runtime
 from flipcel.web.site import Builder
 
@@ -63,8 +64,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         name = self.path.partition("?")[0].removeprefix("/") or "index.html"
-        # Any other name is some web site's, pointed at this computer to read from it.
-        if self.headers.get("Host", "").partition(":")[0] not in ("127.0.0.1", "localhost"):
+        if not is_own(self.headers.get("Host", ""), self.headers.get("Origin")):
             self.send_error(403)
         elif (data := self.server.files.get(name)) is None:
             self.send_error(404)
