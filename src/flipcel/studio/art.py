@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +13,11 @@ from flipcel.formats import loading
 from flipcel.formats.recipe import Arguments
 from flipcel.formats.source import Options, Source
 from flipcel.formats.still import sliced
-from flipcel.pixels import Rect
+from flipcel.pixels import Pixels, Rect
 from flipcel.pixels.codec import decode, image_format
-from flipcel.pixels.color import Rgba
+from flipcel.pixels.color import Rgba, parse_color
 from flipcel.pixels.detect import readings
-from flipcel.pixels.ground import cleared, ink_of
+from flipcel.pixels.ground import cleared, ink_of, unasked_key
 from flipcel.sheet import Sheet
 from flipcel.studio.pictures import Picture, side_by_side
 
@@ -32,6 +33,8 @@ class Cut(NamedTuple):
     """Where each frame lies in the picture."""
     pictures: Sequence[Picture]
     """The picture, then a mask for it if a colour is cleared."""
+    empty: Sequence[int]
+    """The frames that have no art."""
 
 
 class Art(ABC):
@@ -74,17 +77,25 @@ class Bare(Art):
         # A browser would turn the picture as its EXIF chunk says, and `load` does not.
         as_it_is = image_format(data) == "Png" and b"eXIf" not in data
         self._picture = Picture(data) if as_it_is else Picture.of(self._page)
-        self._mask = lru_cache(1)(self._make_mask)
+        self._keyed = lru_cache(1)(self._clear)
 
     def _cut(self, options: Options) -> Cut:
         Options(layers=options.layers).refuse_all_but(because="only an Aseprite file has layers")
-        sheet = _within_limit(sliced(self._page, options, self.path))
+        key = self._unasked_key if options.key is None else parse_color(options.key)
+        page, pictures = self._keyed(key)
+        sheet = _within_limit(sliced(page, replace(options, key="transparent"), self.path))
         assert sheet.slicing
-        key = sheet.slicing.key
-        return Cut(sheet, list(sheet.slicing.rects), [self._picture, *([self._mask(key)] if key and key[3] else [])])
+        sheet.slicing = replace(sheet.slicing, key=key)
+        return Cut(sheet, list(sheet.slicing.rects), pictures, _empty(sheet))
 
-    def _make_mask(self, key: Rgba) -> Picture:
-        return Picture.mask_of(cleared(self._page, key))
+    def _clear(self, key: Rgba | None) -> tuple[Pixels, list[Picture]]:
+        """Clearing a colour takes longer than cutting, so it is done once for all the cuts that follow."""
+        page = cleared(self._page, key) if key else self._page
+        return page, [self._picture] if page is self._page else [self._picture, Picture.mask_of(page)]
+
+    @cached_property
+    def _unasked_key(self) -> Rgba | None:
+        return unasked_key(self._page)
 
     @cached_property
     def guesses(self) -> list[Arguments]:
@@ -108,7 +119,7 @@ class Framed(Art):
         sheet = _within_limit(loading.load(self.path, **vars(options)))
         self.sources = [inside(source, self._root) for source in sheet.sources]
         page, rects = side_by_side(sheet)
-        return Cut(sheet, rects, [Picture.of(page)])
+        return Cut(sheet, rects, [Picture.of(page)], _empty(sheet))
 
 
 def open_art(path: Path, root: Path, arguments: Arguments) -> Art:
@@ -131,6 +142,10 @@ def inside(path: Path, root: Path) -> Path:
             f"{path} is outside {root}, the studio's folder; run flipcel studio on a folder that holds it"
         )
     return path
+
+
+def _empty(sheet: Sheet) -> list[int]:
+    return [number for number, frame in enumerate(sheet) if frame.empty]
 
 
 def _within_limit(sheet: Sheet) -> Sheet:

@@ -1,6 +1,7 @@
 """Exports, as files for the browser to save."""
 
 import io
+import re
 import tempfile
 import warnings
 import zipfile
@@ -26,7 +27,7 @@ def download(sheet: Sheet, format: str, stem: str, root: Path, **options: Any) -
     """An animation, with `fc.export`'s options, or an atlas. Several files come as one zip archive."""
     if format not in (known := [*_ANIMATIONS, *FORMATS]):
         raise unknown("format", format, known)
-    stem = "".join(each if each.isalnum() else "-" for each in stem).strip("-")[:50] or "sprite"
+    stem = "-".join(re.findall(r"\w+", stem))[:50] or "sprite"
     try:
         scratch = tempfile.TemporaryDirectory(prefix=".flipcel-", dir=root)
     except OSError as error:

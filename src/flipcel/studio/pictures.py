@@ -30,10 +30,7 @@ class Picture:
     @classmethod
     def mask_of(cls, pixels: Pixels) -> "Picture":
         """One bit a pixel: opaque wherever these have some alpha."""
-        height, width = pixels.shape[:2]
-        bits = np.packbits(pixels[:, :, 3] > 0, axis=1)
-        # Packed bytes pass through Pillow several times faster than a byte a pixel would.
-        return cls(_png(Image.frombytes("1", (width, height), bits.tobytes()), transparency=0))
+        return cls(_png(Image.fromarray(pixels.view("<u4")[:, :, 0] >= 1 << 24), transparency=0))
 
 
 def side_by_side(sheet: Sheet) -> tuple[Pixels, Sequence[Rect]]:

@@ -22,15 +22,15 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
     """
     problems: list[str] = []
     cut, recipe, slicing = _cut(document.art(recipe.load), recipe, problems)
-    sheet, broken = cut.sheet, []
+    sheet, calls, failed = cut.sheet, recipe.calls(), []
     own = [name for name, clip in sheet.clips.items() if not clip.inferred]
     own_boxes = sorted({name for frame in sheet for name in frame.boxes}) if slicing is None else []
-    for call in recipe.calls():
+    for number, call in enumerate(calls):
         try:
             call.on(sheet)
         except FlipcelError as error:
             problems.append(str(error))
-            broken += [call.args[0]] if call.method == "add_clip" else []
+            failed.append(number)
     clips = _listed(sheet)
     clip = _first(clips) if chosen is None else clips.get(chosen)
     return {
@@ -38,12 +38,13 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
         "slicing": slicing,
         "pictures": [picture.name for picture in cut.pictures],
         "rects": cut.rects,
-        "empty": [number for number, frame in enumerate(sheet) if frame.empty],
+        "empty": cut.empty,
         "names": [] if slicing else _lasting_names(sheet),
         "durations": [] if slicing else [frame.duration and frame.duration * 1000 for frame in sheet],
         "own": {"clips": own, "boxes": own_boxes},
         "clips": [_summary(each) for each in clips.values()],
-        "broken": broken,
+        "failed": failed,
+        "broken": [calls[number].args[0] for number in failed if calls[number].method == "add_clip"],
         "clip": clip and _details(clip, sheet),
         "preview": clip and _preview(sheet, clip, cut, look, problems),
         "python": python_for(document.art_path, recipe, look),

@@ -1,13 +1,20 @@
 // Requests to the server. Each action is a method of `Workspace`, in workspace.py.
 
+/** A message for the user. `status` is the answer's, or 0 if none came. */
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
 async function post(action, body) {
   const response = await fetch(`api/${action}`, { method: "POST", body: JSON.stringify(body) }).catch(() => {
-    const message = "The studio is not running. Start it again; your edits are kept in this browser.";
-    throw Object.assign(new Error(message), { offline: true });
+    throw new Refusal("The studio is not running. Start it again; your edits are kept in this browser.", 0);
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({ error: "The studio failed; its terminal says why." }));
-  throw Object.assign(new Error(error), { conflict: response.status === 409 });
+  throw new Refusal(error, response.status);
 }
 
 export const request = async (action, body = {}) => (await post(action, body)).json();

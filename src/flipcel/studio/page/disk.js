@@ -5,6 +5,7 @@ import { $, ask, toast } from "./dom.js";
 import { announce, edit, on, schedule, settled, state } from "./store.js";
 
 const POLL_MS = 400;
+const CONFLICT = 409;
 
 /** What `open` said of the file. `version` is that of the saved file which the edits started from. */
 let opened = null;
@@ -71,7 +72,7 @@ async function save() {
   try {
     opened.version = (await request("save", { file, edits, version: opened.version })).version;
   } catch (error) {
-    if (!error.conflict) throw error;
+    if (error.status !== CONFLICT) throw error;
     return resolve(error.message);
   }
   clean = JSON.stringify(edits);
@@ -106,7 +107,7 @@ export async function watch() {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     if (document.hidden) continue;
     await follow().catch((error) => {
-      if (!error.offline) return opened && toast(error.message, true);
+      if (error.status !== 0) return opened && toast(error.message, true);
       lastSeen = null;
       if (!state.error) schedule();
     });

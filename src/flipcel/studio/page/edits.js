@@ -37,6 +37,15 @@ export function removeRect(number) {
   });
 }
 
+/** Drop the calls that the server could not make. It numbers the clips first, and then the boxes. */
+export function dropFailed() {
+  edit((edits, { failed, broken }) => {
+    edits.boxes = edits.boxes.filter((_, index) => !failed.includes(edits.clips.length + index));
+    edits.clips = edits.clips.filter((_, index) => !failed.includes(index));
+    if (broken.includes(state.chosen)) state.chosen = null;
+  });
+}
+
 export function startClip() {
   return schedule(() => (state.chosen = unused("clip", clipNames(state.view))));
 }

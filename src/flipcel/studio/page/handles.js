@@ -96,7 +96,11 @@ function showBox(row, [name, box]) {
   button.onclick = () => setBox(name, null, scope());
 }
 
-function showFields({ view }) {
+function showFields({ view, edits }) {
+  if (view && !$("box-scope").value) {
+    // Boxes that already follow the art from frame to frame must not be levelled by a stray drag.
+    $("box-scope").value = view.own.boxes.length || edits.boxes.some((call) => call.frames) ? "frame" : "all";
+  }
   const place = chosenPlace();
   boxNames = [...new Set(view?.clip?.places.flatMap((each) => each.boxes.map(([name]) => name)))].sort();
   $("marking").disabled = !place;
@@ -118,6 +122,7 @@ $("new-box").onclick = () => {
   setBox(unused("box", chosenPlace().boxes.map(([name]) => name)), box, scope());
 };
 onToggle($("show-handles"), showHandles);
+on("opening", () => ($("box-scope").value = ""));
 on("step", showHandles);
 on("view", showFields);
 on("place", showFields);

@@ -1,10 +1,11 @@
 // Start the page, and run its header.
 
-import { request } from "./api.js";
+import { Refusal, request } from "./api.js";
 import "./clips.js";
 import "./cuts.js";
 import { open, watch } from "./disk.js";
 import { $, list, toast } from "./dom.js";
+import { dropFailed } from "./edits.js";
 import "./handles.js";
 import "./look.js";
 import "./sharing.js";
@@ -12,7 +13,10 @@ import "./shortcuts.js";
 import { on, travel } from "./store.js";
 import "./timeline.js";
 
-addEventListener("unhandledrejection", ({ reason }) => toast(reason.message, true));
+addEventListener("unhandledrejection", (event) => {
+  toast(event.reason.message, true);
+  if (event.reason instanceof Refusal) event.preventDefault();
+});
 
 const root = document.documentElement;
 root.dataset.theme = localStorage.getItem("flipcel theme") ?? "";
@@ -23,11 +27,13 @@ $("theme").onclick = () => {
 
 $("undo").onclick = () => travel("undo", "redo");
 $("redo").onclick = () => travel("redo", "undo");
+$("drop-failed").onclick = dropFailed;
 
 on("view", ({ view, error, undo, redo }) => {
   const problems = error ? [error] : view.problems;
   list($("problem-list"), "problem-template", problems, (line, text) => (line.textContent = text));
   $("problems").hidden = !problems.length;
+  $("drop-failed").hidden = !view?.failed.length;
   $("undo").disabled = !undo.length;
   $("redo").disabled = !redo.length;
   for (const id of ["save", "export", "copy-python"]) $(id).disabled = !view;

@@ -44,19 +44,32 @@ function drawArt() {
 function drawCuts() {
   const [under, over] = [cleared($("sheet-wash")), cleared($("sheet-cuts"))];
   if (!state.view) return;
-  const { rects, empty, clip } = state.view;
+  const { rects, empty, clip, slicing } = state.view;
   const [blank, inClip] = [new Set(empty), new Set(clip?.places.map((place) => place.frame))];
-  const roomForNumber = 12 + 6 * String(rects.length).length;
   Object.assign(under, { globalAlpha: 0.25, fillStyle: IN_CLIP });
+  for (const number of inClip) under.fillRect(...inDevicePixels(rects[number]));
+
+  const sideOf = (rect) => Math.min(rect[2], rect[3]) * camera.zoom;
+  // Small cells get faint lines, which would otherwise hide the art.
+  Object.assign(over, { globalAlpha: slicing?.grid ? Math.min(0.2 + sideOf(rects[0]) / 60, 0.8) : 0.8, fillStyle: CUT });
+  for (const rect of slicing?.grid ? bands(rects) : rects) drawEdges(over, ...inDevicePixels(rect));
+
   over.font = `${10 * devicePixelRatio}px system-ui, sans-serif`;
-  rects.map(inDevicePixels).forEach(([x, y, width, height], number) => {
-    if (x > over.canvas.width || y > over.canvas.height || x + width < 0 || y + height < 0) return;
-    const side = Math.min(width, height) / devicePixelRatio;
-    if (inClip.has(number)) under.fillRect(x, y, width, height);
-    // Small cells get faint lines, which would otherwise hide the art.
-    drawEdges(Object.assign(over, { globalAlpha: Math.min(0.15 + side / 60, 0.7), fillStyle: CUT }), x, y, width, height);
-    if (side >= roomForNumber) drawNumber(over, number, x, y, blank.has(number), inClip.has(number));
+  const roomForNumber = 12 + 6 * String(rects.length).length;
+  rects.forEach((rect, number) => {
+    if (sideOf(rect) < roomForNumber) return;
+    const [x, y, width, height] = inDevicePixels(rect);
+    const isSeen = x < over.canvas.width && y < over.canvas.height && x + width > 0 && y + height > 0;
+    if (isSeen) drawNumber(over, number, x, y, blank.has(number), inClip.has(number));
   });
+}
+
+/** A grid's columns and rows, which are far fewer to draw than its cells. */
+function bands(cells) {
+  const [[left, top], [x, y, width, height]] = [cells[0], cells.at(-1)];
+  const columns = cells.filter((cell) => cell[1] === top).map((cell) => [cell[0], top, cell[2], y + height - top]);
+  const rows = cells.filter((cell) => cell[0] === left).map((cell) => [left, cell[1], x + width - left, cell[3]]);
+  return [...columns, ...rows];
 }
 
 function drawEdges(context, x, y, width, height) {

@@ -50,7 +50,7 @@ onDrag(cards, (event) => {
     each.classList.toggle("after", index === target && target > from);
   });
   return {
-    click() {},
+    click: () => showPlace(firstShown() + from),
     move(dx, _, { clientX }) {
       const { left, right } = $("strip").getBoundingClientRect();
       $("strip").scrollLeft += Math.min(clientX - left - SCROLLING_EDGE, 0) + Math.max(clientX - right + SCROLLING_EDGE, 0);
@@ -77,7 +77,9 @@ function showCard(card, place, index, part) {
   number.textContent = place.frame;
   marks.textContent = place.marks.join(", ");
   card.classList.toggle("chosen", at === state.place);
-  Object.assign(button, { ariaLabel: `Place ${at}: frame ${place.frame}`, onclick: () => showPlace(at) });
+  button.ariaLabel = `Place ${at}: frame ${place.frame}`;
+  // This is for the keyboard. A pointer also clicks at the end of a drag, so its clicks are told apart there.
+  button.onclick = ({ detail }) => detail || showPlace(at);
   input.ariaLabel = `Milliseconds at place ${at}`;
   fill(input, rounded(place.ms, 1));
   onValue(input, (ms) => changePlaces((places) => (places[at].ms = ms), `ms ${at}`));

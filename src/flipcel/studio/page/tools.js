@@ -82,7 +82,7 @@ function withinPicture(rect, keepSize) {
 function hint({ view, chosen }) {
   if (tool() === "key") return "Click the colour that should be transparent.";
   if (tool() === "rect") return "Drag round each frame. Drag a rectangle to move it, or its corner to resize it.";
-  if (view.clip?.inferred) return "Click frames to make a clip. Drag to pan, scroll to zoom.";
+  if (view.clip?.inferred) return "Click frames to make a clip. Scroll to zoom.";
   return `Click frames to add them to ${chosen}. Shift-click adds a run.`;
 }
 
