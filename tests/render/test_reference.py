@@ -70,3 +70,20 @@ def test_each_render_is_a_new_picture(renderer):
     for dot.x in range(3):
         pictures.append(stage.render(renderer=renderer))
     assert [picture[0, :, 3].argmax() for picture in pictures] == [0, 1, 2]
+
+
+def test_a_frame_larger_than_a_page(renderer):
+    pixels = np.random.default_rng(0).integers(0, 256, (3, 2500, 4), np.uint8) | np.uint8([0, 0, 0, 255])
+    stage = fc.Stage(100, 3)
+    stage.add(fc.Sheet([pixels], pivot=(0, 0)), x=-2400)
+    assert np.array_equal(stage.render(renderer=renderer), pixels[:, 2400:])
+
+
+def test_a_crowd_of_several_batches_keeps_its_order(renderer):
+    stage, count = fc.Stage(300, 1), 100_000
+    order = np.arange(count)
+    colors = np.stack([order % 256, order // 256 % 256, order // 65536], axis=1)
+    crowd = stage.add_many(block(1, 1, (255,) * 4, pivot=(0, 0)), x=order * 300 // count, tint=colors)
+    crowd[50_000].scale_y = 2
+    last_at = np.searchsorted(crowd.x, np.arange(300), "right") - 1
+    assert np.array_equal(stage.render(renderer=renderer)[0, :, :3], colors[last_at])

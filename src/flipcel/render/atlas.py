@@ -35,7 +35,7 @@ class Atlas:
             return 0, 0, 0
         if max(width, height) > PAGE_SIDE - _GAP:
             page, left, top = len(self.pages), 0, 0
-            self.pages.append(np.ascontiguousarray(picture))
+            self.pages.append(np.array(picture, order="C"))
         else:
             left, top = self._find_room(width + _GAP, height + _GAP)
             page = self._open_page

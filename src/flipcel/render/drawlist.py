@@ -1,6 +1,7 @@
 """The draw list: the only thing that a renderer sees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,3 +45,16 @@ class DrawList:
     """Shape (n, 4): tint and opacity, as straight RGBA."""
     additive: NDArray[np.bool_] | None = None
     """These rows are added to the picture instead, in all four channels."""
+
+
+def joined(parts: list[DrawList]) -> DrawList:
+    """The rows of several lists for one picture, one after another."""
+    if len(parts) == 1:
+        return parts[0]
+    columns: dict[str, Any] = {}
+    for name, plain in {"frame": 0, "x": 0, "y": 0, "warp": 0, "color": 255, "additive": False}.items():
+        pieces = [getattr(part, name) for part in parts]
+        if (some := next((piece for piece in pieces if piece is not None), None)) is not None:
+            blanks = (np.broadcast_to(some.dtype.type(plain), (len(part.frame), *some.shape[1:])) for part in parts)
+            columns[name] = np.concatenate([a if a is not None else b for a, b in zip(pieces, blanks, strict=True)])
+    return replace(parts[0], **columns)

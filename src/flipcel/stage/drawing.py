@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from flipcel.errors import MAX_SPRITES, FlipcelError
 from flipcel.render.atlas import HEIGHT, WIDTH
-from flipcel.render.drawlist import DrawList
+from flipcel.render.drawlist import DrawList, joined
 from flipcel.stage.camera import Camera
 from flipcel.stage.cels import FLIPS
 from flipcel.stage.ordering import back_to_front
@@ -20,24 +20,32 @@ if TYPE_CHECKING:
 
 _FURTHEST = 1 << 29
 _SMALL_REACH = 64
+_BATCH = 1 << 15
 
 
 def draw_list(stage: "Stage", scene: Scene) -> DrawList:
     # Users' columns may hold NaN and infinities. Culling drops those places, and `warps` those shapes.
     with np.errstate(all="ignore"):
-        camera = stage.camera
-        rows = back_to_front(scene, in_view(scene, camera), stage.sort_by_y)
-        pose = Pose(scene, rows)
-        x, y = (_scrolled(pose, camera, axis) for axis in (0, 1))
-        if pose.uses("repeat_x", "repeat_y"):
-            pose, x, y = _repeated(pose, camera, x, y)
-        frame, x, y, warp = _geometry(pose, camera, x, y)
-        additive = np.array(pose["additive"]) if pose.uses("additive") else None
-        places = x.astype(np.int32), y.astype(np.int32)
-        atlas = pose.cels.atlas
-        return DrawList(
-            *camera.view, stage.background, stage.smooth, atlas, frame, *places, warp, _colors(pose), additive
-        )
+        rows = back_to_front(scene, in_view(scene, stage.camera), stage.sort_by_y)
+        return joined([_rows_of(stage, Pose(scene, batch)) for batch in _batches(rows)])
+
+
+def _batches(rows: Rows) -> list[Rows]:
+    """Pieces small enough that NumPy's temporary arrays stay in the processor's cache."""
+    if isinstance(rows, slice):
+        return [slice(at, min(at + _BATCH, rows.stop)) for at in range(rows.start, rows.stop, _BATCH)] or [rows]
+    return [rows[at : at + _BATCH] for at in range(0, len(rows), _BATCH)] or [rows]
+
+
+def _rows_of(stage: "Stage", pose: Pose) -> DrawList:
+    camera, cels = stage.camera, pose.cels
+    x, y = _scrolled(pose, camera, 0), _scrolled(pose, camera, 1)
+    if pose.uses("repeat_x", "repeat_y"):
+        pose, x, y = _repeated(pose, camera, x, y)
+    frame, x, y, warp = _geometry(pose, camera, x, y)
+    additive = np.array(pose["additive"]) if pose.uses("additive") else None
+    columns = frame, x.astype(np.int32), y.astype(np.int32), warp, _colors(pose), additive
+    return DrawList(*camera.view, stage.background, cels.smooth, cels.atlas, *columns)
 
 
 def view_of(pose: Pose, camera: Camera, axis: int) -> tuple[Any, Any]:
@@ -52,9 +60,15 @@ def view_of(pose: Pose, camera: Camera, axis: int) -> tuple[Any, Any]:
 
 def in_view(scene: Scene, camera: Camera) -> Rows:
     """The living, visible sprites that may touch the picture."""
-    rows, tracks = scene.table.used(), scene.playback.tracks
-    pose = Pose(scene, rows)
-    keep = pose["track"] != 0
+    rows = scene.table.used()
+    masks = [_may_show(Pose(scene, batch), camera) for batch in _batches(rows)]
+    keep = np.concatenate(masks) if len(masks) > 1 else masks[0]
+    return rows if np.count_nonzero(keep) == len(keep) else keep.nonzero()[0]
+
+
+def _may_show(pose: Pose, camera: Camera) -> Mask:
+    tracks = pose.scene.playback.tracks
+    keep: Mask = pose["track"] != 0
     reach: Any = max(tracks.reaches)
     if reach > _SMALL_REACH:
         reach = tracks.fact("reach", pose["track"])
@@ -72,7 +86,7 @@ def in_view(scene: Scene, camera: Camera) -> Rows:
         if pose.uses("repeat_" + name):
             inside |= pose["repeat_" + name] & np.isfinite(pose[name] - centre)
         keep &= inside
-    return rows if np.count_nonzero(keep) == len(keep) else keep.nonzero()[0]
+    return keep
 
 
 def _scrolled(pose: Pose, camera: Camera, axis: int) -> Floats:

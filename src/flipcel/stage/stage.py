@@ -277,9 +277,7 @@ class Stage:
         """All that a renderer needs to draw this moment."""
         self._scene.playback.tidy()
         drawn = drawing.draw_list(self, self._scene)
-        if self.debug:
-            self._overlay.add_to(drawn, self, self._scene)
-        return drawn
+        return self._overlay.over(drawn, self, self._scene) if self.debug else drawn
 
     def render(self, *, out: Pixels | None = None, renderer: str = "cpu") -> Pixels:
         """The picture as straight RGBA, in a new array or in `out`. `renderer="gpu"` draws it with OpenGL."""
