@@ -14,7 +14,8 @@ from flipcel.sheet.frame import Point
 
 FLIPS = 4
 """Cel `c` has rows 4c to 4c + 3 of the atlas's frame table: as drawn, and mirrored in x, in y and in both."""
-_BOOKKEEPING_BYTES = 2048
+_CEL_BYTES, _SHEET_BYTES = 1024, 8192
+"""Roughly what the bookkeeping for each takes."""
 _FACTS = np.dtype(
     [(name, "f8") for name in ("left", "top", "width", "height", "reach", "stored_x", "stored_y")]
     + [("number", "p"), ("angles", "p")]
@@ -64,9 +65,9 @@ class Cels:
             angles = [baked(frame, offset, turn) for turn in range(len(frame.turns) + 1)]
             self._known[key] = self._add(angles, number)
             self.angle_counts.add(len(angles))
-            size = sum(each.image.nbytes + _BOOKKEEPING_BYTES for each, _ in angles)
+            size = sum(each.image.nbytes + _CEL_BYTES for each, _ in angles)
             if sheet not in self.bytes_by_sheet:
-                size += getattr(frame.image.base, "nbytes", 0)  # A view keeps its whole page alive.
+                size += _SHEET_BYTES + getattr(frame.image.base, "nbytes", 0)  # A view keeps its whole page alive.
             self.bytes_by_sheet[sheet] = self.bytes_by_sheet.get(sheet, 0) + size
             self.bytes += size
         return self._known[key]

@@ -1,5 +1,6 @@
 """From sprites to a draw list: culling, order, camera, flips and colour are all settled here."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,13 +14,12 @@ from flipcel.stage.cels import FLIPS
 from flipcel.stage.ordering import back_to_front
 from flipcel.stage.pose import Affine, Pose
 from flipcel.stage.scene import Scene
-from flipcel.stage.table import Floats, Mask, Rows, expand, listed, subset, varies
+from flipcel.stage.table import Floats, Mask, Rows, listed, subset, varies
 
 if TYPE_CHECKING:
     from flipcel.stage.stage import Stage
 
 _FURTHEST = 1 << 29
-_SMALL_REACH = 64
 _BATCH = 1 << 15
 
 
@@ -44,8 +44,10 @@ def _rows_of(stage: "Stage", pose: Pose) -> DrawList:
         pose, x, y = _repeated(pose, camera, x, y)
     frame, x, y, warp = _geometry(pose, camera, x, y)
     additive = np.array(pose["additive"]) if pose.uses("additive") else None
-    columns = frame, x.astype(np.int32), y.astype(np.int32), warp, _colors(pose), additive
-    return DrawList(*camera.view, stage.background, cels.smooth, cels.atlas, *columns)
+    (width, height), places = camera.view, (x.astype(np.int32), y.astype(np.int32))
+    return DrawList(
+        width, height, stage.background, cels.smooth, cels.atlas, frame, *places, warp, _colors(pose), additive
+    )
 
 
 def view_of(pose: Pose, camera: Camera, axis: int) -> tuple[Any, Any]:
@@ -67,13 +69,8 @@ def in_view(scene: Scene, camera: Camera) -> Rows:
 
 
 def _may_show(pose: Pose, camera: Camera) -> Mask:
-    tracks = pose.scene.playback.tracks
     keep: Mask = pose["track"] != 0
-    reach: Any = max(tracks.reaches)
-    if reach > _SMALL_REACH:
-        reach = tracks.fact("reach", pose["track"])
-    if pose.uses("scale_x", "scale_y"):
-        reach = np.minimum(reach * np.maximum(np.abs(pose["scale_x"]), np.abs(pose["scale_y"])) + 1, _FURTHEST)
+    reach = np.minimum(pose.reach(), _FURTHEST)
     if pose.uses("visible", "parent"):
         keep &= pose["visible"]
     for axis, name in enumerate("xy"):
@@ -96,29 +93,35 @@ def _scrolled(pose: Pose, camera: Camera, axis: int) -> Floats:
 
 def _repeated(pose: Pose, camera: Camera, x: Floats, y: Floats) -> tuple[Pose, Floats, Floats]:
     """Give each repeating sprite a row for every copy in view."""
-    places, rows = [x, y], listed(pose.rows)
-    for axis, (name, size) in enumerate((("x", "width"), ("y", "height"))):
-        tiles = np.flatnonzero(pose["repeat_" + name])
-        if not len(tiles):
-            continue
-        tile = Pose(pose.scene, rows.take(tiles))
-        period = tile.cels.fact(size, tile.cel) * np.abs(tile["scale_" + name])
-        period = np.clip(np.nan_to_num(period if tile.cels.smooth else np.floor(period)), 1, _FURTHEST)
-        # Copies are counted from the one whose middle is nearest the view's.
-        middle = tile.frame_map(tile.cel, 0.0, snapped=False).at(*[tile.cels.fact(size, tile.cel) / 2] * 2)[axis]
-        nearest = np.rint((camera.view[axis] / 2 - places[axis][tiles] - np.nan_to_num(middle)) / period)
-        each_side = np.ceil(camera.view[axis] / 2 / view_of(tile, camera, axis)[1] / period)
-        if (2 * each_side + 1).sum() > MAX_SPRITES:
-            raise FlipcelError(f"a repeating background needs over {MAX_SPRITES:,} copies; zoom in or enlarge it")
-        counts = np.ones(len(rows), np.intp)
-        counts[tiles] = 2 * each_side + 1
-        steps, firsts = np.zeros((2, len(rows)))
-        steps[tiles], firsts[tiles] = period, nearest - each_side
-        source, copy = expand(counts)
-        rows, places = rows.take(source), [each.take(source) for each in places]
-        places[axis] += (firsts.take(source) + copy) * steps.take(source)
-        pose = Pose(pose.scene, rows)
-    return pose, places[0], places[1]
+    tiles = np.flatnonzero(pose["repeat_x"] | pose["repeat_y"]).tolist()
+    if not tiles:
+        return pose, x, y
+    copies = [[_copies(pose, camera, tile, axis, (x, y)[axis][tile]) for axis in (0, 1)] for tile in tiles]
+    counts = np.ones(len(x), np.intp)
+    counts[tiles] = [min(len(across) * len(down), MAX_SPRITES) for across, down in copies]
+    if counts.sum() >= MAX_SPRITES:
+        raise FlipcelError(f"a repeating background needs {MAX_SPRITES:,} copies or more; zoom in or enlarge it")
+    x, y, ends = x.repeat(counts), y.repeat(counts), counts.cumsum()
+    for tile, (across, down) in zip(tiles, copies, strict=True):
+        grid = slice(ends[tile] - counts[tile], ends[tile])
+        x[grid].reshape(len(down), -1)[:], y[grid].reshape(len(down), -1)[:] = across, down[:, None]
+    return Pose(pose.scene, listed(pose.rows).repeat(counts)), x, y
+
+
+def _copies(pose: Pose, camera: Camera, tile: int, axis: int, place: float) -> Floats:
+    """Where one sprite's copies lie along an axis."""
+    wanted = pose["repeat_" + "xy"[axis]], pose.scale("xy"[axis]), view_of(pose, camera, axis)[1]
+    repeats, scale, zoom = (each[tile] if varies(each) else each for each in wanted)
+    facts = pose.cels.facts.values[pose.cel[tile]]
+    corner, size = facts[("left", "top")[axis]] * scale, facts[("width", "height")[axis]] * scale
+    period = abs(size) if pose.cels.smooth else abs(size) // 1
+    if not (repeats and 1 <= period < _FURTHEST):
+        return np.array([place])
+    half = camera.view[axis] / 2
+    from_middle = (place + corner + size / 2 - half + period / 2) % period - period / 2
+    each_side = min(math.ceil(half / zoom / period), MAX_SPRITES)
+    nearest = half + from_middle - corner - size / 2
+    return np.arange(-each_side, each_side + 1) * float(period) + float(nearest if pose.cels.smooth else round(nearest))
 
 
 def _geometry(

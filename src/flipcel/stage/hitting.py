@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _SAMPLES_AT_ONCE = 1 << 18
 _SAMPLES_A_SIDE = 1024
+_FEW_PAIRS = 1024
 _TOUCHING = 1e-4
 
 
@@ -111,6 +112,8 @@ def hits(
     """
     check_same_stage(a, b, "hits")
     with np.errstate(all="ignore"):
+        if box is None and other_box is None and _all_far_apart(a, b):
+            return np.zeros(0, np.intp), np.zeros(0, np.intp)
         first, second = _shapes(a, box, pixels), _shapes(b, other_box, pixels)
         bounds = first.bounds(), second.bounds()
         i, j = overlapping(*bounds)
@@ -124,6 +127,15 @@ def hits(
     count = b._count() or 1
     i, j = np.divmod(np.sort(first.positions[i].astype(np.int64) * count + second.positions[j]), count)
     return i.astype(np.intp, copy=False), j.astype(np.intp, copy=False)
+
+
+def _all_far_apart(a: Handle[Any, Any], b: Handle[Any, Any]) -> bool:
+    """A quick answer for the few sprites of a small game, which on most frames hit nothing."""
+    if (a._count() or 1) * (b._count() or 1) > _FEW_PAIRS:
+        return False
+    first, second = Pose(a._scene, a._members()[0]), Pose(b._scene, b._members()[0])
+    distance = np.hypot(first["x"][:, None] - second["x"], first["y"][:, None] - second["y"])
+    return not (first.reach() >= (distance - second.reach()).T).any()
 
 
 def _shapes(handle: Handle[Any, Any], box: str | None, pixels: bool) -> Shapes:

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 _TURNED_WITH_PARENT = {"scale_x": np.multiply, "scale_y": np.multiply, "flip_x": np.not_equal, "flip_y": np.not_equal}
 _SHARED_WITH_PARENT = {"alpha": np.multiply, "visible": np.logical_and}
+_SMALL_REACH = 64
 _PARENTS_OWN = ("fixed", "parallax", "z")
+_INHERITED = {"x", "y", "angle", *_TURNED_WITH_PARENT, *_SHARED_WITH_PARENT, *_PARENTS_OWN}
 
 
 class Affine(NamedTuple):
@@ -54,6 +56,7 @@ class Pose:
             self.children: Indices = (parents >= 0).nonzero()[0]
             if len(self.children):
                 self.parents = Pose(scene, parents.take(self.children))
+                self._upright = self._of_children("upright")
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._values:
@@ -65,12 +68,12 @@ class Pose:
         return not self.scene.table.columns.keys().isdisjoint(names)
 
     def _inherited(self, name: str, own: Any, parents: "Pose") -> Any:
-        if not self.uses(name) and name != "visible":
+        if name not in _INHERITED or not (self.uses(name) or name == "visible"):
             return own
-        values = np.array(np.broadcast_to(own, self["track"].shape) if name == "visible" else own)
-        mine, upright = values[self.children], self._of_children("upright")
+        values = own.copy() if varies(own) else np.full(len(self["track"]), own)
+        mine, upright = values[self.children], self._upright
         if name in ("x", "y"):
-            mine += parents[name] + np.nan_to_num(self._sockets["xy".index(name)])
+            mine += parents[name] + self._socket(name)
         elif name == "angle":
             mine = np.where(upright, mine, parents.shown_angle + np.where(parents.mirrored, -mine, mine))
         elif name in _TURNED_WITH_PARENT:
@@ -97,6 +100,20 @@ class Pose:
                 offsets[:, here] = np.array(self.parents.point(name))[:, here]
         return offsets
 
+    def _socket(self, axis: str) -> Floats:
+        offsets = self._sockets["xy".index(axis)]
+        return np.where(np.isnan(offsets), 0, offsets)
+
+    def reach(self) -> Any:
+        """No pixel of a sprite is further than this from its place."""
+        tracks = self.scene.playback.tracks
+        reach: Any = max(tracks.reaches)
+        if reach > _SMALL_REACH:  # Else the largest will do for all.
+            reach = tracks.fact("reach", self["track"])
+        if self.uses("scale_x", "scale_y"):
+            return reach * np.maximum(np.abs(self["scale_x"]), np.abs(self["scale_y"])) + 1
+        return reach
+
     def of_root(self, values: Callable[["Pose"], Any]) -> Any:
         """`values(pose)` for each sprite, taken from the top of its chain of attachments."""
         if self.parents is None:
@@ -112,8 +129,7 @@ class Pose:
             return places
         places = places + 0.5
         if self.parents is not None:
-            socket = np.nan_to_num(self._sockets["xy".index(axis)])
-            places[self.children] = self.parents.place(axis) + (socket + self._of_children(axis) + 0.5)
+            places[self.children] = self.parents.place(axis) + (self._socket(axis) + self._of_children(axis) + 0.5)
         return np.floor(places, out=places)
 
     @cached_property
