@@ -41,14 +41,22 @@ export class Camera {
     const [start, size] = [this.#subject.slice(0, 2), this.#subject.slice(2)];
     const zooms = this.#room.map((room, axis) => Math.max(room - 2 * this.border, 1) / size[axis]);
     const zoom = crisp(Math.min(...zooms, LARGEST_FIT));
-    this.#move(zoom, this.#room.map((room, axis) => room / 2 - (start[axis] + size[axis] / 2) * zoom), true);
+    this.#move(
+      zoom,
+      this.#room.map((room, axis) => room / 2 - (start[axis] + size[axis] / 2) * zoom),
+      true,
+    );
   }
 
   /** Go a step in (1) or out (-1), about a place in the panel. */
   zoomBy(way, about = this.#room.map((room) => room / 2)) {
     const zooms = ZOOMS.map(crisp);
     const zoom = way > 0 ? zooms.find((each) => each > this.zoom) : zooms.findLast((each) => each < this.zoom);
-    if (zoom) this.#move(zoom, about.map((at, axis) => at - ((at - this.corner[axis]) * zoom) / this.zoom));
+    if (zoom)
+      this.#move(
+        zoom,
+        about.map((at, axis) => at - ((at - this.corner[axis]) * zoom) / this.zoom),
+      );
   }
 
   /** A drag that pans. */
@@ -73,7 +81,11 @@ export class Camera {
   }
 
   #move(zoom, corner, fitted = false) {
-    Object.assign(this, { zoom, fitted, corner: corner.map((at) => Math.round(at * devicePixelRatio) / devicePixelRatio) });
+    Object.assign(this, {
+      zoom,
+      fitted,
+      corner: corner.map((at) => Math.round(at * devicePixelRatio) / devicePixelRatio),
+    });
     this.onchange();
   }
 

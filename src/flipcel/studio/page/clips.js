@@ -19,7 +19,9 @@ onValue($("fps"), (fps) => setClip({ fps, ms: undefined }, "fps"));
 onValue($("direction"), (direction) => setClip({ direction }));
 onValue($("repeat"), (repeat) => setClip({ repeat }, "repeat"));
 onValue($("add-frames"), (text) => {
-  const frames = [...text.matchAll(/(\d+)(?:-(\d+))?/g)].flatMap(([, from, to]) => run(Number(from), Number(to ?? from)));
+  const frames = [...text.matchAll(/(\d+)(?:-(\d+))?/g)].flatMap(([, from, to]) =>
+    run(Number(from), Number(to ?? from)),
+  );
   const count = state.view.rects.length;
   if (frames.some((frame) => frame >= count)) return toast(`The frames run from 0 to ${count - 1}.`, true);
   $("add-frames").value = "";
@@ -29,7 +31,10 @@ onValue($("add-frames"), (text) => {
 function entries({ view, chosen }) {
   const working = view.clips.filter((clip) => !view.broken.includes(clip.name));
   const broken = view.broken.map((name) => ({ name, broken: true, about: "Needs mending" }));
-  const all = [...broken, ...working.map((clip) => ({ ...clip, about: `${plural(clip.count, "frame")}, ${rounded(clip.seconds, 2)} s` }))];
+  const all = [
+    ...broken,
+    ...working.map((clip) => ({ ...clip, about: `${plural(clip.count, "frame")}, ${rounded(clip.seconds, 2)} s` })),
+  ];
   return all.some((clip) => clip.name === chosen) ? all : [{ name: chosen, about: "No frames yet" }, ...all];
 }
 

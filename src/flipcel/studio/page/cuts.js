@@ -31,7 +31,9 @@ function onTyped(input, use) {
 for (const kind of ["cell", "grid"]) {
   ["w", "h"].forEach((side, axis) => {
     const id = `${kind}-${side}`;
-    onTyped($(id), (value) => setGrid((...now) => ({ ...NO_CUTS, [kind]: sizeOf(kind, ...now).with(axis, value) }), id));
+    onTyped($(id), (value) =>
+      setGrid((...now) => ({ ...NO_CUTS, [kind]: sizeOf(kind, ...now).with(axis, value) }), id),
+    );
   });
 }
 for (const gap of ["margin", "spacing"]) onTyped($(gap), (value) => setGrid(() => ({ [gap]: value }), gap));
@@ -68,7 +70,8 @@ function show() {
   const by = tool() === "rect" ? "rects" : cutBy(edits);
   fill($("cut-by"), by);
   for (const field of $("cuts").querySelectorAll("[data-for]")) field.hidden = !field.dataset.for.includes(by);
-  for (const kind of ["cell", "grid"]) sizeOf(kind, edits, view).forEach((value, axis) => fill($(`${kind}-${"wh"[axis]}`), value));
+  for (const kind of ["cell", "grid"])
+    sizeOf(kind, edits, view).forEach((value, axis) => fill($(`${kind}-${"wh"[axis]}`), value));
   for (const gap of ["margin", "spacing"]) fill($(gap), edits.load[gap] ?? 0);
   $("by-columns").checked = edits.load.order === "columns";
   // A key with an alpha of its own is "transparent", which clears nothing.

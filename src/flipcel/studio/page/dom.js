@@ -17,7 +17,7 @@ export const isTyping = () => typingIn !== null;
 
 /** Show a value, unless the user is halfway through typing another. */
 export function fill(input, value) {
-  if (input !== typingIn) input.value = typeof value === "number" ? rounded(value) : value ?? "";
+  if (input !== typingIn) input.value = typeof value === "number" ? rounded(value) : (value ?? "");
 }
 
 export const rounded = (number, places = 3) => Number(number.toFixed(places));
@@ -66,7 +66,9 @@ export function lay(element, rect) {
 export function dragged(rect, corner, steps) {
   const [[x, width], [y, height]] = [0, 1].map((axis) => {
     const ends = [rect[axis], rect[axis] + rect[axis + 2]];
-    const [a, b] = ends.map((end, side) => (!corner || Number(corner[axis]) === side ? end + Math.round(steps[axis]) : end));
+    const [a, b] = ends.map((end, side) =>
+      !corner || Number(corner[axis]) === side ? end + Math.round(steps[axis]) : end,
+    );
     return [Math.min(a, b), Math.abs(b - a)];
   });
   return [x, y, width, height];

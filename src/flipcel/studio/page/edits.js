@@ -29,7 +29,10 @@ export function removeRect(number) {
       if (Array.isArray(call.ms)) call.ms = pick(call.ms);
       if (Array.isArray(call.offset?.[0])) call.offset = pick(call.offset);
       for (const [mark, at] of Object.entries(call.marks ?? {})) {
-        call.marks[mark] = [at].flat().map((place) => kept.indexOf(place)).filter((place) => place >= 0);
+        call.marks[mark] = [at]
+          .flat()
+          .map((place) => kept.indexOf(place))
+          .filter((place) => place >= 0);
       }
     }
     for (const calls of ["clips", "boxes"]) edits[calls] = edits[calls].filter((call) => call.frames?.length !== 0);

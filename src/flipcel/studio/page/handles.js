@@ -17,7 +17,12 @@ const colorOf = (name) => BOX_COLORS[boxNames.indexOf(name) % BOX_COLORS.length]
 /** Where a rectangle of the frame lies in the preview, which may be flipped. */
 function inPanel(frame, rect) {
   const [x, y] = flips().map((flip, axis) => (flip ? frame.size[axis] - rect[axis] - rect[axis + 2] : rect[axis]));
-  return [frame.corner[0] + x * frame.zoom, frame.corner[1] + y * frame.zoom, rect[2] * frame.zoom, rect[3] * frame.zoom];
+  return [
+    frame.corner[0] + x * frame.zoom,
+    frame.corner[1] + y * frame.zoom,
+    rect[2] * frame.zoom,
+    rect[3] * frame.zoom,
+  ];
 }
 
 function layPivot(frame, pivot) {
@@ -88,7 +93,14 @@ function showBox(row, [name, box]) {
   numbers.forEach((input, index) => {
     input.ariaLabel = input.title = `${name} ${["x", "y", "width", "height"][index]}`;
     fill(input, box[index]);
-    onValue(input, () => setBox(name, numbers.map((each) => Number(each.value)), scope(), `box ${name}`));
+    onValue(input, () =>
+      setBox(
+        name,
+        numbers.map((each) => Number(each.value)),
+        scope(),
+        `box ${name}`,
+      ),
+    );
   });
   const button = row.querySelector("button");
   button.ariaLabel = button.title = `${isOwn ? "Revert" : "Delete"} box ${name}`;
@@ -109,7 +121,13 @@ function showFields({ view, edits }) {
 }
 
 for (const id of ["pivot-x", "pivot-y"]) {
-  onValue($(id), () => setPivot([$("pivot-x"), $("pivot-y")].map((input) => Number(input.value)), chosenPlace().frame, "pivot"));
+  onValue($(id), () =>
+    setPivot(
+      [$("pivot-x"), $("pivot-y")].map((input) => Number(input.value)),
+      chosenPlace().frame,
+      "pivot",
+    ),
+  );
 }
 onValue($("pivot-preset"), (preset) => {
   $("pivot-preset").value = "";
@@ -119,7 +137,14 @@ $("new-box").onclick = () => {
   pause();
   const [width, height] = state.view.rects[chosenPlace().frame].slice(2);
   const box = [width / 4, height / 4, width / 2, height / 2].map(Math.round);
-  setBox(unused("box", chosenPlace().boxes.map(([name]) => name)), box, scope());
+  setBox(
+    unused(
+      "box",
+      chosenPlace().boxes.map(([name]) => name),
+    ),
+    box,
+    scope(),
+  );
 };
 onToggle($("show-handles"), showHandles);
 on("opening", () => ($("box-scope").value = ""));

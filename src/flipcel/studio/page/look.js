@@ -10,7 +10,14 @@ function apply() {
   const angles = Number($("angles").value);
   Object.assign($("angle"), { disabled: angles === 1, step: 360 / angles, max: 360 - 360 / angles });
   const [flip_x, flip_y] = ["flip-x", "flip-y"].map((id) => $(id).ariaPressed === "true");
-  const look = { flip_x, flip_y, angles, angle: Number($("angle").value), swaps: [...swaps], shades: $("shades").checked };
+  const look = {
+    flip_x,
+    flip_y,
+    angles,
+    angle: Number($("angle").value),
+    swaps: [...swaps],
+    shades: $("shades").checked,
+  };
   schedule(() => (state.look = look), "look");
 }
 

@@ -21,7 +21,9 @@ addEventListener("unhandledrejection", (event) => {
 const root = document.documentElement;
 root.dataset.theme = localStorage.getItem("flipcel theme") ?? "";
 $("theme").onclick = () => {
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   localStorage.setItem("flipcel theme", (root.dataset.theme = isDark ? "light" : "dark"));
 };
 

@@ -6,7 +6,11 @@ import { outline } from "./sheet.js";
 import { announce, choosePlace, on, state } from "./store.js";
 
 const BORDER = 8;
-const GHOSTS = [[-2, 0.12], [1, 0.18], [-1, 0.32]];
+const GHOSTS = [
+  [-2, 0.12],
+  [1, 0.18],
+  [-1, 0.32],
+];
 
 const player = new FlipcelPlayer($("player"));
 /** Whether the user wants it still. A finite clip also stops by itself, but then plays again when it changes. */
@@ -106,7 +110,10 @@ on("camera", showStep);
 player.onchange = () => shown && announce("step");
 on("opening", () => (camera.fitted = true));
 $("preview").ondblclick = () => camera.fit();
-onDrag($("preview"), ({ target, pointerType }) => pointerType === "mouse" && !target.closest("#pivot, .box") && camera.panning());
+onDrag(
+  $("preview"),
+  ({ target, pointerType }) => pointerType === "mouse" && !target.closest("#pivot, .box") && camera.panning(),
+);
 
 $("play").onclick = () => {
   if (!shown || player.playing) return pause();

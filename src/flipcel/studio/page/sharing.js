@@ -15,7 +15,13 @@ $("export").onclick = async () => {
   const scale = Number($("scale").value);
   const animation = isAtlas() ? {} : { clip: chosen || null, scale: scale === 1 ? null : scale };
   toast("Exporting…");
-  const { blob, name, notes } = await requestFile("export", { file, edits, look, format: $("format").value, ...animation });
+  const { blob, name, notes } = await requestFile("export", {
+    file,
+    edits,
+    look,
+    format: $("format").value,
+    ...animation,
+  });
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -27,6 +33,9 @@ $("copy-python").onclick = async () => {
   $("python").textContent = state.view.python;
   $("copied").textContent = "";
   ask($("python-dialog"));
-  const copied = await navigator.clipboard.writeText(state.view.python).then(() => true, () => false);
+  const copied = await navigator.clipboard.writeText(state.view.python).then(
+    () => true,
+    () => false,
+  );
   $("copied").textContent = copied ? "Copied to the clipboard." : "Select the text to copy it.";
 };

@@ -51,7 +51,10 @@ function drawCuts() {
 
   const sideOf = (rect) => Math.min(rect[2], rect[3]) * camera.zoom;
   // Small cells get faint lines, which would otherwise hide the art.
-  Object.assign(over, { globalAlpha: slicing?.grid ? Math.min(0.2 + sideOf(rects[0]) / 60, 0.8) : 0.8, fillStyle: CUT });
+  Object.assign(over, {
+    globalAlpha: slicing?.grid ? Math.min(0.2 + sideOf(rects[0]) / 60, 0.8) : 0.8,
+    fillStyle: CUT,
+  });
   for (const rect of slicing?.grid ? bands(rects) : rects) drawEdges(over, ...inDevicePixels(rect));
 
   over.font = `${10 * devicePixelRatio}px system-ui, sans-serif`;

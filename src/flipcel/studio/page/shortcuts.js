@@ -7,7 +7,11 @@ const isApple = /Mac|iPhone|iPad/.test(navigator.platform);
 
 const nameOf = (button) => button.ariaLabel ?? button.textContent;
 const keysOf = (button) => button.dataset.keys.split(" ");
-const written = (keys) => keys.replace("Ctrl+", isApple ? "⌘" : "Ctrl+").replace("ArrowLeft", "←").replace("ArrowRight", "→");
+const written = (keys) =>
+  keys
+    .replace("Ctrl+", isApple ? "⌘" : "Ctrl+")
+    .replace("ArrowLeft", "←")
+    .replace("ArrowRight", "→");
 
 function pressed({ key = "", ctrlKey, metaKey, shiftKey }) {
   const name = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
@@ -31,7 +35,9 @@ addEventListener("keydown", (event) => {
   if (event.key === "Tab") clicked = false;
   if (event.altKey || document.querySelector("dialog[open]")) return;
   if (keys === "Escape") target.blur();
-  const button = buttons.find((each) => keysOf(each).includes(keys) && each.checkVisibility() && !each.matches(":disabled"));
+  const button = buttons.find(
+    (each) => keysOf(each).includes(keys) && each.checkVisibility() && !each.matches(":disabled"),
+  );
   if (!button || isTaken(keys, target)) return;
   event.preventDefault();
   if (isTyping() || keys === "Space") target.blur(); // Which enters what was typed.

@@ -67,7 +67,7 @@ async function fetchView() {
   const view = await request("view", { file, edits, clip: chosen, look });
   const picture = await pictureFor(file, view.pictures);
   // "All frames" is listed only while no clip is declared.
-  if (chosen === "" && !view.clip) return (state.chosen = null), fetchView();
+  if (chosen === "" && !view.clip) return ((state.chosen = null), fetchView());
   const place = Math.max(Math.min(state.place, (view.clip?.count ?? 0) - 1), 0);
   Object.assign(state, { view, picture, place, edits: view.edits, chosen: view.clip?.name ?? chosen });
 }

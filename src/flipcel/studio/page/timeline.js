@@ -29,15 +29,23 @@ function changePlace(change, kind) {
 
 $("earlier").onclick = () => move(null, (from) => from - 1);
 $("later").onclick = () => move(null, (from) => from + 1);
-$("duplicate").onclick = () => changePlaces((places) => places.splice(state.place + 1, 0, { ...places[state.place++], marks: [] }));
+$("duplicate").onclick = () =>
+  changePlaces((places) => places.splice(state.place + 1, 0, { ...places[state.place++], marks: [] }));
 $("remove-place").onclick = () => changePlaces((places) => places.splice(state.place, 1));
 $("earlier-page").onclick = () => showPlace(firstShown() - 1);
 $("later-page").onclick = () => showPlace(firstShown() + CARDS_A_PAGE);
 onValue($("marks"), (text) => {
-  const marks = new Set(text.split(",").map((mark) => mark.trim()).filter(Boolean));
+  const marks = new Set(
+    text
+      .split(",")
+      .map((mark) => mark.trim())
+      .filter(Boolean),
+  );
   changePlace((place) => (place.marks = [...marks]), "marks");
 });
-["offset-x", "offset-y"].forEach((id, axis) => onValue($(id), (value) => changePlace((place) => (place.offset[axis] = value ?? 0), id)));
+["offset-x", "offset-y"].forEach((id, axis) =>
+  onValue($(id), (value) => changePlace((place) => (place.offset[axis] = value ?? 0), id)),
+);
 
 onDrag(cards, (event) => {
   const card = event.target.closest(".thumb")?.parentElement;
@@ -45,15 +53,17 @@ onDrag(cards, (event) => {
   const [all, scrolled] = [[...cards.children], $("strip").scrollLeft];
   const [from, pitch] = [all.indexOf(card), cards.offsetWidth / all.length];
   let to = from;
-  const mark = (target) => all.forEach((each, index) => {
-    each.classList.toggle("before", index === target && target < from);
-    each.classList.toggle("after", index === target && target > from);
-  });
+  const mark = (target) =>
+    all.forEach((each, index) => {
+      each.classList.toggle("before", index === target && target < from);
+      each.classList.toggle("after", index === target && target > from);
+    });
   return {
     click: () => showPlace(firstShown() + from),
     move(dx, _, { clientX }) {
       const { left, right } = $("strip").getBoundingClientRect();
-      $("strip").scrollLeft += Math.min(clientX - left - SCROLLING_EDGE, 0) + Math.max(clientX - right + SCROLLING_EDGE, 0);
+      $("strip").scrollLeft +=
+        Math.min(clientX - left - SCROLLING_EDGE, 0) + Math.max(clientX - right + SCROLLING_EDGE, 0);
       const travelled = dx + $("strip").scrollLeft - scrolled;
       const slots = Math.max(Math.min(travelled / pitch, all.length - 1 - from), -from);
       mark((to = from + Math.round(slots)));

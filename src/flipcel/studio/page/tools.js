@@ -22,11 +22,14 @@ export function useTool(name) {
 /** The number of the rectangle under the pointer, or -1. */
 function under(event, rects) {
   const [x, y] = camera.pointOf(event);
-  return rects.findLastIndex(([left, top, width, height]) => x >= left && y >= top && x < left + width && y < top + height);
+  return rects.findLastIndex(
+    ([left, top, width, height]) => x >= left && y >= top && x < left + width && y < top + height,
+  );
 }
 
 /** The frames from one to another, either way. */
-export const run = (from, to) => Array.from({ length: Math.abs(to - from) + 1 }, (_, step) => from + step * Math.sign(to - from));
+export const run = (from, to) =>
+  Array.from({ length: Math.abs(to - from) + 1 }, (_, step) => from + step * Math.sign(to - from));
 
 function pick(event) {
   const frame = under(event, state.view.rects);
@@ -34,7 +37,9 @@ function pick(event) {
   addFrames((last, view) => {
     if (!event.shiftKey || last === undefined) return [frame];
     const empty = new Set(view.empty);
-    return run(last, frame).slice(1).filter((each) => !empty.has(each));
+    return run(last, frame)
+      .slice(1)
+      .filter((each) => !empty.has(each));
   });
 }
 
@@ -49,7 +54,8 @@ function pickKey(event) {
 function dragRect(event) {
   const [point, rects] = [camera.pointOf(event), state.edits.load.rects ?? []];
   const chosen = rects[chosenRect];
-  const gripped = chosen && [0, 1].every((axis) => Math.abs(chosen[axis] + chosen[axis + 2] - point[axis]) * camera.zoom < GRIP);
+  const gripped =
+    chosen && [0, 1].every((axis) => Math.abs(chosen[axis] + chosen[axis + 2] - point[axis]) * camera.zoom < GRIP);
   const number = gripped ? chosenRect : under(event, rects);
   const [start, corner] = [rects[number] ?? [...point.map(Math.round), 0, 0], gripped || number < 0 ? "11" : null];
   let rect;
@@ -61,12 +67,13 @@ function dragRect(event) {
       rect = withinPicture(dragged(start, corner, [dx / camera.zoom, dy / camera.zoom]), !corner);
       outline($("sheet-rect"), rect);
     },
-    drop: () => edit((edits) => {
-      if (rect[2] < 1 || rect[3] < 1) return;
-      const all = edits.load.rects ?? [];
-      all[(chosenRect = number < 0 ? all.length : number)] = rect;
-      setOptions(edits, { ...NO_CUTS, ...NO_GAPS, rects: all });
-    }),
+    drop: () =>
+      edit((edits) => {
+        if (rect[2] < 1 || rect[3] < 1) return;
+        const all = edits.load.rects ?? [];
+        all[(chosenRect = number < 0 ? all.length : number)] = rect;
+        setOptions(edits, { ...NO_CUTS, ...NO_GAPS, rects: all });
+      }),
   };
 }
 
