@@ -38,6 +38,11 @@ def test_code_runs(page, tmp_path, monkeypatch):
 
 
 def test_the_readme_links_every_page():
-    linked = set(re.findall(r"\(((?:docs|src)/[^)#]+)", PAGES[0].read_text(encoding="utf-8")))
+    linked = set(re.findall(r"\((docs/[^)#]+)", PAGES[0].read_text(encoding="utf-8")))
     assert {f"docs/{page.name}" for page in PAGES[1:] if page.name != "index.md"} <= linked
-    assert [link for link in linked if not (ROOT / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
