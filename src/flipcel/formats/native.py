@@ -1,6 +1,6 @@
 """Reading `meta.flipcel`, where flipcel's own atlas keeps what TexturePacker's JSON cannot hold."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ class _Recipe(NamedTuple):
 
     region: int
     fields: dict[str, Any]
-    turns: list["_Recipe"]
+    turns: Sequence["_Recipe"]
 
 
 def restore(atlas: Atlas, record: Any) -> Sheet:
@@ -61,7 +61,9 @@ def _recipe(record: Any, regions: Mapping[str, int]) -> _Recipe:
         fields["boxes"] = {name: numbers(box, f"box {name!r}", 4) for name, box in record["boxes"].items()}
     if "data" in record:
         fields["data"] = dict(record["data"])
-    turns = [_recipe({**each, "name": None, "turns": ()}, regions) for each in record.get("turns", ())]
+    turns: Sequence[_Recipe] = ()
+    if "turns" in record:
+        turns = [_recipe({**each, "name": None, "turns": ()}, regions) for each in record["turns"]]
     return _Recipe(regions[key], fields, turns)
 
 
@@ -70,11 +72,15 @@ def _frame(atlas: Atlas, recipe: _Recipe) -> Frame:
     return replace(atlas.frame(recipe.region), **recipe.fields, turns=turns)
 
 
+def _wholes(values: Any, name: str) -> list[int]:
+    return [value if type(value) is int else whole(value, name) for value in values]
+
+
 def _clip(record: Any) -> Clip:
     return Clip(
         str(record["name"]),
-        [whole(number, "a frame number") for number in record["frames"]],
-        tuple(whole(flicks, "a duration in flicks") for flicks in record["flicks"]),
+        _wholes(record["frames"], "a frame number"),
+        tuple(_wholes(record["flicks"], "a duration in flicks")),
         record["direction"],
         whole(record["repeat"], "repeat") if "repeat" in record else None,
         tuple(pair(offset, "an offset") for offset in record.get("offsets", ())),

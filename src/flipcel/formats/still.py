@@ -51,7 +51,8 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
         options, found_by = detect(page, options, path.stem if path else "", neighbour)
     cut = _by_grid if options.rects is None else _by_rects
     slicing = replace(cut(page, options), key=key, found_by=found_by)
-    frames = LazyFrames(len(slicing.rects), lambda number: _frame(page, slicing.rects[number]))
+    whole_page = page if slicing.grid and page.flags.c_contiguous else None
+    frames = LazyFrames(len(slicing.rects), lambda number: _frame(page, slicing.rects[number]), whole_page)
     sources = [path.absolute()] if path else []
     return Sheet.from_frames(frames, lambda: _row_clips(frames, slicing), slicing=slicing, sources=sources)
 
@@ -106,7 +107,9 @@ def _by_rects(page: Pixels, options: Options) -> Slicing:
 
 
 def _checked_rect(page: Pixels, rect: Any) -> Rect:
-    x, y, width, height = (whole(each, f"each number of rect {rect!r}") for each in numbers(rect, "a rect", 4))
+    if type(rect) is not tuple or list(map(type, rect)) != [int] * 4:
+        rect = [whole(each, f"each number of rect {rect!r}") for each in numbers(rect, "a rect", 4)]
+    x, y, width, height = rect
     if min(x, y, width - 1, height - 1) < 0 or x + width > page.shape[1] or y + height > page.shape[0]:
         raise FlipcelError(
             f"rect {(x, y, width, height)} is empty or outside the {page.shape[1]}x{page.shape[0]} image; "

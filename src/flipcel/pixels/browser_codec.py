@@ -89,9 +89,14 @@ def _decode_png(data: bytes) -> Pixels:
 
 def _unfiltered(rows: Pixels, pixel_bytes: int) -> Pixels:
     filters, values = rows[:, 0].copy(), rows[:, 1:].reshape(len(rows), -1, pixel_bytes).copy()
-    if filters.max() > _UP:
-        values[filters == _NONE, 1:] -= values[filters == _NONE, :-1]
-        return _by_diagonals(values, np.maximum(filters, _SUB)).reshape(len(rows), -1)
+    # None and Sub do not look at the row above, so each starts a band of its own. Only some need the slow way.
+    bands = (filters <= _SUB).cumsum()
+    slow = np.isin(bands, bands[filters > _UP])
+    if slow.any():
+        plain = slow & (filters == _NONE)
+        values[plain, 1:] -= values[plain, :-1]
+        values[slow] = _by_diagonals(values[slow], np.maximum(filters[slow], _SUB))
+        filters[slow] = _NONE
     values[filters == _SUB] = values[filters == _SUB].cumsum(1, np.uint8)
     for row in np.flatnonzero(filters[1:] == _UP):
         values[row + 1] += values[row]
@@ -101,7 +106,7 @@ def _unfiltered(rows: Pixels, pixel_bytes: int) -> Pixels:
 def _by_diagonals(values: Pixels, filters: Pixels) -> Pixels:
     """A pixel needs the ones to its left and above it, so each rising diagonal can be done at once."""
     height, width, pixel_bytes = values.shape
-    whole_pixels = values.reshape(-1).view(f"V{pixel_bytes}")
+    whole_pixels = values.reshape(-1).view("V3" if pixel_bytes == 3 else f"u{pixel_bytes}")
     origins = np.repeat((filters.astype(np.int32) - 1 << 18) + (255 << 9) + 255, pixel_bytes)
     # The diagonal before last, and the last: a pixel for each row, after one of zeros for the row above the picture.
     earlier, last = np.zeros((2, (height + 1) * pixel_bytes), np.int32)

@@ -12,6 +12,7 @@ import numpy as np
 
 from flipcel.errors import FlipcelError, check_size
 from flipcel.pixels import Pixels
+from flipcel.pixels.grid import strips
 
 # How each format starts, by the name of Pillow's plugin. TGA has no signature, only a few legal headers.
 _SIGNATURES = {
@@ -72,7 +73,7 @@ def as_pixels(image: Any) -> Pixels:
     if hasattr(image, "convert"):
         if image.mode.startswith("I;16"):
             return _from_deep_grey(np.asarray(image), image.info.get("transparency", -1))
-        return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+        return _converted(image)
     array = np.asarray(image)
     if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4) or not array.size:
         raise FlipcelError(
@@ -108,6 +109,17 @@ def _decode_in_place(image: Any) -> Pixels:
     pixels = np.zeros((image.height, image.width, 4), np.uint8)
     image.im = Image.frombuffer("RGBA", image.size, pixels, "raw", "RGBA", 0, 1).im
     image.load()
+    return pixels
+
+
+def _converted(image: Any) -> Pixels:
+    """Pillow makes three copies on the way to an array, so a large picture goes a strip at a time."""
+    width, height = image.size
+    if width * height <= 1 << 20 or height == 1:
+        return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+    pixels = np.empty((height, width, 4), np.uint8)
+    for top, bottom in strips(width, height):
+        pixels[top:bottom] = _converted(image.crop((0, top, width, bottom)))
     return pixels
 
 

@@ -1,7 +1,5 @@
 """Combs: the ways to cut one axis of a sheet at even steps, and what the pixels say about each."""
 
-from typing import Any
-
 import numpy as np
 
 from flipcel.pixels.profile import Profile, Values
@@ -40,19 +38,24 @@ class Combs:
         pitch = np.arange(_LEAST_PITCH, length * 2 // 3 + 1)
         count, rest = np.divmod(length, pitch)
         shares = np.arange(2, min(length // 16, 32) + 1)
-        families: list[tuple[Any, ...]] = [
-            ([EXACT], 1, 0, length),
+        table = np.empty((4, 1 + 4 * len(pitch) + len(shares)))
+        table[:, 0] = EXACT, 1, 0, length
+        start = 1
+        for family in (
             (np.where(rest, CENTRED, EXACT), count, rest, pitch),
             (CENTRED, count + 1, rest - pitch, pitch),
             (CENTRED, count - 1, rest + pitch, pitch),
             (CORNER, count + (4 * rest >= 3 * pitch), 0, pitch),
             (UNEVEN, shares, 0, length / shares),
-        ]
-        fit, count, slack, step = table = np.hstack([np.broadcast_arrays(*family) for family in families])
-        kept = (slack // 2 <= profile.first) & (slack // 2 + count * step + 1e-6 >= profile.end)
+        ):
+            own = slice(start, start := start + len(family[3]))
+            table[0, own], table[1, own], table[2, own], table[3, own] = family
+        fit, count, slack, step = table
+        origin = np.floor(slack / 2)
+        kept = (origin <= profile.first) & (origin + count * step + 1e-6 >= profile.end)
         kept &= (count > 1) & (slack >= -step / 2) & (abs(slack) <= MOST_SLACK) & ((fit < CORNER) | (length % step > 0))
         # Inexact fits are thousands, and win only with clean cuts. A look at three cuts rules most of them out.
-        probes = slack // 2 + np.ceil(np.outer([0.2, 0.5, 0.8], count - 1)) * step
+        probes = origin + np.ceil(np.outer([0.2, 0.5, 0.8], count - 1)) * step
         kept &= (fit == EXACT) | (profile.crossing.take(probes.astype(int), mode="clip").max(axis=0) < 0.4)
         kept[0] = True
         return cls(profile, table[:, kept])
@@ -92,7 +95,7 @@ class Combs:
 
     def ink_near_cuts(self) -> tuple[Values, Values]:
         """By comb and then by n: the share of the ink in the first n columns of its cells, and in the last n."""
-        running = np.append(0, self.profile.columns.cumsum() / self.profile.columns.sum())
+        running = _running(self.profile.columns) / self.profile.columns.sum()
         inset = np.arange(MOST_SLACK + 2)
         heads = self._total(running.take(self._left[:, None] + inset, mode="clip"))
         tails = self._total(running.take(self._right[:, None] - inset, mode="clip"))
@@ -104,8 +107,15 @@ class Combs:
         return np.asarray(self._total(changes.sum(axis=0)) == 0)
 
     def _within(self, by_column: Values) -> Values:
-        running = np.append(0, by_column.cumsum(dtype=float))
+        running = _running(by_column)
         return np.asarray(running.take(self._right, mode="clip") - running.take(self._left, mode="clip"))
 
     def _total(self, by_cell: Values) -> Values:
         return np.add.reduceat(by_cell.astype(float, copy=False), self._starts)
+
+
+def _running(by_column: Values) -> Values:
+    """The sum of all columns before each place."""
+    running = np.zeros(len(by_column) + 1)
+    by_column.cumsum(dtype=float, out=running[1:])
+    return running

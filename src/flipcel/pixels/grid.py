@@ -43,6 +43,12 @@ class Cells(Sequence[Rect]):
         return [range(row * across, (row + 1) * across) for row in range(down)]
 
 
+def strips(width: int, height: int) -> list[tuple[int, int]]:
+    """Tops and bottoms that split a picture into parts small enough to be worked on in the processor's cache."""
+    step = (1 << 16) // width + 1
+    return [(top, min(top + step, height)) for top in range(0, height, step)]
+
+
 def spans_of_size(length: int, cell: int, margin: int, spacing: int) -> list[Span]:
     """The cells of which three quarters or more fit. The far margin may be missing, but holds no cell of its own."""
     stop = min(length - cell + cell // 4 + 1, max(length - margin, margin + 1))

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Rgba
+from flipcel.pixels.grid import strips
+from flipcel.pixels.trim import words_of
 
 Mask = NDArray[np.bool_]
 
@@ -19,7 +21,7 @@ _RINGING = 40
 
 def ink_of(page: Pixels) -> Mask:
     """The pixels that are art: the visible ones, or in an opaque image those that differ from a flat ground."""
-    words = _words(page)
+    words = words_of(page)
     if words.min() >> 24 > 255 - _FAINT and (ground := _ground(page)) is not None:
         return _differs(page, ground, _RINGING if _is_noisy(page, ground) else 0)
     return words >= _LEAST_ALPHA << 24
@@ -31,7 +33,7 @@ def unasked_key(page: Pixels) -> Rgba | None:
         return None
     sides = page[:1], page[-1:], page[None, :, 0], page[None, :, -1]
     for key in _KEYS:
-        if not any(_differs(side, key, _FAINT).all() for side in sides) and _words(page).min() >> 24:
+        if not any(_differs(side, key, _FAINT).all() for side in sides) and words_of(page).min() >> 24:
             art = _differs(page, key, _key_tolerance(page, key))
             return key if art.any() and not art.all() else None
     return None
@@ -41,9 +43,10 @@ def cleared(page: Pixels, key: Rgba) -> Pixels:
     """The pixels with the key colour transparent. The key `transparent` clears nothing."""
     if not key[3]:
         return page
-    page = np.ascontiguousarray(page)
-    kept = _words(page) * _differs(page, key, _key_tolerance(page, key))
-    return kept.view(np.uint8).reshape(page.shape)
+    kept, tolerance = page.copy(), _key_tolerance(page, key)
+    for top, bottom in strips(page.shape[1], len(page)):
+        words_of(kept)[top:bottom] *= _differs(kept[top:bottom], key, tolerance)
+    return kept
 
 
 def _key_tolerance(page: Pixels, key: Rgba) -> int:
@@ -55,7 +58,7 @@ def _ground(page: Pixels) -> Rgba | None:
     """The colour of most flat bands, which tiles with no margin still have, or else that of the border."""
     flat = np.concatenate([_flat_bands(page), _flat_bands(page.swapaxes(0, 1))])
     border = np.concatenate([page[0], page[-1], page[:, 0], page[:, -1]])[None]
-    colors, counts = np.unique(flat if len(flat) else _words(border), return_counts=True)
+    colors, counts = np.unique(flat if len(flat) else words_of(border), return_counts=True)
     red, green, blue, alpha = int(colors[counts.argmax()]).to_bytes(4, "little")
     ground = red, green, blue, alpha
     return ground if len(flat) or _differs(border, ground, _FAINT).mean() < 0.7 else None
@@ -63,7 +66,7 @@ def _ground(page: Pixels) -> Rgba | None:
 
 def _flat_bands(page: Pixels) -> NDArray[np.uint32]:
     """The colour of each run of columns that are all one colour."""
-    lines = _words(_sample(page, 32))
+    lines = words_of(_sample(page, 32))
     colors = lines[0] * (lines == lines[0]).all(axis=0)
     return np.asarray(colors[(colors != 0) & (np.diff(colors, prepend=0) != 0)])
 
@@ -71,7 +74,7 @@ def _flat_bands(page: Pixels) -> NDArray[np.uint32]:
 def _is_noisy(page: Pixels, color: Rgba) -> bool:
     """Whether there are more shades close to a colour than an artist would use."""
     lines = _sample(page, 16)
-    return len(set(_words(lines)[~_differs(lines, color, _FAINT)].tolist())) > 8
+    return len(set(words_of(lines)[~_differs(lines, color, _FAINT)].tolist())) > 8
 
 
 def _sample(page: Pixels, lines: int) -> Pixels:
@@ -80,14 +83,9 @@ def _sample(page: Pixels, lines: int) -> Pixels:
 
 def _differs(page: Pixels, color: Rgba, tolerance: int) -> Mask:
     if not tolerance:
-        return _words(page) & 0xFFFFFF != int.from_bytes(bytes(color[:3]), "little")  # type: ignore[no-any-return]
+        return words_of(page) & 0xFFFFFF != int.from_bytes(bytes(color[:3]), "little")  # type: ignore[no-any-return]
     # Bytes wrap, so one subtraction and one comparison test a range. Whole rows of bounds keep NumPy's loops long.
     low = bytes(max(channel - tolerance, 0) for channel in color[:3]) + b"\0"
     span = bytes(min(channel + tolerance, 255) - least for channel, least in zip(color[:3], low, strict=False))
     lows, spans = (np.frombuffer(each * page.shape[1], np.uint8) for each in (low, span + b"\xff"))
     return (page.reshape(len(page), -1) - lows > spans).view(np.uint32) != 0  # type: ignore[no-any-return]
-
-
-def _words(page: Pixels) -> NDArray[np.uint32]:
-    """Each pixel as one number, with alpha in the top byte."""
-    return page.view("<u4")[:, :, 0]

@@ -27,13 +27,14 @@ class Islands:
 
     def clues(self) -> dict[str, float]:
         """The evidence that the pieces are sprites, rather than the sparks, strokes or letters of one picture."""
-        starts, ends = self._boxes[:64, None, :2], self._boxes[:64, None, 2:]
+        left, top, right, bottom = self._boxes[:64].T
         # Row i of `meets` tells which of the largest pieces' boxes the box of piece i meets.
-        meets = ((starts < ends[:, 0]) & (starts[:, 0] < ends)).all(axis=2)
+        meets = (left[:, None] < right) & (top[:, None] < bottom)
+        meets &= meets.T
         return {
             "islands": 1,
             "square": self._square,
-            "overlap": np.sqrt(np.tril(meets, -1).any(axis=1) @ self._shares[:64]),
+            "overlap": np.sqrt((meets.argmax(axis=1) < np.arange(len(meets))) @ self._shares[:64]),
             "pieces": np.log2(min(self._count, 6)),
             "crumbs": max(np.log2(12 / self.usual_side), 0),
         }
@@ -47,7 +48,8 @@ class Islands:
 def _pieces(ink: Mask) -> tuple[Numbers, Numbers]:
     """The (left, top, right, bottom) and the pixel count of each connected piece. Corners connect."""
     stride = ink.shape[1] + 2
-    framed = np.pad(ink, ((0, 0), (1, 1))).ravel()
+    framed = np.zeros(len(ink) * stride, bool)
+    framed.reshape(-1, stride)[:, 1:-1] = ink
     starts, ends = np.flatnonzero(framed[1:] != framed[:-1]).reshape(-1, 2).T
     first = np.searchsorted(ends, starts - stride)
     touching = np.searchsorted(starts, ends - stride, "right") - first
@@ -67,7 +69,7 @@ def _roots(count: int, one: Numbers, other: Numbers) -> Numbers:
     roots = np.arange(count)
     while len(one):
         np.minimum.at(roots, np.maximum(one, other), np.minimum(one, other))
-        while not np.array_equal(roots, further := roots[roots]):
+        while (roots != (further := roots[roots])).any():
             roots = further
         one, other = roots[one], roots[other]
         one, other = one[one != other], other[one != other]
@@ -76,23 +78,24 @@ def _roots(count: int, one: Numbers, other: Numbers) -> Numbers:
 
 def _gathered(pieces: Numbers) -> Numbers:
     """Join each piece, largest first, to the sprite that grows least by it, if it is mostly inside or only a speck."""
-    areas = _area(pieces[:, :2], pieces[:, 2:])
+    outwards = np.array([-1, -1, 1, 1])  # With these signs, the box around two boxes is their maximum.
+    sprites = (pieces * outwards).T.copy()
+    areas, count = _areas(sprites), 1
     usual = np.median(areas[areas >= areas.max() / 16])
-    sprites, count = pieces.copy(), 1
-    for piece, area in zip(pieces[1:], areas[1:], strict=True):
-        starts, ends = sprites[:count, :2], sprites[:count, 2:]
-        new_starts, new_ends = np.minimum(starts, piece[:2]), np.maximum(ends, piece[2:])
-        growth = _area(new_starts, new_ends) - _area(starts, ends)
+    for piece, area in zip(sprites.T[1:, :, None].copy(), areas[1:].tolist(), strict=True):
+        joined = np.maximum(sprites[:, :count], piece)
+        growth = _areas(joined) - areas[:count]
         if growth[best := growth.argmin()] < (usual if area**2 < usual else area) / 2:
-            starts[best], ends[best] = new_starts[best], new_ends[best]
+            sprites[:, best] = joined[:, best]
+            areas[best] += growth[best]
         else:
-            sprites[count] = piece
+            sprites[:, count], areas[count] = piece[:, 0], area
             count += 1
-    return sprites[:count]
+    return np.asarray(sprites[:, :count].T * outwards)
 
 
-def _area(starts: Numbers, ends: Numbers) -> Numbers:
-    return (ends[:, 0] - starts[:, 0]) * (ends[:, 1] - starts[:, 1])
+def _areas(boxes: Numbers) -> Numbers:
+    return np.asarray((boxes[0] + boxes[2]) * (boxes[1] + boxes[3]))
 
 
 def _in_reading_order(rects: list[Rect]) -> list[Rect]:

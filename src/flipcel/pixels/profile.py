@@ -37,7 +37,7 @@ class Profile:
         sample = np.ascontiguousarray(page.view("<u4")[lines]).view(np.uint8)
         ink = ink[lines]
         tone = (sample.astype(np.float32) @ _TONE + 1) * ink
-        steps = np.abs(np.diff(tone))
+        steps = np.abs(tone[:, 1:] - tone[:, :-1])
         self.changes = _at_places(steps.max(axis=0) > 0)
         """Whether the columns beside each place differ."""
         edges = (steps * (ink[:, 1:] & ink[:, :-1])).sum(axis=0)
@@ -66,10 +66,19 @@ def _at_places(between_columns: Values) -> Values:
 def _likeness(tone: Values, length: int) -> Values:
     """The squared difference at each shift, over its mean at all shorter shifts, taken from 1."""
     width = tone.shape[1]
-    spectrum = np.fft.rfft(tone, 1 << (2 * width - 1).bit_length())
-    matches = np.fft.irfft((spectrum.real**2 + spectrum.imag**2).sum(axis=0).astype(float))[1:width]
+    # NumPy takes its quick way, in single precision and several lines at once, only if it need not pad and must scale.
+    padded = np.zeros((len(tone), _fft_length(2 * width)), np.float32)
+    padded[:, :width] = tone
+    spectrum = np.fft.rfft(padded, norm="ortho")
+    power = (spectrum.real**2 + spectrum.imag**2).sum(axis=0)
+    matches = np.fft.irfft(power.astype(float), norm="forward")[1:width]
     energy = (tone * tone).sum(axis=0).cumsum(dtype=float)
     difference = np.maximum(1 - 2 * matches / (energy[-2::-1] + energy[-1] - energy[:-1] + 1), 0) + 1e-4
     likeness = np.zeros(length + 1)
     likeness[1:width] = 1 - difference * np.arange(1, width) / difference.cumsum()
     return np.maximum(likeness, 0)
+
+
+def _fft_length(least: int) -> int:
+    """A length that has no prime factor over 5."""
+    return min(odd << ((least - 1) // odd).bit_length() for odd in (1, 3, 5))

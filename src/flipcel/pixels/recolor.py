@@ -19,15 +19,20 @@ _RG, _RGB, _ALPHA = 0x0000FFFF, 0x00FFFFFF, 0xFF000000
 
 def painted(pictures: Sequence[Pixels], paint: Paint) -> Callable[[int], Pixels]:
     """Paint copies of all the pictures in one pass. The result gives each by its number."""
-    page = _shared_page(pictures)
-    flat = np.concatenate(pictures, axis=None) if page is None else page.flatten()
+    if (page := _shared_page(pictures)) is not None:
+        copy = painted_copy([page], paint)
+        return lambda number: same_view(pictures[number], page, copy)
+    flat, starts = painted_copy(pictures, paint), [0, *accumulate(picture.size for picture in pictures)]
+    return lambda number: flat[starts[number] : starts[number + 1]].reshape(pictures[number].shape)
+
+
+def painted_copy(pictures: Sequence[Pixels], paint: Paint) -> Pixels:
+    """The pictures' bytes, one after another, painted."""
+    flat = np.concatenate(pictures, axis=None)
     pixels = flat.reshape(-1, 4)
     for start in range(0, len(pixels), _RUN):
         paint(pixels[start : start + _RUN])
-    if page is not None:
-        return lambda number: _same_view(pictures[number], page, flat)
-    starts = [0, *accumulate(picture.size for picture in pictures)]
-    return lambda number: flat[starts[number] : starts[number + 1]].reshape(pictures[number].shape)
+    return flat
 
 
 def _shared_page(pictures: Sequence[Pixels]) -> Pixels | None:
@@ -39,7 +44,8 @@ def _shared_page(pictures: Sequence[Pixels]) -> Pixels | None:
     return page if len(sizes) == len(pictures) and page.size <= 2 * sum(sizes) else None
 
 
-def _same_view(picture: Pixels, page: Pixels, copy: Pixels) -> Pixels:
+def same_view(picture: Pixels, page: Pixels, copy: Pixels) -> Pixels:
+    """The part of `copy` that lies where `picture` does in `page`."""
     start = picture.ctypes.data - page.ctypes.data if picture.size else 0
     return np.ndarray(picture.shape, np.uint8, copy, start, picture.strides)
 

@@ -1,19 +1,37 @@
 """Finding and restoring the transparent border of a picture."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.pixels import Pixels, Rect
 
 
+def words_of(pixels: Pixels) -> NDArray[np.uint32]:
+    """Each pixel as one number. Alpha is its top byte, so the largest word has the largest alpha."""
+    return (pixels if pixels.strides[2] == 1 else pixels.copy()).view("<u4")[:, :, 0]
+
+
 def opaque_bounds(pixels: Pixels) -> Rect:
     """The smallest (x, y, w, h) that holds every pixel with some alpha; all zero if there is none."""
-    alpha = pixels[:, :, 3]
-    rows = np.flatnonzero(alpha.max(axis=1, initial=0))
-    if not len(rows):
+    words = words_of(pixels)
+    top, height = _filled(np.maximum.reduce(words, 1, initial=0))
+    if not height:
         return 0, 0, 0, 0
-    top, bottom = int(rows[0]), int(rows[-1]) + 1
-    columns = np.flatnonzero(alpha[top:bottom].max(axis=0))
-    return int(columns[0]), top, int(columns[-1] - columns[0]) + 1, bottom - top
+    left, width = _filled(np.maximum.reduce(words[top : top + height]))
+    return left, top, width, height
+
+
+def is_empty(pixels: Pixels) -> bool:
+    """Whether no pixel has any alpha. For most art, the one in the middle settles it."""
+    height, width, _ = pixels.shape
+    return not pixels.size or not (pixels.item(height // 2, width // 2, 3) or words_of(pixels).max() >> 24)
+
+
+def _filled(words: NDArray[np.uint32]) -> tuple[int, int]:
+    """The start and the length of the stretch that has alpha. On so few values, bytes are quicker than NumPy."""
+    alphas = words.tobytes()[3::4].rstrip(b"\0")
+    length = len(alphas.lstrip(b"\0"))
+    return len(alphas) - length, length
 
 
 def padded(pixels: Pixels, offset: tuple[int, int], size: tuple[int, int]) -> Pixels:

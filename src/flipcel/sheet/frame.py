@@ -9,7 +9,7 @@ from flipcel.arguments import pair
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels, Rect
 from flipcel.pixels.codec import encode_png
-from flipcel.pixels.trim import opaque_bounds, padded
+from flipcel.pixels.trim import is_empty, opaque_bounds, padded
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -66,7 +66,7 @@ class Frame:
     @property
     def empty(self) -> bool:
         """Whether every pixel is transparent."""
-        return not self.bounds[2]
+        return is_empty(self.image)
 
     @property
     def trimmed(self) -> Pixels:
@@ -103,7 +103,9 @@ class Frame:
 class LazyFrames(Sequence[Frame]):
     """Frames made on first use, so that opening a sheet of many cells costs no more than decoding it."""
 
-    def __init__(self, count: int, make: Callable[[int], Frame]) -> None:
+    def __init__(self, count: int, make: Callable[[int], Frame], page: Pixels | None = None) -> None:
+        self.page = page
+        """The contiguous picture that the frames are views into, if they are its cells."""
         self._made: list[Frame | None] = [None] * count
         self._make = make
 

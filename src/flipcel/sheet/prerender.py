@@ -89,6 +89,8 @@ class Prerendering(ABC):
         return self._painted(recolor.flooding(parse_color(color)))
 
     def _painted(self, paint: recolor.Paint) -> Self:
+        if isinstance(self.frames, LazyFrames) and self.frames.page is not None:
+            return self.with_frames(_painted_cells(self.frames, self.frames.page, paint))
         frames, others = self.frames[:], self.angles - 1
         turns = [turn for frame in frames for turn in frame.turns] if others else []
         picture = recolor.painted([each.image for each in (*frames, *turns)], paint)
@@ -99,6 +101,16 @@ class Prerendering(ABC):
             return replace(frames[number], image=picture(number), turns=new_turns)
 
         return self.with_frames(LazyFrames(len(frames), make))
+
+
+def _painted_cells(cells: Sequence[Frame], page: Pixels, paint: recolor.Paint) -> LazyFrames:
+    """Painting a grid's whole page spares making a frame for each of its cells."""
+    copy = recolor.painted_copy([page], paint)
+
+    def make(number: int) -> Frame:
+        return replace(cells[number], image=recolor.same_view(cells[number].image, page, copy))
+
+    return LazyFrames(len(cells), make, copy)
 
 
 def _through(fn: Callable[[Pixels], Any], frame: Frame, number: int) -> Frame:
