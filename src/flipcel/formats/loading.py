@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from flipcel.formats.source import Options, Source, parsing
 from flipcel.pixels import Rect
 from flipcel.pixels.codec import image_format
 from flipcel.pixels.color import Color
-from flipcel.sheet import Frame, Sheet
+from flipcel.sheet import Sheet, reshaping
 from flipcel.sheet.frame import LazyFrames, Point
 
 _TEXT_FORMATS = {
@@ -55,7 +54,7 @@ def load(
     is_url = isinstance(path, str) and path[:5].lower() == "data:"
     with naming("the data URL" if is_url else path):
         sheet = read(Source.from_url(str(path)), options) if is_url else _read_path(path, options)
-        return sheet if pivot is None and pivot_px is None else _pivoted(sheet, pivot, pivot_px)
+        return pivoted(sheet, pivot, pivot_px)
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -84,6 +83,15 @@ def reader_for(source: Source) -> str:
     raise FlipcelError(f"{cause}; export the art as PNG, or as an atlas in JSON, XML, .atlas, .plist, .tres or .tsx")
 
 
+def pivoted(sheet: Sheet, pivot: Point | None, pivot_px: Point | None) -> Sheet:
+    """The sheet with `load`'s pivot options applied, if either is given."""
+    if pivot is None and pivot_px is None:
+        return sheet
+    frames = sheet.frames
+    frames[0].pivoted(pivot, pivot_px)  # A bad pivot is reported now, not when a frame is first used.
+    return sheet.with_frames(LazyFrames(len(frames), lambda number: reshaping.pivoted(frames[number], pivot, pivot_px)))
+
+
 def _read_path(given: PathLike, options: Options) -> Sheet:
     if re.match("https?://", os.fspath(given)):
         raise FlipcelError("flipcel fetches nothing from a network; download the file and give its path")
@@ -95,21 +103,3 @@ def _read_path(given: PathLike, options: Options) -> Sheet:
         sheet = read(Source(read_bytes(given), path), options)
     sheet.sources = tuple(dict.fromkeys([path, *sheet.sources]))
     return sheet
-
-
-def _pivoted(sheet: Sheet, pivot: Point | None, pivot_px: Point | None) -> Sheet:
-    frames = sheet.frames
-    frames[0].pivoted(pivot, pivot_px)  # A bad pivot is reported now, not when a frame is first used.
-    moved = LazyFrames(len(frames), lambda number: _with_pivot(frames[number], pivot, pivot_px))
-    return sheet.with_frames(moved)
-
-
-def _with_pivot(frame: Frame, pivot: Point | None, pivot_px: Point | None) -> Frame:
-    """Each prerendered angle's pivot moves too, by the same step turned through that angle."""
-    moved = frame.pivoted(pivot, pivot_px)
-    step = complex(*moved.pivot) - complex(*frame.pivot)
-    turns = []
-    for place, turn in enumerate(frame.turns, 1):
-        point = complex(*turn.pivot) + step * 1j ** (4 * place / (len(frame.turns) + 1))
-        turns.append(replace(turn, pivot=(round(point.real, 9), round(point.imag, 9))))
-    return replace(moved, turns=tuple(turns)) if turns else moved

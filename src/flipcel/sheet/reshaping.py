@@ -34,6 +34,17 @@ def flipped(frame: Frame, x: bool, y: bool) -> Frame:
     )
 
 
+def pivoted(frame: Frame, pivot: Point | None, pivot_px: Point | None) -> Frame:
+    """With its pivot moved. Each baked angle's moves too, by the same step turned through that angle."""
+    moved = frame.pivoted(pivot, pivot_px)
+    step = complex(*moved.pivot) - complex(*frame.pivot)
+    turns = []
+    for place, turn in enumerate(frame.turns, 1):
+        point = complex(*turn.pivot) + step * 1j ** (4 * place / (len(frame.turns) + 1))
+        turns.append(replace(turn, pivot=(round(point.real, 9), round(point.imag, 9))))
+    return replace(moved, turns=tuple(turns)) if turns else moved
+
+
 def scaled_size(frame: Frame, factor: float) -> tuple[int, int]:
     width, height = (max(math.floor(side * factor + 0.5), 1) for side in frame.size)
     return width, height

@@ -1,6 +1,6 @@
 """The record of how a bare image was cut into frames."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -49,9 +49,19 @@ def load_call(path: str | PurePath, slicing: Slicing | None, **options: Any) -> 
     """The Python for an `fc.load` call that pins a slicing. `options` are further arguments, such as `pivot`."""
     given = (slicing.options if slicing else {}) | options
     name = PurePath(path).as_posix() if isinstance(path, PurePath) else path
-    return f"fc.load({', '.join([_literal(name), *(f'{key}={_literal(value)}' for key, value in given.items())])})"
+    return call_text("fc.load", [name], given)
+
+
+def call_text(function: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> str:
+    """The Python for a call."""
+    named = (f"{name}={_literal(value)}" for name, value in options.items())
+    return f"{function}({', '.join([*map(_literal, arguments), *named])})"
 
 
 def _literal(value: Any) -> str:
-    text = repr(value)
-    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
+    """`repr`, with double quotes."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(key)}: {_literal(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_literal, value)) + "]"
+    return f'"{repr(value)[1:-1]}"' if isinstance(value, str) and '"' not in value else repr(value)

@@ -19,7 +19,8 @@ from flipcel.pixels.color import Rgba, parse_color
 from flipcel.pixels.detect import readings
 from flipcel.pixels.ground import cleared, ink_of, unasked_key
 from flipcel.sheet import Sheet
-from flipcel.studio.pictures import Picture, side_by_side
+from flipcel.sheet.overview import side_by_side
+from flipcel.studio.pictures import Picture
 
 MOST_FRAMES = 1 << 16
 _GUESSES = 4
@@ -52,11 +53,7 @@ class Art(ABC):
             if self._last is None or self._last[0] != options:
                 self._last = options, self._cut(options)
             cut = self.last_good()
-            if arguments.keys() & {"pivot", "pivot_px"}:
-                return cut._replace(
-                    sheet=loading._pivoted(cut.sheet, arguments.get("pivot"), arguments.get("pivot_px"))
-                )
-        return cut
+            return cut._replace(sheet=loading.pivoted(cut.sheet, arguments.get("pivot"), arguments.get("pivot_px")))
 
     def last_good(self) -> Cut:
         """A copy of the last cut that worked, or else the art uncut."""
