@@ -1,6 +1,7 @@
 """The real PixiJS and Phaser draw a packed atlas as flipcel does."""
 
 import functools
+import json
 import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -13,7 +14,11 @@ from support import ROOT, lacking
 import flipcel as fc
 
 SIZE = (360, 240)
-SCRIPTS = {"pixi": "pixi.js/dist/pixi.min.js", "phaser": "phaser/dist/phaser.min.js"}
+SCRIPTS = {
+    "pixi": "pixi.js/dist/pixi.min.js",
+    "phaser": "phaser/dist/phaser.min.js",
+    "phaser3": "phaser3/dist/phaser.min.js",
+}
 
 PIXI = """async ({size: [width, height], sprites}) => {
     const app = new PIXI.Application();
@@ -26,7 +31,7 @@ PIXI = """async ({size: [width, height], sprites}) => {
     return app.canvas.toDataURL();
 }"""
 
-PHASER = """({size: [width, height], sprites, files}) => new Promise((resolve) => {
+PHASER = """({size: [width, height], sprites, files, renderer = "WEBGL"}) => new Promise((resolve) => {
     const scene = {
         preload() {
             this.load[files[0]]("atlas", ...files.slice(1));
@@ -36,7 +41,7 @@ PHASER = """({size: [width, height], sprites, files}) => new Promise((resolve) =
             this.renderer.snapshot((image) => resolve(image.src));
         },
     };
-    new Phaser.Game({type: Phaser.WEBGL, width, height, scene, banner: false, audio: {noAudio: true}});
+    new Phaser.Game({type: Phaser[renderer], width, height, scene, banner: false, audio: {noAudio: true}});
 })"""
 
 
@@ -100,6 +105,20 @@ def test_phaser_draws_trimmed_frames(draw, tmp_path, files, options):
     fc.save(sheet, tmp_path / files[-1], **options)
     sprites, picture = scene(sheet)
     np.testing.assert_array_equal(draw("phaser", sprites=sprites, files=files), picture)
+
+
+@pytest.mark.parametrize("renderer", ["WEBGL", "CANVAS"])
+@pytest.mark.parametrize("engine", ["phaser", "phaser3"])
+def test_phaser_draws_every_frame_but_the_turned_ones(draw, tmp_path, engine, renderer):
+    """The docs say so of these versions, and the `phaser` format turns nothing because of it."""
+    sheet = fc.Sheet.from_frames([frame.pivoted((0, 0), None) for frame in loose_frames(24)])
+    fc.save(sheet, tmp_path / "atlas.json", rotate=True)
+    entries = json.loads((tmp_path / "atlas.json").read_text())["frames"]
+    sprites, picture = scene(sheet)
+    drawn = draw(engine, sprites=sprites, files=["atlas", "atlas.png", "atlas.json"], renderer=renderer)
+    differs = drawn != picture
+    wrong = {name for name, x, y, _ in sprites if differs[y : y + 60, x : x + 60].any()}
+    assert wrong == {name for name, entry in entries.items() if entry["rotated"]} != set()
 
 
 @pytest.mark.parametrize(("options", "bleeds"), [({}, False), ({"padding": 0}, True)])

@@ -55,6 +55,29 @@ def test_pages_are_numbered_and_listed(tmp_path):
     assert set(fc.load(written[0]).sources) == set(written)
 
 
+@pytest.mark.filterwarnings("ignore:.*cannot hold")
+@pytest.mark.parametrize("format", ["flipcel", "phaser"])
+def test_a_smaller_atlas_removes_the_pages_that_it_no_longer_needs(tmp_path, format):
+    earlier = fc.save(loose_frames(24), tmp_path / "atlas.json", format=format, max_size=48)
+    assert tmp_path / "atlas-3.png" in earlier
+    others = fc.save(fc.Sheet([noise(48, 48, 0)]), tmp_path / "atlas-2.xml") if format == "phaser" else []
+    stranger = tmp_path / "atlas-99.png"
+    stranger.write_bytes(b"the artist's")
+    written = fc.save(loose_frames(24), tmp_path / "atlas.json", format=format)
+    assert set(tmp_path.iterdir()) == {*written, *others, stranger}
+
+
+def test_no_page_is_removed_that_another_tool_wrote_or_that_is_an_input(tmp_path):
+    path, page = tmp_path / "atlas.json", tmp_path / "atlas-1.png"
+    earlier = fc.save(loose_frames(24), path, max_size=72)
+    path.write_text(path.read_text().replace('"app": "flipcel"', '"app": "other"'))
+    fc.save(loose_frames(2), path)
+    assert set(tmp_path.iterdir()) == set(earlier)
+    fc.save(loose_frames(24), path, max_size=72)
+    fc.save([page], path)
+    assert page.exists() and not page.with_suffix(".json").exists()
+
+
 def test_identical_art_is_trimmed_and_stored_once(tmp_path):
     art = noise(5, 3)
     frames = [fc.Frame(art.copy(), (left, 1), (32, 32), (0, 0)) for left in range(9)]

@@ -3,12 +3,14 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from flipcel.errors import FlipcelError, naming, unknown
-from flipcel.files import PathLike, replacing_together
+from flipcel.files import PathLike, read_bytes, replacing_together
+from flipcel.formats.loading import load
 from flipcel.pixels.codec import encode_png
 from flipcel.sheet import Sheet
 
@@ -23,7 +25,7 @@ class _Format(NamedTuple):
 
 FORMATS = {
     "flipcel": _Format(".json", "write_native"),
-    "phaser": _Format(".json", "write_phaser", rotates=False),  # Phaser reads the flag, but does not turn frames back.
+    "phaser": _Format(".json", "write_phaser", rotates=False),  # Phaser only mirrors a turned frame.
     "aseprite": _Format(".json", "write_aseprite", rotates=False, one_page=True),
     "sparrow": _Format(".xml", "write_sparrow", one_page=True),
     "godot": _Format(".tres", "write_godot", rotates=False),
@@ -70,6 +72,8 @@ def save(
         images = [page_name(f"{path.stem}.png", number) for number in range(len(packed.pages))]
         texts = {name: _encoded(text) for name, text in writer.write(packed, path.name, images).items()}
     with replacing_together(path, whole_sheet.sources) as batch:
+        for surplus in _surplus_pages(path, len(images)):
+            batch.remove(surplus)
         for name, text in texts.items():
             batch.write(path.with_name(name), text)
         for done, (name, page) in enumerate(zip(images, packed.pages, strict=True), 1):
@@ -90,6 +94,21 @@ def _chosen(path: Path, format: str | None) -> str:
             raise unknown("format", format, FORMATS)
         raise FlipcelError(f"the {format} format needs the suffix {FORMATS[format].suffix}, not {path.suffix!r}")
     return format or fitting[0]
+
+
+def _surplus_pages(path: Path, needed: int) -> list[Path]:
+    """The files of the pages past `needed` in the atlas that is at `path` now, if flipcel wrote it and it is whole."""
+    from flipcel.formats.packed import page_name
+
+    with suppress(FlipcelError):
+        if path.with_name(page_name(f"{path.stem}.png", needed)).exists() and b'"app": "flipcel"' in read_bytes(path):
+            listed = set(load(path).sources)
+            stems = [path.absolute().with_name(page_name(path.name, number)) for number in range(needed, len(listed))]
+            suffixes = {".png", path.suffix, *(each.suffix for each in FORMATS.values())}
+            pages = [{each for each in map(stem.with_suffix, suffixes) if each.exists()} for stem in stems]
+            # A page that has an unlisted atlas beside it has since been saved over, and belongs to that one.
+            return [each for files in pages if files <= listed for each in files]
+    return []
 
 
 def _encoded(text: str) -> bytes:
