@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test lint bench docs site
+.PHONY: demo test lint bench docs site guests
 
 demo: .venv/demo.done
 	$(BIN)/flipcel demo $(NAME)
@@ -17,7 +17,7 @@ lint: .venv/test.done .venv/lint.done
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/test.done .venv/bench.done .venv/npm.done
+bench: guests .venv/test.done .venv/bench.done .venv/npm.done
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
 docs: .venv/docs.done
@@ -25,6 +25,9 @@ docs: .venv/docs.done
 
 site: .venv/demo.done
 	$(BIN)/python tools/gallery.py site
+
+guests: .venv/guests.done
+	$(INSTALL) --no-deps "arcade~=3.3.3"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

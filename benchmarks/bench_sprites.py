@@ -1,13 +1,18 @@
 """Single sprites, adding and removing, facing, hit tests and memory. A frame is 1280x720, of 16 px sprites.
 
-Peers that draw with OpenGL (arcade, pyglet) are timed on their loop alone, with no drawing, which favours them.
+Peers that draw with OpenGL (arcade, pyglet) are timed on their loop alone, with no drawing, and Pyxel draws on an
+8-bit image that is never shown. Both favour the peer.
 """
 
 import itertools
+import os
 import tracemalloc
+from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 from harness import Row, race
+from PIL import Image
 from scenes import (
     BACKGROUND,
     DT,
@@ -51,21 +56,22 @@ def group_frame(group, update):
 def python_loop(count):
     """The peers show a still picture, while flipcel's sprites also animate."""
     crowd, stage, sheet, image = Crowd(count), new_stage(), fc.Sheet(ART), best_surfaces()[0]
-    xs, ys = crowd.x.tolist(), crowd.y.tolist()
-    sprites = [stage.add(sheet) for _ in xs]
-    blobs = [Blob(image, 0, 0) for _ in xs]
+    # Two sets of places in turn, since some peers skip a write that changes nothing.
+    places = itertools.cycle([((crowd.x + step).tolist(), (crowd.y + step).tolist()) for step in (0, 1)])
+    sprites = [stage.add(sheet) for _ in range(count)]
+    blobs = [Blob(image, 0, 0) for _ in range(count)]
 
     def ours():
-        for sprite, x, y in zip(sprites, xs, ys):  # noqa: B905
+        for sprite, x, y in zip(sprites, *next(places), strict=True):
             sprite.x = x
             sprite.y = y
 
     def theirs():
-        for blob, x, y in zip(blobs, xs, ys):  # noqa: B905
+        for blob, x, y in zip(blobs, *next(places), strict=True):
             blob.rect.x = x
             blob.rect.y = y
 
-    peers = {"pygame-ce Group": group_frame(pygame.sprite.Group(blobs), theirs), **other_loops(xs, ys)}
+    peers = {"pygame-ce Group": group_frame(pygame.sprite.Group(blobs), theirs), **other_loops(count, places)}
     mine, *others = race(stage_frame(stage, ours), *peers.values())
     times = dict(zip(peers, others, strict=True))
     fastest = min(times, key=times.get)
@@ -73,8 +79,45 @@ def python_loop(count):
     return Row(f"A Python loop over {count:,} sprites", mine, times[fastest], fastest, 2, note=note)
 
 
-def other_loops(xs, ys):
-    return {}
+@cache
+def gl_window():
+    os.environ["ARCADE_HEADLESS"] = "True"
+    import pyglet
+
+    pyglet.options.audio = ("silent",)
+    import arcade
+
+    return arcade, arcade.Window(WIDTH, HEIGHT, antialiasing=False)
+
+
+def other_loops(count, places):
+    arcade, _ = gl_window()
+    import pyglet
+    import pyxel
+
+    texture, listed = arcade.Texture(Image.fromarray(ART[0])), arcade.SpriteList()
+    listed.extend(in_list := [arcade.BasicSprite(texture) for _ in range(count)])
+    image, batch = pyglet.image.ImageData(16, 16, "RGBA", ART[0].tobytes()), pyglet.graphics.Batch()
+    in_batch = [pyglet.sprite.Sprite(image, batch=batch) for _ in range(count)]
+    canvas, picture, plain = pyxel.Image(WIDTH, HEIGHT), pyxel.Image(16, 16), [SimpleNamespace() for _ in range(count)]
+    picture.circ(8, 8, 7, 9)
+
+    def with_arcade():
+        for sprite, place in zip(in_list, zip(*next(places), strict=True), strict=True):
+            sprite.position = place
+
+    def with_pyglet():
+        for sprite, x, y in zip(in_batch, *next(places), strict=True):
+            sprite.position = x, y, 0
+
+    def with_pyxel():
+        canvas.cls(1)
+        for sprite, x, y in zip(plain, *next(places), strict=True):
+            sprite.x = x
+            sprite.y = y
+            canvas.blt(sprite.x, sprite.y, picture, 0, 0, 16, 16, 0)
+
+    return {"arcade": with_arcade, "pyglet": with_pyglet, "Pyxel": with_pyxel}
 
 
 def churn():
@@ -87,19 +130,31 @@ def churn():
     )
     places = list(zip(crowd.x.tolist(), crowd.y.tolist(), strict=True))
 
+    ours, peer = stage_frame(stage), group_frame(group, lambda: None)
+
     def singly():
-        for sprite in [stage.add(sheet, x=x, y=y) for x, y in places]:
+        added = [stage.add(sheet, x=x, y=y) for x, y in places]
+        ours()
+        for sprite in added:
             sprite.remove()
 
-    def theirs():
+    def as_arrays(frame=ours):
+        added = stage.add_many(sheet, x=crowd.x, y=crowd.y)
+        frame()
+        added.remove()
+
+    def theirs(frame=peer):
         added = [Blob(image, x, y) for x, y in places]
         group.add(added)
+        frame()
         for blob in added:
             blob.kill()
 
-    one, many, peer = race(singly, lambda: stage.add_many(sheet, x=crowd.x, y=crowd.y).remove(), theirs)
-    yield Row("Add and remove 1,000 singly, not drawn", one, peer, "pygame-ce Group", 1)
-    yield Row("Add and remove 1,000 as arrays, not drawn", many, peer, "pygame-ce Group", 10)
+    one, many, grouped = race(singly, as_arrays, theirs)
+    yield Row("Add, draw and remove 1,000, singly", one, grouped, "pygame-ce Group", 1)
+    yield Row("Add, draw and remove 1,000, as arrays", many, grouped, "pygame-ce Group", 10)
+    undrawn = race(lambda: as_arrays(tuple), lambda: theirs(tuple))
+    yield Row("Add and remove 1,000 as arrays, not drawn", *undrawn, "pygame-ce Group", 10)
 
 
 def bullet_storm():

@@ -25,11 +25,6 @@ def read_bytes(path: Path) -> bytes:
         raise FlipcelError(f"{path}: cannot be read: {error.strerror}") from error
 
 
-def refuse_inputs(output: Path, inputs: Iterable[Path]) -> None:
-    """Refuse an output that is one of the inputs, under any spelling or link."""
-    Batch(inputs).check(Path(os.path.realpath(output)))
-
-
 class Batch:
     """Files that change together. Get one from `replacing_together` or `replacing_folder`."""
 

@@ -347,3 +347,13 @@ def test_a_swarm_faces_each_its_own_way():
     swarm[1:].play("idle")
     assert swarm.clip.tolist() == ["walk_left", "idle_left", "idle_up", None]
     assert swarm.flip_x[:3].tolist() == [False, True, False]
+
+
+def test_retiming_a_sheet_that_shares_its_frames_with_another():
+    stage, first = fc.Stage(8, 8), counter()
+    second = fc.Sheet.join({"walk": first})
+    stage.add(first)
+    swarm = stage.add_many(second, count=1)
+    second.add_clip("walk", ms=1000)
+    stage.advance(1)
+    assert swarm.frame.tolist() == [1]

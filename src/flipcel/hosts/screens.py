@@ -1,14 +1,13 @@
 """The two ways to put a stage in a window, and the choice between them."""
 
 import ctypes
-import gc
-import importlib
 import sys
 from pathlib import Path
 
 from flipcel.errors import FlipcelError
 from flipcel.hosts.sdl import pygame
 from flipcel.hosts.view import View
+from flipcel.render import load_cpu_renderer
 from flipcel.stage import Stage
 
 Size = tuple[int, int]
@@ -23,7 +22,7 @@ class CpuScreen:
     synced = False
 
     def __init__(self, title: str, size: Size) -> None:
-        _load_cpu_renderer()  # First, since a window would hang unpainted through a compile.
+        load_cpu_renderer()  # First, since a window would hang unpainted through a compile.
         self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
         self._layout: tuple[Size, View] | None = None
         self._picture = pygame.Surface((0, 0))
@@ -50,17 +49,6 @@ class CpuScreen:
             stretch = pygame.transform.smoothscale if stage.smooth else pygame.transform.scale
             stretch(self._picture, area.get_size(), area)
         self.window.flip()
-
-
-def _load_cpu_renderer() -> None:
-    """Numba makes many lasting objects as it loads, and searching them for garbage would add a quarter to that."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        importlib.import_module("flipcel.render.cpu")
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _draw_on_black(stage: Stage, surface: pygame.Surface, scale: int) -> None:

@@ -52,7 +52,7 @@ class Cels:
         self.bytes = 0
         self.angle_counts: set[int] = set()
         self._frames: list[Frame] = []
-        self._known: dict[tuple[Frame, int, Point], int] = {}
+        self._known: dict[tuple[Sheet, Frame, int, Point], int] = {}
         self._placed: dict[object, tuple[int, ...]] = {}
         self._boxes: dict[str | None, Growing] = {}
         self._add([(Frame.whole(np.zeros((1, 1, 4), np.uint8)), (0, 0))], -1)
@@ -60,7 +60,7 @@ class Cels:
     def find(self, sheet: Sheet, number: int, offset: Point = (0, 0)) -> int:
         """The cel for one of a sheet's frames, which is added to the atlas if it is new."""
         frame = sheet.frames[number]
-        key = frame, number, offset
+        key = sheet, frame, number, offset
         if key not in self._known:
             angles = [baked(frame, offset, turn) for turn in range(len(frame.turns) + 1)]
             self._known[key] = self._add(angles, number)

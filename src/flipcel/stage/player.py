@@ -111,7 +111,7 @@ class Player:
     @property
     def image(self) -> Any:
         """The current frame as a surface. It is shared, so copy it before drawing on it."""
-        return self._cue.shot.surface
+        return self._cue.shot.surface or self._cue.shot.load()
 
     @property
     def rect(self) -> Any:

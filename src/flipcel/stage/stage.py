@@ -11,6 +11,7 @@ from flipcel.errors import MAX_STAGE_SIDE, FlipcelError, check_size, unknown
 from flipcel.files import PathLike
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Color, Rgba, parse_color
+from flipcel.render import load_cpu_renderer
 from flipcel.render.drawlist import DrawList
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
@@ -309,9 +310,7 @@ class Stage:
 
     @cached_property
     def _cpu(self) -> "CpuRenderer":
-        from flipcel.render.cpu import CpuRenderer
-
-        return CpuRenderer()
+        return load_cpu_renderer()()
 
     @cached_property
     def _gpu(self) -> "GpuRenderer":
@@ -331,7 +330,7 @@ class Stage:
         return stage_html(self.render(), repr(self))
 
     def __repr__(self) -> str:
-        return f"<Stage {self.width}x{self.height}: {len(self._scene.living()):,} sprites>"
+        return f"<Stage {self.width}x{self.height}: {len(self._scene.living()):,} alive>"
 
 
 def _added(total: tuple[int, float], flicks: float) -> tuple[int, float]:

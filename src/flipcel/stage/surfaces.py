@@ -1,6 +1,5 @@
 """Frames as pygame surfaces, for `Player`."""
 
-from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -34,14 +33,15 @@ class Shot:
         lefts, tops = corners(self._frame, offset)
         self.box = lefts[flips[0]], tops[flips[1]], *self._frame.size
         """Its rectangle, from the sprite's place."""
+        self.surface: Any = None
 
-    @cached_property
-    def surface(self) -> Any:
-        """It is shared by all players, and freed with the frame."""
+    def load(self) -> Any:
+        """Find the surface, which is shared by all players and freed with the frame."""
         made = _surfaces.setdefault(self._frame, {})
         if self._flips not in made:
             pygame, (flip_x, flip_y) = load_pygame(), self._flips
             # This byte order is what `convert_alpha` gives, which needs a window.
             pixels = self._frame.pixels[:: -1 if flip_y else 1, :: -1 if flip_x else 1, [2, 1, 0, 3]]
             made[self._flips] = pygame.image.frombuffer(np.ascontiguousarray(pixels), self._frame.size, "BGRA").copy()
-        return made[self._flips]
+        self.surface = made[self._flips]
+        return self.surface
