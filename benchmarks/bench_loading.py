@@ -42,6 +42,8 @@ def rows():
             yield against_decoding(f"Open a grid of {across * down:,} cells, {side} px", page, cell=(side, side))
             for path in atlases:
                 yield against_decoding(f"Open a {path.suffix} atlas of {across * down:,} frames, {side} px", path)
+            own = fc.save(fc.load(atlases[0]), folder / "own.json")[0]
+            yield against_decoding(f"Open flipcel's atlas of {across * down:,} frames, {side} px", own)
         yield from growth("an atlas", *(write_atlases(folder, 40, down, 32)[1] for down in (10, 100)))
         yield from growth("an Aseprite file", *(write_aseprite(folder, frames) for frames in (100, 1000)))
         entries = json.loads((CORPUS / "expected.json").read_bytes()) if CORPUS.is_dir() else []

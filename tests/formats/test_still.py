@@ -88,6 +88,16 @@ def test_a_last_row_cut_short_counts_if_most_of_it_is_there_and_has_art(load, he
     assert [frame.pixels.shape for frame in sheet] == [(32, 32, 4)] * frames
 
 
+@pytest.mark.parametrize("mode", ["P", "RGB", "LA"])
+def test_a_large_picture_is_converted_and_keyed_whole(tmp_path, mode):
+    noise = np.random.default_rng(0).integers(0, 2, (1100, 1001, 4), np.uint8) * np.uint8(255)
+    Image.fromarray(noise).convert(mode).save(tmp_path / "large.png", compress_level=0)
+    with Image.open(tmp_path / "large.png") as image:
+        expected = np.array(image.convert("RGBA"))
+    expected[(expected[:, :, :3] == 255).all(axis=2)] = 0
+    assert np.array_equal(fc.load(tmp_path / "large.png", grid=(1, 1), key="white")[0].pixels, expected)
+
+
 def test_frames_are_views_into_the_page():
     page = addressed(32, 16)
     assert all(np.shares_memory(frame.pixels, page) for frame in sliced(page, Options(cell=(8, 8))))

@@ -217,6 +217,15 @@ def test_views_into_a_page_are_recoloured_like_copies():
     np.testing.assert_array_equal(page, art(12, 8))
 
 
+def test_a_grids_cells_are_recoloured_like_copies_again_and_again():
+    page = np.random.default_rng(0).integers(0, 256, (11, 15, 4), np.uint8)
+    cells = fc.load(fc.Sheet([page])[0].data_url(), cell=(4, 4), margin=1, spacing=1, order="columns")
+    copies = fc.Sheet([frame.pixels for frame in cells])
+    ours, theirs = ([frame.pixels for frame in each.shifted(r=40).shifted(g=-9)] for each in (cells, copies))
+    np.testing.assert_array_equal(ours, theirs)
+    np.testing.assert_array_equal(cells[0].pixels, page[1:5, 1:5])
+
+
 def test_shifting_clamps_and_leaves_transparent_pixels():
     sheet = row((200, 30, 0, 200), CLEAR)
     assert colors(sheet.shifted(r=100, g=-100, a=1e9)) == [(255, 0, 0, 255), CLEAR]

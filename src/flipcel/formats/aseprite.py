@@ -78,7 +78,8 @@ class _Painter:
             raise FlipcelError(f"its cels and frames hold over the limit of {MAX_TOTAL_PIXELS:,} pixels; split it")
 
     def frames(self) -> Iterator[Frame]:
-        document, drawn = self._document, dict[tuple[tuple[Cel, ...], bytes], _Piece]()
+        document = self._document
+        drawn: dict[tuple[tuple[Cel, ...], bytes], _Piece] = {}
         size, centre = (document.width, document.height), (document.width / 2, document.height / 2)
         for cels, palette, ms in zip(self._cels, document.palettes, document.durations, strict=True):
             if (cels, palette) not in drawn:

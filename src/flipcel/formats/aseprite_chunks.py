@@ -2,7 +2,7 @@
 
 import math
 import struct
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
@@ -87,7 +87,7 @@ class Document:
         self.markup = Markup()
         self._palette = bytes(256 * 4)
         self._has_new_palette = False
-        self._children = Counter[Layer | None]()
+        self._children: dict[Layer | None, int] = defaultdict(int)
         self._open_groups: list[Layer] = []
         self._awaiting_notes: Iterator[Notes] = iter([self.markup.sprite])
         for _ in range(count):

@@ -15,7 +15,7 @@ from flipcel.formats import loading
 from flipcel.formats.bare import Size, size_in, without_size
 from flipcel.formats.numbered import distinct, natural_key, numbered_runs
 from flipcel.formats.source import Options, Source
-from flipcel.formats.still import cut_options, sliced
+from flipcel.formats.still import sliced
 from flipcel.pixels import Pixels
 from flipcel.pixels.codec import decode
 from flipcel.sheet import Clip, Sheet
@@ -32,7 +32,7 @@ def read(path: Path, options: Options) -> Sheet:
     names = pictures_in(path)
     files = dict(zip(names, _opened(path, names, options), strict=True))
     neighbour = None
-    if not cut_options(options):
+    if not options.cuts:
         # Only a program counts like this, and what it writes is a film's frames, whatever they show.
         is_film = all(re.search(r"(?<![\dx])(0\d\d|\d{4,})\.\w+$", name) for name in names[:99])
         are_strips, neighbour = (False, None) if is_film else _vote(path, files, options)

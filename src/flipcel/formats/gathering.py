@@ -12,12 +12,11 @@ from flipcel.files import PathLike, read_bytes
 from flipcel.formats.folder import pictures_in
 from flipcel.formats.loading import load, reader_for
 from flipcel.formats.numbered import distinct, numbered_clips
-from flipcel.formats.source import Source
+from flipcel.formats.source import CUTS, Source
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.combining import chain
 
-_CUTS = ("cell", "grid", "rects")
-_FOR_BARE_IMAGES = (*_CUTS, "margin", "spacing", "order")
+_FOR_BARE_IMAGES = (*CUTS, "margin", "spacing", "order")
 
 
 def gather(
@@ -44,7 +43,7 @@ def _opened(path: PathLike, detect: bool, options: dict[str, Any], alone: bool) 
     if not _is_bare(path):
         kept = {name: value for name, value in options.items() if alone or name not in _FOR_BARE_IMAGES}
         return load(path, **kept)
-    if not (detect or any(name in options for name in _CUTS)):
+    if not (detect or any(name in options for name in CUTS)):
         options = {**options, "grid": (1, 1)}
     sheet = load(path, **{name: value for name, value in options.items() if alone or name != "layers"})
     return _named(sheet, "image") if len(sheet) == 1 else sheet

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,8 +23,8 @@ MAX_NESTING = 32
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _REFERENCE = r'(Ext|Sub)Resource\( *+"?([^"() ]*+)"? *+\)'
 # Strings are matched only to step over them: a script in a scene may hold anything.
-_HEADER = re.compile(rf"^\[(\w+)([^\n]*)|{_STRING}", re.MULTILINE | re.DOTALL)
-_ATTRIBUTE = re.compile(rf"\b(type|id|path)=({_STRING}|\d+)")
+_HEADER = re.compile(rf"\n\[(\w+)([^\n]*)|{_STRING}", re.DOTALL)
+_ATTRIBUTE = re.compile(rf"\s(type|id|path)=({_STRING}|\d+)")
 _ATLAS = re.compile(rf"\natlas *= *{_REFERENCE}")
 _REGION, _MARGIN = (re.compile(rf"\n{name} *= *Rect2\(([^()]*)\)") for name in ("region", "margin"))
 _NOT_JSON = re.compile(rf"&?({_STRING})|{_REFERENCE}", re.DOTALL)
@@ -52,7 +52,7 @@ class _File:
 
     path: Path | None
     sections: dict[str, _Section]
-    roots: list[Path]
+    roots: Sequence[Path]
     textures: dict[str, _Texture] = field(default_factory=dict)
 
 
@@ -131,7 +131,7 @@ class _Project:
 
 
 def _parsed(source: Source) -> _File:
-    text, sections, own_type = source.text, {}, ""
+    text, sections, own_type = "\n" + source.text, {}, ""
     headers = [match for match in _HEADER.finditer(text) if match[1]]
     for header, end in zip(headers, [*(each.start() for each in headers[1:]), len(text)], strict=False):
         kind, fields = header[1], {name: value.strip('"') for name, value in _ATTRIBUTE.findall(header[2])}
@@ -143,7 +143,7 @@ def _parsed(source: Source) -> _File:
             key = f"{kind[:3].title()} {fields['id']}"
             sections[key] = _Section(fields["type"], fields.get("path"), text[header.end() : end])
     # `res://` is the folder of project.godot. Without one, as in an asset pack, it is any folder above the file.
-    above = list(source.path.resolve().parents) if source.path else []
+    above = source.path.resolve().parents if source.path else ()
     project = next(([folder] for folder in above if (folder / "project.godot").is_file()), above)
     return _File(source.path, sections, project)
 
@@ -153,8 +153,10 @@ def _locate(file: _File, name: str) -> Path:
 
 
 def _rect(match: re.Match[str] | None) -> Rect:
-    x, y, width, height = map(round, map(float, match[1].split(","))) if match else (0, 0, 0, 0)
-    return x, y, width, height
+    if not match:
+        return 0, 0, 0, 0
+    x, y, width, height = match[1].split(",")
+    return round(float(x)), round(float(y)), round(float(width)), round(float(height))
 
 
 def _region(parent: _Texture, region: Rect, margin: Rect) -> _Texture:

@@ -13,7 +13,7 @@ from flipcel.sheet.frame import LazyFrames
 
 def recut(sheet: Sheet, options: Options) -> Sheet:
     """The sheet with its key colour cleared, and cut if the options say how."""
-    if any(each is not None for each in (options.cell, options.grid, options.rects)):
+    if options.cuts:
         return _cut(sheet, options)
     options.refuse_all_but("key", "layers", because="this file has frames of its own; add cell= or grid= to cut them")
     if options.key is None:

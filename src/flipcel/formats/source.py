@@ -11,6 +11,9 @@ from flipcel.errors import FlipcelError
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
 
+CUTS = ("cell", "grid", "rects")
+"""The options that say how to cut an image."""
+
 
 @dataclass(frozen=True)
 class Source:
@@ -56,6 +59,11 @@ class Options:
     order: str = "rows"
     key: Color | None = None
     layers: Sequence[str] | None = None
+
+    @property
+    def cuts(self) -> list[str]:
+        """Which of `CUTS` were given."""
+        return [name for name in CUTS if getattr(self, name) is not None]
 
     def refuse_all_but(self, *allowed: str, because: str) -> None:
         """Refuse options that cannot apply to this file."""

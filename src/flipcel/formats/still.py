@@ -33,7 +33,7 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
     `path` is their file. With none, as from a data URL, and no options either, they stay one picture, untouched.
     `neighbour` is a cell that detection should favour.
     """
-    if len(given := cut_options(options)) > 1:
+    if len(given := options.cuts) > 1:
         raise FlipcelError(f"got {' and '.join(given)}; give only one of them")
     if options.order not in ORDERS:
         raise unknown("order", options.order, ORDERS)
@@ -45,7 +45,7 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
     if key:
         page = cleared(page, key)
     found_by = None
-    if not cut_options(options):
+    if not options.cuts:
         from flipcel.formats.bare import detect
 
         options, found_by = detect(page, options, path.stem if path else "", neighbour)
@@ -55,11 +55,6 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
     frames = LazyFrames(len(slicing.rects), lambda number: _frame(page, slicing.rects[number]), whole_page)
     sources = [path.absolute()] if path else []
     return Sheet.from_frames(frames, lambda: _row_clips(frames, slicing), slicing=slicing, sources=sources)
-
-
-def cut_options(options: Options) -> list[str]:
-    """Which of `cell`, `grid` and `rects` were given."""
-    return [name for name in ("cell", "grid", "rects") if getattr(options, name) is not None]
 
 
 def _frame(page: Pixels, rect: Rect) -> Frame:

@@ -26,11 +26,13 @@ _SIGNATURES = {
     "Pcx": rb"\n[\0\2-\5]\x01",
     "Tga": rb".(\0[\2\3\n\x0b]|\x01[\1\2\t\n]).{13}[\x08\x0f\x10\x18\x20]",
 }
+_ANY_SIGNATURE = b"(?s)" + b"|".join(b"(?P<%b>%b)" % (name.encode(), start) for name, start in _SIGNATURES.items())
 
 
 def image_format(data: bytes) -> str | None:
     """The name of the image format that these bytes start like, such as "Png"."""
-    return next((name for name, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
+    found = re.match(_ANY_SIGNATURE, data)
+    return found.lastgroup if found else None
 
 
 def decode(data: bytes) -> Pixels:

@@ -5,6 +5,7 @@ from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.recipe import Recipe
+from flipcel.formats.source import CUTS
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.studio.art import Art, Bare, Cut
@@ -54,7 +55,7 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
 
 def _cut(art: Art, recipe: Recipe, problems: list[str]) -> tuple[Cut, Recipe, dict[str, Any] | None]:
     """The sheet, the recipe with any detected cuts pinned, and for a still image the facts of its slicing."""
-    detecting = not recipe.load.keys() & {"cell", "grid", "rects"}
+    detecting = not recipe.load.keys() & CUTS
     try:
         cut, failed = art.load(recipe.load), False
     except FlipcelError as error:
