@@ -9,7 +9,8 @@ from flipcel.errors import FlipcelError
 
 def number(value: Any, name: str) -> float:
     """A finite number."""
-    if not (isinstance(value, float | int | Real) and value < 1e300 and not value <= -1e300):
+    too_large = isinstance(value, int) and value.bit_length() > 990
+    if too_large or not isinstance(value, float | int | Real) or not abs(float(value)) < 1e300:
         raise FlipcelError(f"{name} must be a finite number, not {value!r}")
     return float(value)
 
@@ -45,3 +46,10 @@ def pair(value: Any, name: str) -> tuple[float, float]:
     """Two finite numbers."""
     first, second = numbers(value, name, 2)
     return first, second
+
+
+def text(value: Any, name: str) -> str:
+    """A string."""
+    if not isinstance(value, str):
+        raise FlipcelError(f"{name} must be text, not {value!r}")
+    return value

@@ -67,6 +67,7 @@ def test_the_default_clip_is_the_first_declared_or_all_frames_with_ink():
         ({"ms": [100, 100]}, "2 durations or offsets for 4 frames"),
         ({"fps": 5, "ms": 5}, "fps and ms"),
         ({"frames": [4]}, "no frame 4: the sheet has 4 frames"),
+        ({"ms": []}, "0 durations"),
         ({"frames": []}, "no frames"),
         ({"direction": "ping-pong"}, "did you mean 'pingpong'"),
         ({"repeat": 0}, "repeat must be at least 1"),

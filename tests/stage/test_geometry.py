@@ -241,3 +241,22 @@ def test_bad_attachments(armed):
     with pytest.raises(fc.FlipcelError, match="did you mean 'hand'"):
         hero.point("hnad")
     assert (hero.x, sword.x) == (30, 35)
+
+
+def test_moving_a_parent_and_its_child_in_one_write(armed):
+    stage, hero, sword = armed
+    stage.sprites.x = stage.sprites.x + 5
+    assert (hero.x, sword.x) == (35, 40)
+
+
+def test_a_scaled_translucent_background_has_no_seams():
+    stage = fc.Stage(64, 45)
+    stage.add_background(block(7, 5, (9, 9, 9, 128)), scale=0.7)
+    assert np.unique(stage.render()[:, :, 3]).tolist() == [128]
+
+
+def test_a_fixed_sprite_shows_however_far_the_camera_goes():
+    stage = fc.Stage(8, 8)
+    stage.add(block(2, 2), x=1, y=1, fixed=True)
+    stage.camera.x = 1e30
+    assert inked(stage) == (0, 0, 2, 2)

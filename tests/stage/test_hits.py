@@ -95,3 +95,24 @@ def test_pixel_hits_are_where_the_pictures_overlap(seed, baked):
         inks.append(stage.render()[:, :, 3].ravel() > 0)
     expected = (np.array(inks) @ np.array(inks).T) & ~np.eye(count, dtype=bool)
     assert np.array_equal((i, j), np.nonzero(expected))
+
+
+@given(st.integers(0, 999), st.sampled_from([None, "fist"]))
+def test_one_against_one_agrees_with_all_pairs(seed, box):
+    rng, stage, count = np.random.default_rng(seed), fc.Stage(8, 8), 14
+    sheet = fc.Sheet([np.pad(np.full((3, 4, 4), 255, np.uint8), [(1, 3), (2, 1), (0, 0)])] * 3, pivot_px=(1.5, 2))
+    sheet.add_clip("c", offset=[(0, 0), (2.5, -1), (0, 3)])
+    sheet.add_box("fist", (9, 1, 3.5, 2), frames=[0, 1])
+    swarm = stage.add_many(
+        sheet,
+        x=rng.integers(0, 50, count) / 2,
+        y=rng.integers(0, 24, count) / 2,
+        time=rng.random(count),
+        flip_x=rng.random(count) < 0.5,
+        flip_y=rng.random(count) < 0.5,
+        scale=rng.choice([1, 1, 1, 3], count),
+    )
+    swarm[0].attach(swarm[1], "fist")
+    swarm[2].attach(swarm[0], "fist")
+    singly = [[first.hits(second, box=box) for second in swarm] for first in swarm]
+    assert np.array_equal(np.nonzero(singly), fc.hits(swarm, swarm, box=box))

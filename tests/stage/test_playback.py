@@ -357,3 +357,47 @@ def test_retiming_a_sheet_that_shares_its_frames_with_another():
     second.add_clip("walk", ms=1000)
     stage.advance(1)
     assert swarm.frame.tolist() == [1]
+
+
+def test_then_takes_effect_before_a_later_callback():
+    stage, sheet = fc.Stage(8, 8), counter(puff={"frames": [0]}, walk={"marks": {"step": 3}})
+    dust = stage.add_many(sheet, "puff", count=1, alive=False, then=fc.REMOVE)
+    stage.add(sheet, "walk").on("step", lambda _: dust.spawn(1))
+    orphan = stage.add(sheet, "walk")
+    orphan.attach(stage.add(sheet, "puff", then=fc.REMOVE))
+    heard = record(orphan, "step")
+    stage.advance(1.15)
+    assert (dust.time.tolist(), heard) == ([0.05], [])
+
+
+def test_seeking_to_the_end_loses_no_event_of_the_next_clip(start, sheet):
+    sprite, advance = start(sheet, "hit", then="walk")
+    heard = record(sprite, "frame")
+    sprite.time = 5
+    advance(0.25)
+    assert heard == [("frame", 1), ("frame", 2)]
+
+
+def test_retiming_keeps_the_time_into_the_cycle(start, sheet):
+    sprite, advance = start(sheet, "walk")
+    advance(0.45)
+    sheet.add_clip("walk", ms=200)
+    assert sprite.time == 0.05
+
+
+def test_single_precision_steps_do_not_drift(start):
+    sprite, advance = start(counter(7, c={"fps": 64}))
+    for _ in range(5000):
+        advance(np.float32(1 / 64))
+    assert (sprite.frame, sprite.time) == (5000 % 7, 5000 % 7 / 64)
+
+
+def test_the_only_side_is_mirrored_from_birth(start):
+    assert start(walker("walk_left"), "walk")[0].flip_x
+
+
+def test_a_frozen_stage_does_not_count_as_rewinding(sheet):
+    stage = fc.Stage(8, 8)
+    stage.speed = -1
+    stage.speed = 0
+    assert stage.add(sheet, "hit").time == 0

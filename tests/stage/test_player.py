@@ -50,3 +50,11 @@ def test_removal_leaves_groups():
 def test_it_loads_no_numba():
     program = "import sys, numpy, flipcel as fc; fc.Player(fc.Sheet([numpy.ones((1, 1, 4), 'u1')])).image"
     subprocess.run([sys.executable, "-c", program + "; assert 'numba' not in sys.modules"], check=True)
+
+
+def test_it_joins_a_layered_group():
+    back, front = fc.Player(counter()), fc.Player(counter())
+    group = pygame.sprite.LayeredUpdates()
+    group.add(front, layer=2)
+    group.add(back)
+    assert group.sprites() == [back, front]

@@ -146,6 +146,9 @@ def test_each_attribute_takes_an_array(stage):
         (lambda stage: stage.add(counter(), 2), "set `frame`"),
         (lambda stage: stage.render(out=np.zeros((2, 2, 4), np.uint8)), r"\(32, 64, 4\)"),
         (lambda stage: stage.render(renderer="vulkan"), "'cpu', 'gpu'"),
+        (lambda stage: stage.add_text("a", font="arial"), "fc.Font"),
+        (lambda stage: stage.add(counter(), tint=[]), "not a colour"),
+        (lambda stage: setattr(stage, "fit", "stretch"), "no fit 'stretch'"),
         (lambda stage: stage.resize(0, 5), "width"),
         (lambda stage: stage.resize(10**5, 5), "limit"),
         (lambda stage: setattr(stage.camera, "zoom", 0), "zoom"),
@@ -236,3 +239,31 @@ def test_replace_sheet(stage):
     stage.replace_sheet(old, new)
     pool.spawn(1)
     assert (sprite.sheet, pool[0].sheet, stage.sheets) == (new, new, [new])
+
+
+def test_art_in_use_survives_the_freeing_of_other_art(stage):
+    art = np.random.default_rng(0).integers(0, 256, (4, 24, 24, 4), np.uint8)
+    stage.add(fc.Sheet(art).rotations(8), x=16, y=16, angle=100, flip_x=True, time=0.1)
+    pool = stage.add_many(fc.Sheet(art[::-1]), x=[48], y=16)
+    picture, atlas = stage.render(), stage.draw_list().atlas
+    pool.remove()
+    for _ in range(40):
+        stage.add(block(200, 200)).remove()
+    placed = len(stage.draw_list().atlas.patches)
+    pool.spawn(1)
+    assert stage.draw_list().atlas is not atlas and len(stage.draw_list().atlas.patches) == placed
+    assert np.array_equal(stage.render(), picture)
+
+
+def test_moving_a_box_each_step_does_not_pile_up(stage):
+    sheet = stage.add(counter()).sheet
+    for step in range(1500):
+        sheet.add_box("b", (step, 0, 1, 1))
+        drawn = stage.draw_list()
+    assert len(drawn.atlas.frames.values) < 12_000
+
+
+def test_a_removed_selection_remembers_its_places(swarm):
+    dead = swarm[np.where(swarm.x > 2)]
+    dead.remove()
+    assert dead.x.tolist() == [3, 4]

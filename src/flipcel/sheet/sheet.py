@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from flipcel.arguments import numbers, whole
+from flipcel.arguments import numbers, text, whole
 from flipcel.errors import FlipcelError, check_count, check_size, naming, unknown
 from flipcel.pixels.codec import as_pixels
 from flipcel.sheet.clip import Clip, own_flicks, parse_marks, parse_offsets, parse_timing
@@ -155,7 +155,7 @@ class Sheet(Prerendering):
 
     def clip(self, name: str | None = None) -> Clip:
         """The clip of that name, or the default one."""
-        return self.default_clip if name is None else self._clips[name]
+        return self.default_clip if name is None else self._clips[text(name, "a clip's name")]
 
     def frame_number(self, key: int | str) -> int:
         """Check a frame's number, or find it from the frame's name."""
@@ -198,14 +198,14 @@ class Sheet(Prerendering):
         frame. `direction` starts as "forward". `repeat` counts passes, and starts as None, which is forever.
         `marks` names places in the clip, counted from 0.
         """
-        if not isinstance(name, str):
-            raise FlipcelError(f"a clip's name comes first and must be text, not {name!r}")
+        text(name, "a clip's name, which comes first,")
         with naming(f"clip {name!r}"):
             old = self._clips.get(name)
             chosen = old.frames if old and frames is None and row is None else self._choose(frames, row)
             count = len(chosen)
             changes: dict[str, Any] = {"frames": chosen, "inferred": False, "art": self.frames}
-            changes["flicks"] = parse_timing(count, fps, ms, ticks, tick_rate) or self._kept_timing(old, chosen)
+            flicks = parse_timing(count, fps, ms, ticks, tick_rate)
+            changes["flicks"] = self._kept_timing(old, chosen) if flicks is None else flicks
             if offset is not None:
                 changes["offsets"] = parse_offsets(count, offset)
             elif old and len(set(old.offsets)) == 1:
@@ -236,6 +236,8 @@ class Sheet(Prerendering):
         `rows` says what each row faces, from the top; None skips one. `frames` are columns, and `options`
         are those of `add_clip`.
         """
+        if isinstance(rows, str) or not isinstance(rows, Iterable):
+            raise FlipcelError(f"rows lists the way that each row faces, like ['down', 'up'], not {rows!r}")
         columns = list(frames) if isinstance(frames, Iterable) else frames
         chosen = {}
         for row, facing in enumerate([rows] if isinstance(rows, str) else rows):
@@ -268,6 +270,7 @@ class Sheet(Prerendering):
 
     def add_box(self, name: str, box: Box, *, frames: Iterable[int | str] | int | str | None = None) -> None:
         """Name an (x, y, w, h), in pixels of the untrimmed frame, on all frames or some."""
+        text(name, "a box's name")
         x, y, width, height = numbers(box, f"box {name!r}", 4)
         if width < 0 or height < 0:
             raise FlipcelError(f"box {name!r} is {width:g}x{height:g}; its size cannot be negative")

@@ -63,7 +63,7 @@ def _parse_tint(value: Any) -> NDArray[np.uint8]:
         colors = np.full((len(value), 4), 255, np.uint8)
         colors[:, : value.shape[1]] = np.rint(value) if value.dtype.kind == "f" else value
         return colors
-    several = not isinstance(value, str) and np.iterable(value) and all(np.iterable(each) for each in value)
+    several = not isinstance(value, str) and np.iterable(value) and any(map(np.iterable, value))
     return np.array([parse_color(each) for each in value] if several else parse_color(value), np.uint8)
 
 
@@ -82,9 +82,13 @@ def part(name: str, values: Any, chosen: Any) -> Any:
 def write(scene: "Scene", name: str, rows: Rows, values: Any) -> None:
     """Write parsed values to living sprites."""
     table, playback = scene.table, scene.playback
-    if name in ("x", "y") and "parent" in table.columns and (attached := table.read("parent", rows) >= 0).any():
-        values = np.where(attached, values - (Pose(scene, rows)[name] - table.read(name, rows)), values)
-    if name in STORED:
+    if name in ("x", "y") and (depth := Pose(scene, rows).depth):
+        attached = table.read("parent", rows) >= 0
+        # A child's column holds its distance from its parent, which may be moving too. Each pass settles a level.
+        for _ in range(depth + 1):
+            followed = np.where(attached, Pose(scene, rows)[name] - table.read(name, rows), 0)
+            table.write(name, rows, values - followed)
+    elif name in STORED:
         table.write(name, rows, values)
     elif name == "scale":
         table.write("scale_x", rows, values)
@@ -106,6 +110,8 @@ def write_at_birth(scene: "Scene", rows: Rows, values: dict[str, Any]) -> None:
     for name in values.keys() & {"speed", "realtime"}:
         scene.table.write(name, rows, values[name])
     scene.playback.begin(rows)
+    if scene.playback.tracks.shared("mirrored") is not False:
+        scene.playback.mirror(listed(rows), scene.table.read("track", rows))
     for name in values:
         if name not in ("speed", "realtime"):
             write(scene, name, rows, values[name])

@@ -78,7 +78,7 @@ class Camera:
     def to_stage(self, screen_x: float, screen_y: float) -> tuple[float, float]:
         """The place on the stage that shows at a place on the screen."""
         x, y = (
-            (screen - self.origin(axis, self._zoom)) / self._zoom + float(self.scroll(axis))
+            (number(screen, "a place") - self.origin(axis, self._zoom)) / self._zoom + float(self.scroll(axis))
             for axis, screen in enumerate((screen_x, screen_y))
         )
         return x, y
@@ -88,7 +88,7 @@ class Camera:
         scroll = (self._scrolled(axis) + self._jolt(axis)) * parallax
         if self._scene.playback.tracks.cels.smooth:
             return scroll
-        return np.floor(scroll + 0.5) if isinstance(scroll, np.ndarray) else math.floor(scroll + 0.5)
+        return np.floor(scroll + 0.5) if isinstance(scroll, np.ndarray) else (scroll + 0.5) // 1
 
     def origin(self, axis: int, zoom: Any) -> Any:
         """Where the unzoomed view's corner lands on the screen."""

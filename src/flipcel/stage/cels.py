@@ -1,13 +1,14 @@
 """Cels: frames as a stage shows them, each with its place in the atlas and about the pivot."""
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.pixels.trim import padded
-from flipcel.render.atlas import Atlas
+from flipcel.render.atlas import PAGE, TOP, Atlas
 from flipcel.render.growing import Growing
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Point
@@ -40,6 +41,27 @@ def baked(frame: Frame, offset: Point, turn: int) -> tuple[Frame, Point]:
     return frame.turns[turn - 1], (offset[0] * cos - offset[1] * sin, offset[0] * sin + offset[1] * cos)
 
 
+def _reach(left: float, top: float, x: float, y: float, width: float, height: float) -> float:
+    return math.hypot(abs(left + x + width / 2) + width / 2, abs(top + y + height / 2) + height / 2)
+
+
+def _bytes_of(frame: Frame) -> int:
+    return sum(each.image.nbytes + _CEL_BYTES for each in (frame, *frame.turns))
+
+
+def _pixels_key(frame: Frame) -> object:
+    """Frames that differ only in boxes or pivot share their pixels."""
+    return id(frame.image), frame.offset, frame.size
+
+
+@dataclass
+class _Shelf:
+    """One sheet's cels, by frame number and clip offset."""
+
+    cels: dict[tuple[int, Point], int]
+    bytes: int
+
+
 class Cels:
     """Cel 0 is blank. A frame's baked angles are the cels that follow it."""
 
@@ -47,30 +69,57 @@ class Cels:
         self.smooth = smooth
         self.atlas = Atlas()
         self.facts = Growing(_FACTS)
-        """The untrimmed frame about the pivot, how far its pixels reach, and where its stored part begins."""
-        self.bytes_by_sheet: dict[Sheet, int] = {}
+        """The untrimmed frame about the pivot, how far its pixels and boxes reach, and where its stored part begins."""
+        self.shelves: dict[Sheet, _Shelf] = {}
         self.bytes = 0
+        """Of all that was ever added, whether or not a shelf still holds it."""
         self.angle_counts: set[int] = set()
         self._frames: list[Frame] = []
-        self._known: dict[tuple[Sheet, Frame, int, Point], int] = {}
         self._placed: dict[object, tuple[int, ...]] = {}
         self._boxes: dict[str | None, Growing] = {}
         self._add([(Frame.whole(np.zeros((1, 1, 4), np.uint8)), (0, 0))], -1)
 
     def find(self, sheet: Sheet, number: int, offset: Point = (0, 0)) -> int:
-        """The cel for one of a sheet's frames, which is added to the atlas if it is new."""
+        """The cel for one of a sheet's frames, which is added to the atlas if it is new or has changed."""
         frame = sheet.frames[number]
-        key = sheet, frame, number, offset
-        if key not in self._known:
+        if sheet not in self.shelves:
+            # A view keeps its whole page alive.
+            self.shelves[sheet] = _Shelf({}, _SHEET_BYTES + getattr(frame.image.base, "nbytes", 0))
+            self.bytes += self.shelves[sheet].bytes
+        shelf = self.shelves[sheet]
+        cel = shelf.cels.get((number, offset))
+        if cel is None or self._frames[cel] is not frame:
+            shelf.bytes += _bytes_of(frame) - (0 if cel is None else _bytes_of(self._frames[cel]))
+            self.bytes += _bytes_of(frame)
             angles = [baked(frame, offset, turn) for turn in range(len(frame.turns) + 1)]
-            self._known[key] = self._add(angles, number)
+            cel = shelf.cels[number, offset] = self._add(angles, number)
             self.angle_counts.add(len(angles))
-            size = sum(each.image.nbytes + _CEL_BYTES for each, _ in angles)
-            if sheet not in self.bytes_by_sheet:
-                size += _SHEET_BYTES + getattr(frame.image.base, "nbytes", 0)  # A view keeps its whole page alive.
-            self.bytes_by_sheet[sheet] = self.bytes_by_sheet.get(sheet, 0) + size
-            self.bytes += size
-        return self._known[key]
+        return cel
+
+    def keeping(self, sheets: list[Sheet]) -> "Cels":
+        """The cels of these sheets alone, in a new atlas. Copying is several times faster than adding them anew."""
+        new = Cels(self.smooth)
+        kept: list[int] = []
+        for sheet in self.shelves.keys() & sheets:
+            shelf = new.shelves[sheet] = _Shelf({}, self.shelves[sheet].bytes)
+            new.bytes += shelf.bytes
+            for use, cel in self.shelves[sheet].cels.items():
+                shelf.cels[use], angles = len(kept) + 1, len(self._frames[cel].turns) + 1
+                kept += range(cel, cel + angles)
+                new.angle_counts.add(angles)
+        new._frames += [self._frames[cel] for cel in kept]
+        rows = self.atlas.frames.values.reshape(-1, FLIPS, 8)[kept]
+        places = []
+        for frame in new._frames[1:]:
+            if (key := _pixels_key(frame)) not in new._placed:
+                x, y, width, height, page, left, top = self._placed[key]
+                picture = self.atlas.pages[page][top : top + height, left : left + width] if width else frame.trimmed
+                new._placed[key] = x, y, width, height, *new.atlas.place(picture)
+            places.append(new._placed[key][4:])
+        rows[:, :, PAGE : TOP + 1] = np.reshape(places, (-1, 1, 3))
+        new.atlas.frames.append(rows.reshape(-1, 8))
+        new.facts.append(self.facts.values[kept])
+        return new
 
     def fact(self, name: str, cels: Any) -> NDArray[Any]:
         column = self.facts.values[name]
@@ -90,7 +139,7 @@ class Cels:
         for frame, offset in angles:
             x, y, width, height, *place = self._place(frame)
             left, top = offset[0] - frame.pivot[0], offset[1] - frame.pivot[1]
-            reach = math.hypot(abs(left + x + width / 2) + width / 2, abs(top + y + height / 2) + height / 2)
+            reach = max(_reach(left, top, *box) for box in [(x, y, width, height), *frame.boxes.values()])
             facts.append((left, top, *frame.size, reach, x, y, number, len(angles)))
             lefts, tops = corners(frame, offset)
             dx = lefts[0] + x, lefts[1] + frame.size[0] - x - width
@@ -102,7 +151,7 @@ class Cels:
 
     def _place(self, frame: Frame) -> tuple[int, ...]:
         """The part of the frame that is stored, then its page and place there."""
-        key = id(frame.image), frame.offset, frame.size  # Frames that differ in boxes or pivot share their pixels.
+        key = _pixels_key(frame)
         if key not in self._placed:
             (x, y, width, height), picture = frame.bounds, frame.trimmed
             if self.smooth and width:

@@ -114,7 +114,7 @@ def _copies(pose: Pose, camera: Camera, tile: int, axis: int, place: float) -> F
     repeats, scale, zoom = (each[tile] if varies(each) else each for each in wanted)
     facts = pose.cels.facts.values[pose.cel[tile]]
     corner, size = facts[("left", "top")[axis]] * scale, facts[("width", "height")[axis]] * scale
-    period = abs(size) if pose.cels.smooth else abs(size) // 1
+    period = abs(size) if pose.cels.smooth else (abs(size) + 1e-6) // 1
     if not (repeats and 1 <= period < _FURTHEST):
         return np.array([place])
     half = camera.view[axis] / 2

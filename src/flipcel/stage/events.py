@@ -96,10 +96,15 @@ class _Step:
         self.origin, self.goal, self.owed = (self.playback.clock, self.playback.wall), goal, owed
         self.moment = 0.0
         self.queue: list[tuple[float, int, int]] = []
+        self.ending: Indices | None = None
+        self.added = scene.added
         self.opened: dict[int, tuple[float, int]] = {}
 
     def run(self) -> None:
         self._deliver()
+        if self.playback.tracks.shared("follows") is not False:
+            rows = self.playback.followers(self._listening())
+            self._follow(rows[self.table.read("heard", rows) == self.playback.playheads(rows)])  # Sought to the end.
         for row in self._candidates().tolist():
             self._schedule(row)
         while self.queue:
@@ -110,6 +115,21 @@ class _Step:
         self.playback.clock, self.playback.wall = self.goal
         rows = self._listening()
         self.table.write("heard", rows, self.playback.playheads(rows))
+
+    def _follow(self, rows: Indices) -> None:
+        if len(rows):
+            self.scene.remove(self.playback.follow(rows))
+
+    def _follow_the_deaf(self) -> None:
+        """Sprites with no listener are not queued, yet a callback must find them as they are at its moment."""
+        playback = self.playback
+        if playback.tracks.shared("follows") is False:
+            return
+        if self.ending is None or self.added != self.scene.added:
+            rows = playback.followers(self.table.used())
+            ending = (playback.overrun(rows, self.goal) >= -0.5) & ~self.table.read("listening", rows)
+            self.ending, self.added = rows[ending], self.scene.added
+        self._follow(self.ending)
 
     def _listening(self) -> Indices:
         return np.flatnonzero(self.table.read("listening", self.table.used()))
@@ -145,22 +165,25 @@ class _Step:
         return (self.moment, stop, None) if moment <= self.moment else (min(moment, 1), stop, reading)
 
     def _fire(self, row: int, moment: float, stop: Stop, reading: float | None) -> None:
-        table, playback = self.table, self.playback
+        table, playback, life = self.table, self.playback, self.table.get("life", row)
         if reading is not None:
-            clocks: list[float] = [round(a + (b - a) * moment) for a, b in zip(self.origin, self.goal, strict=True)]
+            clocks = [(a + (b - a) * moment + 0.5) // 1 for a, b in zip(self.origin, self.goal, strict=True)]
             if moment < 1:
                 clocks[table.get("realtime", row)] = reading
             self.moment, (playback.clock, playback.wall) = moment, clocks
+            self._follow_the_deaf()
+            if table.get("life", row) != life:
+                return
         if table.get("fresh", row):
             self.opened[row] = moment, table.get("track", row)
         table.put("fresh", row, False)
         table.put("heard", row, stop.time)
-        life, listeners = table.get("life", row), table.get("listeners", row)
+        listeners = table.get("listeners", row)
         for name in stop.events:
             for callback in listeners.get(name, ()):
                 self.owed.append((row, life, partial(callback, Event(name, self.scene.sprite(row), stop.frame))))
         if "finish" in stop.events and playback.track(row).then is not None:
-            self.owed.append((row, life, lambda: self.scene.remove(playback.follow(np.array([row])))))
+            self.owed.append((row, life, lambda: self._follow(np.array([row]))))
         self._deliver()
         self._schedule(row)
 
@@ -170,6 +193,6 @@ class _Step:
             if self.table.get("life", row) == life:
                 call()
         while self.playback.stirred:
-            rows = listed(self.playback.stirred.pop())
+            rows, self.ending = listed(self.playback.stirred.pop()), None
             for row in rows[self.table.read("listening", rows)].tolist():
                 self._schedule(row)

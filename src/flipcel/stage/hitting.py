@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from flipcel.arguments import text
 from flipcel.render.atlas import HEIGHT, LEFT, PAGE, TOP, WIDTH
 from flipcel.stage import links
 from flipcel.stage.cels import FLIPS, Cels
@@ -140,6 +141,7 @@ def _all_far_apart(a: Handle[Any, Any], b: Handle[Any, Any]) -> bool:
 
 def _shapes(handle: Handle[Any, Any], box: str | None, pixels: bool) -> Shapes:
     rows, positions = handle._members()
+    box = None if box is None else text(box, "a box's name")
     shapes = Shapes.of(handle._scene, rows, box, pixels)
     if box is not None and not len(shapes.rows):
         links.check_box(handle._scene.playback.sheets(rows), box)

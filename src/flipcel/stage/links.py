@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from flipcel.arguments import text
 from flipcel.errors import FlipcelError, unknown
 from flipcel.sheet import Sheet
 from flipcel.stage.pose import Pose
@@ -17,6 +18,7 @@ MAX_DEPTH = 64
 
 def check_box(sheets: list[Sheet], name: str) -> None:
     """Refuse a box that no frame of any of these sheets has."""
+    text(name, "a box's name")
     if sheets and not any(name in frame.boxes for sheet in sheets for frame in sheet):
         raise unknown("box", name, {box: None for sheet in sheets for frame in sheet for box in frame.boxes})
 

@@ -5,8 +5,9 @@ the sprite's `speed`, or 0 while it is paused or holds a still.
 """
 
 import math
+import weakref
 from collections.abc import Hashable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,9 @@ from flipcel.stage.facing import HEADINGS
 from flipcel.stage.table import Floats, Indices, Mask, Rows, Table, subset, varies
 from flipcel.stage.track import Then, Track, check_sheet
 from flipcel.stage.tracks import Change, Tracks
+
+if TYPE_CHECKING:
+    from flipcel.stage.pool import Pool
 
 _SPARE_BYTES = 2 << 20
 _STEPS_BETWEEN_TIDYING = 60
@@ -35,6 +39,7 @@ class Playback:
         self.reversed = False
         self.stirred: list[Rows] | None = None
         """While events are being delivered, the rows that callbacks have changed."""
+        self.pools: weakref.WeakSet[Pool] = weakref.WeakSet()
         self._tidy_bytes = self._tidy_wait = 0
 
     # Reading
@@ -78,9 +83,9 @@ class Playback:
         stage_reversed = self.reversed and np.logical_not(self.table.read("realtime", rows))
         return (self.table.read("speed", rows) < 0) ^ stage_reversed
 
-    def overrun(self, rows: Rows) -> Floats:
+    def overrun(self, rows: Rows, clocks: tuple[float, float] | None = None) -> Floats:
         """How far each playhead has run past its end. It is negative until then."""
-        times = self.exact(rows)
+        times = self.exact(rows, 0, clocks)
         overrun: Floats = times - self.fact("end", rows)
         if self.reversed or "speed" in self.table.columns:
             np.copyto(overrun, self.fact("first", rows) - times, where=self._backwards(rows))
@@ -102,6 +107,10 @@ class Playback:
         """The sheets that these rows, living or not, show."""
         numbers = np.bincount(self.table.read("track", rows))[1:].nonzero()[0] + 1
         return list(dict.fromkeys(self.tracks.all[number].sheet for number in numbers.tolist()))
+
+    def wanted_sheets(self) -> list[Sheet]:
+        """The sheets that sprites show, or that swarms would spawn with."""
+        return list(dict.fromkeys(self.sheets(self.table.used()) + [pool.play["sheet"] for pool in self.pools]))
 
     # Changing
 
@@ -216,10 +225,13 @@ class Playback:
         self._move(rows, self.held(rows, self.exact(rows)))
         self.reversed = not self.reversed
 
+    def followers(self, rows: Rows) -> Indices:
+        """Those of these rows, living or not, that have a `then`."""
+        return subset(rows, self.tracks.facts.values["follows"].take(self.table.read("track", rows)).nonzero()[0])
+
     def follow(self, rows: Rows) -> Indices:
         """Go on to `then` in rows, living or not, whose clips have ended. Returns those to remove instead."""
-        tracks, every = self.tracks, self.tracks.all
-        rows = subset(rows, tracks.facts.values["follows"].take(self.table.read("track", rows)).nonzero()[0])
+        tracks, every, rows = self.tracks, self.tracks.all, self.followers(rows)
         overrun = self.overrun(rows)
         ended = (overrun >= -0.5).nonzero()[0]
         rows, overrun = rows.take(ended), overrun.take(ended)
@@ -259,7 +271,7 @@ class Playback:
     # Keeping up with sheets
 
     def sheet_changed(self, sheet: Sheet) -> None:
-        if sheet in self.tracks.cels.bytes_by_sheet:
+        if sheet in self.tracks.cels.shelves:
             self.renumber(self.tracks.cels)
 
     def tidy(self, passed: int = 1) -> None:
@@ -267,9 +279,9 @@ class Playback:
         cels = self.tracks.cels
         self._tidy_wait -= passed
         if cels.bytes > _SPARE_BYTES and (self._tidy_wait < 0 or cels.bytes > self._tidy_bytes + _SPARE_BYTES):
-            in_use = sum(cels.bytes_by_sheet[sheet] for sheet in self.sheets(self.table.used()))
-            if cels.bytes > 2 * in_use + _SPARE_BYTES:
-                self.renumber(Cels(cels.smooth))
+            wanted = self.wanted_sheets()
+            if cels.bytes > 2 * sum(cels.shelves[sheet].bytes for sheet in cels.shelves.keys() & wanted) + _SPARE_BYTES:
+                self.renumber(cels.keeping(wanted))
             self._tidy_bytes, self._tidy_wait = self.tracks.cels.bytes, _STEPS_BETWEEN_TIDYING
 
     def renumber(self, cels: Cels) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from flipcel.arguments import number
+from flipcel.arguments import number, numbers
 from flipcel.errors import FlipcelError
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
@@ -51,7 +51,7 @@ def _posed(name: str, doc: str) -> Any:
 def _placed(axis: int, doc: str) -> Any:
     def write(player: "Player", value: float) -> None:
         player._follow_rect()
-        player._place[axis], player._box = value, None
+        player._place[axis], player._box = number(value, "xy"[axis]), None
 
     return property(lambda player: player._follow_rect()[axis], write, doc=doc)
 
@@ -64,10 +64,12 @@ class Player:
     """
 
     __slots__ = (
-        "__weakref__", "_alive", "_box", "_corner", "_cue", "_cues", "_end", "_fresh", "_groups", "_last_play", "_left",
-        "_listeners", "_owed", "_paused", "_place", "_pose", "_rect", "_speed", "_track", "_unspent",
+        "__weakref__", "_alive", "_box", "_corner", "_cue", "_cues", "_cycle", "_end", "_fresh", "_groups",
+        "_last_play", "_layer", "_left", "_listeners", "_owed", "_paused", "_place", "_pose", "_rect", "_speed",
+        "_track", "_unspent",
     )  # fmt: skip
     _cue: _Cue
+    _layer: int
     _box: tuple[int, ...] | None
     _corner: tuple[int, int]
 
@@ -96,6 +98,8 @@ class Player:
 
     def advance(self, dt: float) -> None:
         """Let `dt` seconds pass, firing each event on the way."""
+        if type(dt) is not float:
+            dt = number(dt, "dt")
         left = self._left - dt
         if left > 0.0 and dt >= 0.0:
             self._left = left
@@ -127,7 +131,7 @@ class Player:
 
     @rect.setter
     def rect(self, value: Any) -> None:
-        self.rect.topleft = value.topleft
+        self.rect.topleft = numbers(value, "rect", 4)[:2]
 
     def _follow_rect(self) -> list[float]:
         if self._rect is not None and (corner := self._rect.topleft) != self._corner:
@@ -150,7 +154,7 @@ class Player:
 
     def face(self, dx: float, dy: float = 0) -> None:
         """As `Sprite.face`."""
-        if (track := self._track.faced(heading(float(dx), float(dy)))) is not self._track:
+        if (track := self._track.faced(heading(number(dx, "dx"), number(dy, "dy")))) is not self._track:
             self._turn(track, self._within_cycle())
 
     def pause(self) -> None:
@@ -178,6 +182,11 @@ class Player:
 
     kill = remove
 
+    @property
+    def layer(self) -> int:
+        """Its place in a pygame `LayeredUpdates`, which sets it."""
+        return self._layer
+
     def add_internal(self, group: Any) -> None:
         self._groups.append(group)
 
@@ -187,7 +196,7 @@ class Player:
     def sheet_changed(self, sheet: Sheet) -> None:
         self._cues, self._last_play = {}, None
         if self._alive:
-            self._set(self._track, self._now())
+            self._set(self._track, self._within_cycle())
 
     def _seek(self, seconds: float) -> None:
         if not self._track.still:
@@ -241,8 +250,7 @@ class Player:
         return self._end - self._left * self._rate() if self._left < math.inf else self._end
 
     def _within_cycle(self) -> float:
-        time, track = self._now(), self._track
-        return time if track.still or track.steps else (time + 0.5) % track.clip.timeline.cycle - 0.5
+        return (self._now() + 0.5) % self._cycle - 0.5
 
     def _turn(self, track: Track, time: float) -> None:
         if track.mirrored is not None:
@@ -254,6 +262,7 @@ class Player:
         if not self._alive:
             raise FlipcelError(f"{self!r} has been removed and cannot be changed; make a new Player")
         self._track, (first, end) = track, track.span
+        self._cycle = math.inf if track.still or track.steps else track.clip.timeline.cycle
         rate, time = self._rate(), min(max(time, first), end)
         step = int(time) if track.still else track.step_at(math.floor(time + 0.5))
         self._cue = self._cue_for(step, rate)
@@ -271,7 +280,7 @@ class Player:
         track, pose = self._track, self._pose
         flips: Flips = pose["flip_x"], pose["flip_y"]
         if track.still:
-            return _Cue(Shot(track.sheet[step], (0, 0), flips, pose["angle"]))
+            return _Cue(Shot(*track.shown(step), flips, pose["angle"]))
         clip, timeline = track.clip, track.clip.timeline
         if len(self._cues) > 16:
             self._cues = {}
@@ -280,8 +289,7 @@ class Player:
         before, key, after = around if track.steps else (each % len(timeline.places) for each in around)
         if key not in cues:
             place, start = timeline.place_of(step), timeline.start_of(step)
-            offset = clip.offsets[place] if clip.offsets else (0, 0)
-            cue = cues[key] = _Cue(Shot(track.sheet[clip.frames[place]], offset, flips, pose["angle"]))
+            cue = cues[key] = _Cue(Shot(*track.shown(step), flips, pose["angle"]))
             if rate > 0 and not track.next_stop(start - 1, start, self._listeners):
                 cue.flicks, cue.seconds = clip.flicks[place], clip.flicks[place] / rate
             for earlier, later in ((cues.get(before), cue), (cue, cues.get(after))):

@@ -39,7 +39,7 @@ class Pool:
         self.lent: dict[str, NDArray[Any]] = {}
         scene.table.write("order", self.rows, np.arange(scene.added + 1, scene.added + 1 + count))
         scene.added += count
-        scene.pools.add(self)
+        scene.playback.pools.add(self)
 
     def lend(self, name: str) -> NDArray[Any]:
         if name not in self.lent:

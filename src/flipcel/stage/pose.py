@@ -64,6 +64,11 @@ class Pose:
             self._values[name] = own if self.parents is None else self._inherited(name, own, self.parents)
         return self._values[name]
 
+    @property
+    def depth(self) -> int:
+        """How many levels of parents there are above these sprites."""
+        return 0 if self.parents is None else self.parents.depth + 1
+
     def uses(self, *names: str) -> bool:
         return not self.scene.table.columns.keys().isdisjoint(names)
 

@@ -1,7 +1,6 @@
 """A stage's sprites: adding and removing them, and the handles that stand for them."""
 
-import weakref
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +9,6 @@ from flipcel.stage.events import Events
 from flipcel.stage.playback import Playback
 from flipcel.stage.sprite import Sprite
 from flipcel.stage.table import ALIVE, DEFAULTS, HANDLED, RESERVED, Indices, Table, listed
-
-if TYPE_CHECKING:
-    from flipcel.stage.pool import Pool
 
 
 class _Indirect:
@@ -41,7 +37,6 @@ class Scene:
         self.playback = Playback(self.table, smooth)
         self.events = Events()
         self.handles: list[Sprite | None] = [None] * len(self.table.state)
-        self.pools: weakref.WeakSet[Pool] = weakref.WeakSet()
         self.sockets: dict[str | None, int] = {None: 0}
         """A number for each box that a sprite has been attached at."""
         self.added = 0
@@ -58,7 +53,7 @@ class Scene:
     def make_room(self, count: int) -> slice:
         first = self.table.find_room(count)
         if first + count > len(self.table.state):
-            for pool in self.pools:
+            for pool in self.playback.pools:
                 pool.lent.clear()
             self.table.grow(first + count)
             self.handles += [None] * (len(self.table.state) - len(self.handles))

@@ -1,17 +1,18 @@
 """A handle on one sprite. Its short cuts keep a Python loop over many sprites clear of NumPy's overhead."""
 
-import math
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from flipcel.arguments import text
 from flipcel.errors import FlipcelError
 from flipcel.sheet import Clip
 from flipcel.stage import attributes, hitting, links
 from flipcel.stage.facing import heading
 from flipcel.stage.handle import Handle
 from flipcel.stage.pose import Pose
+from flipcel.stage.quick_hits import quick_hit
 from flipcel.stage.table import DEFAULTS, Indices, Rows
 from flipcel.stage.track import Then, Track
 
@@ -172,7 +173,7 @@ class Sprite(Handle[float, bool]):
 
     def point(self, name: str) -> tuple[float, float]:
         """Where the centre of the current frame's box of that name is on the stage."""
-        if name not in self.sheet[self.frame].boxes:
+        if text(name, "a box's name") not in self.sheet[self.frame].boxes:
             links.check_box([self.sheet], name)
             raise FlipcelError(f"frame {self.frame} has no box {name!r}; add it there, or check `frame` first")
         with np.errstate(all="ignore"):
@@ -183,27 +184,13 @@ class Sprite(Handle[float, bool]):
         self, other: Handle[Any, Any], *, box: str | None = None, other_box: str | None = None, pixels: bool = False
     ) -> Any:
         """Whether it overlaps a Sprite; for Sprites, a mask of them that is true if any is hit. See `fc.hits`."""
-        if isinstance(other, Sprite) and box is None and other_box is None and self._far_from(other):
-            return False
+        if isinstance(other, Sprite) and self._scene is other._scene:
+            answer = quick_hit(self, other, box, other_box)
+            if answer is False or (answer and not pixels):
+                return answer
         found = hitting.hits(self, other, box=box, other_box=other_box, pixels=pixels)[1]
         count = other._count()
         return bool(len(found)) if count is None else hitting.mask(found, count)
-
-    def _far_from(self, other: "Sprite") -> bool:
-        if self._scene is not other._scene or self._row < 0 or other._row < 0:
-            return False
-        return math.hypot(self.x - other.x, self.y - other.y) > self._reach() + other._reach()
-
-    def _reach(self) -> float:
-        """No pixel of it is further than this from its place."""
-        scene, row = self._scene, self._row
-        get = scene.table.get
-        reach: float = scene.playback.tracks.reaches[get("track", row)]
-        if not scene.table.optional:
-            return reach
-        if get("parent", row) >= 0 or get("fixed", row) or get("parallax", row) != 1:
-            return math.inf
-        return reach * max(abs(get("scale_x", row)), abs(get("scale_y", row)), 1.0)
 
     def __repr__(self) -> str:
         state = f"frame {self.frame}" if self.alive else "removed"

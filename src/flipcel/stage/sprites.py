@@ -119,6 +119,8 @@ class Sprites(Handle[Floats, Mask]):
         if positions is _ALL:
             return living
         values = np.full((len(self), *living.shape[1:]), _WHEN_REMOVED.get(name, DEFAULTS.get(name)), living.dtype)
+        if self._pool and name in ("x", "y"):
+            values[:] = self._scene.table.read(name, self._rows)  # An empty place remembers where it was.
         values[positions] = living
         return values
 
@@ -153,7 +155,7 @@ class Sprites(Handle[Floats, Mask]):
     def _positions(self, key: Any) -> Indices:
         if isinstance(key, slice):
             return np.arange(*key.indices(len(self)))
-        keys = np.asarray(key)
+        keys = np.asarray(key[0] if isinstance(key, tuple) and len(key) == 1 else key)
         if keys.dtype == np.bool_ and keys.shape == (len(self),):
             return keys.nonzero()[0]
         if keys.ndim != 1 or (keys.size and keys.dtype.kind not in "iu"):

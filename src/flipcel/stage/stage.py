@@ -59,8 +59,6 @@ class Stage:
         smooth: bool = False,
         title: str = "flipcel",
     ) -> None:
-        if fit not in FITS:
-            raise unknown("fit", fit, FITS)
         self._scene = Scene(bool(smooth))
         self._elapsed = (0, 0.0), (0, 0.0)
         self._speed = 1.0
@@ -113,6 +111,17 @@ class Stage:
         self._background = (0, 0, 0, 0) if color is None else parse_color(color)
 
     @property
+    def fit(self) -> str:
+        """How it fills a window."""
+        return self._fit
+
+    @fit.setter
+    def fit(self, value: str) -> None:
+        if value not in FITS:
+            raise unknown("fit", value, FITS)
+        self._fit = value
+
+    @property
     def smooth(self) -> bool:
         """Whether it filters instead of snapping to whole pixels."""
         return self._scene.playback.tracks.cels.smooth
@@ -141,6 +150,8 @@ class Stage:
             track = scene.playback.tracks.openings[sheet, clip, loop, then]
         except (KeyError, TypeError):
             track = scene.playback.opening(sheet, clip, loop, then)
+            if scene.playback.tracks.all[track].mirrored:
+                given = {"flip_x": True, **given}
         scene.add(sprite, track, x, y)
         if given or scene.playback.reversed:
             sprite._start_with(given)
@@ -171,7 +182,9 @@ class Stage:
         self, text: object, *, color: Color = "white", align: str = "left", font: Font | None = None, **given: Any
     ) -> Text:
         """Add words, in the built-in pixel font or your own. `color` is their `tint`."""
-        font = font or builtin_font()
+        font = builtin_font() if font is None else font
+        if not isinstance(font, Font):
+            raise FlipcelError(f"font must be a fc.Font made from a sheet, not {font!r}; leave it out for the built-in")
         sprite = Text(font, str(text), align)
         track = self._scene.playback.opening(lettered(font, sprite.text, align), None, None, None)
         self._scene.add(sprite, track, 0, 0)
@@ -193,7 +206,10 @@ class Stage:
         if repeat not in ("x", "y", "xy"):
             raise unknown("repeat", repeat, ("x", "y", "xy"))
         sprite = self.add(sheet, clip, **{"z": -math.inf, **given})
-        corner = np.multiply(sheet[sprite.frame].pivot, (sprite.scale_x, sprite.scale_y))
+        frame, scale = sheet[sprite.frame], np.array([sprite.scale_x, sprite.scale_y])
+        if not self.smooth:  # Copies lie whole pixels apart, and must not overlap.
+            sprite.scale_x, sprite.scale_y = scale = np.rint(scale * frame.size) / frame.size
+        corner = scale * frame.pivot
         x, y = corner if self.smooth else np.ceil(corner - 0.5)
         sprite.x, sprite.y = given.get("x", x), given.get("y", y)
         for axis in repeat:
@@ -224,15 +240,14 @@ class Stage:
     @property
     def sheets(self) -> list[Sheet]:
         """The sheets that its sprites show, or that its swarms would spawn with."""
-        waiting = [pool.play["sheet"] for pool in self._scene.pools]
-        return list(dict.fromkeys(self._scene.playback.sheets(self._scene.table.used()) + waiting))
+        return self._scene.playback.wanted_sheets()
 
     def replace_sheet(self, old: Sheet, new: Sheet) -> None:
         """Swap the art of every sprite that shows `old`, keeping clips and playheads."""
         check_sheet(new)
         sprites = self.sprites
         sprites[np.array([sheet is old for sheet in sprites.sheet], np.bool_)].sheet = new
-        for pool in self._scene.pools:
+        for pool in self._scene.playback.pools:
             if pool.play["sheet"] is old:
                 pool.play["sheet"] = new
 
@@ -255,7 +270,7 @@ class Stage:
     @speed.setter
     def speed(self, value: float) -> None:
         self._speed = float(attributes.parse("speed", value, None))
-        if self._speed and (self._speed < 0) != self._scene.playback.reversed:
+        if (self._speed < 0) != self._scene.playback.reversed:
             self._scene.playback.reverse()
 
     def advance(self, dt: float) -> None:

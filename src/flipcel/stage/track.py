@@ -6,8 +6,9 @@ from collections.abc import Container
 from typing import Any, Literal, NamedTuple
 
 from flipcel.errors import FlipcelError, unknown
-from flipcel.sheet import Clip, Sheet
+from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.clip import EVENTS
+from flipcel.sheet.frame import Point
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.facing import choose, turned
 
@@ -112,6 +113,14 @@ class Track(NamedTuple):
     def frame_of(self, step: int) -> int:
         clip = self.clip
         return clip.frames[clip.timeline.place_of(step)]
+
+    def shown(self, step: int) -> tuple[Frame, Point]:
+        """A step's frame and the clip's offset for it. A still's step is its frame number."""
+        if self.still:
+            return self.sheet.frames[step], (0, 0)
+        clip = self.clip
+        place = clip.timeline.place_of(step)
+        return self.sheet.frames[clip.frames[place]], clip.offsets[place] if clip.offsets else (0, 0)
 
     def frame_at(self, time: int) -> int:
         return time if self.still else self.frame_of(self.step_at(time))

@@ -19,6 +19,7 @@ _FACTS = np.dtype(
     + [(name, "?") for name in ("uneven", "still", "follows", "removes", "turns", "mirrored")]
 )
 _MOST_SLOTS = 4096
+_MOST_CHANGES = 256
 
 
 class Tracks:
@@ -75,7 +76,7 @@ class Tracks:
             return quantum, cycle // quantum, base, reach, cycle, False
         base, self._uneven_end = self._uneven_end, self._uneven_end + cycle
         self._step_cels.append(cels)
-        self._step_starts.append(np.cumsum([base, *lengths[:-1]]))
+        self._step_starts.append(np.cumsum([base, *lengths[:-1]], dtype=np.float64))
         return 1, cycle, base, reach, cycle, True
 
     def fact(self, name: str, numbers: Any) -> Any:
@@ -115,6 +116,8 @@ class Tracks:
         if known is None or len(known) < len(self.all) * width:
             known = np.full(len(self.all) * width * 2, -1, np.intp)
             known[:width] = 0
+            if len(self._changes) >= _MOST_CHANGES:
+                self._changes.clear()
             if key is not None:
                 self._changes[key] = known
         if type(cases) is int and (outcome := known.item(cases)) >= 0:
