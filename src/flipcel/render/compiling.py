@@ -11,7 +11,7 @@ import numba
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_COMPILED_IN = ("atlas", "blending", "blits", "compiling", "stamps", "vectors")
+_COMPILED_IN = ("atlas", "blending", "blits", "compiling", "crew", "job", "stamps", "sweeps", "vectors")
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 

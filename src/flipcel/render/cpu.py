@@ -1,17 +1,18 @@
 """The CPU renderer, which is the reference for the others."""
 
 import threading
-import time
 from typing import Any
 
+import numba
 import numpy as np
 
 from flipcel.errors import MAX_STAGE_SIDE, FlipcelError
 from flipcel.pixels import Pixels
-from flipcel.render.bands import SPARE_SPANS, Plan, draw_bands, scratch_words, survey
+from flipcel.render.bands import SPARE_SPANS, draw_bands, scratch_words
 from flipcel.render.blits import MOST_ROWS
-from flipcel.render.crew import Crew, thread_count
+from flipcel.render.crew import MOST_THREADS, Crew
 from flipcel.render.drawlist import DrawList
+from flipcel.render.job import JOB_SIZE, PLAN, Plan, survey
 from flipcel.render.stamps import Stamps
 from flipcel.render.vectors import LANES
 
@@ -19,14 +20,15 @@ _NO_WARP, _NO_COLOR, _NO_ADDITIVE = np.zeros((0, 6), np.float32), np.zeros((0, 4
 _SWAPPED_BY_MASKS = {(0xFF, 0xFF00, 0xFF0000): False, (0xFF0000, 0xFF00, 0xFF): True}
 _VECTORS_A_THREAD = 25_000
 """Less work than this is over before a sleeping thread can wake."""
-_crew, _scratch = Crew(), threading.local()
+_scratch = threading.local()
+_crew = Crew(lambda roster, number: draw_bands(np.zeros(0, np.int64), roster, number, _own_scratch()))
 
 
 class CpuRenderer:
-    """`threads` is the most that share a picture, and `probing` forces hidden-row skipping on or off."""
+    """At most `threads`, or `NUMBA_NUM_THREADS`, share a picture. `probing` forces hidden-row skipping on or off."""
 
     def __init__(self, threads: int | None = None, probing: bool | None = None) -> None:
-        self._threads, self._probing = threads or thread_count(), probing
+        self._threads, self._probing = min(threads or numba.config.NUMBA_NUM_THREADS, MOST_THREADS), probing
         self._stamps: dict[bool, Stamps] = {}
         self._small = np.zeros((0, 0), np.uint32)
 
@@ -80,6 +82,8 @@ class CpuRenderer:
         enlarged: tuple[int, int, int] = (0, 0, 1),
     ) -> None:
         stamps = self._stamps_for(drawn, swapped)
+        job, spans = np.zeros(JOB_SIZE, np.int64), np.empty(len(drawn.frame) + SPARE_SPANS, np.uint32)
+        spans[-SPARE_SPANS:] = 0
         columns = (
             drawn.frame,
             drawn.x,
@@ -87,14 +91,11 @@ class CpuRenderer:
             _NO_WARP if drawn.warp is None else drawn.warp,
             _NO_COLOR if drawn.color is None else drawn.color,
             _NO_ADDITIVE if drawn.additive is None else drawn.additive,
-            spans := np.empty(len(drawn.frame) + SPARE_SPANS, np.uint32),
-            stamps.table,
         )
-        spans[-SPARE_SPANS:] = 0
-        missing, work, solid = survey(*columns, width, height)
+        missing, work, solid = survey(job, *columns, spans, stamps.table, stamps.store, width, height)
         if missing:
             stamps.make_wanted()
-            missing, work, solid = survey(*columns, width, height)
+            missing, work, solid = survey(job, *columns, spans, stamps.table, stamps.store, width, height)
 
         # Probing costs about ten vectors a sprite, and leaves about three layers to draw.
         hidden = work * (1 - 3 * width * height / max(solid, 1))
@@ -103,14 +104,11 @@ class CpuRenderer:
         threads = max(min(self._threads, work // _VECTORS_A_THREAD), 1)
         bands = -(-height // (MOST_ROWS * threads)) * threads
         background = -1 if keep else int.from_bytes(bytes(drawn.background), "little")
-        plan = Plan(
-            address, pitch, width, height, -(-height // bands), background, swapped, drawn.smooth, probing, *enlarged
+        band_height = -(-height // bands)
+        job[PLAN:] = Plan(
+            address, pitch, width, height, band_height, background, swapped, drawn.smooth, probing, *enlarged
         )
-        job = *columns, stamps.store, np.array((0, 0, *plan), np.int64)
-        if threads > 1:
-            _crew.offer(lambda: draw_bands(*job, _own_scratch(), False), threads - 1)
-        while not draw_bands(*job, _own_scratch(), True):
-            time.sleep(1e-5)  # A helper has lost its core, and can have this one.
+        draw_bands(job, _crew.roster(threads - 1), threads - 1, _own_scratch())
 
     def _stamps_for(self, drawn: DrawList, swapped: bool) -> Stamps:
         stamps = self._stamps.get(swapped)

@@ -242,3 +242,25 @@ def count_bits(builder: Any, value: Any) -> Any:
 def atomic_add(builder: Any, pointer: Any, index: Any, amount: Any) -> Any:
     """Returns the value before."""
     return builder.atomic_rmw("add", builder.gep(pointer, [index]), amount, "seq_cst")
+
+
+@_operation(types.boolean, None, types.intp, types.int64, types.int64)
+def compare_and_set(builder: Any, pointer: Any, index: Any, expected: Any, value: Any) -> Any:
+    return builder.extract_value(builder.cmpxchg(builder.gep(pointer, [index]), expected, value, "seq_cst"), 1)
+
+
+def c_function(name: str, result: str, *parameters: str) -> Any:
+    """A function of CPython's C API, found by name so that kernels can be cached. Types are `p`ointers held as
+    integers, `i`nts, `q` for long long, and `v`oid.
+    """
+    llvm = {"p": ir.IntType(8).as_pointer(), "i": _I32, "q": ir.IntType(64), "v": ir.VoidType()}
+    numba = {"p": types.intp, "i": types.int32, "q": types.int64, "v": types.void}
+
+    def emit(builder: Any, *values: Any) -> Any:
+        given = [
+            builder.inttoptr(v, llvm["p"]) if kind == "p" else v for kind, v in zip(parameters, values, strict=True)
+        ]
+        found = _call(builder, name, llvm[result], *given)
+        return builder.ptrtoint(found, cgutils.intp_t) if result == "p" else None if result == "v" else found
+
+    return _operation(numba[result], *(numba[kind] for kind in parameters))(emit)

@@ -14,7 +14,7 @@ from flipcel.stage.cels import FLIPS
 from flipcel.stage.ordering import back_to_front
 from flipcel.stage.pose import Affine, Pose
 from flipcel.stage.scene import Scene
-from flipcel.stage.table import Floats, Mask, Rows, listed, subset, varies
+from flipcel.stage.table import ALIVE, Floats, Mask, Rows, listed, subset, varies
 
 if TYPE_CHECKING:
     from flipcel.stage.stage import Stage
@@ -69,8 +69,9 @@ def in_view(scene: Scene, camera: Camera) -> Rows:
 
 
 def _may_show(pose: Pose, camera: Camera) -> Mask:
-    keep: Mask = pose["track"] != 0
-    reach = np.minimum(pose.reach(), _FURTHEST)
+    keep: Mask = (pose.scene.table.states()[pose.rows] & ALIVE).view(np.bool_)
+    reach = pose.reach()
+    reach = np.minimum(reach, _FURTHEST) if varies(reach) else min(reach, _FURTHEST)
     if pose.uses("visible", "parent"):
         keep &= pose["visible"]
     for axis, name in enumerate("xy"):

@@ -172,9 +172,9 @@ class Playback:
     def mirror(self, rows: Indices, numbers: Any) -> None:
         """Set `flip_x` as the tracks of sprites that face a way ask."""
         if self.tracks.shared("mirrored") is not False or "flip_x" in self.table.columns:
-            turns = np.broadcast_to(self.tracks.fact("turns", numbers), rows.shape)
-            mirrored = np.broadcast_to(self.tracks.fact("mirrored", numbers), rows.shape)
-            self.table.write("flip_x", rows[turns], mirrored[turns])
+            facts = self.tracks.facts.values
+            turns = facts["turns"].take(numbers)
+            self.table.write("flip_x", rows.compress(turns), facts["mirrored"].take(numbers).compress(turns))
 
     def _forget_cycles(self, rows: Rows) -> None:
         """Bring playheads into their first cycle, so that `time` stays as it is when the cycle changes length."""
