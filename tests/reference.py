@@ -97,6 +97,9 @@ def _composite(scene, sprite, smooth):
             at(uv - 0.5 + (i, j)) * (weights[i][:, :, :1] * weights[j][:, :, 1:]) for i in (0, 1) for j in (0, 1)
         )
         if sin:
-            share = np.clip(np.minimum(uv, size - uv) * np.abs(scale) + 0.5, 0, 1).prod(axis=2)
+            # A turned sprite fades at the edge of what is stored: its bounds, and a pixel round them.
+            corner, extent = np.reshape(frame.bounds, (2, 2))
+            first, end = np.maximum(corner - 1, 0), np.minimum(corner + extent + 1, size)
+            share = np.clip(np.minimum(uv - first, end - uv) * np.abs(scale) + 0.5, 0, 1).prod(axis=2)
     color = color * share[:, :, None] * np.array(sprite.tint) / 255 * sprite.alpha
     scene.expected = np.minimum(color + scene.expected * (1 if sprite.additive else 1 - color[:, :, 3:] / 255), 255)

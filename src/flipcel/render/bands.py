@@ -25,7 +25,19 @@ from flipcel.render.job import (
     warp_of,
 )
 from flipcel.render.sweeps import enlarge, fill, straighten, uncover
-from flipcel.render.vectors import LANES, atomic_add, bits, count_bits, load, long, longs_at, lowest_bit, words_at
+from flipcel.render.vectors import (
+    LANES,
+    atomic_add,
+    bits,
+    count_bits,
+    greater,
+    lesser,
+    load,
+    long,
+    longs_at,
+    lowest_bit,
+    words_at,
+)
 
 _BLOCK, _BATCH, _ITEMS = 64, 2048, 1 << 15
 SPARE_SPANS = _BLOCK
@@ -55,7 +67,7 @@ def _collect(band: Band, spans: Any, first: int, end: int, items: Any) -> int:
             at += 8
     for at in range(count):
         span = long(spans[items[2 * at]])
-        items[2 * at + 1] = (1 << min(span & 0xFFFF, bottom) - band.top) - (1 << max((span >> 16) - band.top, 0))
+        items[2 * at + 1] = (1 << lesser(span & 0xFFFF, bottom) - band.top) - (1 << greater((span >> 16) - band.top, 0))
     return count
 
 
@@ -103,7 +115,7 @@ def draw_bands(given: Any, crew: Any, number: int, scratch: Any) -> None:
         if top >= plan.height:
             finish(roster, number, address, offered, job)
             break
-        height, pixels = min(plan.band_height, plan.height - top), words_at(plan.address)
+        height, pixels = lesser(plan.band_height, plan.height - top), words_at(plan.address)
         table, texels, spans = longs_at(job[TABLE]), words_at(job[STORE]), words_at(job[SPANS])
         band = Band(pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table, texels)
         if plan.background >= 0:
@@ -117,7 +129,7 @@ def draw_bands(given: Any, crew: Any, number: int, scratch: Any) -> None:
             picked = _visit(band, sprites, plan, items, zero, _collect(band, spans, first, end, items), picked)
             end = first if open_rows(band, zero, band.width) else 0
         for first in range(0, end, _BATCH):
-            count = _collect(band, spans, first, min(first + _BATCH, end), items)
+            count = _collect(band, spans, first, lesser(first + _BATCH, end), items)
             _visit(band, sprites, plan, items, zero, count, zero)
         _visit(band, sprites, plan, items, picked, long(_ITEMS), zero)
         if 0 <= plan.background < OPAQUE:

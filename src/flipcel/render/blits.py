@@ -17,7 +17,9 @@ from flipcel.render.vectors import (
     clamp,
     gather,
     gather_pairs,
+    greater,
     lanes,
+    lesser,
     load,
     long,
     lowest_bit,
@@ -61,10 +63,10 @@ def draw_plain(band: Band, look: Look, rows: int) -> None:
     table, stamp = band.table, look.stamp
     left, width = look.x + table[stamp + DX], table[stamp + WIDTH]
     source = table[stamp + TEXELS] + (band.top - look.y - table[stamp + DY]) * width - left
-    first, end = max(left, 0), min(left + width, band.width)
+    first, end = greater(left, 0), lesser(left + width, band.width)
     # Column by column, with a loop for each kind of blend, the inner loops stay a few instructions long.
     while first < end:
-        at = min(first, band.width - LANES)  # The last vector backs up rather than pass the picture's edge.
+        at = lesser(first, band.width - LANES)  # The last vector backs up rather than pass the picture's edge.
         inside = (lanes() - (first - at)) < end - first
         read, write, remaining = source + at, band.origin + at, rows
         if look.color != WHITE or look.additive:
@@ -94,8 +96,8 @@ def probe_plain(band: Band, look: Look, opaque: bool) -> int:
     table, stamp = band.table, look.stamp
     left, top = look.x + table[stamp + DX], look.y + table[stamp + DY] - band.top
     blocks, shift, rows = (table[stamp + HEIGHT] + 15) >> 4, left & 31, 0
-    for strip in range(max(-left, 0) >> 5, (min(table[stamp + WIDTH], band.width - left) + 31) >> 5):
-        for block in range(max(-top, 0) >> 4, min(blocks, (band.height - top + 15) >> 4)):
+    for strip in range(greater(-left, 0) >> 5, (lesser(table[stamp + WIDTH], band.width - left) + 31) >> 5):
+        for block in range(greater(-top, 0) >> 4, lesser(blocks, (band.height - top + 15) >> 4)):
             masks, row = table[stamp + MASKS] + (strip * blocks + block) * 32, top + block * LANES + LANES
             at = ((left >> 5) + strip + 1) * STRIP + row
             ink, near, far = load(band.store, masks), load(band.cover, at), load(band.cover, at + STRIP)
@@ -113,7 +115,7 @@ def open_rows(band: Band, left: int, right: int) -> int:
     """The rows in which some pixel between these columns is not covered."""
     rows = 0
     for strip in range(left >> 5, (right + 31) >> 5):
-        columns = (1 << min(right - strip * 32, 32)) - (1 << max(left - strip * 32, 0))
+        columns = (1 << lesser(right - strip * 32, 32)) - (1 << greater(left - strip * 32, 0))
         for row in range(0, MOST_ROWS, LANES):
             rows |= bits((load(band.cover, (strip + 1) * STRIP + LANES + row) & columns) != columns) << row
     return rows
@@ -122,7 +124,7 @@ def open_rows(band: Band, left: int, right: int) -> int:
 @part
 def extent(place: int, offset: float, across: float, down: float, limit: int) -> tuple[int, int]:
     """The pixels that a warped rectangle may touch along one axis, faded edges included, within the picture."""
-    least = place + offset + min(across, 0.0) + min(down, 0.0)
+    least = place + offset + lesser(across, 0.0) + lesser(down, 0.0)
     most = least + abs(across) + abs(down)
     return _within(least - 0.25, 0, limit), _within(most + 1.25, 0, limit)
 
@@ -138,12 +140,12 @@ def draw_scaled(band: Band, look: Look, warp: Any, rows: int) -> None:
     """An unturned sprite, unfiltered. Its columns are worked out once, and an enlarged row is fetched once."""
     a, _, _, d, e, f = warp
     width, height, source = band.table[look.stamp + WIDTH], band.table[look.stamp + HEIGHT], band.table[look.stamp]
-    least = look.x + e + min(a * width, 0.0)
+    least = look.x + e + lesser(a * width, 0.0)
     first, end = _within(least + 0.25, 0, band.width), _within(least + abs(a) * width + 0.75, 0, band.width)
     # These are the very numbers of `warp_rows`, so that the two agree on each sample.
     u_by_x, v_by_y = d / (a * d), a / (a * d)
     while first < end:
-        at = min(first, band.width - LANES)
+        at = lesser(first, band.width - LANES)
         u = (to_floats(lanes() + (at - look.x)) + (0.5 - e)) * u_by_x
         inside, columns = (u >= 0) & (u < width) & (lanes() >= first - at), to_words(clamp(u, width - 1))
         remaining, fetched, texels = rows if bits(inside) else 0, -1, words(0)
@@ -186,10 +188,10 @@ def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probin
         down = band.top + row - look.y + 0.5 - f
         u_row, v_row = u_by_y * down, v_by_y * down
         u_middle, v_middle = (width / 2 - u_row) * u_run, (height / 2 - v_row) * v_run
-        first = _within(look.x + e + max(u_middle - u_half, v_middle - v_half), left, right)
-        end = _within(look.x + e + min(u_middle + u_half, v_middle + v_half), left, right)
+        first = _within(look.x + e + greater(u_middle - u_half, v_middle - v_half), left, right)
+        end = _within(look.x + e + lesser(u_middle + u_half, v_middle + v_half), left, right)
         for start in range(first, end, LANES):
-            at = min(start, band.width - LANES)
+            at = lesser(start, band.width - LANES)
             across = to_floats(lanes() + (at - look.x)) + (0.5 - e)
             u, v = across * u_by_x + u_row, across * v_by_x + v_row
             if fades:

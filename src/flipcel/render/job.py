@@ -6,7 +6,18 @@ from flipcel.render.blending import OPAQUE, WHITE, premultiplied
 from flipcel.render.blits import Look, extent
 from flipcel.render.compiling import kernel, part
 from flipcel.render.stamps import DX, DY, HEIGHT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
-from flipcel.render.vectors import LANES, bytes_at, double, floats_at, ints_at, long, longs_at, words_at
+from flipcel.render.vectors import (
+    LANES,
+    bytes_at,
+    double,
+    floats_at,
+    greater,
+    ints_at,
+    lesser,
+    long,
+    longs_at,
+    words_at,
+)
 
 RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, STORE, _FRAME, _X, _Y, _WARP, _COLOR, _ADDITIVE, PLAN = range(13)
 """Two counters; the draw list's length and the addresses of its columns, 0 for an absent one; then the `Plan`."""
@@ -125,13 +136,18 @@ def survey(
         if warped:
             left, right = extent(sprites.x[index], e, a * across, c * down, width)
             top, bottom = extent(sprites.y[index], f, b * across, d * down, height)
-            opaque = long(min(opaque * abs(a * d - b * c), 1e9))
+            opaque = long(lesser(opaque * abs(a * d - b * c), 1e9))
         else:
             left, top = sprites.x[index] + table[stamp + DX], sprites.y[index] + table[stamp + DY]
-            left, right, top, bottom = max(left, 0), min(left + across, width), max(top, 0), min(top + down, height)
+            left, right, top, bottom = (
+                greater(left, 0),
+                lesser(left + across, width),
+                greater(top, 0),
+                lesser(top + down, height),
+            )
         span_of[index] = 0
         if left < right and top < bottom and across:
             span_of[index] = top << 16 | bottom
             work += ((right - left + LANES - 1) >> 4) * (bottom - top) * (_WARPED_COST if warped else 1)
-            solid += min(opaque, (right - left) * (bottom - top)) * _opaque(sprites, index)
+            solid += lesser(opaque, (right - left) * (bottom - top)) * _opaque(sprites, index)
     return missing, work, solid

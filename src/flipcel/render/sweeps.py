@@ -4,13 +4,13 @@ from flipcel.render.blending import WHITE, straightened
 from flipcel.render.blits import STRIP, Band
 from flipcel.render.compiling import part
 from flipcel.render.job import Plan
-from flipcel.render.vectors import LANES, choose, lanes, load, store, words, words_at
+from flipcel.render.vectors import LANES, choose, greater, lanes, lesser, load, store, words, words_at
 
 
 @part
 def uncover(band: Band) -> None:
     for strip in range(band.width // 32 + 3):
-        columns = (1 << min(max(band.width - (strip - 1) * 32, 0), 32)) - 1 if strip else 0
+        columns = (1 << lesser(greater(band.width - (strip - 1) * 32, 0), 32)) - 1 if strip else 0
         for row in range(0, STRIP, LANES):
             inside = (lanes() + (row - LANES)) < band.height
             store(band.cover, strip * STRIP + row, choose(words(~columns), words(WHITE), inside))
@@ -51,4 +51,4 @@ def enlarge(band: Band, plan: Plan) -> None:
             target[first + at] = band.pixels[source + at // scale]
         for copy in range(first + plan.enlarged_pitch, first + scale * plan.enlarged_pitch, plan.enlarged_pitch):
             for at in range(0, width, LANES):
-                store(target, copy + min(at, width - LANES), load(target, first + min(at, width - LANES)))
+                store(target, copy + lesser(at, width - LANES), load(target, first + lesser(at, width - LANES)))

@@ -112,6 +112,22 @@ for _name, _instructions in {
     _binary(getattr(operator, _name), *_instructions)
 
 
+def _picker(comparison: str) -> Any:
+    """`min` or `max` of two numbers. Numba's own are compiled for each pair of types, a tenth of the whole wait."""
+
+    def signature(first: Any, second: Any) -> Any:
+        return [types.float64 if types.float64 in (first, second) else types.int64] * 3
+
+    def lower(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        compare = builder.fcmp_ordered if called.return_type == types.float64 else builder.icmp_signed
+        return builder.select(compare(comparison, *values), *values)
+
+    return _define(lambda first, second: None, signature, lower, types.Number, types.Number)
+
+
+lesser, greater = _picker("<"), _picker(">")
+
+
 def _pointer_maker(element: Any, llvm: Any) -> Any:
     return _operation(types.CPointer(element), types.intp)(lambda builder, at: builder.inttoptr(at, llvm.as_pointer()))
 
