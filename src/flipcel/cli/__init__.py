@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -18,8 +19,18 @@ from flipcel.errors import FlipcelError
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("flipcel"))
+        raise typer.Exit
+
+
 @app.callback()
-def flipcel() -> None:
+def flipcel(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
     """Open, play, export and publish sprite animations."""
 
 
