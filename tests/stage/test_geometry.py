@@ -260,3 +260,11 @@ def test_a_fixed_sprite_shows_however_far_the_camera_goes():
     stage.add(block(2, 2), x=1, y=1, fixed=True)
     stage.camera.x = 1e30
     assert inked(stage) == (0, 0, 2, 2)
+
+
+def test_bounds_are_what_is_drawn():
+    stage = fc.Stage(40, 40)
+    swarm = stage.add_many(block(6, 3, pivot=(0, 1)), x=[5, 20.4], y=20, scale=2, flip_x=True)
+    swarm[0].remove()
+    assert swarm[1].bounds == (8, 14, 12, 6) and inked(stage) == (8, 14, 20, 20)
+    assert np.array_equal(swarm.bounds, [[np.nan] * 4, swarm[1].bounds], equal_nan=True)

@@ -164,7 +164,7 @@ class Sheet(Prerendering):
                 raise unknown("frame", key, reversed(self._numbers))
             return self._numbers[key]
         if not 0 <= whole(key, "a frame number") < len(self):
-            raise FlipcelError(f"no frame {key}: the sheet has {len(self)} frames, 0 to {len(self) - 1}")
+            raise FlipcelError(f"no frame {key:.0f}: the sheet has {len(self)} frames, 0 to {len(self) - 1}")
         return int(key)
 
     def __len__(self) -> int:

@@ -10,9 +10,9 @@ from flipcel.sheet import Sheet
 from flipcel.stage.cels import FLIPS
 from flipcel.stage.drawing import in_view, view_of, warps
 from flipcel.stage.font import builtin_font
-from flipcel.stage.hitting import Shapes
 from flipcel.stage.pose import Affine, Pose
 from flipcel.stage.scene import Scene
+from flipcel.stage.shapes import Shapes
 from flipcel.stage.table import Floats, Indices, listed
 
 if TYPE_CHECKING:

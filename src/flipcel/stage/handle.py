@@ -11,6 +11,7 @@ from flipcel.sheet import Clip, Sheet
 from flipcel.stage import attributes, events, links
 from flipcel.stage.events import Callback, Listeners
 from flipcel.stage.facing import heading
+from flipcel.stage.shapes import Shapes
 from flipcel.stage.table import Indices, Rows, listed
 from flipcel.stage.track import Then, check_listener
 
@@ -91,6 +92,19 @@ class Handle(ABC, Generic[Number, Switch]):
     def finished(self) -> Switch:
         """Whether a finite clip has reached its end."""
         return self._read("finished")  # type: ignore[no-any-return]
+
+    @property
+    def bounds(self) -> Any:
+        """The upright (x, y, w, h) round the current frame's opaque pixels as drawn; NaN if there are none."""
+        rows, positions = self._members()
+        found = np.full((self._count() or 1, 4), np.nan)
+        with np.errstate(all="ignore"):
+            shapes = Shapes.of(self._scene, rows, None, pixels=False)
+            corners = shapes.bounds()
+        found[np.arange(len(found))[positions][shapes.positions]] = np.concatenate(
+            [corners[:2], corners[2:] - corners[:2]]
+        ).T
+        return tuple(found[0].tolist()) if self._count() is None else found[: self._count()]
 
     @abstractmethod
     def _read(self, name: str) -> Any: ...

@@ -7,6 +7,7 @@ import numpy as np
 from flipcel.arguments import text
 from flipcel.errors import FlipcelError, unknown
 from flipcel.sheet import Sheet
+from flipcel.sheet.frame import Box
 from flipcel.stage.pose import Pose
 from flipcel.stage.table import Indices, Table
 
@@ -21,6 +22,13 @@ def check_box(sheets: list[Sheet], name: str) -> None:
     text(name, "a box's name")
     if sheets and not any(name in frame.boxes for sheet in sheets for frame in sheet):
         raise unknown("box", name, {box: None for sheet in sheets for frame in sheet for box in frame.boxes})
+
+
+def current_box(sheet: Sheet, frame: int, name: str) -> Box:
+    check_box([sheet], name)
+    if name not in sheet[frame].boxes:
+        raise FlipcelError(f"frame {frame} has no box {name!r}; add it there, or check `frame` first")
+    return sheet[frame].boxes[name]
 
 
 def attach(scene: "Scene", rows: Indices, parents: Indices, at: str | None, upright: bool) -> None:

@@ -13,6 +13,7 @@ from flipcel.sheet.time import FLICKS
 from flipcel.stage import attributes
 from flipcel.stage.events import Callback, Event, Listeners, check_step, with_listener
 from flipcel.stage.facing import heading
+from flipcel.stage.links import current_box
 from flipcel.stage.surfaces import Flips, Shot, load_pygame
 from flipcel.stage.track import REMOVE, Stop, Then, Track, check_listener, check_sheet
 
@@ -57,7 +58,7 @@ def _placed(axis: int, doc: str) -> Any:
 
 
 class Player:
-    """A sprite's playback, with a pygame `image` and `rect`. It can join a pygame `Group` as it is.
+    """A sprite's playback, with a pygame `image` and `rect`. A pygame `Group` can hold, update and draw it.
 
     It has a Sprite's `x, y, flip_x, flip_y, speed, time, frame, sheet, clip, finished, alive`, and `angle` on a
     `rotations` sheet. Moving `rect` moves it too.
@@ -171,6 +172,17 @@ class Player:
         time, self._listeners = self._now(), with_listener(self._listeners, event, callback)
         self._cues = {}
         self._set(self._track, time)
+
+    def point(self, name: str) -> tuple[float, float]:
+        """As `Sprite.point`."""
+        track, time = self._track, math.floor(self._now() + 0.5)
+        frame, offset = track.shown(time if track.still else track.step_at(time))
+        x, y, width, height = current_box(track.sheet, self.frame, name)
+        across = (x + width / 2 - frame.pivot[0] + offset[0]) * (-1) ** self.flip_x
+        down = (y + height / 2 - frame.pivot[1] + offset[1]) * (-1) ** self.flip_y
+        angles = len(frame.turns) + 1
+        turned = complex(across, down) * 1j ** (4 * int(self.angle * angles / 360 + 0.5) / angles)
+        return self.x + turned.real, self.y + turned.imag
 
     def remove(self) -> None:
         """Stop for good, and leave all groups."""

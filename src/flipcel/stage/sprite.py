@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from flipcel.arguments import text
 from flipcel.errors import FlipcelError
 from flipcel.sheet import Clip
 from flipcel.stage import attributes, hitting, links
@@ -173,9 +172,7 @@ class Sprite(Handle[float, bool]):
 
     def point(self, name: str) -> tuple[float, float]:
         """Where the centre of the current frame's box of that name is on the stage."""
-        if text(name, "a box's name") not in self.sheet[self.frame].boxes:
-            links.check_box([self.sheet], name)
-            raise FlipcelError(f"frame {self.frame} has no box {name!r}; add it there, or check `frame` first")
+        links.current_box(self.sheet, self.frame, name)
         with np.errstate(all="ignore"):
             dx, dy = Pose(self._scene, self._living()).point(name)
         return self.x + dx.item(), self.y + dy.item()

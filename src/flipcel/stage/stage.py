@@ -21,12 +21,12 @@ from flipcel.stage.cels import Cels
 from flipcel.stage.debug import Overlay
 from flipcel.stage.events import check_step
 from flipcel.stage.font import Font, builtin_font
-from flipcel.stage.hitting import Shapes
 from flipcel.stage.input import Keys, Pointer
 from flipcel.stage.ordering import back_to_front
 from flipcel.stage.pool import Pool, count_of
 from flipcel.stage.pose import Pose
 from flipcel.stage.scene import Scene
+from flipcel.stage.shapes import Shapes
 from flipcel.stage.sound import Sound, Sounds
 from flipcel.stage.sprite import Sprite
 from flipcel.stage.sprites import Sprites
