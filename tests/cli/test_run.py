@@ -65,9 +65,10 @@ def test_editing_a_running_game(display, tmp_path):
 
 def test_web_hands_the_script_to_the_server(monkeypatch):
     served = []
-    monkeypatch.setattr("flipcel.web.serve.serve", served.append)
-    CliRunner().invoke(app, ["run", "game.py", "--web"], catch_exceptions=False)
-    assert served == [Path("game.py")]
+    monkeypatch.setattr("flipcel.web.runtime.get_runtime", lambda copy, _: copy)
+    monkeypatch.setattr("flipcel.web.serve.serve", lambda *arguments: served.append(arguments))
+    CliRunner().invoke(app, ["run", __file__, "--web", "--runtime", "copy", "--include", "a"], catch_exceptions=False)
+    assert served == [(Path(__file__), Path("copy"), ["a"])]
 
 
 @pytest.mark.parametrize(("source", "says"), [(None, "no such file"), ("x = 1", r"without calling fc\.run")])

@@ -145,7 +145,8 @@ def _from_pip() -> dict[str, bytes]:
 
 
 def _succeeds(command: list[str], folder: str) -> bool:
+    env = os.environ | {"PIP_CONSTRAINT": os.devnull}  # Pins for this machine's NumPy do not bind the page's.
     try:
-        return not subprocess.run(command, cwd=folder, input=b"", capture_output=True, timeout=600).returncode
+        return not subprocess.run(command, cwd=folder, env=env, input=b"", capture_output=True, timeout=600).returncode
     except (OSError, subprocess.TimeoutExpired):
         return False

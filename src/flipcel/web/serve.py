@@ -13,19 +13,17 @@ from pathlib import Path
 import watchfiles
 
 from flipcel.errors import FlipcelError
-from flipcel.files import read_bytes
 from flipcel.web.contents import SITE_FOLDER
 from flipcel.web.loopback import is_own
-from flipcel.web.runtime import Runtime, get_runtime
+from flipcel.web.runtime import Runtime
 from flipcel.web.site import Builder
 
 _TYPES = mimetypes.MimeTypes()  # Python's own table: Windows' registry may call JavaScript plain text.
 
 
-def serve(script: Path, runtime: Runtime | None = None, include: Iterable[str] = ()) -> None:
+def serve(script: Path, runtime: Runtime, include: Iterable[str] = ()) -> None:
     """Serve until interrupted. The address goes to standard output."""
-    read_bytes(script)
-    with LiveSite(Builder(runtime or get_runtime()), script, list(include)) as site, suppress(KeyboardInterrupt):
+    with LiveSite(Builder(runtime), script, list(include)) as site, suppress(KeyboardInterrupt):
         threading.Thread(target=site.serve_forever, daemon=True).start()
         print(site.address, flush=True)
         if sys.stdout.isatty():
