@@ -35,7 +35,7 @@ def test_a_failed_write_leaves_no_new_folder(tmp_path):
 
 
 @pytest.mark.parametrize("after", [False, True])
-@pytest.mark.parametrize("failing", range(6))
+@pytest.mark.parametrize("failing", range(4))
 def test_an_interrupt_at_any_rename_changes_nothing(tmp_path, monkeypatch, failing, after):
     before = {"a": b"old a", "c": b"old c", "gone": b"old"}
     fill(tmp_path, "job", **before)
@@ -54,6 +54,29 @@ def test_an_interrupt_at_any_rename_changes_nothing(tmp_path, monkeypatch, faili
         for name in "abc":
             batch.write(tmp_path / name, b"new")
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("links", [True, False])
+def test_no_file_is_missing_while_several_change(tmp_path, monkeypatch, links):
+    fill(tmp_path, "job", a=b"old", b=b"old")
+    seen, rename = [], Path.replace
+
+    def refuse(*_, **__):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    if not links:
+        monkeypatch.setattr(os, "link", refuse)
+    monkeypatch.setattr(Path, "replace", lambda *paths: (rename(*paths), seen.append(set(contents(tmp_path)))))
+    fill(tmp_path, "job", a=b"new", b=b"new")
+    assert [names >= {"a", "b"} for names in seen] == [True] * 3
+    assert contents(tmp_path) == {"a": b"new", "b": b"new"}
+
+
+@pytest.mark.parametrize(("name", "says"), [("a/b/c.png", "a is a file, not a folder"), ("x\0.png", "must be a path")])
+def test_an_impossible_path_names_its_cause(tmp_path, name, says):
+    (tmp_path / "a").touch()
+    with pytest.raises(FlipcelError, match=says), replacing(tmp_path / name):
+        pass
 
 
 @pytest.mark.parametrize("spelling", ["hero.png", "link.png", "new/../hero.png"])

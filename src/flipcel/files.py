@@ -51,7 +51,11 @@ class Batch:
 
     def scratch(self, path: Path) -> Path:
         """Where to write what is to become `path`. It has the same suffix, and its folder exists."""
+        if "\0" in str(path):
+            raise FlipcelError(f"the output must be a path, such as 'walk.gif', not {str(path)!r}")
         if not path.parent.is_dir():
+            if blocker := next((folder for folder in path.parents if folder.is_file()), None):
+                raise FlipcelError(f"{path}: cannot be written: {blocker} is a file, not a folder; choose another name")
             self._new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
             path.parent.mkdir(parents=True, exist_ok=True)
         self.check(path)  # Only now does a path like `new/../hero.png` lead anywhere.
@@ -75,18 +79,21 @@ class Batch:
                     scratch.chmod(path.stat().st_mode & 0o777)
         if len(self.scratches) == 1 and not self._removed:
             ((path, scratch),) = self.scratches.items()
-            scratch.replace(path)  # A lone file needs no backup, so it is never missing, even for a moment.
+            scratch.replace(path)  # A lone file needs no backup.
         else:
             self._swap_all()
 
     def _swap_all(self) -> None:
+        """Backups are made first and as copies, so a kill finds no file missing, and little time to mix them."""
         backups = {path: _hidden_beside(path) for path in [*self._removed, *self.scratches]}
         try:
+            for path in filter(os.path.lexists, self.scratches):
+                _duplicate(path, backups[path])
             for path, backup in backups.items():
-                if os.path.lexists(path):
-                    path.replace(backup)
                 if path in self.scratches:
                     self.scratches[path].replace(path)
+                else:
+                    path.replace(backup)
         except BaseException:
             self._restore(backups)
             raise
@@ -95,9 +102,11 @@ class Batch:
 
     def _restore(self, backups: dict[Path, Path]) -> None:
         for path, backup in reversed(backups.items()):
-            if os.path.lexists(backup):
+            if path in self.scratches and self.scratches[path].exists():
+                backup.unlink(missing_ok=True)
+            elif os.path.lexists(backup):
                 backup.replace(path)
-            elif path in self.scratches and not self.scratches[path].exists():
+            elif path in self.scratches:
                 path.unlink(missing_ok=True)
 
     def discard(self) -> None:
@@ -172,6 +181,15 @@ def _identity(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_dev, status.st_ino
+
+
+def _duplicate(path: Path, copy: Path) -> None:
+    try:
+        os.link(path, copy, follow_symlinks=False)
+    except (OSError, NotImplementedError):  # FAT and many network drives have no links.
+        import shutil
+
+        shutil.copy2(path, copy, follow_symlinks=False)
 
 
 def _hidden_beside(path: Path) -> Path:
