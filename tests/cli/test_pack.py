@@ -75,8 +75,24 @@ def test_clips_of_one_name_are_named_after_their_files():
     for stem in ("cat", "dog"):
         sheet = fc.Sheet([noise(2, 2)])
         sheet.add_clip("idle")
+        sheet.add_clip(stem[0])
         fc.save(sheet, f"{stem}.json")
-    assert clips(packed("cat.json dog.json")) == {"cat/idle": [0], "dog/idle": [1]}
+    assert clips(packed("cat.json dog.json")) == {"cat/idle": [0], "cat/c": [0], "dog/idle": [1], "dog/d": [1]}
+
+
+def test_among_strips_a_lone_picture_is_a_clip():
+    Image.fromarray(noise(8, 8)).save("fall_8x8.png")
+    for number in (1, 2):
+        Image.fromarray(noise(8, 8, number)).save(f"gem_{number}.png")
+    sheet = packed("run.png fall_8x8.png gem_1.png gem_2.png --cell 8x8")
+    assert clips(sheet) == {"run": [0, 1, 2, 3], "fall": [4], "gem": [5, 6]}
+
+
+def test_files_that_a_folder_passes_over_are_named(tmp_path):
+    (tmp_path / "spark.gif").rename("more/spark.gif")
+    result = command("more -o out.json")
+    assert result.returncode == 0
+    assert result.stderr.startswith("flipcel: more: left out spark.gif;")
 
 
 def test_what_a_format_drops_goes_to_standard_error():

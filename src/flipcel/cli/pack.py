@@ -1,6 +1,8 @@
 """`flipcel pack`."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -28,10 +30,9 @@ def pack(
     """Pack an atlas, and print the files written. Bare images are sliced only when an option says so."""
     from flipcel.formats.gathering import gather
 
-    with progress_bar("Reading") as progress:
+    with _telling_losses(), progress_bar("Reading") as progress:
         sheet = gather(inputs, detect, progress, **options)
-    with progress_bar("Packing") as progress, warnings.catch_warnings(record=True) as losses:
-        warnings.simplefilter("always", UserWarning)
+    with _telling_losses(), progress_bar("Packing") as progress:
         files = save(
             sheet,
             output,
@@ -44,7 +45,14 @@ def pack(
             power_of_two=power_of_two,
             progress=progress,
         )
-    for loss in losses:
-        typer.echo(f"flipcel: {loss.message}", err=True)
     for file in files:
         typer.echo(file)
+
+
+@contextmanager
+def _telling_losses() -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as losses:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    for loss in losses:
+        typer.echo(f"flipcel: {loss.message}", err=True)

@@ -29,7 +29,7 @@ _VOTERS = 12
 
 def read(path: Path, options: Options) -> Sheet:
     """Open a folder and its subfolders as one sheet."""
-    names = pictures_in(path)
+    names, _ = pictures_in(path)
     files = dict(zip(names, _opened(path, names, options), strict=True))
     neighbour = None
     if not options.cuts:
@@ -50,14 +50,16 @@ def read(path: Path, options: Options) -> Sheet:
     return sheet
 
 
-def pictures_in(folder: Path) -> list[str]:
-    """Paths from the folder, in natural order."""
+def pictures_in(folder: Path) -> tuple[list[str], list[str]]:
+    """Paths from the folder: those that count, in natural order, and the GIFs and Aseprite files that do not."""
     names = list(_walk(folder))
-    for suffixes in map(str.split, _KINDS):
-        if pictures := [name for name in names if splitext(name)[1].lower() in suffixes]:
-            check_count(len(pictures), "the folder")
-            return sorted(pictures, key=lambda name: natural_key(splitext(name)[0]))
-    raise FlipcelError("this folder has no pictures; give a folder of PNG files, or the path of one file")
+    kinds = [[name for name in names if splitext(name)[1].lower() in suffixes] for suffixes in map(str.split, _KINDS)]
+    pictures, *others = [kind for kind in kinds if kind] or [[]]
+    if not pictures:
+        raise FlipcelError("this folder has no pictures; give a folder of PNG files, or the path of one file")
+    check_count(len(pictures), "the folder")
+    pictures.sort(key=lambda name: natural_key(splitext(name)[0]))
+    return pictures, sorted(name for kind in others for name in kind)
 
 
 def _walk(folder: Path) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """One sheet from the many inputs of a pack."""
 
 import os
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -9,9 +10,10 @@ from typing import Any
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
+from flipcel.formats.bare import without_size
 from flipcel.formats.folder import pictures_in
 from flipcel.formats.loading import load, reader_for
-from flipcel.formats.numbered import distinct, numbered_clips
+from flipcel.formats.numbered import distinct, numbered_clips, numbered_runs
 from flipcel.formats.source import CUTS, Source
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.combining import chain
@@ -34,7 +36,7 @@ def gather(
         sheets.append(each if isinstance(each, Sheet) else _opened(each, detect, options, alone=len(given) == 1))
         if progress:
             progress(len(sheets), len(given))
-    return sheets[0] if len(sheets) == 1 else _merged(sheets)
+    return sheets[0] if len(sheets) == 1 else _merged(sheets, detect or any(name in options for name in CUTS))
 
 
 def _opened(path: PathLike, detect: bool, options: dict[str, Any], alone: bool) -> Sheet:
@@ -55,20 +57,35 @@ def _is_bare(path: PathLike) -> bool:
         return reader_for(Source.from_url(str(path))) == "still"
     with naming(path):
         is_folder = os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises on some bad names.
-        file = Path(path, pictures_in(Path(path))[0]) if is_folder else Path(path)
+        file = _first_picture(Path(path)) if is_folder else Path(path)
         return reader_for(Source(read_bytes(file), file)) == "still"
 
 
-def _merged(sheets: Sequence[Sheet]) -> Sheet:
-    """Frames without names, and clips whose names would clash, are named after their input."""
+def _first_picture(folder: Path) -> Path:
+    pictures, others = pictures_in(folder)
+    if others:
+        listed = ", ".join(others[:3]) + f" and {len(others) - 3} more" * (len(others) > 3)
+        warnings.warn(f"{folder}: left out {listed}; name such files as inputs to pack them too", stacklevel=2)
+    return folder / pictures[0]
+
+
+def _merged(sheets: Sequence[Sheet], sliced: bool) -> Sheet:
+    """Frames without names are named after their input, and so are all its clips if one of their names clashes."""
     stems = [sheet.sources[0].stem if sheet.sources else f"sheet{place}" for place, sheet in enumerate(sheets)]
     sheets = [_named(sheet, stem) for sheet, stem in zip(sheets, stems, strict=True)]
     _refuse_shared_names(sheets, stems)
-    clips = [_clips_of(sheet, stem) for sheet, stem in zip(sheets, stems, strict=True)]
+    numbered = numbered_runs(sheet[0].name if len(sheet) == 1 else None for sheet in sheets)
+    in_runs = {place for run in numbered.values() for place in run}
+    # Among strips, a picture of one frame is an action too.
+    among_strips = sliced and any(len(sheet) > 1 and sheet.slicing for sheet in sheets)
+    clips = [
+        _clips_of(sheet, stems[place], among_strips and place not in in_runs) for place, sheet in enumerate(sheets)
+    ]
     uses = Counter(clip.name for own in clips for clip in own)
     wanted = (
-        f"{stem}/{clip.name}" if uses[clip.name] > 1 else str(clip.name)
+        f"{stem}/{clip.name}" if clashes else str(clip.name)
         for stem, own in zip(stems, clips, strict=True)
+        for clashes in [any(uses[clip.name] > 1 for clip in own)]
         for clip in own
     )
     names = distinct(wanted)
@@ -89,10 +106,10 @@ def _named(sheet: Sheet, stem: str) -> Sheet:
     return sheet.with_frames(frames)
 
 
-def _clips_of(sheet: Sheet, stem: str) -> list[Clip]:
+def _clips_of(sheet: Sheet, stem: str, even_one_frame: bool) -> list[Clip]:
     """An input that is one nameless animation, as a strip or a GIF is, lends it its name."""
-    if len(sheet) > 1 and list(sheet.clips) in ([], ["row0"], ["default"]):
-        return [replace(sheet.default_clip, name=stem)]
+    if (len(sheet) > 1 or even_one_frame) and list(sheet.clips) in ([], ["row0"], ["default"]):
+        return [replace(sheet.default_clip, name=without_size(stem))]
     return list(sheet.clips.values())
 
 
