@@ -9,7 +9,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-import flipcel.examples
+from flipcel.examples import scripts
 from flipcel.web.contents import SITE_FOLDER
 from flipcel.web.runtime import get_runtime
 from flipcel.web.site import SIGNATURE, Builder, write_site
@@ -27,15 +27,11 @@ pre { margin: 0; overflow-x: auto; font-size: 0.8rem }
 """
 
 
-def examples():
-    return sorted(Path(flipcel.examples.__file__).parent.glob("[!_]*.py"))
-
-
 def gallery(builder):
     """The site's files. All the games share one runtime, so that a visitor downloads it once."""
     files, cards = dict(builder.common), []
-    for script in examples():
-        name, source = script.stem, script.read_text("utf-8")
+    for name, script in scripts().items():
+        source = script.read_text("utf-8")
         page = builder.page(script, root="..")
         if page.fault:
             sys.exit(f"{script}: {page.fault}")

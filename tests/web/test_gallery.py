@@ -6,8 +6,10 @@ import pytest
 from pages import opened_tab, pixels_of, static_host
 from support import ROOT
 
+from flipcel.examples import scripts
+
 TOOL = runpy.run_path(str(ROOT / "tools" / "gallery.py"))
-SCRIPTS = {script.stem: script for script in TOOL["examples"]()}
+SCRIPTS = scripts()
 
 
 @pytest.fixture(scope="module")

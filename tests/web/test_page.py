@@ -102,6 +102,22 @@ def test_it_asks_for_nothing_outside_its_folder(tab, host):
     assert all(url.startswith(host) for url in tab.requests)
 
 
+def test_long_clips_keep_time_where_integers_have_32_bits(tab):
+    code = """
+import flipcel as fc, numpy as np
+sheet = fc.Sheet([np.full((2, 2, 4), 255 - each, np.uint8) for each in range(4)])
+sheet.add_clip("slow", ms=[2001, 2000, 100, 100], repeat=1)
+other, shown = fc.Stage(8, 8), []
+other.add_many(sheet, "slow", x=[1, 2], y=[1, 2])
+sprite = other.add(sheet, "slow", realtime=True)
+sprite.on("finish", lambda *_: shown.append("finish"))
+for seconds in 2, 0.001, 2, 0.1, 0.099, 0.001:
+    other.advance(seconds)
+    shown.append(sprite.frame)
+shown"""
+    assert tab.python(code) == [0, 1, 2, 3, 3, "finish", 3]
+
+
 def test_the_title_stays_text(tab):
     assert tab.page.title() == TITLE
     assert tab.page.evaluate("window.hacked") is None

@@ -13,7 +13,7 @@ from PIL import Image
 from flipcel.export.film import Film, merged, rounded
 from flipcel.export.patches import Patch, patches
 from flipcel.export.threads import map_ahead
-from flipcel.pixels import Pixels
+from flipcel.pixels import Pixels, png
 
 _PER_SECOND = 6000
 """Whole milliseconds and the usual frame rates are exact in it."""
@@ -29,21 +29,17 @@ def write(film: Film, path: Path) -> None:
 
 def stream(film: Film, file: BinaryIO) -> None:
     """Write the film as an APNG to an open file, which must be able to seek."""
-    file.write(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", struct.pack(">II5B", *film.size, 8, _RGBA, 0, 0, 0)))
+    file.write(png.SIGNATURE + png.chunk(b"IHDR", struct.pack(">II5B", *film.size, 8, _RGBA, 0, 0, 0)))
     control_at = file.tell()
-    file.write(_chunk(b"acTL", bytes(8)))
+    file.write(png.chunk(b"acTL", bytes(8)))
     changes = patches(rounded(merged(film.shots), _PER_SECOND, most=0xFFFF), film.scale)
     sequence, frames = count(), 0
     for frames, (control, data) in enumerate(map_ahead(_encode, changes, film.size), 1):
-        file.write(_chunk(b"fcTL", next(sequence).to_bytes(4) + control))
-        file.write(_chunk(b"IDAT", data) if frames == 1 else _chunk(b"fdAT", next(sequence).to_bytes(4) + data))
-    file.write(_chunk(b"IEND", b""))
+        file.write(png.chunk(b"fcTL", next(sequence).to_bytes(4) + control))
+        file.write(png.chunk(b"IDAT", data) if frames == 1 else png.chunk(b"fdAT", next(sequence).to_bytes(4) + data))
+    file.write(png.chunk(b"IEND"))
     file.seek(control_at)
-    file.write(_chunk(b"acTL", struct.pack(">II", frames, 0 if film.loop else 1)))
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return len(data).to_bytes(4) + kind + data + zlib.crc32(data, zlib.crc32(kind)).to_bytes(4)
+    file.write(png.chunk(b"acTL", struct.pack(">II", frames, 0 if film.loop else 1)))
 
 
 def _encode(patch: Patch) -> tuple[bytes, bytes]:

@@ -4,13 +4,12 @@ Pillow plays these two unlike browsers: it blends partial alpha wrongly, and cle
 """
 
 import struct
-import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.binary import Cursor
-from flipcel.pixels import Rect
+from flipcel.pixels import Rect, png
 
 KEEP, CLEAR, RESTORE = range(3)
 _GIF_DISPOSALS = {2: CLEAR, 3: RESTORE, 4: RESTORE}  # Some encoders write 4 for 3, and browsers follow them.
@@ -98,12 +97,12 @@ def split_apng(data: bytes) -> Container:
     count, plays = Cursor(shared[b"acTL"]).read(">II")
     if not 0 < count <= len(frames):
         raise FlipcelError(f"the APNG is cut off: it has {len(frames)} of its {count} frames; save it again")
-    colors = b"".join(_png_chunk(name, shared[name][:768]) for name in (b"PLTE", b"tRNS") if name in shared)
+    colors = b"".join(png.chunk(name, shared[name][:768]) for name in (b"PLTE", b"tRNS") if name in shared)
     patches = []
     for control, parts in frames[:count]:
         across, down, x, y, delay, per_second, disposal, blends = Cursor(control).read(">4x4IHHBB")
-        header = _png_chunk(b"IHDR", struct.pack(">II", across, down) + shared[b"IHDR"][8:13])
-        file = data[:8] + header + colors + _png_chunk(b"IDAT", b"".join(parts)) + _png_chunk(b"IEND", b"")
+        header = png.chunk(b"IHDR", struct.pack(">II", across, down) + shared[b"IHDR"][8:13])
+        file = data[:8] + header + colors + png.chunk(b"IDAT", b"".join(parts)) + png.chunk(b"IEND")
         patches.append(Patch(file, (x, y, across, down), 1000 * delay / (per_second or 100), disposal, bool(blends)))
     width, height = Cursor(shared[b"IHDR"]).read(">II")
     return Container((width, height), patches, plays)
@@ -115,7 +114,3 @@ def _png_chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
     while name != b"IEND" and file.rest():
         length, name = file.read(">I4s")
         yield name, file.take(length + 4)[:-4]
-
-
-def _png_chunk(name: bytes, body: bytes | memoryview) -> bytes:
-    return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(body, zlib.crc32(name)))

@@ -8,10 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from flipcel.errors import FlipcelError, check_size
-from flipcel.pixels import Pixels
+from flipcel.pixels import Pixels, png
 
 DECODED = Path("/decoded")
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GREY, _RGB, _INDEXED, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
 _CHANNELS = {_GREY: 1, _RGB: 3, _INDEXED: 1, _GREY_ALPHA: 2, _RGBA: 4}
 _NONE, _SUB, _UP = 0, 1, 2
@@ -21,7 +20,7 @@ _ADAM7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), 
 
 def reads_itself(data: bytes) -> bool:
     """Whether this is a PNG of at most 8 bits a sample."""
-    return data.startswith(_SIGNATURE) and data[24:25] != b"\x10"
+    return data.startswith(png.SIGNATURE) and data[24:25] != b"\x10"
 
 
 def decoded_name(data: bytes) -> str:
@@ -53,10 +52,8 @@ def encode_png(pixels: Pixels) -> bytes:
     height, width = pixels.shape[:2]
     rows = np.insert(pixels.reshape(height, -1), 0, _NONE, axis=1)
     header = struct.pack(">IIBB3x", width, height, 8, _RGBA)
-    return _SIGNATURE + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        for chunk in (b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes()), b"IEND")
-    )
+    chunks = png.chunk(b"IHDR", header), png.chunk(b"IDAT", zlib.compress(rows.tobytes())), png.chunk(b"IEND")
+    return png.SIGNATURE + b"".join(chunks)
 
 
 def _from_build(data: bytes, suffix: str) -> bytes:
@@ -68,7 +65,7 @@ def _from_build(data: bytes, suffix: str) -> bytes:
 
 def _decode_png(data: bytes) -> Pixels:
     chunks: dict[bytes, bytearray] = {}
-    at = len(_SIGNATURE)
+    at = len(png.SIGNATURE)
     while at + 8 <= len(data):
         length, name = struct.unpack_from(">I4s", data, at)
         chunks.setdefault(name, bytearray()).extend(data[at + 8 : at + 8 + length])

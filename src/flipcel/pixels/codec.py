@@ -72,16 +72,18 @@ def encode_png(pixels: Pixels) -> bytes:
 
 def as_pixels(image: Any) -> Pixels:
     """An RGBA or RGB array, or a Pillow image, as RGBA pixels that the caller alone holds."""
-    if hasattr(image, "convert"):
+    if hasattr(image, "getbands"):
         if image.mode.startswith("I;16"):
             return _from_deep_grey(np.asarray(image), image.info.get("transparency", -1))
         return _converted(image)
-    array = np.asarray(image)
+    wanted = "a picture must be a Pillow image or a uint8 array of shape (height, width, 4)"
+    try:
+        array = np.asarray(image)
+    except ValueError as error:
+        raise FlipcelError(f"{wanted}, not a list of uneven rows") from error
     if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4) or not array.size:
-        raise FlipcelError(
-            f"a picture must be a Pillow image or a uint8 array of shape (height, width, 4), "
-            f"not {array.dtype} of shape {array.shape}"
-        )
+        found = f"{array.dtype} of shape {array.shape}" if array.ndim else f"a {type(image).__name__}"
+        raise FlipcelError(f"{wanted}, not {found}")
     pixels = np.full((*array.shape[:2], 4), 255, np.uint8)
     pixels[:, :, : array.shape[2]] = array
     return pixels
