@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
+from sprite_files import ase
 from support import solid
 from typer.testing import CliRunner
 
@@ -43,6 +44,13 @@ def test_the_table_ends_with_a_call_that_pins_the_slicing(strip):
     assert ["row0", "0-3", "100", "0.4"] in [line.split()[:4] for line in lines]
     pinned = eval(lines[-1])
     assert (pinned.slicing.found_by, len(pinned), pinned[0].pivot) == (None, 4, (8, 16))
+
+
+def test_an_aseprite_files_layers_are_listed(tmp_path):
+    layers = [ase.layer("body"), ase.layer("gear", flags=0, kind=1), ase.layer("hat", level=1)]
+    (path := tmp_path / "hero.ase").write_bytes(ase.file((2, 2), [*layers, ase.cel(solid(2, 2))]))
+    assert "Layers: body, gear (hidden), gear/hat (hidden)" in info(path).splitlines()
+    assert json.loads(info(path, "--json"))["layers"] == {"body": True, "gear": False, "gear/hat": False}
 
 
 def test_options_reach_load(strip):

@@ -92,3 +92,8 @@ def test_in_the_real_window(display):
         program.until(lambda: program.title.startswith("fighter.json: walk (2/4), paused"))
         program.xdotool("key", "Escape")
         assert (program.process.wait(30), program.stdout) == (0, "")
+
+
+def test_a_script_is_pointed_to_run():
+    with pytest.raises(fc.FlipcelError, match="flipcel run"):
+        CliRunner().invoke(app, ["play", "game.py"], catch_exceptions=False)

@@ -204,12 +204,39 @@ def test_the_command_slices_a_sheet_and_sets_the_speed_of_a_folders_strips(tmp_p
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [("-o a.bmp", "cannot export .bmp"), ("-o a.gif --press right", "right:0-1.5"), ("-o a.gif --cell 4x4", "cell")],
+    [
+        ("-o a.bmp", "cannot export .bmp"),
+        ("-o a.json", "flipcel pack"),
+        ("-o {clip}.gif", "no named clips"),
+        ("-o a.gif --press right", "right:0-1.5"),
+        ("-o a.gif --cell 4x4", "cell"),
+    ],
 )
 def test_the_command_refuses_in_one_line(tmp_path, arguments, message):
     result = subprocess.run(command(script(tmp_path), *arguments.split()), cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert message in result.stderr
+
+
+def test_the_command_writes_each_clip_inside_the_folder(tmp_path):
+    sheet = fc.Sheet(dots(4))
+    for name, frames in {"run": [0, 1], "Run": [2, 1], "../up": [3, 2]}.items():
+        sheet.add_clip(name, frames)
+    fc.save(sheet, tmp_path / "hero.json")
+    said = subprocess.check_output(command("hero.json", "-o", "gifs/{clip}.gif"), cwd=tmp_path, text=True)
+    written = {path: dot_places(by_pillow(tmp_path / path)[0]) for path in said.split()}
+    assert written == {"gifs/run.gif": [0, 1], "gifs/Run-1.gif": [2, 1], "gifs/up.gif": [3, 2]}
+
+
+@pytest.mark.parametrize(
+    ("line", "frames", "ending"),
+    [("1 / 0", 1, "division by zero"), ("= 1", 1, "invalid syntax"), ("fc.load(7)", 0, "(game.py, line 2)")],
+)
+def test_a_scripts_fault_is_reported_from_the_script(tmp_path, line, frames, ending):
+    (tmp_path / "game.py").write_text(f"import flipcel as fc\n{line}")
+    result = subprocess.run(command("game.py", "-o", "a.gif"), cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stderr.count('File "')) == (1, frames)
+    assert result.stderr.strip().endswith(ending)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

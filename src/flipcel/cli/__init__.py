@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -49,5 +50,12 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app()
-    except FlipcelError as error:
-        sys.exit(f"flipcel: {error}")
+    except Exception as error:
+        from flipcel.hosts.script import print_fault, within_script
+
+        if not isinstance(error, FlipcelError):
+            print_fault(error)
+            sys.exit(1)
+        trace = within_script(error.__traceback__)
+        place = f" ({Path(trace.tb_frame.f_code.co_filename).name}, line {trace.tb_lineno})" if trace else ""
+        sys.exit(f"flipcel: {error}{place}")

@@ -1,5 +1,7 @@
 """`flipcel build`: a static site that runs a game."""
 
+import functools
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -41,8 +43,9 @@ def build(
         print(f"{size:>12,}  {name}")
     print("wrote", " and ".join(str(path) for path in (folder, archive) if path))
     if page.fault:
-        print(f"flipcel: with the files above, the game fails: {page.fault}", file=sys.stderr)
-        print("flipcel: if it needs another file, add that with --include", file=sys.stderr)
+        print(f"flipcel: warning: tried with only the files above, the game failed: {page.fault}", file=sys.stderr)
+        if re.search("no such file|no module named", page.fault, re.IGNORECASE):
+            print("flipcel: if that file was left out, add it with --include", file=sys.stderr)
 
 
 def fetch_runtime(script: Path, copy: Path | None) -> "Runtime":
@@ -50,5 +53,7 @@ def fetch_runtime(script: Path, copy: Path | None) -> "Runtime":
     from flipcel.web.runtime import get_runtime
 
     read_bytes(script)
-    with progress_bar("Fetching Pyodide and NumPy") as progress:
-        return get_runtime(copy, progress)
+    label = "Fetching Pyodide and NumPy"
+    announce = functools.cache(lambda: print(f"flipcel: {label}, for this build and later ones", file=sys.stderr))
+    with progress_bar(label) as progress:
+        return get_runtime(copy, progress or (lambda done, total: announce()))

@@ -6,14 +6,18 @@ from typing import Annotated
 
 import typer
 
-from flipcel.cli.options import LoadOptions, open_sheet, with_load_options
+from flipcel.cli.options import LoadOptions, with_load_options
 from flipcel.cli.progress import progress_bar
 from flipcel.errors import FlipcelError
 from flipcel.export import Press
 from flipcel.export import export as write
+from flipcel.formats import load
 from flipcel.sheet import Sheet
 
-_OUTPUT = "A .gif, .png (APNG), .webp, .mp4, .webm, .html, .css (with a PNG strip), or a folder for frames."
+_OUTPUT = (
+    "A .gif, .png (APNG), .webp, .mp4, .webm, .html, .css (with a PNG strip), or a folder for frames. "
+    "With {clip} in it, each clip gets its own."
+)
 _FPS = "The speed of frames that have no timing. Otherwise, how often a picture is taken."
 _PRESS = "Hold a key, as right:0-1.5, or tap it, as space:0.5, in seconds. Repeat for each."
 
@@ -33,33 +37,46 @@ def export(
     columns: Annotated[int | None, typer.Option(metavar="N", help="Make a .css strip into a grid.")] = None,
 ) -> None:
     """Write a sheet, or a recording of a game, as an animation, a video, a page or frames."""
-    from flipcel.export.job import is_script
+    from flipcel.hosts.script import is_script
 
     if is_script(file) and options:
         raise FlipcelError(f"{file}: a script opens its own sheets; leave out the {next(iter(options))} option")
     presses = [_parse_press(text) for text in press] if press else None
     source = file if is_script(file) else _open(file, options, fps)
-    with progress_bar(f"Exporting {output}") as progress:
-        write(
-            source,
-            output,
-            clip=clip,
-            seconds=seconds,
-            fps=fps,
-            scale=scale,
-            press=presses,
-            background=background,
-            loop=loop,
-            columns=columns,
-            progress=progress,
-        )
-    print(output)
+    for path, name in _outputs(source, output, clip).items():
+        with progress_bar(f"Exporting {path}") as progress:
+            write(
+                source,
+                path,
+                clip=name,
+                seconds=seconds,
+                fps=fps,
+                scale=scale,
+                press=presses,
+                background=background,
+                loop=loop,
+                columns=columns,
+                progress=progress,
+            )
+        print(path)
+
+
+def _outputs(source: str | Sheet, output: str, clip: str | None) -> dict[str, str | None]:
+    """The clip for each file that is to be written."""
+    from flipcel.export.folder import file_stems
+
+    if "{clip}" not in output:
+        return {output: clip}
+    if isinstance(source, str) or not source.clips:
+        raise FlipcelError(f"{output}: the input has no named clips; leave {{clip}} out of the name")
+    names: list[str | None] = [clip] if clip else list(source.clips)
+    return {output.replace("{clip}", stem): name for stem, name in zip(file_stems(names), names, strict=True)}
 
 
 def _open(file: str, options: LoadOptions, fps: float | None) -> Sheet:
     from flipcel.export.clips import is_untimed
 
-    sheet = open_sheet(file, options)
+    sheet = load(file, **options)
     # A folder's strips are declared clips, though nobody has given them a speed.
     if fps and sheet.sources and Path(file).is_dir():
         for name, clip in list(sheet.clips.items()):

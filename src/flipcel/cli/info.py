@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from flipcel.cli.options import LoadOptions, SheetFile, open_sheet, with_load_options
+from flipcel.cli.options import LoadOptions, SheetFile, with_load_options
+from flipcel.files import read_bytes
+from flipcel.formats import load
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.slicing import Slicing, load_call
 from flipcel.sheet.time import FLICKS
@@ -26,7 +28,7 @@ def info(
     preview: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Draw the cuts with their numbers.")] = None,
 ) -> None:
     """Show a file's frames, clips and timing, and how it was sliced."""
-    sheet = open_sheet(file, options)
+    sheet = load(file, **options)
     if preview:
         from flipcel.cli.preview import write_preview
 
@@ -41,8 +43,26 @@ def info(
     print(_count_and_size(sheet))
     if sheet.slicing:
         print(f"Slicing: {_cuts(sheet.slicing)} ({_FOUND_BY[sheet.slicing.found_by]})")
+    if layers := _layers(sheet):
+        print("Layers:", ", ".join(_printable(name) + " (hidden)" * (not shown) for name, shown in layers.items()))
     _print_clips(sheet)
     print(call)
+
+
+def _layers(sheet: Sheet) -> dict[str, bool]:
+    from flipcel.formats.loading import reader_for
+    from flipcel.formats.source import Source
+
+    files = [Source(read_bytes(path), path) for path in sheet.sources if len(sheet.sources) == 1]
+    if list(map(reader_for, files)) != ["aseprite"]:
+        return {}
+    from flipcel.formats.aseprite import layers_in
+
+    return layers_in(files[0])
+
+
+def _printable(name: str) -> str:
+    return name if name.isprintable() else repr(name)
 
 
 def _summary(sheet: Sheet) -> dict[str, Any]:
@@ -54,6 +74,7 @@ def _summary(sheet: Sheet) -> dict[str, Any]:
         **{name: getattr(slicing, name) for name in ("cell", "grid", "margin", "spacing", "order", "found_by")},
         "key": slicing.options.get("key"),
         "rects": list(slicing.rects) or None,
+        "layers": _layers(sheet),
         "default_clip": sheet.default_clip.name,
         "clips": {
             name: {field: getattr(clip, field) for field in ("frames", "duration", "direction", "repeat", "inferred")}
@@ -88,7 +109,7 @@ def _print_clips(sheet: Sheet) -> None:
     table = Table(*(Column(each, overflow="fold") for each in headings), box=None, pad_edge=False)
     default = sheet.default_clip
     for clip in [default] * (default.name is None) + list(sheet.clips.values()):
-        name = "(all)" if clip.name is None else clip.name if clip.name.isprintable() else repr(clip.name)
+        name = "(all)" if clip.name is None else _printable(clip.name)
         times = [f"{each:g}" for each in _ms(clip)]
         notes = [clip.direction, "forever" if clip.repeat is None else f"repeat {clip.repeat}"]
         notes += ["default"] * (clip is default) + ["inferred"] * clip.inferred

@@ -9,9 +9,6 @@ from typing import Annotated, Any
 import typer
 
 from flipcel.errors import FlipcelError
-from flipcel.files import PathLike
-from flipcel.formats import load
-from flipcel.sheet import Sheet
 
 LoadOptions = dict[str, Any]
 """The keyword arguments for `load` that the user gave; empty if none."""
@@ -76,8 +73,3 @@ def with_load_options(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
-
-
-def open_sheet(file: PathLike, options: LoadOptions) -> Sheet:
-    """Load a command's file with the options that `with_load_options` gave it."""
-    return load(file, **options)

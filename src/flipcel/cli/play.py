@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from flipcel.cli.options import LoadOptions, SheetFile, open_sheet, with_load_options
+from flipcel.cli.options import LoadOptions, SheetFile, with_load_options
 from flipcel.cli.run import Renderer
-from flipcel.errors import naming
+from flipcel.errors import FlipcelError, naming
+from flipcel.formats import load
 from flipcel.hosts import run
 
 
@@ -20,8 +21,11 @@ def play(
 ) -> None:
     """Play a sheet in a window. Up and down switch clips, space pauses, left and right step, and escape quits."""
     from flipcel.cli.viewer import Viewer
+    from flipcel.hosts.script import is_script
 
-    sheet = open_sheet(file, options)
+    if is_script(file):
+        raise FlipcelError(f"{file}: this is a script, not a sheet; play it with `flipcel run`")
+    sheet = load(file, **options)
     with naming(file):
         viewer = Viewer(sheet, "data URL" if file.startswith("data:") else Path(file).absolute().name, clip)
     run(viewer.stage, viewer.update, renderer=renderer)

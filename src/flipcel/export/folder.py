@@ -20,22 +20,22 @@ def write(
     pictures: Iterable[Pixels], names: list[str | None], size: tuple[int, int], batch: Batch, folder: Path
 ) -> None:
     """Add a file for each picture to the batch, numbered if it has no name. `size` is a typical picture's."""
-    for data, name in zip(map_ahead(encode_png, pictures, size), _file_names(names), strict=False):
-        path = folder / name
-        if "/" in name and not path.parent.resolve().is_relative_to(folder.resolve()):
+    for data, stem in zip(map_ahead(encode_png, pictures, size), file_stems(names), strict=False):
+        path = folder / f"{stem}.png"
+        if "/" in stem and not path.parent.resolve().is_relative_to(folder.resolve()):
             raise FlipcelError(f"{path.parent} is a link that leads out of the folder; remove it, or choose another")
         batch.write(path, data)
 
 
-def _file_names(frame_names: list[str | None]) -> Iterator[str]:
-    """A relative path for each frame, which is legal on any system, and unlike the others even in its case."""
-    digits, taken = max(len(str(len(frame_names) - 1)), 4), set()
-    for number, name in enumerate(frame_names):
+def file_stems(names: list[str | None]) -> Iterator[str]:
+    """A relative path for each name, which is legal on any system, and unlike the others even in its case."""
+    digits, taken = max(len(str(len(names) - 1)), 4), set()
+    for number, name in enumerate(names):
         stem = _safe_stem(name or "") or f"{number:0{digits}}"
         while stem.casefold() in taken:
             stem += f"-{number}"
         taken.add(stem.casefold())
-        yield stem + ".png"
+        yield stem
 
 
 def _safe_stem(name: str) -> str:

@@ -17,6 +17,7 @@ from flipcel.export.recording import GameOSError, record
 from flipcel.files import Batch, PathLike, replacing_folder, replacing_together
 from flipcel.formats import load
 from flipcel.hosts.loop import Game, Update
+from flipcel.hosts.script import is_script, opened
 from flipcel.pixels.color import Color, parse_color
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import to_flicks
@@ -81,7 +82,6 @@ class Job:
 
     def _from_script(self, script: PathLike) -> None:
         from flipcel.export.scripts import noting_reads, seeded
-        from flipcel.hosts.script import opened
 
         self._refuse("is for a Stage, and a script has its own", "update")
         with seeded(), noting_reads() as inputs, opened(script) as game:
@@ -171,17 +171,14 @@ class Job:
                 self.progress(done, total)
 
 
-def is_script(source: object) -> bool:
-    """Whether the source is the path of a game script."""
-    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in (".py", ".pyw")
-
-
 def _format_of(path: PathLike) -> str:
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
         raise FlipcelError(f"the output must be a path, such as 'walk.gif', not {path!r}")
     suffix, known = Path(path).suffix.lower(), [*_WRITERS, _PAGE, _STRIP]
     if not suffix or os.fspath(path).endswith(("/", os.sep)) or (suffix not in known and os.path.isdir(path)):  # noqa: PTH112
         return _FOLDER
+    if suffix in (".json", ".xml", ".tres"):
+        raise FlipcelError(f"{path}: cannot export {suffix}; write an atlas with `flipcel pack` or fc.save")
     if suffix not in known:
         raise FlipcelError(f"{path}: cannot export {suffix}; use {', '.join(known)}, or end a folder's name with /")
     return suffix

@@ -41,6 +41,13 @@ def read(source: Source, options: Options) -> Sheet:
     return recut(Sheet.from_frames(frames, lambda: clips, data=markup.data()), options)
 
 
+def layers_in(source: Source) -> dict[str, bool]:
+    """Whether each layer is visible, by the name that `layers=` takes, from the bottom up."""
+    layers = Document(source.data).layers
+    shown = _shown(layers, None)
+    return {_path(layer): layer in shown for layer in layers}
+
+
 def _shown(layers: list[Layer], wanted: Iterable[str] | None) -> set[Layer]:
     """The visible layers; or those wanted, hidden or not, with what is visible inside them."""
     picked = {layer for layer in layers if layer.visible and not layer.parent}

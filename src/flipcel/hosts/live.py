@@ -14,7 +14,7 @@ from flipcel.files import read_bytes
 from flipcel.hosts.launch import NoWindowError
 from flipcel.hosts.loop import Game, check_renderer
 from flipcel.hosts.reload import Art, recording_art
-from flipcel.hosts.script import opened
+from flipcel.hosts.script import is_script, opened, print_fault
 from flipcel.hosts.watching import Watcher
 from flipcel.hosts.window import Window, open_window
 from flipcel.stage import Stage
@@ -45,7 +45,8 @@ class _Session(contextlib.ExitStack):
             except Exception as error:
                 if self._window is None:
                     raise
-                message = _report(error)
+                print_fault(error)
+                message = "".join(traceback.format_exception_only(error))
         return self._show(_error_screen(message), art, partial(_may_mend, message, art))
 
     def _show(self, game: Game, art: Art, needs_restart: Callable[[set[Path]], bool]) -> bool:
@@ -64,7 +65,7 @@ class _Session(contextlib.ExitStack):
 
 def _forget_code(saved: Iterable[Path]) -> bool:
     """Whether code was saved. Python would trust its bytecode after an edit of the same length in the same second."""
-    code = [path for path in saved if path.suffix in (".py", ".pyw") and not path.name.startswith(".")]
+    code = [path for path in saved if is_script(path) and not path.name.startswith(".")]
     for path in code:
         Path(importlib.util.cache_from_source(path)).unlink(missing_ok=True)
     return bool(code)
@@ -81,15 +82,6 @@ def _cannot_swap(art: Art, saved: set[Path]) -> bool:
 def _may_mend(message: str, art: Art, saved: set[Path]) -> bool:
     # Not any file will do: a game that writes a log and then fails would restart forever.
     return bool(art.changed(saved)) or any(path.name in message and path.is_file() for path in saved)
-
-
-def _report(error: Exception) -> str:
-    """Print the traceback, less the frames that only run the game, and return its last part."""
-    report = traceback.TracebackException.from_exception(error)
-    ours = str(Path(__file__).parent), contextlib.__file__
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
-    report.print()
-    return "".join(report.format_exception_only())
 
 
 def _error_screen(message: str) -> Game:

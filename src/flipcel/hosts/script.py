@@ -1,11 +1,13 @@
 """Running a game's script as `python game.py` would, but only as far as its `fc.run`."""
 
 import importlib
+import os
 import sys
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, TracebackType
 from typing import NoReturn
 
 from flipcel.errors import FlipcelError
@@ -13,9 +15,29 @@ from flipcel.files import PathLike, read_bytes
 from flipcel.hosts.launch import hosted_by
 from flipcel.hosts.loop import Game
 
+_MARK = "__flipcel_script__"
+
 
 class _ReachedRun(BaseException):
     """Ends the script. It is no Exception, so that the script's own handlers let it pass."""
+
+
+def is_script(source: object) -> bool:
+    """Whether the source is the path of a Python script."""
+    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in (".py", ".pyw")
+
+
+def within_script(trace: TracebackType | None) -> TracebackType | None:
+    """The part of a traceback that starts in a script that `opened` ran, or None if it passes through none."""
+    while trace and not trace.tb_frame.f_globals.get(_MARK):
+        trace = trace.tb_next
+    return trace
+
+
+def print_fault(error: Exception) -> None:
+    """Print a traceback, less the frames that only run the script."""
+    whole = None if isinstance(error, SyntaxError) else error.__traceback__
+    traceback.print_exception(type(error), error, within_script(error.__traceback__) or whole)
 
 
 @contextmanager
@@ -50,7 +72,7 @@ def _run_until_game(source: bytes, main: ModuleType, path: PathLike) -> Game:
 @contextmanager
 def _as_main(script: Path) -> Iterator[ModuleType]:
     main = ModuleType("__main__")
-    main.__file__ = str(script)
+    vars(main).update({"__file__": str(script), _MARK: True})
     modules, search_path, argv = dict(sys.modules), sys.path, sys.argv
     sys.modules["__main__"], sys.path, sys.argv = main, [str(script.parent), *search_path], [str(script)]
     importlib.invalidate_caches()
