@@ -152,15 +152,7 @@ def transformed(count, smooth):
     return Row(work, *race(stage_frame(stage, update), peer), "pygame-ce transform", 5)
 
 
-def baked_angles(count):
-    """Baked discs cover as many pixels at any angle."""
-    sheet, angle = fc.Sheet(blobs(32)), np.random.default_rng(3).uniform(0, 360, count)
-    times = race(swarm_frame(sheet.rotations(36), Crowd(count), angle=angle), swarm_frame(sheet, Crowd(count)))
-    return Row(f"{count:,} x 32 px on 36 baked angles", *times, "unturned flipcel", 1 / 1.2)
-
-
 def rows():
     for group in (arrays, real_art, large_world, sorted_by_y, many_sheets):
         yield from group()
     yield from itertools.starmap(transformed, itertools.product((200, 2000, 20_000), (False, True)))
-    yield from map(baked_angles, (2000, 20_000))

@@ -1,20 +1,32 @@
-"""Print benchmark tables: all of them, or those named (`python benchmarks/run.py drawing loading`)."""
+"""Print benchmark tables: those named (`python benchmarks/run.py drawing loading`), or all of them.
+
+A run of them all also rewrites docs/speed.md and its chart. Each benchmark has a process to itself.
+"""
 
 import importlib
+import multiprocessing
 import sys
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
+
+from report import TITLES, table, write_docs
+
+
+def measure(name):
+    module = importlib.import_module(f"bench_{name}")
+    return module.__doc__, list(module.rows())
 
 
 def main(names):
-    for name in names or sorted(path.stem[6:] for path in Path(__file__).parent.glob("bench_*.py")):
-        print(f"\n## {name}\n\n| Work | flipcel | Peer | Ratio | Target | Note |\n|---|--:|--:|--:|--:|---|")
-        for row in importlib.import_module(f"bench_{name}").rows():
-            target = "" if row.target is None else f"{row.target:.2g}" + (" missed" * (row.ratio < row.target))
-            ours, theirs = (f"{cost:.3g} {row.unit}" for cost in (row.ours, row.theirs))
-            print(
-                f"| {row.work} | {ours} | {row.peer} {theirs} | {row.ratio:.2f} | {target} | {row.note} |",
-                flush=True,
-            )
+    if unknown := set(names) - set(TITLES):
+        sys.exit(f"no benchmark is named {', '.join(unknown)}; choose from {', '.join(TITLES)}")
+    results = {}
+    for name in names or TITLES:
+        print(f"\n## {TITLES[name]}\n", flush=True)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            results[name] = process.submit(measure, name).result()
+        print(table(results[name][1]), flush=True)
+    if not names:
+        print("\nwrote", " and ".join(map(str, write_docs(results))))
 
 
 if __name__ == "__main__":
