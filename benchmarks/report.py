@@ -25,10 +25,10 @@ _OPENING = """# Speed
 
 ![How many times faster flipcel is than each peer](images/speed.png)
 
-`make bench` measures all of this in about six minutes, and writes this page. `make bench ONLY=drawing` prints one table.
+`make bench` measures all of this in some minutes, and writes this page. `make bench ONLY=drawing` prints one table.
 
-A ratio is the peer's cost over flipcel's, so above 1 flipcel wins. Both are measured in one run, in turns. The target is
-the least ratio that the project accepts. Ratios move by a tenth or more between runs on a shared machine.
+A ratio is the peer's cost over flipcel's, so above 1 flipcel wins. Both are measured in one run, in turns. The target
+is the least ratio that the project accepts. Ratios move by a tenth or more between runs on a shared machine.
 
 These figures are from {machine}.
 

@@ -47,9 +47,10 @@ def _encode(
     flags = {"fflags": "+bitexact"} | ({"movflags": "+faststart"} if format == "mp4" else {})
     with av.open(str(path.absolute()), "w", format, container_options=flags) as container:
         stream: Any = container.add_stream(codec, rate, options | _COLOR_TAGS)
-        stream.width, stream.height = size = [side + side % grain for side in film.size]
-        stream.pix_fmt = planes
-        stream.time_base = stream.codec_context.time_base = Fraction(1, per_second)
+        encoder = stream.codec_context
+        encoder.width, encoder.height = size = [side + side % grain for side in film.size]
+        encoder.pix_fmt = planes
+        stream.time_base = encoder.time_base = Fraction(1, per_second)
         timed = rounded(chain([first], shots), per_second, most=3600 * per_second)
         fitted = ((_fitted(pixels, film.scale, size), ticks) for pixels, ticks in timed)
         for packet in _packets(stream, fitted):
@@ -78,7 +79,7 @@ def _packets(stream: Any, shots: Iterable[Shot]) -> Iterator[Any]:
         frame = av.VideoFrame.from_ndarray(pixels, "rgba")
         if frame.width % 2:
             frame = frame.reformat(format="yuva444p")  # In one step, FFmpeg 7 would discolour the last column.
-        frame = converter.reformat(frame, format=stream.pix_fmt, interpolation="AREA")
+        frame = converter.reformat(frame, format=stream.codec_context.pix_fmt, interpolation="AREA")
         frame.pts, frame.time_base = start, stream.codec_context.time_base
         durations[start] = ticks
         start += ticks
