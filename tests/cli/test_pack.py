@@ -101,6 +101,11 @@ def test_what_a_format_drops_goes_to_standard_error():
     assert result.stderr.startswith("flipcel: out.xml: the sparrow format cannot hold clips,")
 
 
+def test_a_name_that_the_pipe_cannot_hold_is_escaped():
+    result = command("run.png -o \u8d70.json", PYTHONIOENCODING="cp1252")
+    assert (result.returncode, result.stdout.split()) == (0, [r"\u8d70.json", r"\u8d70.png"])
+
+
 def test_the_same_input_gives_the_same_bytes(tmp_path):
     fc.save(loose_frames(40), "loose.json")
     for seed in "12":

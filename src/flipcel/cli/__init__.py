@@ -1,5 +1,6 @@
 """The command line. Each command is a module, which imports what it needs only when it runs."""
 
+import io
 import signal
 import sys
 from pathlib import Path
@@ -48,6 +49,8 @@ app.command()(studio)
 def main() -> None:
     # Being told to end then unwinds as Ctrl+C does, which clears away half-written files.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows cannot hold names in every script.
     try:
         app()
     except Exception as error:
