@@ -100,6 +100,9 @@ def with_pyglet(count):
 
 def measure():
     os.environ["ARCADE_HEADLESS"] = "True"
+    import pyglet
+
+    pyglet.options.audio = ("silent",)
     import arcade
 
     arcade.Window(*SIZE, antialiasing=False)

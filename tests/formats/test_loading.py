@@ -103,7 +103,7 @@ def test_only_the_needed_reader_is_imported(tmp_path):
     path = write(tmp_path, encode_png(art(2, 2)))
     script = "import sys, flipcel; flipcel.load(sys.argv[1], cell=(1, 1)); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script, path], text=True).split()
-    assert not {"xml", "plistlib", "flipcel.formats.aseprite", "flipcel.formats.atlas"} & set(modules)
+    assert not {"xml", "plistlib", "flipcel.formats.aseprite", "flipcel.formats.atlas", "flipcel.stage"} & set(modules)
 
 
 def test_natural_order():

@@ -18,7 +18,8 @@ from flipcel.cli.run import run
 from flipcel.cli.studio import studio
 from flipcel.errors import FlipcelError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# Rich would take longer to lay out the help than all else takes to start.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def _show_version(wanted: bool) -> None:

@@ -11,7 +11,6 @@ from flipcel.cli.progress import progress_bar
 from flipcel.errors import unknown
 from flipcel.examples import scripts
 from flipcel.export import export
-from flipcel.hosts import NoWindowError
 
 _TOUR = [("right", 0.3, 1.3), ("space", 1.4), ("left", 2.1, 3.1), ("up", 2.4), ("space", 3.3)]
 _RECORDING: dict[str, Any] = {"seconds": 4, "fps": 25, "scale": 4, "press": _TOUR}
@@ -24,6 +23,7 @@ _RECORDING_CHANGES: dict[str, dict[str, Any]] = {
 
 def demo(name: Annotated[str, typer.Argument(metavar="[NAME]", help=", ".join(scripts()))] = "shooter") -> None:
     """Run a bundled example. With no display, record it as a GIF in the current folder."""
+    from flipcel.hosts import NoWindowError
     from flipcel.hosts.script import opened
 
     if name not in scripts():

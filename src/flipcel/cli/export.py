@@ -36,7 +36,7 @@ def export(
     loop: Annotated[bool | None, typer.Option("--loop/--once", help="Override the clip's own repeat.")] = None,
     columns: Annotated[int | None, typer.Option(metavar="N", help="Make a .css strip into a grid.")] = None,
 ) -> None:
-    """Write a sheet, or a recording of a game, as an animation, a video, a page or frames."""
+    """Write a sheet or a game as an animation, video, page or frames."""
     from flipcel.hosts.script import is_script
 
     if is_script(file) and options:

@@ -17,7 +17,7 @@ SheetFile = Annotated[str, typer.Argument(metavar="FILE", help="An image, atlas,
 
 
 def _option(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Opening the sheet")
+    return typer.Option(*names, metavar=metavar, help=text)
 
 
 def _load_options(

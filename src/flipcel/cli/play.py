@@ -9,7 +9,6 @@ from flipcel.cli.options import LoadOptions, SheetFile, with_load_options
 from flipcel.cli.run import Renderer
 from flipcel.errors import FlipcelError, naming
 from flipcel.formats import load
-from flipcel.hosts import run
 
 
 @with_load_options
@@ -21,6 +20,7 @@ def play(
 ) -> None:
     """Play a sheet in a window. Up and down switch clips, space pauses, left and right step, and escape quits."""
     from flipcel.cli.viewer import Viewer
+    from flipcel.hosts import run
     from flipcel.hosts.script import is_script
 
     if is_script(file):

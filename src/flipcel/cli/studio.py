@@ -18,7 +18,7 @@ def studio(
     port: Annotated[int | None, typer.Option(min=0, max=65535, metavar="N", help=_PORT)] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Print the address, but open no browser.")] = False,
 ) -> None:
-    """Slice, time and preview a sheet in the browser, and save the result beside the art."""
+    """Slice, time and preview a sheet in the browser. Edits are saved beside the art."""
     import threading
     import webbrowser
 
