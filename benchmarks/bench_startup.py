@@ -94,14 +94,14 @@ def command_rows():
         "flipcel info, a bare sheet": ([command, "info", ART / "villager.png"], 3),
     }
     commands = [[sys.executable, "-c", "import numpy"], *(line for line, _ in works.values())]
-    numpy, *ours = best(until_exit, commands, rounds=7)
+    numpy, *ours = best(until_exit, commands, rounds=20)
     for (work, (_, within)), cost in zip(works.items(), ours, strict=True):
         yield Row(work, cost, numpy, "import numpy", 1 / within)
 
 
 def launch_rows(folder):
     commands = [script(folder, f"{name}.py", text) for name, text in enumerate((KERNEL, GAME, RENDER))]
-    kernel, window, render = best(until_output, commands, rounds=6)
+    kernel, window, render = best(until_output, commands, rounds=12)
     yield Row("Launch to the first frame, in a window", window, kernel, "one cached kernel", 1 / 1.3)
     yield Row("Launch to the first frame, with no window", render, kernel, "one cached kernel", 1 / 1.3)
     cold = until_output(commands[1], NUMBA_CACHE_DIR=str(Path(folder) / "empty"))

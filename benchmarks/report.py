@@ -28,7 +28,7 @@ _OPENING = """# Speed
 `make bench` measures all of this in some minutes, and writes this page. `make bench ONLY=drawing` prints one table.
 
 A ratio is the peer's cost over flipcel's, so above 1 flipcel wins. Both are measured in one run, in turns. The target
-is the least ratio that the project accepts. Ratios move by a tenth or more between runs on a shared machine.
+is the least ratio that the project accepts. Ratios move by a fifth or more between runs on a shared machine.
 
 These figures are from {machine}.
 
