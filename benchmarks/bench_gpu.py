@@ -9,13 +9,12 @@ child process, since arcade must be told that it is headless before pyglet is im
 """
 
 import json
-import os
 import subprocess
 import sys
 from unittest.mock import patch
 
 import numpy as np
-from harness import Row, race
+from harness import Row, headless_arcade, race
 
 SIZE = 1280, 720
 ART = np.random.default_rng(0).integers(0, 256, (8, 16, 16, 4), np.uint8)
@@ -99,13 +98,7 @@ def with_pyglet(count):
 
 
 def measure():
-    os.environ["ARCADE_HEADLESS"] = "True"
-    import pyglet
-
-    pyglet.options.audio = ("silent",)
-    import arcade
-
-    arcade.Window(*SIZE, antialiasing=False)
+    headless_arcade().Window(*SIZE, antialiasing=False)
     for draw in (
         "moderngl.VertexArray.render",
         "arcade.gl.Geometry.render",

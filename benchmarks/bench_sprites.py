@@ -5,13 +5,12 @@ Peers that draw with OpenGL (arcade, pyglet) are timed on their loop alone, with
 """
 
 import itertools
-import os
 import tracemalloc
 from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
-from harness import Row, race
+from harness import Row, headless_arcade, race
 from PIL import Image
 from scenes import (
     BACKGROUND,
@@ -81,12 +80,7 @@ def python_loop(count):
 
 @cache
 def gl_window():
-    os.environ["ARCADE_HEADLESS"] = "True"
-    import pyglet
-
-    pyglet.options.audio = ("silent",)
-    import arcade
-
+    arcade = headless_arcade()
     return arcade, arcade.Window(WIDTH, HEIGHT, antialiasing=False)
 
 

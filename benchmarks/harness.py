@@ -1,5 +1,6 @@
 """Timing that every benchmark shares. Each module's `rows()` yields one `Row` a measurement."""
 
+import os
 import statistics
 import time
 from dataclasses import dataclass
@@ -23,6 +24,17 @@ class Row:
     @property
     def ratio(self):
         return self.theirs / self.ours
+
+
+def headless_arcade():
+    """Import arcade with no screen and no sound. It must be told before pyglet opens either."""
+    os.environ["ARCADE_HEADLESS"] = "True"
+    import pyglet
+
+    pyglet.options.audio = ("silent",)
+    import arcade
+
+    return arcade
 
 
 def race(*runners, seconds=0.25, rounds=3):

@@ -53,12 +53,14 @@ def _layers(sheet: Sheet) -> dict[str, bool]:
     from flipcel.formats.loading import reader_for
     from flipcel.formats.source import Source
 
-    files = [Source(read_bytes(path), path) for path in sheet.sources if len(sheet.sources) == 1]
-    if list(map(reader_for, files)) != ["aseprite"]:
+    if len(sheet.sources) != 1:
+        return {}
+    file = Source(read_bytes(sheet.sources[0]), sheet.sources[0])
+    if reader_for(file) != "aseprite":
         return {}
     from flipcel.formats.aseprite import layers_in
 
-    return layers_in(files[0])
+    return layers_in(file)
 
 
 def _printable(name: str) -> str:

@@ -16,6 +16,7 @@ from flipcel.export.film import Film, enlarged
 from flipcel.export.recording import GameOSError, record
 from flipcel.files import Batch, PathLike, replacing_folder, replacing_together
 from flipcel.formats import load
+from flipcel.formats.saving import FORMATS
 from flipcel.hosts.loop import Game, Update
 from flipcel.hosts.script import is_script, opened
 from flipcel.pixels.color import Color, parse_color
@@ -177,7 +178,7 @@ def _format_of(path: PathLike) -> str:
     suffix, known = Path(path).suffix.lower(), [*_WRITERS, _PAGE, _STRIP]
     if not suffix or os.fspath(path).endswith(("/", os.sep)) or (suffix not in known and os.path.isdir(path)):  # noqa: PTH112
         return _FOLDER
-    if suffix in (".json", ".xml", ".tres"):
+    if any(suffix == atlas.suffix for atlas in FORMATS.values()):
         raise FlipcelError(f"{path}: cannot export {suffix}; write an atlas with `flipcel pack` or fc.save")
     if suffix not in known:
         raise FlipcelError(f"{path}: cannot export {suffix}; use {', '.join(known)}, or end a folder's name with /")

@@ -31,21 +31,21 @@ def gather(
     given = [inputs] if isinstance(inputs, Sheet | str) or not isinstance(inputs, Iterable) else list(inputs)
     if not given:
         raise FlipcelError("there is nothing to pack; give at least one sheet or file")
-    sheets = []
+    sheets, sliced = [], detect or any(name in options for name in CUTS)
     for each in given:
-        sheets.append(each if isinstance(each, Sheet) else _opened(each, detect, options, alone=len(given) == 1))
+        sheets.append(each if isinstance(each, Sheet) else _opened(each, sliced, options, alone=len(given) == 1))
         if progress:
             progress(len(sheets), len(given))
-    return sheets[0] if len(sheets) == 1 else _merged(sheets, detect or any(name in options for name in CUTS))
+    return sheets[0] if len(sheets) == 1 else _merged(sheets, sliced)
 
 
-def _opened(path: PathLike, detect: bool, options: dict[str, Any], alone: bool) -> Sheet:
+def _opened(path: PathLike, sliced: bool, options: dict[str, Any], alone: bool) -> Sheet:
     if not isinstance(path, str | os.PathLike):
         raise FlipcelError(f"{path!r:.60} is neither a Sheet nor a path; make a sheet of pictures with fc.Sheet")
     if not _is_bare(path):
         kept = {name: value for name, value in options.items() if alone or name not in _FOR_BARE_IMAGES}
         return load(path, **kept)
-    if not (detect or any(name in options for name in CUTS)):
+    if not sliced:
         options = {**options, "grid": (1, 1)}
     sheet = load(path, **{name: value for name, value in options.items() if alone or name != "layers"})
     return _named(sheet, "image") if len(sheet) == 1 else sheet
@@ -82,12 +82,10 @@ def _merged(sheets: Sequence[Sheet], sliced: bool) -> Sheet:
         _clips_of(sheet, stems[place], among_strips and place not in in_runs) for place, sheet in enumerate(sheets)
     ]
     uses = Counter(clip.name for own in clips for clip in own)
-    wanted = (
-        f"{stem}/{clip.name}" if clashes else str(clip.name)
-        for stem, own in zip(stems, clips, strict=True)
-        for clashes in [any(uses[clip.name] > 1 for clip in own)]
-        for clip in own
-    )
+    wanted: list[str] = []
+    for stem, own in zip(stems, clips, strict=True):
+        prefix = f"{stem}/" if any(uses[clip.name] > 1 for clip in own) else ""
+        wanted += [f"{prefix}{clip.name}" for clip in own]
     names = distinct(wanted)
     renamed = [[replace(clip, name=next(names)) for clip in own] for own in clips]
     merged = chain(list(zip(sheets, renamed, strict=True)))

@@ -25,10 +25,11 @@ def check_box(sheets: list[Sheet], name: str) -> None:
 
 
 def current_box(sheet: Sheet, frame: int, name: str) -> Box:
-    check_box([sheet], name)
-    if name not in sheet[frame].boxes:
+    boxes = sheet[frame].boxes
+    if text(name, "a box's name") not in boxes:
+        check_box([sheet], name)
         raise FlipcelError(f"frame {frame} has no box {name!r}; add it there, or check `frame` first")
-    return sheet[frame].boxes[name]
+    return boxes[name]
 
 
 def attach(scene: "Scene", rows: Indices, parents: Indices, at: str | None, upright: bool) -> None:

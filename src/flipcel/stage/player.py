@@ -14,7 +14,7 @@ from flipcel.stage import attributes
 from flipcel.stage.events import Callback, Event, Listeners, check_step, with_listener
 from flipcel.stage.facing import heading
 from flipcel.stage.links import current_box
-from flipcel.stage.surfaces import Flips, Shot, load_pygame
+from flipcel.stage.surfaces import Flips, Shot, load_pygame, nearest_turn
 from flipcel.stage.track import REMOVE, Stop, Then, Track, check_listener, check_sheet
 
 
@@ -180,8 +180,8 @@ class Player:
         x, y, width, height = current_box(track.sheet, self.frame, name)
         across = (x + width / 2 - frame.pivot[0] + offset[0]) * (-1) ** self.flip_x
         down = (y + height / 2 - frame.pivot[1] + offset[1]) * (-1) ** self.flip_y
-        angles = len(frame.turns) + 1
-        turned = complex(across, down) * 1j ** (4 * int(self.angle * angles / 360 + 0.5) / angles)
+        turn, angles = nearest_turn(frame, self.angle)
+        turned = complex(across, down) * 1j ** (4 * turn / angles)
         return self.x + turned.real, self.y + turned.imag
 
     def remove(self) -> None:

@@ -22,13 +22,18 @@ def load_pygame() -> Any:
     return pygame
 
 
+def nearest_turn(frame: Frame, angle: float) -> tuple[int, int]:
+    """Which of a frame's baked angles is nearest to one from 0 to 360, and how many it has."""
+    angles = len(frame.turns) + 1
+    return int(angle * angles / 360 + 0.5 + angles) % angles, angles
+
+
 class Shot:
     """One frame as a Player shows it."""
 
     def __init__(self, frame: Frame, offset: Point, flips: Flips, angle: float) -> None:
-        angles = len(frame.turns) + 1
-        turn = int(angle * angles / 360 + 0.5 + angles) * (-1 if flips[0] != flips[1] else 1) % angles
-        self._frame, offset = baked(frame, offset, turn)
+        turn, angles = nearest_turn(frame, angle)
+        self._frame, offset = baked(frame, offset, -turn % angles if flips[0] != flips[1] else turn)
         self._flips = flips
         lefts, tops = corners(self._frame, offset)
         self.box = lefts[flips[0]], tops[flips[1]], *self._frame.size
