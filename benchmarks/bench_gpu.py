@@ -45,7 +45,7 @@ class Crowd:
 
 def with_flipcel(count):
     import flipcel as fc
-    from flipcel.render.gpu import GpuRenderer
+    from flipcel.render.gl.renderer import GpuRenderer
 
     crowd, stage, renderer = Crowd(count), fc.Stage(*SIZE, background="black"), GpuRenderer.for_current_context()
     swarm = stage.add_many(fc.Sheet(ART), x=crowd.places[0], y=crowd.places[1], time=crowd.time)

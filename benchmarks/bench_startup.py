@@ -38,7 +38,7 @@ stage.add(fc.load({str(ART / "runner.png")!r}, cell=(32, 32)), x=160, y=90)
 """
 RENDER = SCENE + "print(stage.render().shape, flush=True)"
 GAME = f"""{SCENE}
-from flipcel.hosts.window import Window
+from flipcel.hosts.desktop.window import Window
 
 def first_frame(window, game, frames=Window.frames):
     yield next(frames(window, game))

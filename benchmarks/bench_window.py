@@ -54,8 +54,8 @@ def scene(count):
 
 
 def flipcel_frame(screen, sheet, count):
+    from flipcel.hosts.desktop.window import Window
     from flipcel.hosts.loop import Game
-    from flipcel.hosts.window import Window
 
     (x, y), (vx, vy), phase = scene(count)
     stage = fc.Stage(*STAGE, background=BACKGROUND)
@@ -109,11 +109,11 @@ def presenters(pygame, window):
 
 
 def rows():
-    from flipcel.hosts.screens import CpuScreen
-    from flipcel.hosts.sdl import display, pygame
+    from flipcel.hosts.desktop.screens import CpuScreen
+    from flipcel.hosts.desktop.sdl import display, pygame
 
     sheet = fc.load(Path(fc.__file__).parent / "examples/art/coin.png", cell=(16, 16))
-    with virtual_display(), display(), mock.patch("flipcel.hosts.clock.Clock.wait", lambda clock: 1 / 60):
+    with virtual_display(), display(), mock.patch("flipcel.hosts.desktop.clock.Clock.wait", lambda clock: 1 / 60):
         screen = CpuScreen("flipcel", WINDOW)
         window = screen.window
         for count in 20, 2000:

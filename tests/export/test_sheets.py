@@ -203,7 +203,7 @@ def test_the_function_survives_importing_its_package_and_a_sheet_needs_no_numba(
     program = """
 import sys, numpy as np, flipcel as fc
 assert "PIL" not in sys.modules
-import flipcel.export.gif
+import flipcel.export.writers.gif
 fc.export(fc.Sheet(np.zeros((2, 2, 2, 4), np.uint8)), "a.gif")
 fc.export(fc.Sheet(np.zeros((2, 2, 2, 4), np.uint8)), "a.html")
 assert "numba" not in sys.modules

@@ -8,7 +8,7 @@ import pytest
 from sprite_files import BLUE, CLEAR, GREEN, RED, art, ase, rgba, write
 
 import flipcel as fc
-from flipcel.formats.aseprite_chunks import BLEND_MODES
+from flipcel.formats.editors.aseprite_chunks import BLEND_MODES
 
 DOT = rgba([RED])
 

@@ -9,7 +9,7 @@ import pytest
 from sprite_files import ATLASES, FIRST, GODOT_3, GODOT_4, SECOND, TILESET, json_frames, page, rgba, write, write_atlas
 
 import flipcel as fc
-from flipcel.formats import atlas
+from flipcel.formats.common import regions as atlas
 from flipcel.pixels.codec import encode_png
 from flipcel.pixels.trim import padded
 

@@ -14,10 +14,10 @@ from PIL import Image, ImageDraw
 from support import solid
 
 import flipcel as fc
-from flipcel.formats.source import Options
-from flipcel.formats.still import sliced
+from flipcel.formats.common.source import Options
+from flipcel.formats.images.still import sliced
 from flipcel.pixels.codec import decode
-from flipcel.pixels.islands import _pieces
+from flipcel.pixels.detection.islands import _pieces
 
 
 def detected(page, name="sheet.png", **options):

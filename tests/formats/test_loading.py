@@ -13,7 +13,7 @@ from PIL import Image
 from sprite_files import BLUE, RED, art, png, png_chunk, scanlines, write
 
 import flipcel as fc
-from flipcel.formats.numbered import distinct, natural_key, numbered_runs
+from flipcel.formats.common.numbered import distinct, natural_key, numbered_runs
 from flipcel.pixels.codec import decode, encode_png
 
 
@@ -103,7 +103,13 @@ def test_only_the_needed_reader_is_imported(tmp_path):
     path = write(tmp_path, encode_png(art(2, 2)))
     script = "import sys, flipcel; flipcel.load(sys.argv[1], cell=(1, 1)); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script, path], text=True).split()
-    assert not {"xml", "plistlib", "flipcel.formats.aseprite", "flipcel.formats.atlas", "flipcel.stage"} & set(modules)
+    assert not {
+        "xml",
+        "plistlib",
+        "flipcel.formats.editors.aseprite",
+        "flipcel.formats.common.regions",
+        "flipcel.stage",
+    } & set(modules)
 
 
 def test_natural_order():

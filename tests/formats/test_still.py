@@ -8,8 +8,8 @@ from PIL import Image
 from support import solid
 
 import flipcel as fc
-from flipcel.formats.source import Options
-from flipcel.formats.still import sliced
+from flipcel.formats.common.source import Options
+from flipcel.formats.images.still import sliced
 from flipcel.sheet.slicing import load_call
 
 MAGENTA = (255, 0, 255, 255)

@@ -5,9 +5,9 @@ import pytest
 from tones import tone
 
 from flipcel import FlipcelError
-from flipcel.hosts.sdl import pygame
-from flipcel.hosts.speaker import Speaker
-from flipcel.stage.sound import MAX_VOICES, Sounds
+from flipcel.audio.sound import MAX_VOICES, Sounds
+from flipcel.hosts.desktop.sdl import pygame
+from flipcel.hosts.desktop.speaker import Speaker
 
 
 @pytest.fixture

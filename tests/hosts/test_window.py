@@ -11,10 +11,10 @@ from support import solid
 from tones import tone
 
 import flipcel as fc
+from flipcel.hosts.desktop.screens import CpuScreen
+from flipcel.hosts.desktop.sdl import pygame
+from flipcel.hosts.desktop.window import Window, first_size, open_window
 from flipcel.hosts.loop import Game
-from flipcel.hosts.screens import CpuScreen
-from flipcel.hosts.sdl import pygame
-from flipcel.hosts.window import Window, first_size, open_window
 
 
 @pytest.fixture(autouse=True)
@@ -157,7 +157,7 @@ def test_a_forced_gpu_that_cannot_start_is_an_error(monkeypatch):
 
 
 def test_auto_falls_back_and_says_why_only_when_asked(monkeypatch, capsys):
-    monkeypatch.setattr("flipcel.hosts.screens._may_have_graphics_card", lambda: True)
+    monkeypatch.setattr("flipcel.hosts.desktop.screens._may_have_graphics_card", lambda: True)
     with open_window(fc.Stage(8, 8)):
         assert capsys.readouterr().err == ""
     with open_window(fc.Stage(8, 8), "auto"):

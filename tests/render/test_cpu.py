@@ -17,7 +17,7 @@ from sprite_kit import block
 from support import ROOT
 
 import flipcel as fc
-from flipcel.render.cpu import CpuRenderer
+from flipcel.render.cpu.renderer import CpuRenderer
 
 
 def drawn(stage, **how):

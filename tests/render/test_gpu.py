@@ -17,8 +17,8 @@ from support import lacking, solid
 from flipcel import FlipcelError
 from flipcel.render import textures
 from flipcel.render.atlas import FLIP_X, FLIP_Y, Atlas
-from flipcel.render.gl_context import CurrentContext
-from flipcel.render.gpu import GpuRenderer
+from flipcel.render.gl.context import CurrentContext
+from flipcel.render.gl.renderer import GpuRenderer
 
 
 @pytest.fixture(scope="module")
@@ -156,7 +156,7 @@ def test_a_child_forked_after_the_parent_has_rendered(gpu):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="hides EGL's drivers")
 def test_no_driver_is_an_error():
-    code = "from flipcel.render.gpu import GpuRenderer; GpuRenderer()"
+    code = "from flipcel.render.gl.renderer import GpuRenderer; GpuRenderer()"
     hidden = {**os.environ, "__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
     ran = subprocess.run([sys.executable, "-c", code], env=hidden, capture_output=True, text=True)
     assert "FlipcelError: OpenGL 3.3 cannot start" in ran.stderr

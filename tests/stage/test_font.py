@@ -4,7 +4,7 @@ from support import solid
 
 import flipcel as fc
 from flipcel.pixels.trim import opaque_bounds
-from flipcel.stage.font import builtin_font
+from flipcel.text.font import builtin_font
 
 RED, BLUE, WHITE, CLEAR = (255, 0, 0, 255), (0, 0, 255, 255), (255, 255, 255, 255), (0, 0, 0, 0)
 PRINTABLE = [each for each in map(chr, range(256)) if each.isprintable() and each != " "]

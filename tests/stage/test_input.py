@@ -1,7 +1,7 @@
 import pytest
 
 from flipcel import FlipcelError
-from flipcel.stage.input import Keys, Pointer
+from flipcel.input.devices import Keys, Pointer
 
 
 def state(keys, name):

@@ -4,7 +4,7 @@ import pytest
 from tones import tone
 
 from flipcel import FlipcelError
-from flipcel.stage.sound import MAX_VOICES, Sounds
+from flipcel.audio.sound import MAX_VOICES, Sounds
 
 SUFFIXES = [".wav", ".ogg", ".mp3"]
 

@@ -18,7 +18,7 @@ from paint import (
     toned,
 )
 
-from flipcel.stage.font import builtin_font
+from flipcel.text.font import builtin_font
 
 # Left halves, nose up. The player's stripes are the only reds on it, so that a game can recolour them.
 PLAYER = drawing("""

@@ -31,7 +31,7 @@ def demo(name: Annotated[str, typer.Argument(metavar="[NAME]", help=", ".join(sc
     script = scripts()[name]
     print(f"flipcel: running {script}", file=sys.stderr)
     try:
-        from flipcel.hosts import window
+        from flipcel.hosts.desktop import window
 
         with opened(script) as game:
             window.run(game)

@@ -63,7 +63,7 @@ def export(
 
 def _outputs(source: str | Sheet, output: str, clip: str | None) -> dict[str, str | None]:
     """The clip for each file that is to be written."""
-    from flipcel.export.folder import file_stems
+    from flipcel.export.writers.folder import file_stems
 
     if "{clip}" not in output:
         return {output: clip}

@@ -50,15 +50,15 @@ def info(
 
 
 def _layers(sheet: Sheet) -> dict[str, bool]:
+    from flipcel.formats.common.source import Source
     from flipcel.formats.loading import reader_for
-    from flipcel.formats.source import Source
 
     if len(sheet.sources) != 1:
         return {}
     file = Source(read_bytes(sheet.sources[0]), sheet.sources[0])
     if reader_for(file) != "aseprite":
         return {}
-    from flipcel.formats.aseprite import layers_in
+    from flipcel.formats.editors.aseprite import layers_in
 
     return layers_in(file)
 

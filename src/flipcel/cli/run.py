@@ -25,6 +25,6 @@ def run(
 
         serve(script, fetch_runtime(script, runtime), include or ())
     else:
-        from flipcel.hosts.live import run_live
+        from flipcel.hosts.desktop.live import run_live
 
         run_live(script, renderer)

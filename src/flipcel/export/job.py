@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 from flipcel.arguments import positive
 from flipcel.errors import FlipcelError, naming
-from flipcel.export import Press, folder
+from flipcel.export import Press
 from flipcel.export.clips import film_of, is_untimed
 from flipcel.export.film import Film, enlarged
 from flipcel.export.recording import GameOSError, record
+from flipcel.export.writers import folder
 from flipcel.files import Batch, PathLike, replacing_folder, replacing_together
 from flipcel.formats import load
 from flipcel.formats.saving import FORMATS
@@ -193,4 +194,4 @@ def _looping(clip: Clip, loop: bool | None) -> Clip:
 
 def _module(name: str) -> Any:
     """Writers are loaded when they are needed, so that a command starts quickly and PyAV stays optional."""
-    return import_module(f"flipcel.export.{name}")
+    return import_module(f"flipcel.export.writers.{name}")

@@ -7,10 +7,10 @@ from dataclasses import replace
 from html import escape
 from typing import TypeVar
 
-from flipcel.export import apng
 from flipcel.export.clips import film_of
 from flipcel.export.film import enlarged
 from flipcel.export.timelines import png_url
+from flipcel.export.writers import apng
 from flipcel.pixels import Pixels
 from flipcel.sheet import Clip, Frame, Sheet
 

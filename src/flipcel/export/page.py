@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from flipcel.export.film import Film, merged
-from flipcel.export.threads import map_ahead
 from flipcel.export.timelines import describe, microseconds, player_script, png_url
+from flipcel.export.writers.threads import map_ahead
 from flipcel.sheet import Clip, Sheet
 
 

@@ -12,10 +12,10 @@ from posixpath import commonpath, dirname, splitext
 from flipcel.errors import MAX_PIXELS, FlipcelError, check_count, naming
 from flipcel.files import read_bytes
 from flipcel.formats import loading
-from flipcel.formats.bare import Size, size_in, without_size
-from flipcel.formats.numbered import distinct, natural_key, numbered_runs
-from flipcel.formats.source import Options, Source
-from flipcel.formats.still import sliced
+from flipcel.formats.common.numbered import distinct, natural_key, numbered_runs
+from flipcel.formats.common.source import Options, Source
+from flipcel.formats.images.bare import Size, size_in, without_size
+from flipcel.formats.images.still import sliced
 from flipcel.pixels import Pixels
 from flipcel.pixels.codec import decode
 from flipcel.sheet import Clip, Sheet

@@ -10,11 +10,11 @@ from typing import Any
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
-from flipcel.formats.bare import without_size
+from flipcel.formats.common.numbered import distinct, numbered_clips, numbered_runs
+from flipcel.formats.common.source import CUTS, Source
 from flipcel.formats.folder import pictures_in
+from flipcel.formats.images.bare import without_size
 from flipcel.formats.loading import load, reader_for
-from flipcel.formats.numbered import distinct, numbered_clips, numbered_runs
-from flipcel.formats.source import CUTS, Source
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.combining import chain
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
-from flipcel.formats.containers import is_animated
-from flipcel.formats.source import Options, Source, parsing
+from flipcel.formats.common.source import Options, Source, parsing
+from flipcel.formats.images.containers import is_animated
 from flipcel.pixels import Rect
 from flipcel.pixels.codec import image_format
 from flipcel.pixels.color import Color
@@ -25,6 +25,7 @@ _TEXT_FORMATS = {
     "tiled": r"<tileset\b",
     "libgdx": r"\n[ \t]*(xy|bounds) *:",
 }
+_FOLDERS = {"recipe": "", "aseprite": "editors.", "tiled": "editors.", "animated": "images.", "still": "images."}
 
 
 def load(
@@ -62,7 +63,7 @@ def read(source: Source, options: Options) -> Sheet:
     name = reader_for(source)
     if options.layers is not None and name != "aseprite":
         raise FlipcelError(f"layers={options.layers!r} needs an .aseprite file, and this is not one; leave it out")
-    reader = import_module(f"flipcel.formats.{name}")
+    reader = import_module(f"flipcel.formats.{_FOLDERS.get(name, 'atlases.')}{name}")
     with parsing("the file"):
         sheet: Sheet = reader.read(source, options)
     return sheet

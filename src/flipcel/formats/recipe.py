@@ -10,8 +10,8 @@ from flipcel.arguments import whole
 from flipcel.errors import FlipcelError, naming, unknown
 from flipcel.files import read_bytes
 from flipcel.formats import loading
-from flipcel.formats.companions import find_companion
-from flipcel.formats.source import Options, Source, parsing
+from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.sheet import Sheet
 
 VERSION = 1

@@ -24,11 +24,11 @@ class _Format(NamedTuple):
 
 
 FORMATS = {
-    "flipcel": _Format(".json", "write_native"),
-    "phaser": _Format(".json", "write_phaser", rotates=False),  # Phaser only mirrors a turned frame.
-    "aseprite": _Format(".json", "write_aseprite", rotates=False, one_page=True),
-    "sparrow": _Format(".xml", "write_sparrow", one_page=True),
-    "godot": _Format(".tres", "write_godot", rotates=False),
+    "flipcel": _Format(".json", "native"),
+    "phaser": _Format(".json", "phaser", rotates=False),  # Phaser only mirrors a turned frame.
+    "aseprite": _Format(".json", "aseprite", rotates=False, one_page=True),
+    "sparrow": _Format(".xml", "sparrow", one_page=True),
+    "godot": _Format(".tres", "godot", rotates=False),
 }
 
 
@@ -53,7 +53,7 @@ def save(
     `rotate` lets pictures lie turned, which Phaser cannot draw. `progress` is called with (pages done, pages).
     """
     from flipcel.formats.gathering import gather
-    from flipcel.formats.packed import Layout, Packed, page_name
+    from flipcel.formats.writers.packed import Layout, Packed, page_name
 
     if not isinstance(path, str | os.PathLike):
         raise FlipcelError(f"save takes a sheet and then a path such as 'atlas.json', not {path!r:.60}")
@@ -61,7 +61,7 @@ def save(
     with naming(path):
         format = _chosen(path, format)
         _, module, rotates, one_page = FORMATS[format]
-        writer = import_module(f"flipcel.formats.{module}")
+        writer = import_module(f"flipcel.formats.writers.{module}")
         layout = Layout(padding, extrude, trim, rotate and rotates, max_size, power_of_two)
         packed = Packed(whole_sheet, layout, with_turns=format == "flipcel")
         if one_page and len(packed.pages) > 1:
@@ -98,7 +98,7 @@ def _chosen(path: Path, format: str | None) -> str:
 
 def _surplus_pages(path: Path, needed: int) -> list[Path]:
     """The files of the pages past `needed` in the atlas that is at `path` now, if flipcel wrote it and it is whole."""
-    from flipcel.formats.packed import page_name
+    from flipcel.formats.writers.packed import page_name
 
     with suppress(FlipcelError):
         if path.with_name(page_name(f"{path.stem}.png", needed)).exists() and b'"app": "flipcel"' in read_bytes(path):

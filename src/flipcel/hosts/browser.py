@@ -10,13 +10,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from flipcel.audio.sound import MAX_VOICES
 from flipcel.errors import FlipcelError
 from flipcel.hosts.loop import Game, Loop
 from flipcel.hosts.script import opened
 from flipcel.hosts.view import View, fit_view
+from flipcel.input.devices import KEY_NAMES
 from flipcel.render.textures import AtlasCopy
-from flipcel.stage.input import KEY_NAMES
-from flipcel.stage.sound import MAX_VOICES
 
 _PLACES = {
     **dict(zip(["minus", "equal", "bracketleft", "bracketright", "backslash", "semicolon"], "-=[]\\;", strict=True)),

@@ -33,7 +33,7 @@ def run(
 
         browser.run(game)
     else:
-        from flipcel.hosts import window
+        from flipcel.hosts.desktop import window
 
         window.run(game)
 

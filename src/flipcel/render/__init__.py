@@ -4,7 +4,7 @@ import gc
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from flipcel.render.cpu import CpuRenderer
+    from flipcel.render.cpu.renderer import CpuRenderer
 
 
 def load_cpu_renderer() -> type["CpuRenderer"]:
@@ -12,7 +12,7 @@ def load_cpu_renderer() -> type["CpuRenderer"]:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        from flipcel.render.cpu import CpuRenderer
+        from flipcel.render.cpu.renderer import CpuRenderer
     finally:
         if collecting:
             gc.enable()

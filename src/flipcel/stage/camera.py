@@ -9,6 +9,7 @@ from flipcel.arguments import number, numbers, positive
 from flipcel.errors import FlipcelError
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.scene import Scene
+from flipcel.stage.screen import Screen
 from flipcel.stage.sprite import Sprite
 
 _SHAKES_A_SECOND = 30
@@ -17,17 +18,21 @@ _SHAKES_A_SECOND = 30
 class Camera:
     """What part of the world a stage shows. Zoom enlarges the finished picture, so tiles never part."""
 
-    __slots__ = ("_bounds", "_place", "_scene", "_shake", "_target", "_zoom", "view")
+    __slots__ = ("_bounds", "_place", "_scene", "_screen", "_shake", "_target", "_zoom")
 
-    def __init__(self, scene: Scene, view: tuple[int, int]) -> None:
-        self.view = view
-        """The stage's width and height."""
+    def __init__(self, scene: Scene, screen: Screen) -> None:
+        self._screen = screen
         self._scene = scene
         self._place = [0.0, 0.0]
         self._zoom = 1.0
         self._target: Sprite | None = None
         self._bounds: tuple[float, ...] | None = None
         self._shake = 0.0, 0.0, 0.0
+
+    @property
+    def view(self) -> tuple[int, int]:
+        """The stage's width and height."""
+        return self._screen._size
 
     @property
     def x(self) -> float:

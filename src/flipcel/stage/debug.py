@@ -9,11 +9,11 @@ from flipcel.render.drawlist import DrawList, joined
 from flipcel.sheet import Sheet
 from flipcel.stage.cels import FLIPS
 from flipcel.stage.drawing import in_view, view_of, warps
-from flipcel.stage.font import builtin_font
 from flipcel.stage.pose import Affine, Pose
 from flipcel.stage.scene import Scene
 from flipcel.stage.shapes import Shapes
 from flipcel.stage.table import Floats, Indices, listed
+from flipcel.text.font import builtin_font
 
 if TYPE_CHECKING:
     from flipcel.stage.stage import Stage

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from flipcel.arguments import number, pair, whole
-from flipcel.errors import MAX_STAGE_SIDE, FlipcelError, check_size, unknown
-from flipcel.files import PathLike
+from flipcel.errors import FlipcelError, check_size, unknown
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Color, Rgba, parse_color
 from flipcel.render import load_cpu_renderer
@@ -20,34 +19,38 @@ from flipcel.stage.camera import Camera
 from flipcel.stage.cels import Cels
 from flipcel.stage.debug import Overlay
 from flipcel.stage.events import check_step
-from flipcel.stage.font import Font, builtin_font
-from flipcel.stage.input import Keys, Pointer
 from flipcel.stage.ordering import back_to_front
 from flipcel.stage.pool import Pool, count_of
 from flipcel.stage.pose import Pose
 from flipcel.stage.scene import Scene
+from flipcel.stage.screen import Screen
 from flipcel.stage.shapes import Shapes
-from flipcel.stage.sound import Sound, Sounds
 from flipcel.stage.sprite import Sprite
 from flipcel.stage.sprites import Sprites
 from flipcel.stage.table import listed
 from flipcel.stage.text import Text, lettered, white_box
 from flipcel.stage.track import Then, check_sheet
+from flipcel.text.font import Font, builtin_font
 
 if TYPE_CHECKING:
-    from flipcel.render.cpu import CpuRenderer
-    from flipcel.render.gpu import GpuRenderer
-
-FITS = ("integer", "contain", "fill")
+    from flipcel.render.cpu.renderer import CpuRenderer
+    from flipcel.render.gl.renderer import GpuRenderer
 
 
-class Stage:
+class Stage(Screen):
     """A picture of `width` by `height` pixels, and all that moves in it.
 
     With no `background` it is transparent. `fit` says how it fills a window: "integer" (enlarged a whole number of
     times, with borders), "contain", or "fill" (it takes the window's size). `smooth` filters instead of snapping
     to whole pixels.
     """
+
+    camera: Camera
+    """What part of the world shows."""
+    sort_by_y = False
+    """Among sprites of equal `z`, draw those lower on the stage in front."""
+    debug = False
+    """Draw bounds, boxes, pivots and the frame rate over the picture."""
 
     def __init__(
         self,
@@ -62,44 +65,12 @@ class Stage:
         self._scene = Scene(bool(smooth))
         self._elapsed = (0, 0.0), (0, 0.0)
         self._speed = 1.0
-        self.camera = Camera(self._scene, (1, 1))
-        """What part of the world shows."""
-        self.resize(width, height)
+        super().__init__(width, height, fit, title)
+        self.camera = Camera(self._scene, self)
         self.background = background
-        self.fit = fit
-        self.title = title
-        """The window's or the page's title."""
-        self.keys = Keys()
-        """The keyboard."""
-        self.pointer = Pointer(self.camera.to_stage)
-        """The mouse, or a finger."""
-        self.sounds = Sounds()
-        """What the host is to play."""
-        self.sort_by_y = False
-        """Among sprites of equal `z`, draw those lower on the stage in front."""
-        self.debug = False
-        """Draw bounds, boxes, pivots and the frame rate over the picture."""
-        self.fps = 0.0
-        """Frames a second, as `fc.run` measures them."""
-        self.running = True
-        """False after `quit`."""
 
-    @property
-    def width(self) -> int:
-        """In pixels."""
-        return self.camera.view[0]
-
-    @property
-    def height(self) -> int:
-        """In pixels."""
-        return self.camera.view[1]
-
-    def resize(self, width: int, height: int) -> None:
-        """Change the picture's size in pixels."""
-        size = whole(width, "a stage's width", 1), whole(height, "a stage's height", 1)
-        if max(size) > MAX_STAGE_SIDE:
-            raise FlipcelError(f"a stage of {width}x{height} px is over the limit of {MAX_STAGE_SIDE:,} a side")
-        self.camera.view = size
+    def _to_stage(self, screen_x: float, screen_y: float) -> tuple[float, float]:
+        return self.camera.to_stage(screen_x, screen_y)
 
     @property
     def background(self) -> Rgba:
@@ -109,17 +80,6 @@ class Stage:
     @background.setter
     def background(self, color: Color | None) -> None:
         self._background = (0, 0, 0, 0) if color is None else parse_color(color)
-
-    @property
-    def fit(self) -> str:
-        """How it fills a window."""
-        return self._fit
-
-    @fit.setter
-    def fit(self, value: str) -> None:
-        if value not in FITS:
-            raise unknown("fit", value, FITS)
-        self._fit = value
 
     @property
     def smooth(self) -> bool:
@@ -256,10 +216,6 @@ class Stage:
         self._scene.remove(self._scene.living())
         self._scene.playback.renumber(Cels(self.smooth))
 
-    def sound(self, path: PathLike, *, volume: float = 1, loop: bool = False) -> Sound:
-        """Play a WAV, OGG or MP3 file at a `volume` from 0 to 1."""
-        return self.sounds.play(path, volume=volume, loop=loop)
-
     # Time
 
     @property
@@ -282,10 +238,6 @@ class Stage:
         self._elapsed = clock, wall = _added(self._elapsed[0], flicks * self._speed), _added(self._elapsed[1], flicks)
         self._scene.events.run(self._scene, (float(clock[0]), float(wall[0])))
         self._scene.playback.tidy()
-
-    def quit(self) -> None:
-        """End `fc.run` after this frame."""
-        self.running = False
 
     # Drawing
 
@@ -329,13 +281,13 @@ class Stage:
 
     @cached_property
     def _gpu(self) -> "GpuRenderer":
-        from flipcel.render.gpu import GpuRenderer
+        from flipcel.render.gl.renderer import GpuRenderer
 
         return GpuRenderer()
 
     @cached_property
     def _guest(self) -> "GpuRenderer":
-        from flipcel.render.gpu import GpuRenderer
+        from flipcel.render.gl.renderer import GpuRenderer
 
         return GpuRenderer.for_current_context()
 

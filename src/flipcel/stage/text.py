@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from flipcel.sheet import Frame, Sheet
-from flipcel.stage.font import Font
 from flipcel.stage.sprite import Sprite
+from flipcel.text.font import Font
 
 _ANCHORS = {"left": 0, "center": 0.5, "right": 1}
 

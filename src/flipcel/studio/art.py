@@ -10,13 +10,13 @@ from typing import NamedTuple
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
 from flipcel.formats import loading
+from flipcel.formats.common.source import Options, Source
+from flipcel.formats.images.still import sliced
 from flipcel.formats.recipe import Arguments
-from flipcel.formats.source import Options, Source
-from flipcel.formats.still import sliced
 from flipcel.pixels import Pixels, Rect
 from flipcel.pixels.codec import decode, image_format
 from flipcel.pixels.color import Rgba, parse_color
-from flipcel.pixels.detect import readings
+from flipcel.pixels.detection.detect import readings
 from flipcel.pixels.ground import cleared, ink_of, unasked_key
 from flipcel.sheet import Sheet
 from flipcel.sheet.overview import side_by_side

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes, replacing
+from flipcel.formats.common.source import Source
 from flipcel.formats.loading import reader_for
 from flipcel.formats.recipe import SUFFIX, Arguments, Recipe
-from flipcel.formats.source import Source
 from flipcel.sheet import Sheet
 from flipcel.studio.art import Art, inside, open_art
 from flipcel.studio.pictures import Picture

@@ -19,7 +19,7 @@ from starlette.routing import Route
 
 from flipcel.errors import FlipcelError
 from flipcel.export.timelines import player_script
-from flipcel.formats.source import parsing
+from flipcel.formats.common.source import parsing
 from flipcel.studio.document import Conflict
 from flipcel.studio.downloads import Download
 from flipcel.studio.workspace import Workspace

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from flipcel.errors import FlipcelError
+from flipcel.formats.common.source import CUTS
 from flipcel.formats.recipe import Recipe
-from flipcel.formats.source import CUTS
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.studio.art import Art, Bare, Cut

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError
-from flipcel.formats.numbered import natural_key
+from flipcel.formats.common.numbered import natural_key
 from flipcel.formats.recipe import SUFFIX, Arguments, Recipe
 from flipcel.studio.document import Document
 from flipcel.studio.downloads import Download, download

@@ -42,12 +42,7 @@ _NO_NUMPY = re.compile(
           | _tests\. | /(conftest|cversions|lapack_lite|matlib|testutils)\. )""",
     re.VERBOSE,
 )
-_NO_FLIPCEL = re.compile(
-    r"""flipcel/( cli | studio | web | examples | export/(?!__init__)
-        | render/(?!(__init__|atlas|drawlist|growing|textures)\.)
-        | hosts/(?!(__init__|browser|headless|launch|loop|reload|script|view)\.) )""",
-    re.VERBOSE,
-)
+_NO_FLIPCEL = re.compile(r"flipcel/(cli|studio|web|examples|export/(?!__init__)|render/(cpu|gl)/|hosts/desktop/)")
 
 
 class Library:

@@ -14,8 +14,8 @@ from flipcel.errors import FlipcelError
 from flipcel.files import read_bytes, replacing, replacing_folder
 from flipcel.web.contents import SITE_FOLDER, SOUNDS, game_files
 from flipcel.web.library import Files, Library, zipped
-from flipcel.web.rehearsal import Rehearsal, rehearse
 from flipcel.web.runtime import Runtime
+from flipcel.web.trial_run import Rehearsal, rehearse
 
 _HERE = Path(__file__).parent
 SIGNATURE = b'<meta name="generator" content="flipcel">'

@@ -1,0 +1,1 @@
+"""Sounds that a game asks for and a host plays."""

@@ -1,0 +1,1 @@
+"""Writers of animations, one module a format, and what they share."""

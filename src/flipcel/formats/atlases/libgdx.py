@@ -1,0 +1,55 @@
+"""libGDX's `.atlas`, before and after 1.9.13, which Spine also writes."""
+
+from flipcel.errors import FlipcelError
+from flipcel.formats.common.regions import Atlas, Numbers
+from flipcel.formats.common.source import Options, Source, parsing
+from flipcel.pixels import Pixels
+from flipcel.sheet import Sheet
+
+_Entry = tuple[str, dict[str, str]]
+"""A name, and the `key: value` lines under it."""
+# libGDX turns anticlockwise.
+_TURNS = {"false": 0, "0": 0, "true": 3, "90": 3, "180": 2, "270": 1}
+
+
+def read(source: Source, options: Options) -> Sheet:
+    """Open an atlas of one page or more. A region with an index is named `name#index`."""
+    atlas, pages = Atlas(source, options), _pages(source.text)
+    name, number = "", Numbers()
+    with parsing(lambda: f"region {name!r}"):
+        for (image, settings), *regions in pages:
+            page = atlas.page(image, alone=len(pages) == 1, premultiplied=settings.get("pma", "").strip() == "true")
+            for name, fields in regions:
+                _add(atlas, page, name, fields, number)
+    return atlas.sheet()
+
+
+def _pages(text: str) -> list[list[_Entry]]:
+    """For each page, its own entry and then its regions'. A blank line ends a page."""
+    pages: list[list[_Entry]] = []
+    fields: dict[str, str] | None = None
+    for line in map(str.strip, text.splitlines()):
+        key, colon, value = line.partition(":")
+        if not line:
+            fields = None
+        elif fields is None:
+            if not colon or "." in value:  # Anything else is a header, which libGDX skips too.
+                pages.append([(line, fields := {})])
+        elif colon:
+            fields[key.rstrip()] = value
+        else:
+            pages[-1].append((line, fields := {}))
+    return pages
+
+
+def _add(atlas: Atlas, page: Pixels, name: str, fields: dict[str, str], number: Numbers) -> None:
+    x, y, width, height = (fields.get("bounds") or f"{fields['xy']},{fields['size']}").split(",")
+    rect, trim = (number[x], number[y], number[width], number[height]), None
+    if "offsets" in fields or "orig" in fields:
+        left, bottom, across, down = (fields.get("offsets") or f"{fields['offset']},{fields['orig']}").split(",")
+        if number[across] or number[down]:
+            trim = number[left], number[down] - rect[3] - number[bottom], number[across], number[down]
+    turn, index = fields.get("rotate", "0").strip(), number[fields.get("index", "-1")]
+    if turn not in _TURNS:
+        raise FlipcelError(f"region {name!r} has rotate: {turn}; it must be true, false or a multiple of 90")
+    atlas.add(name if index < 0 else f"{name}#{index}", page, rect, _TURNS[turn], trim)

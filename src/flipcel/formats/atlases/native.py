@@ -1,0 +1,90 @@
+"""Reading `meta.flipcel`, where flipcel's own atlas keeps what TexturePacker's JSON cannot hold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from flipcel.arguments import numbers, pair, whole
+from flipcel.errors import FlipcelError
+from flipcel.formats.common.regions import Atlas
+from flipcel.sheet import Clip, Frame, Sheet
+from flipcel.sheet.clip import parse_marks
+from flipcel.sheet.frame import LazyFrames
+from flipcel.sheet.time import to_flicks
+
+VERSION = 1
+
+
+class _Recipe(NamedTuple):
+    """A checked frame record."""
+
+    region: int
+    fields: dict[str, Any]
+    turns: Sequence["_Recipe"]
+
+
+def restore(atlas: Atlas, record: Any) -> Sheet:
+    """The sheet that was saved, from the regions of all its pages."""
+    if whole(record["version"], "meta.flipcel.version", 1) > VERSION:
+        raise FlipcelError(
+            f"it is in version {record['version']} of flipcel's format, and this release reads up to {VERSION}; "
+            "upgrade flipcel"
+        )
+    regions = {region[0]: number for number, region in enumerate(atlas.regions)}
+    recipes = [_recipe(each, regions) for each in record["frames"]]
+    if len({len(recipe.turns) for recipe in recipes}) > 1:
+        raise FlipcelError("its frames have different numbers of baked angles; save the atlas again")
+    sheet = Sheet.from_frames(
+        LazyFrames(len(recipes), lambda number: _frame(atlas, recipes[number])),
+        [_clip(each) for each in record["clips"]],
+        sources=atlas.sources,
+        data=dict(record.get("data", {})),
+    )
+    if "rows" in record:
+        sheet.rows = [[sheet.frame_number(number) for number in row] for row in record["rows"]]
+    return sheet
+
+
+def _recipe(record: Any, regions: Mapping[str, int]) -> _Recipe:
+    key = record["key"]
+    if key not in regions:
+        raise FlipcelError(f"meta.flipcel lists the frame {key!r}, which no page has; save the atlas again")
+    fields: dict[str, Any] = {}
+    if "pivot" in record:
+        fields["pivot"] = pair(record["pivot"], "a pivot")
+    if "name" in record:
+        fields["name"] = None if record["name"] is None else str(record["name"])
+    if "duration" in record:
+        to_flicks(record["duration"])
+        fields["duration"] = record["duration"]
+    if "boxes" in record:
+        fields["boxes"] = {name: numbers(box, f"box {name!r}", 4) for name, box in record["boxes"].items()}
+    if "data" in record:
+        fields["data"] = dict(record["data"])
+    turns: Sequence[_Recipe] = ()
+    if "turns" in record:
+        turns = [_recipe({**each, "name": None, "turns": ()}, regions) for each in record["turns"]]
+    return _Recipe(regions[key], fields, turns)
+
+
+def _frame(atlas: Atlas, recipe: _Recipe) -> Frame:
+    turns = tuple(_frame(atlas, turn) for turn in recipe.turns)
+    return replace(atlas.frame(recipe.region), **recipe.fields, turns=turns)
+
+
+def _wholes(values: Any, name: str) -> list[int]:
+    return [value if type(value) is int else whole(value, name) for value in values]
+
+
+def _clip(record: Any) -> Clip:
+    return Clip(
+        str(record["name"]),
+        _wholes(record["frames"], "a frame number"),
+        tuple(_wholes(record["flicks"], "a duration in flicks")),
+        record["direction"],
+        whole(record["repeat"], "repeat") if "repeat" in record else None,
+        tuple(pair(offset, "an offset") for offset in record.get("offsets", ())),
+        parse_marks(record.get("marks", {})),
+        bool(record.get("inferred")),
+        dict(record.get("data", {})),
+    )

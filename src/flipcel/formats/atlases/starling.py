@@ -1,0 +1,64 @@
+"""Starling's and Sparrow's XML, as Adobe Animate also writes it, and TexturePacker's generic XML."""
+
+import re
+from collections.abc import Iterator
+
+from flipcel.errors import FlipcelError
+from flipcel.formats.common.regions import POLYGONS, Atlas, Numbers
+from flipcel.formats.common.source import Options, Source, parsing
+from flipcel.formats.common.xml_text import parse_xml
+from flipcel.pixels import Pixels
+from flipcel.sheet import Sheet
+from flipcel.sheet.frame import Point
+
+
+def read(source: Source, options: Options) -> Sheet:
+    """Open a `<TextureAtlas>`."""
+    atlas, root = Atlas(source, options), parse_xml(source, "TextureAtlas")
+    page = atlas.page(root.get("imagePath", ""), alone=True)
+    number, pivots = Numbers(), dict[str, Point]()
+    element = root
+    with parsing(lambda: f"frame {element.get('name') or element.get('n')!r}"):
+        for element in root.findall("SubTexture"):
+            _add_subtexture(atlas, page, element.attrib, number, pivots)
+        for element in root.findall("sprite"):
+            if element.find("triangles") is not None:
+                raise FlipcelError(f"frame {element.get('n')!r} {POLYGONS}")
+            _add_sprite(atlas, page, element.attrib, number)
+    return atlas.sheet(names=_with_counters_apart(atlas))
+
+
+def _add_subtexture(
+    atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers, pivots: dict[str, Point]
+) -> None:
+    name, trim = entry["name"], None
+    x, y, width, height = number[entry["x"]], number[entry["y"]], number[entry["width"]], number[entry["height"]]
+    turned = entry.get("rotated") in ("true", "True", "TRUE", "1")
+    if "frameWidth" in entry and (across := number[entry["frameWidth"]]) and (down := number[entry["frameHeight"]]):
+        trim = -number[entry.get("frameX", "0")], -number[entry.get("frameY", "0")], across, down
+    # Adobe Animate gives a pivot on a symbol's first frame only, and Starling carries it on to the rest.
+    if "pivotX" in entry:
+        pivots[_symbol(name)] = number[entry["pivotX"]], number[entry["pivotY"]]
+    rect = (x, y, height, width) if turned else (x, y, width, height)
+    atlas.add(name, page, rect, turned, trim, pivots.get(_symbol(name)) if pivots else None)
+
+
+def _add_sprite(atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers) -> None:
+    x, y, width, height = [number[entry[key]] for key in "xywh"]
+    turned = entry.get("r") == "y"
+    width, height = (height, width) if turned else (width, height)
+    whole = {"oX": 0, "oY": 0, "oW": width, "oH": height}
+    left, top, across, down = [number[entry[key]] if key in entry else value for key, value in whole.items()]
+    pivot = (number[entry["pX"]] * across, number[entry["pY"]] * down) if "pX" in entry else None
+    atlas.add(entry["n"], page, (x, y, width, height), turned, (left, top, across, down), pivot)
+
+
+def _symbol(name: str) -> str:
+    return name[:-4] if name[-4:].isdigit() else name
+
+
+def _with_counters_apart(atlas: Atlas) -> Iterator[str]:
+    """Adobe Animate adds four digits to every name, so `attack10003` is frame 3 of `attack1`."""
+    names = [region[0] for region in atlas.regions]
+    counted = all(re.search(r"0\d{3}\Z", name[-4:]) for name in names)
+    yield from (f"{name[:-4]}_{name[-4:]}" if counted else name for name in names)

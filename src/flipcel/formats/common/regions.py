@@ -1,0 +1,145 @@
+"""What all atlas readers share: pages, and the way from a region of one to a frame."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from flipcel.errors import MAX_PIXELS, FlipcelError, check_size, naming
+from flipcel.files import read_bytes
+from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.numbered import numbered_clips
+from flipcel.formats.common.source import Options, Source
+from flipcel.pixels import Pixels, Rect
+from flipcel.pixels.codec import decode
+from flipcel.pixels.color import parse_color
+from flipcel.pixels.ground import cleared
+from flipcel.sheet import Clip, Frame, Sheet
+from flipcel.sheet.frame import LazyFrames, Point
+from flipcel.sheet.time import to_flicks
+
+MAX_TOTAL_PIXELS = 4 * MAX_PIXELS
+"""In all the pages of one atlas, or all the cels of one Aseprite file."""
+POLYGONS = "is trimmed to a polygon, and so may overlap its neighbours; export with rectangular trim"
+
+
+class Numbers(dict[str, Any]):
+    """Numbers by their text. An atlas repeats few of them, and a look-up costs a fraction of a conversion."""
+
+    def __missing__(self, text: str) -> Any:
+        value = float(text)
+        self[text] = int(value) if value.is_integer() else value
+        return self[text]
+
+
+class Atlas:
+    """Gathers a file's pages and regions. All are checked at once; frames are made on first use."""
+
+    def __init__(self, source: Source, options: Options) -> None:
+        options.refuse_all_but("key", because="an atlas states its own frames; to cut its image, load the image")
+        self.path = source.path
+        self.sources = [source.path] if source.path else []
+        self.regions: list[tuple[Any, ...]] = []
+        self._key = None if options.key is None else parse_color(options.key)
+        self._pages: dict[Path | str, Pixels] = {}
+        self._room = MAX_TOTAL_PIXELS
+
+    def page(self, name: str, *, alone: bool, owner: Path | None = None, premultiplied: bool = False) -> Pixels:
+        """The image of that name. One that is `alone` in its file may have been renamed along with the file."""
+        embedded = name.startswith("data:")
+        return self.image(name if embedded else find_companion(name, owner or self.path, (), alone), premultiplied)
+
+    def image(self, place: Path | str, premultiplied: bool = False) -> Pixels:
+        """The image in a file or a data URL, decoded once."""
+        if place not in self._pages:
+            with naming(place if isinstance(place, Path) else "its embedded image"):
+                page = decode(read_bytes(place) if isinstance(place, Path) else Source.from_url(place).data)
+            self._room -= page.size // 4
+            if self._room < 0:
+                raise FlipcelError(f"its pages hold over the limit of {MAX_TOTAL_PIXELS:,} pixels; split the atlas")
+            page = _straight(page) if premultiplied else page
+            self._pages[place] = cleared(page, self._key) if self._key else page
+            self.sources += [place] if isinstance(place, Path) else []
+        return self._pages[place]
+
+    def add(
+        self,
+        name: str | None,
+        page: Pixels,
+        rect: Rect,
+        turns: int = 0,
+        trim: Rect | None = None,
+        pivot: Point | None = None,
+        duration: float | None = None,
+    ) -> None:
+        """Add a region.
+
+        `rect` is its corner on the page and its upright size, and `turns` the clockwise quarter turns that the
+        packer gave it. `trim` is its place in the untrimmed frame, and that frame's size. `pivot` is in pixels.
+        """
+        x, y, width, height = rect
+        left, top, full_width, full_height = trim or (0, 0, width, height)
+        if type(x + y + width + height + left + top + full_width + full_height) is not int:
+            return self.add(name, page, _rounded(rect), turns, trim and _rounded(trim), pivot, duration)
+        across, down = (height, width) if turns & 1 else (width, height)
+        page_height, page_width, _ = page.shape
+        if not (0 <= x <= x + across <= page_width and 0 <= y <= y + down <= page_height):
+            raise outside(name, (x, y, across, down), (page_width, page_height))
+        if not (0 <= left <= full_width - width < 4096 > full_height - height >= top >= 0):
+            size = _span(left, width, full_width), _span(top, height, full_height)
+            check_size(*size, f"frame {name!r}")
+        if pivot and not abs(pivot[0]) + abs(pivot[1]) < 1e9:
+            raise FlipcelError(f"frame {name!r} has its pivot at {pivot}; export the atlas again")
+        if duration:
+            to_flicks(duration)
+        self.regions.append(
+            (name, page, x, y, across, down, turns, left, top, full_width, full_height, pivot, duration)
+        )
+        return None
+
+    def frame(self, number: int) -> Frame:
+        """The frame of one region: a view into its page."""
+        name, page, x, y, across, down, turns, left, top, width, height, pivot, duration = self.regions[number]
+        image = page[y : y + down, x : x + across]
+        image = np.rot90(image, turns) if turns else image
+        pivot_x, pivot_y = pivot or (width / 2, height / 2)
+        # Engines draw art that reaches outside its frame, so the frame grows to hold it.
+        size = _span(left, image.shape[1], width), _span(top, image.shape[0], height)
+        pivot = pivot_x - min(left, 0), pivot_y - min(top, 0)
+        return Frame(image, (int(max(left, 0)), int(max(top, 0))), size, pivot, name, duration or None)
+
+    def sheet(
+        self,
+        clips: Sequence[Clip] = (),
+        data: Mapping[str, Any] | None = None,
+        make: Callable[[int], Frame] | None = None,
+        names: Iterable[str] | None = None,
+    ) -> Sheet:
+        """The sheet. With no `clips`, they are inferred from `names` or the frames' own. `make` replaces `frame`."""
+        frames = LazyFrames(len(self.regions), make or self.frame)
+        return Sheet.from_frames(
+            frames, lambda: clips or numbered_clips(frames, names), sources=self.sources, data=data
+        )
+
+
+def outside(name: str | None, rect: Rect, size: Sequence[int]) -> FlipcelError:
+    """The error for a region that does not lie on its page, of that (width, height)."""
+    return FlipcelError(
+        f"frame {name!r} at {rect} is outside its {size[0]}x{size[1]} image; export the atlas and its image together"
+    )
+
+
+def _rounded(rect: Rect) -> Rect:
+    x, y, width, height = (int((value + 0.5) // 1) for value in rect)
+    return x, y, width, height
+
+
+def _span(start: int, length: int, frame: int) -> int:
+    return max(start + length, frame, 1) - min(start, 0)
+
+
+def _straight(page: Pixels) -> Pixels:
+    alpha, color = np.ogrid[:256, :256]
+    table = np.minimum((color * 255 + alpha // 2) // np.maximum(alpha, 1), 255).astype(np.uint8)
+    return np.dstack([table[page[:, :, 3:], page[:, :, :3]], page[:, :, 3]])

@@ -1,0 +1,104 @@
+"""Aseprite's tags, slices and user data as clips, boxes and notes, for its own files and its JSON alike."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from flipcel.errors import FlipcelError, check_count
+from flipcel.formats.common.numbered import distinct
+from flipcel.sheet import Clip, Frame
+from flipcel.sheet.frame import Box, Point
+
+Notes = dict[str, Any]
+"""User data: any of `text`, `color` and `properties`."""
+MAX_BOXES = 1 << 20
+PIVOT_NAMES = ("pivot", "origin")
+
+
+class Tag(NamedTuple):
+    name: str
+    first: int
+    last: int
+    direction: str
+    repeat: int
+    notes: Notes
+
+
+class SliceKey(NamedTuple):
+    """A slice from `frame` on. `pivot` is from the box's corner."""
+
+    frame: int
+    box: Box
+    pivot: Point | None
+
+
+class Slice(NamedTuple):
+    name: str
+    keys: list[SliceKey]
+    notes: Notes
+
+
+@dataclass
+class Markup:
+    """All that an Aseprite document says about its frames, other than their pixels."""
+
+    tags: list[Tag] = field(default_factory=list)
+    slices: list[Slice] = field(default_factory=list)
+    sprite: Notes = field(default_factory=dict)
+    layers: list[tuple[str, Notes]] = field(default_factory=list)
+    cels: dict[int, dict[str, Notes]] = field(default_factory=lambda: defaultdict(dict))
+    """By frame, then by layer."""
+
+    def clips(self, flicks: Sequence[int]) -> list[Clip]:
+        """A clip for each tag, given each frame's duration. It also checks that tags and slices are not too many."""
+        if len(self.slices) * len(flicks) > MAX_BOXES:
+            raise FlipcelError(f"its slices times its frames are over the limit of {MAX_BOXES:,}; split the file")
+        if not self.tags:
+            return []
+        check_count(sum(abs(tag.last - tag.first) + 1 for tag in self.tags), "its list of tags")
+        clips = []
+        for name, tag in zip(distinct(tag.name for tag in self.tags), self.tags, strict=True):
+            if not 0 <= tag.first <= tag.last < len(flicks):
+                raise FlipcelError(
+                    f"tag {name!r} runs from frame {tag.first} to {tag.last}, but there are {len(flicks)} frames; "
+                    "export all frames, the empty ones too"
+                )
+            frames, timing = list(range(tag.first, tag.last + 1)), tuple(flicks[tag.first : tag.last + 1])
+            clips.append(Clip(name, frames, timing, tag.direction, tag.repeat or None, data=tag.notes))
+        return clips
+
+    def data(self) -> Notes:
+        """The sheet's notes."""
+        slices = ((each.name, each.notes) for each in self.slices)
+        return {**self.sprite, **_filled([("layers", _filled(self.layers)), ("slices", _filled(slices))])}
+
+    def marked(self, frame: Frame, number: int) -> Frame:
+        """The frame with its boxes, pivot and notes."""
+        cels = self.cels.get(number, {})
+        if not (self.slices or any(cels.values())):
+            return frame
+        keys, notes = dict(self._keys_at(number)), _filled([("cels", _filled(cels.items()))])
+        boxes = {name: key.box for name, key in keys.items()}
+        return replace(frame, boxes=boxes, pivot=_pivot(keys, frame.size) or frame.pivot, data=notes)
+
+    def _keys_at(self, number: int) -> Iterator[tuple[str, SliceKey]]:
+        for name, each in zip(distinct(each.name for each in self.slices), self.slices, strict=True):
+            passed = bisect_right(each.keys, number, key=lambda key: key.frame)
+            if passed and min(each.keys[passed - 1].box[2:]) > 0:  # A key of no size hides the slice.
+                yield name, each.keys[passed - 1]
+
+
+def _pivot(keys: dict[str, SliceKey], size: tuple[int, int]) -> Point | None:
+    """A slice speaks for the whole sprite only by its name or by covering it. One for a hand does neither."""
+    named = [key for name, key in keys.items() if name.casefold() in PIVOT_NAMES]
+    for key in named or [key for key in keys.values() if key.pivot and key.box == (0, 0, *size)]:
+        x, y, width, height = key.box
+        across, down = key.pivot or (width / 2, height / 2)
+        return x + across, y + down
+    return None
+
+
+def _filled(pairs: Iterable[tuple[str, Notes]]) -> Notes:
+    return {name: notes for name, notes in pairs if notes}

@@ -1,0 +1,1 @@
+"""Readers of still and animated images."""

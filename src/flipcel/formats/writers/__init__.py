@@ -1,0 +1,1 @@
+"""Writers of atlases, one module a format."""

@@ -1,0 +1,1 @@
+"""The host that plays a game in a window, through pygame-ce."""

@@ -1,0 +1,1 @@
+"""What the player does: a host writes it, and a game reads it."""

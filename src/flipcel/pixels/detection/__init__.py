@@ -1,0 +1,1 @@
+"""Finding the frames of a bare sheet from its pixels."""

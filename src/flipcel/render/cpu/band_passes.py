@@ -1,0 +1,54 @@
+"""Passes over a whole band, before and after its sprites are drawn."""
+
+from flipcel.render.cpu.blending import WHITE, straightened
+from flipcel.render.cpu.blits import STRIP, Band
+from flipcel.render.cpu.compiling import part
+from flipcel.render.cpu.job import Plan
+from flipcel.render.cpu.vectors import LANES, choose, greater, lanes, lesser, load, store, words, words_at
+
+
+@part
+def uncover(band: Band) -> None:
+    for strip in range(band.width // 32 + 3):
+        columns = (1 << lesser(greater(band.width - (strip - 1) * 32, 0), 32)) - 1 if strip else 0
+        for row in range(0, STRIP, LANES):
+            inside = (lanes() + (row - LANES)) < band.height
+            store(band.cover, strip * STRIP + row, choose(words(~columns), words(WHITE), inside))
+
+
+@part
+def fill(band: Band, color: int, address: int) -> None:
+    for row in range(band.height):
+        start = band.origin + row * band.pitch
+        # Between the two ends, stores are aligned to the cache line.
+        store(band.pixels, start, words(color))
+        for at in range(-(start + address // 4) % LANES, band.width - LANES, LANES):
+            store(band.pixels, start + at, words(color))
+        store(band.pixels, start + band.width - LANES, words(color))
+
+
+@part
+def straighten(band: Band) -> None:
+    for row in range(band.height):
+        start = band.origin + row * band.pitch
+        last = straightened(load(band.pixels, start + band.width - LANES))
+        for at in range(start, start + band.width - LANES, LANES):
+            store(band.pixels, at, straightened(load(band.pixels, at)))
+        store(band.pixels, start + band.width - LANES, last)
+
+
+@part
+def enlarge(band: Band, plan: Plan) -> None:
+    target, scale, width = words_at(plan.enlarged_address), plan.scale, band.width * plan.scale
+    for row in range(band.height):
+        source, first = band.origin + row * band.pitch, (band.top + row) * scale * plan.enlarged_pitch
+        for x in range(band.width):
+            for at in range(x * scale, (x + 1) * scale, LANES):
+                # Each pixel spills to its right, where the next overwrites it. None may pass the row's end.
+                if at <= width - LANES:
+                    store(target, first + at, words(band.pixels[source + x]))
+        for at in range(width - LANES, width):
+            target[first + at] = band.pixels[source + at // scale]
+        for copy in range(first + plan.enlarged_pitch, first + scale * plan.enlarged_pitch, plan.enlarged_pitch):
+            for at in range(0, width, LANES):
+                store(target, copy + lesser(at, width - LANES), load(target, first + lesser(at, width - LANES)))

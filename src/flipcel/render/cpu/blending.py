@@ -1,0 +1,74 @@
+"""Arithmetic on vectors of premultiplied pixels. Alpha is the top byte; the order of the others does not matter."""
+
+from typing import Any
+
+from flipcel.render.cpu.compiling import part
+from flipcel.render.cpu.vectors import (
+    add_bytes,
+    bits,
+    clamp,
+    halves,
+    joined,
+    load,
+    over_255,
+    store,
+    to_floats,
+    to_words,
+    words,
+)
+
+OPAQUE = 0xFF000000
+WHITE = 0xFFFFFFFF
+_EVEN = 0x00FF00FF
+
+
+@part
+def multiplied(pixels: Any, even: Any, odd: Any) -> Any:
+    """The even bytes times `even` and the odd ones times `odd`, each a pair of 16-bit factors out of 255."""
+    return joined(over_255(halves(pixels & _EVEN) * halves(even)) | over_255((halves(pixels) >> 8) * halves(odd)) << 8)
+
+
+@part
+def tinted(pixels: Any, color: int) -> Any:
+    return multiplied(pixels, words(color & _EVEN), words(color >> 8 & _EVEN))
+
+
+@part
+def mixed(first: Any, second: Any, share: Any) -> Any:
+    """`share` is the second's, out of 256."""
+    theirs = halves(share | share << 16)
+    ours = (theirs ^ 0xFFFF) + 257
+    even = halves(first & _EVEN) * ours + halves(second & _EVEN) * theirs + 128
+    odd = (halves(first) >> 8) * ours + (halves(second) >> 8) * theirs + 128
+    return joined(even >> 8 | odd & 0xFF00)
+
+
+@part
+def lay(target: Any, at: int, pixels: Any, additive: bool) -> None:
+    """Put pixels over the picture, or add them to it."""
+    under = load(target, at)
+    if not additive:
+        clear = (pixels >> 24) ^ 255
+        clear = clear | clear << 16
+        under = multiplied(under, clear, clear)
+    store(target, at, add_bytes(under, pixels))
+
+
+@part
+def straightened(pixels: Any) -> Any:
+    alpha = pixels >> 24
+    if not bits((alpha - 1) < 254):
+        return pixels
+    divisor, straight = to_floats(alpha), pixels & OPAQUE
+    for shift in (0, 8, 16):
+        straight = straight | to_words(clamp(to_floats((pixels >> shift & 255) * 255) / divisor + 0.5, 255)) << shift
+    return straight
+
+
+@part
+def premultiplied(color: int, swapped: bool) -> int:
+    """One straight RGBA pixel, with red and blue exchanged if `swapped`."""
+    alpha = color >> 24
+    red, green = ((color & 255) * alpha + 127) // 255, ((color >> 8 & 255) * alpha + 127) // 255
+    blue = ((color >> 16 & 255) * alpha + 127) // 255
+    return alpha << 24 | green << 8 | (red << 16 | blue if swapped else blue << 16 | red)

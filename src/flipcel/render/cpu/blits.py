@@ -1,0 +1,244 @@
+"""One sprite in one band of the picture: drawing it, and finding which of its rows are not hidden.
+
+`rows` has a bit for each row of the band. The cover has a bit for each pixel that an opaque sprite in front has
+taken, in strips like a stamp's masks, with a border of set bits all round.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+from flipcel.render.cpu.blending import OPAQUE, WHITE, lay, mixed, multiplied, tinted
+from flipcel.render.cpu.compiling import part, piece
+from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, SOFT, TEXELS, WIDTH
+from flipcel.render.cpu.vectors import (
+    LANES,
+    bits,
+    choose,
+    clamp,
+    gather,
+    gather_pairs,
+    greater,
+    lanes,
+    lesser,
+    load,
+    long,
+    lowest_bit,
+    single,
+    store,
+    to_floats,
+    to_words,
+    words,
+)
+
+MOST_ROWS = 48
+"""In a band. With 16 rows of border, they fit one 64-bit word."""
+STRIP = MOST_ROWS + 2 * LANES
+
+
+class Band(NamedTuple):
+    pixels: Any
+    origin: int
+    """The index in `pixels` of the band's top left."""
+    pitch: int
+    width: int
+    """At least one vector."""
+    top: int
+    height: int
+    cover: Any
+    table: Any
+    store: Any
+
+
+class Look(NamedTuple):
+    stamp: int
+    """Its index in the flat stamp table."""
+    x: int
+    y: int
+    color: int
+    additive: bool
+
+
+@part
+def draw_plain(band: Band, look: Look, rows: int) -> None:
+    table, stamp = band.table, look.stamp
+    left, width = look.x + table[stamp + DX], table[stamp + WIDTH]
+    source = table[stamp + TEXELS] + (band.top - look.y - table[stamp + DY]) * width - left
+    first, end = greater(left, 0), lesser(left + width, band.width)
+    # Column by column, with a loop for each kind of blend, the inner loops stay a few instructions long.
+    while first < end:
+        at = lesser(first, band.width - LANES)  # The last vector backs up rather than pass the picture's edge.
+        inside = (lanes() - (first - at)) < end - first
+        read, write, remaining = source + at, band.origin + at, rows
+        if look.color != WHITE or look.additive:
+            while remaining:
+                row = lowest_bit(remaining)
+                remaining &= remaining - 1
+                texels = tinted(choose(load(band.store, read + row * width), words(0), inside), look.color)
+                lay(band.pixels, write + row * band.pitch, texels, look.additive)
+        elif table[stamp + SOFT]:
+            while remaining:
+                row = lowest_bit(remaining)
+                remaining &= remaining - 1
+                texels = choose(load(band.store, read + row * width), words(0), inside)
+                lay(band.pixels, write + row * band.pitch, texels, False)
+        else:
+            while remaining:
+                row = lowest_bit(remaining)
+                remaining &= remaining - 1
+                texels, place = load(band.store, read + row * width), write + row * band.pitch
+                store(band.pixels, place, choose(texels, load(band.pixels, place), inside & (texels != 0)))
+        first = at + LANES
+
+
+@part
+def probe_plain(band: Band, look: Look, opaque: bool) -> int:
+    """The rows with ink that is not covered. An opaque sprite then adds to the cover."""
+    table, stamp = band.table, look.stamp
+    left, top = look.x + table[stamp + DX], look.y + table[stamp + DY] - band.top
+    blocks, shift, rows = (table[stamp + HEIGHT] + 15) >> 4, left & 31, 0
+    for strip in range(greater(-left, 0) >> 5, (lesser(table[stamp + WIDTH], band.width - left) + 31) >> 5):
+        for block in range(greater(-top, 0) >> 4, lesser(blocks, (band.height - top + 15) >> 4)):
+            masks, row = table[stamp + MASKS] + (strip * blocks + block) * 32, top + block * LANES + LANES
+            at = ((left >> 5) + strip + 1) * STRIP + row
+            ink, near, far = load(band.store, masks), load(band.cover, at), load(band.cover, at + STRIP)
+            showing = bits(((ink << shift & (near ^ WHITE)) | (ink >> 1 >> 31 - shift & (far ^ WHITE))) != 0)
+            rows |= showing << row
+            if opaque:
+                solid = load(band.store, masks + LANES)
+                store(band.cover, at, near | solid << shift)
+                store(band.cover, at + STRIP, far | solid >> 1 >> 31 - shift)
+    return rows >> LANES & (1 << MOST_ROWS) - 1
+
+
+@part
+def open_rows(band: Band, left: int, right: int) -> int:
+    """The rows in which some pixel between these columns is not covered."""
+    rows = 0
+    for strip in range(left >> 5, (right + 31) >> 5):
+        columns = (1 << lesser(right - strip * 32, 32)) - (1 << greater(left - strip * 32, 0))
+        for row in range(0, MOST_ROWS, LANES):
+            rows |= bits((load(band.cover, (strip + 1) * STRIP + LANES + row) & columns) != columns) << row
+    return rows
+
+
+@part
+def extent(place: int, offset: float, across: float, down: float, limit: int) -> tuple[int, int]:
+    """The pixels that a warped rectangle may touch along one axis, faded edges included, within the picture."""
+    least = place + offset + lesser(across, 0.0) + lesser(down, 0.0)
+    most = least + abs(across) + abs(down)
+    return _within(least - 0.25, 0, limit), _within(most + 1.25, 0, limit)
+
+
+@part
+def _within(value: float, least: int, most: int) -> int:
+    whole: int = least if value < least else most if value > most else long(value)
+    return whole
+
+
+@piece
+def draw_scaled(band: Band, look: Look, warp: Any, rows: int) -> None:
+    """An unturned sprite, unfiltered. Its columns are worked out once, and an enlarged row is fetched once."""
+    a, _, _, d, e, f = warp
+    width, height, source = band.table[look.stamp + WIDTH], band.table[look.stamp + HEIGHT], band.table[look.stamp]
+    least = look.x + e + lesser(a * width, 0.0)
+    first, end = _within(least + 0.25, 0, band.width), _within(least + abs(a) * width + 0.75, 0, band.width)
+    # These are the very numbers of `warp_rows`, so that the two agree on each sample.
+    u_by_x, v_by_y = d / (a * d), a / (a * d)
+    while first < end:
+        at = lesser(first, band.width - LANES)
+        u = (to_floats(lanes() + (at - look.x)) + (0.5 - e)) * u_by_x
+        inside, columns = (u >= 0) & (u < width) & (lanes() >= first - at), to_words(clamp(u, width - 1))
+        remaining, fetched, texels = rows if bits(inside) else 0, -1, words(0)
+        while remaining:
+            row = lowest_bit(remaining)
+            remaining &= remaining - 1
+            v = single(v_by_y * (band.top + row - look.y + 0.5 - f))
+            if 0 <= v < height:
+                if long(v) != fetched:
+                    fetched = long(v)
+                    texels = choose(gather(band.store, source + fetched * width, columns), words(0), inside)
+                    if look.color != WHITE:
+                        texels = tinted(texels, look.color)
+                lay(band.pixels, band.origin + row * band.pitch + at, texels, look.additive)
+        first = at + LANES
+
+
+@piece
+def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probing: bool, opaque: bool) -> int:
+    """Draw a warped sprite; or if `probing`, do as `probe_plain` does."""
+    a, b, c, d, e, f = warp
+    width, height, source = band.table[look.stamp + WIDTH], band.table[look.stamp + HEIGHT], band.table[look.stamp]
+    left, right = extent(look.x, e, a * width, c * height, band.width)
+    if probing:
+        rows &= open_rows(band, left, right)
+    if not rows:
+        return 0
+    area = a * d - b * c
+    u_by_x, u_by_y, v_by_x, v_by_y = d / area, -c / area, -b / area, a / area
+    fades = smooth and (b != 0 or c != 0)
+    u_pixels, v_pixels = math.sqrt(a * a + b * b), math.sqrt(c * c + d * d)
+    # Each row's span is where it crosses the bands that the two pairs of edges bound.
+    u_run, v_run = 1 / u_by_x if d else 0.0, 1 / v_by_x if b else 0.0
+    u_half = abs(u_run) * (width / 2 + fades / u_pixels) + 1 if d else 1e30
+    v_half = abs(v_run) * (height / 2 + fades / v_pixels) + 1 if b else 1e30
+    showing = 0
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        down = band.top + row - look.y + 0.5 - f
+        u_row, v_row = u_by_y * down, v_by_y * down
+        u_middle, v_middle = (width / 2 - u_row) * u_run, (height / 2 - v_row) * v_run
+        first = _within(look.x + e + greater(u_middle - u_half, v_middle - v_half), left, right)
+        end = _within(look.x + e + lesser(u_middle + u_half, v_middle + v_half), left, right)
+        for start in range(first, end, LANES):
+            at = lesser(start, band.width - LANES)
+            across = to_floats(lanes() + (at - look.x)) + (0.5 - e)
+            u, v = across * u_by_x + u_row, across * v_by_x + v_row
+            if fades:
+                share = _fade(u, width, u_pixels) * _fade(v, height, v_pixels)
+                inside = (share > 0) & (lanes() >= start - at)
+            else:
+                share = u
+                inside = (u >= 0) & (u < width) & (v >= 0) & (v < height) & (lanes() >= start - at)
+            cover, needed = ((at >> 5) + 1) * STRIP + LANES + row, bits(inside)
+            if probing:
+                needed &= ~((long(band.cover[cover]) | long(band.cover[cover + STRIP]) << 32) >> (at & 31))
+                showing |= (needed != 0 and not opaque) << row
+            if not needed or (probing and not opaque):
+                continue
+            if smooth:
+                texels = _filtered(band.store, source, width, height, u, v)
+            else:
+                texels = gather(
+                    band.store, source, to_words(clamp(v, height - 1)) * width + to_words(clamp(u, width - 1))
+                )
+            texels = choose(texels, words(0), inside)
+            if fades:
+                weight = to_words(share * 255 + 0.5) * 0x10001
+                texels = multiplied(texels, weight, weight)
+            if probing:
+                showing |= (needed & bits(texels != 0) != 0) << row
+                solid = bits(texels >= OPAQUE) << (at & 31)
+                band.cover[cover] |= solid
+                band.cover[cover + STRIP] |= solid >> 32
+            else:
+                if look.color != WHITE:
+                    texels = tinted(texels, look.color)
+                lay(band.pixels, band.origin + row * band.pitch + at, texels, look.additive)
+    return showing
+
+
+@part
+def _fade(texel: Any, size: int, pixels_a_texel: float) -> Any:
+    beyond = texel * -1 + size
+    return clamp(choose(texel, beyond, texel < beyond) * pixels_a_texel + 0.5, 1)
+
+
+@part
+def _filtered(texels: Any, source: int, width: int, height: int, u: Any, v: Any) -> Any:
+    # In 256ths of a texel. At the last column or row the neighbour's share is 0, so what lies there is harmless.
+    u, v = to_words(clamp(u - 0.5, width - 1) * 256 + 0.5), to_words(clamp(v - 0.5, height - 1) * 256 + 0.5)
+    above = (v >> 8) * width + (u >> 8)
+    upper = gather_pairs(texels, source, above)
+    lower = gather_pairs(texels, source, choose(above + width, above, (v & 255) != 0))
+    return mixed(mixed(upper[0], upper[1], u & 255), mixed(lower[0], lower[1], u & 255), v & 255)

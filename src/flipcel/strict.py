@@ -1,0 +1,28 @@
+"""A base class that turns a misspelt attribute into an error."""
+
+from functools import cache
+from inspect import get_annotations
+from typing import TYPE_CHECKING
+
+from flipcel.errors import FlipcelError, unknown
+
+
+class NoSuchAttribute(FlipcelError, AttributeError):
+    """A write to an attribute that does not exist."""
+
+
+class Strict:
+    """Only public attributes that the class declares, by an annotation, a default or a property, can be set."""
+
+    if not TYPE_CHECKING:  # Type checkers accept any name on a class that has this method.
+
+        def __setattr__(self, name: str, value: object) -> None:
+            if name[0] != "_" and name not in (names := _declared(type(self))):
+                raise NoSuchAttribute(str(unknown(f"{type(self).__name__} attribute", name, names)))
+            object.__setattr__(self, name, value)
+
+
+@cache
+def _declared(cls: type) -> dict[str, None]:
+    names = (name for base in cls.__mro__ for name in (*get_annotations(base), *vars(base)))
+    return dict.fromkeys(sorted(name for name in names if name[0] != "_"))

@@ -1,0 +1,1 @@
+"""Fonts, and laying out words in them."""
