@@ -48,6 +48,17 @@ def test_margin_surrounds_and_spacing_separates(load, cuts):
     assert {frame.size for frame in sheet} == {(16, 16)}
 
 
+@pytest.mark.parametrize("cuts", [{"cell": (16, 12)}, {"grid": (3, 2)}])
+@pytest.mark.parametrize("footer", [0, 20])
+def test_margin_and_spacing_may_differ_by_axis_as_under_a_title_band(load, cuts, footer):
+    page = addressed(52, 20 + 29 + footer)
+    page[49:] = 0
+    sheet = load(page, margin=(0, 20), spacing=[2, 5], **cuts)
+    assert corners(sheet) == [(x, y) for y in (20, 37) for x in (0, 18, 36)]
+    assert sheet.slicing.options == {"cell": (16, 12), "margin": (0, 20), "spacing": (2, 5)}
+    assert load(page, margin=(1, 1), **cuts).slicing.margin == 1
+
+
 def test_an_uneven_grid_loses_no_pixel(load):
     rects = load(addressed(499, 459), grid=(3, 2)).slicing.rects
     assert [(x, x + width) for x, _, width, _ in rects[:3]] == [(0, 166), (166, 332), (332, 499)]
@@ -188,7 +199,7 @@ def test_a_data_url_is_neither_cut_nor_keyed_unasked():
 @given(
     name=st.sampled_from(["cell", "grid"]),
     size=st.tuples(st.integers(1, 9), st.integers(1, 9)),
-    margin=st.integers(0, 9),
+    margin=st.integers(0, 9) | st.tuples(st.integers(0, 9), st.integers(0, 9)),
     spacing=st.integers(0, 3),
     order=st.sampled_from(["rows", "columns"]),
 )

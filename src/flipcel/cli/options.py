@@ -24,8 +24,8 @@ def _load_options(
     cell: Annotated[str | None, _option("WxH", "Cut into cells of this size, such as 16x16.")] = None,
     grid: Annotated[str | None, _option("COLSxROWS", "Cut into this many cells, such as 3x2.")] = None,
     rects: Annotated[list[str] | None, _option("X,Y,W,H", "Cut one frame; repeat for each.", "--rect")] = None,
-    margin: Annotated[int | None, _option("PX", "The border around the grid.")] = None,
-    spacing: Annotated[int | None, _option("PX", "The gap between cells.")] = None,
+    margin: Annotated[str | None, _option("PX|X,Y", "The border around the grid.")] = None,
+    spacing: Annotated[str | None, _option("PX|X,Y", "The gap between cells.")] = None,
     order: Annotated[str | None, _option("rows|columns", "The way in which cells are numbered.")] = None,
     key: Annotated[str | None, _option("COLOUR", "A colour to clear, such as magenta or '#ff00ff'.")] = None,
     pivot: Annotated[str | None, _option("FX,FY", "The pivot, in fractions of the frame.")] = None,
@@ -36,8 +36,8 @@ def _load_options(
         "cell": _numbers(cell, "--cell", "16x16"),
         "grid": _numbers(grid, "--grid", "3x2"),
         "rects": [_numbers(rect, "--rect", "0,0,16,24") for rect in rects] if rects else None,
-        "margin": margin,
-        "spacing": spacing,
+        "margin": _gap(margin, "--margin"),
+        "spacing": _gap(spacing, "--spacing"),
         "order": order,
         "key": key,
         "pivot": _numbers(pivot, "--pivot", "0.5,1"),
@@ -45,6 +45,10 @@ def _load_options(
         "layers": layers or None,
     }
     return {name: value for name, value in parsed.items() if value is not None}
+
+
+def _gap(text: str | None, option: str) -> int | tuple[float, ...] | None:
+    return int(text) if text and re.fullmatch(r"-?\d{1,9}", text) else _numbers(text, option, "2,4")
 
 
 def _numbers(text: str | None, option: str, example: str) -> tuple[float, ...] | None:

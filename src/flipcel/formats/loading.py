@@ -13,6 +13,7 @@ from flipcel.formats.images.containers import is_animated
 from flipcel.pixels import Rect
 from flipcel.pixels.codec import image_format
 from flipcel.pixels.color import Color
+from flipcel.pixels.grid import Gap
 from flipcel.sheet import Sheet, reshaping
 from flipcel.sheet.frame import LazyFrames, Point
 
@@ -34,8 +35,8 @@ def load(
     cell: tuple[int, int] | None = None,
     grid: tuple[int, int] | None = None,
     rects: Sequence[Rect] | None = None,
-    margin: int = 0,
-    spacing: int = 0,
+    margin: Gap = 0,
+    spacing: Gap = 0,
     order: str = "rows",
     key: Color | None = None,
     pivot: Point | None = None,
@@ -45,9 +46,9 @@ def load(
     """Open a sprite file, a folder of pictures or a data URL.
 
     A bare image is cut by one of `cell` (w, h), `grid` (columns, rows) or `rects` (x, y, w, h), or else by
-    detection. `margin` surrounds the grid and `spacing` lies between cells, all in pixels; `order` is "rows"
-    or "columns". `key` is a colour to clear. `pivot`, in fractions of each frame, or `pivot_px` overrides the
-    file's pivots. `layers` names the layers or groups to draw from an Aseprite file.
+    detection. `margin` surrounds the grid and `spacing` lies between cells, each in pixels, as one number or
+    (x, y). `order` is "rows" or "columns". `key` is a colour to clear. `pivot`, in fractions of each frame, or
+    `pivot_px` overrides the file's pivots. `layers` names the layers or groups to draw from an Aseprite file.
     """
     if not isinstance(path, str | os.PathLike) or path == "":
         raise FlipcelError(f"load takes a path or a data URL, not {path!r:.60}; for pictures in memory use fc.Sheet")

@@ -8,6 +8,18 @@ from flipcel.pixels import Rect
 
 Span = tuple[int, int]
 """A start and a length along one axis."""
+Gap = int | tuple[int, int]
+"""A margin or a spacing, in pixels: one number for both axes, or (x, y)."""
+
+
+def by_axis(gap: Gap) -> tuple[int, int]:
+    """A gap's (x, y)."""
+    return gap if isinstance(gap, tuple) else (gap, gap)
+
+
+def gap_of(x: int, y: int) -> Gap:
+    """The shortest form of a gap."""
+    return x if x == y else (x, y)
 
 
 @dataclass(frozen=True)
@@ -49,15 +61,15 @@ def strips(width: int, height: int) -> list[tuple[int, int]]:
     return [(top, min(top + step, height)) for top in range(0, height, step)]
 
 
-def spans_of_size(length: int, cell: int, margin: int, spacing: int) -> list[Span]:
+def spans_of_size(length: int, cell: int, margin: int, far_margin: int, spacing: int) -> list[Span]:
     """The cells of which three quarters or more fit. The far margin may be missing, but holds no cell of its own."""
-    stop = min(length - cell + cell // 4 + 1, max(length - margin, margin + 1))
+    stop = min(length - cell + cell // 4 + 1, max(length - far_margin, margin + 1))
     return [(start, cell) for start in range(margin, stop, cell + spacing)]
 
 
-def spans_of_count(length: int, count: int, margin: int, spacing: int) -> list[Span]:
+def spans_of_count(length: int, count: int, margin: int, far_margin: int, spacing: int) -> list[Span]:
     """`count` cells that share the length between them, or none if they would have no pixels."""
-    room = length - 2 * margin + spacing
+    room = length - margin - far_margin + spacing
     if room // count <= spacing:
         return []
     cuts = [margin + number * room // count for number in range(count + 1)]

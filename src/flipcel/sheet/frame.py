@@ -1,5 +1,6 @@
 """One picture, with its pivot and boxes."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from flipcel.pixels.trim import is_empty, opaque_bounds, padded
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
+Border = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +39,8 @@ class Frame:
     """The artist's notes, as values that JSON can hold."""
     turns: tuple["Frame", ...] = ()
     """On a `rotations(n)` sheet, this frame at the n - 1 other angles, clockwise."""
+    border: Border | None = None
+    """For a nine-slice, the (left, top, right, bottom) edges that do not stretch. They never overlap."""
 
     def __post_init__(self) -> None:
         # Stages copy the pixels, so a later write to them would be lost.
@@ -98,6 +102,15 @@ class Frame:
     def __repr__(self) -> str:
         name = f"{self.name!r} " if self.name else ""
         return f"<Frame {name}{self.size[0]}x{self.size[1]}, pivot ({self.pivot[0]:g}, {self.pivot[1]:g})>"
+
+
+def border_around(centre: Box, size: tuple[int, int]) -> Border:
+    """The border that surrounds the stretching (x, y, w, h) of a frame, once that is clipped to the frame."""
+    x, y, width, height = centre
+    # Halves round down, which is where `scaled` starts a texel.
+    left, right = (math.ceil(min(max(edge, 0), size[0]) - 0.5) for edge in (x, x + max(width, 0)))
+    top, bottom = (math.ceil(min(max(edge, 0), size[1]) - 0.5) for edge in (y, y + max(height, 0)))
+    return left, top, size[0] - right, size[1] - bottom
 
 
 class LazyFrames(Sequence[Frame]):

@@ -1,4 +1,4 @@
-"""Frames mirrored, scaled, turned, outlined and layered. Pivots and boxes move with the pixels."""
+"""Frames mirrored, scaled, turned, outlined and layered. Pivots, boxes and borders move with the pixels."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from flipcel.errors import check_count, check_size
 from flipcel.pixels import Pixels, layers
 from flipcel.pixels.color import Rgba
 from flipcel.pixels.turn import Turner, quarter_turned
-from flipcel.sheet.frame import Frame, Point
+from flipcel.sheet.frame import Box, Frame, Point, border_around
 
 
 def check_sizes(sizes: Sequence[tuple[int, int]], what: str, angles: int = 1) -> None:
@@ -27,7 +27,7 @@ def flipped(frame: Frame, x: bool, y: bool) -> Frame:
     (width, height), (left, top), (rows, columns) = frame.size, frame.offset, frame.image.shape[:2]
     across, down = -1 if x else 1, -1 if y else 1
     return replace(
-        _moved(frame, (across, down), (width * x, height * y)),
+        _moved(frame, (across, down), (width * x, height * y), frame.size),
         image=frame.image[::down, ::across],
         offset=(width - left - columns if x else left, height - top - rows if y else top),
         turns=tuple(flipped(turn, x, y) for turn in frame.turns[:: across * down]),
@@ -59,17 +59,16 @@ def scaled(frame: Frame, factor: float) -> Frame:
         first, end = texels.searchsorted([0, image.shape[axis]]).tolist()
         image = image.take(texels[first:end], axis)
         offset.append(first)
-    moved = _moved(frame, (size[0] / frame.size[0], size[1] / frame.size[1]), (0, 0))
-    return replace(moved, image=image.view(np.uint8), offset=(offset[0], offset[1]), size=size, turns=())
+    moved = _moved(frame, (size[0] / frame.size[0], size[1] / frame.size[1]), (0, 0), size)
+    return replace(moved, image=image.view(np.uint8), offset=(offset[0], offset[1]), turns=())
 
 
 def outlined(frame: Frame, color: Rgba, width: int, corners: bool) -> Frame:
     """Larger by `width` on each side, with a line around the art at every baked angle."""
     return replace(
-        _moved(frame, (1, 1), (width, width)),
+        _moved(frame, (1, 1), (width, width), (frame.size[0] + 2 * width, frame.size[1] + 2 * width)),
         image=layers.outlined(frame.trimmed, color, width, corners),
         offset=frame.bounds[:2],
-        size=(frame.size[0] + 2 * width, frame.size[1] + 2 * width),
         turns=tuple(outlined(turn, color, width, corners) for turn in frame.turns),
     )
 
@@ -86,9 +85,9 @@ def stacked(frames: Sequence[Frame]) -> Frame:
     moved = []
     for frame, (x, y) in zip(frames, _corners(frames), strict=True):
         layers.lay_over(canvas, frame.image, x + frame.offset[0], y + frame.offset[1])
-        moved.append(_moved(frame, (1, 1), (x, y)))
+        moved.append(_moved(frame, (1, 1), (x, y), (width, height)))
     boxes = {name: box for frame in reversed(moved) for name, box in frame.boxes.items()}
-    return replace(moved[0], image=canvas, offset=(0, 0), size=(width, height), boxes=boxes, turns=())
+    return replace(moved[0], image=canvas, offset=(0, 0), boxes=boxes, turns=())
 
 
 def _corners(frames: Sequence[Frame]) -> list[tuple[int, int]]:
@@ -127,16 +126,19 @@ def _quarter_turned(frame: Frame) -> Frame:
     return Frame(quarter_turned(frame.image), (height - top - len(frame.image), left), (height, width), (height - y, x))
 
 
-def _moved(frame: Frame, scale: Point, shift: Point) -> Frame:
-    """The frame with its pivot and boxes scaled, then shifted."""
-    (across, down), (right, lower) = scale, shift
-    boxes = {
-        name: (
-            min(x * across, (x + width) * across) + right,
-            min(y * down, (y + height) * down) + lower,
-            width * abs(across),
-            height * abs(down),
-        )
-        for name, (x, y, width, height) in frame.boxes.items()
-    }
-    return replace(frame, pivot=(frame.pivot[0] * across + right, frame.pivot[1] * down + lower), boxes=boxes)
+def _moved(frame: Frame, scale: Point, shift: Point, size: tuple[int, int]) -> Frame:
+    """The frame at a new size, with its pivot, boxes and border scaled, then shifted."""
+    pivot = frame.pivot[0] * scale[0] + shift[0], frame.pivot[1] * scale[1] + shift[1]
+    boxes = {name: _moved_box(box, scale, shift) for name, box in frame.boxes.items()}
+    border = None
+    if frame.border:
+        left, top, right, bottom = frame.border
+        centre = left, top, frame.size[0] - left - right, frame.size[1] - top - bottom
+        border = border_around(_moved_box(centre, scale, shift), size)
+    return replace(frame, size=size, pivot=pivot, boxes=boxes, border=border)
+
+
+def _moved_box(box: Box, scale: Point, shift: Point) -> Box:
+    (x, y, width, height), (across, down) = box, scale
+    left, top = min(x * across, (x + width) * across), min(y * down, (y + height) * down)
+    return left + shift[0], top + shift[1], width * abs(across), height * abs(down)

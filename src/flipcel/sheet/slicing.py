@@ -7,6 +7,7 @@ from typing import Any
 
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Rgba
+from flipcel.pixels.grid import Gap
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,9 @@ class Slicing:
     """(width, height), if the frames are a grid's cells and all of one size."""
     grid: tuple[int, int] | None = None
     """(columns, rows), if the frames are a grid's cells."""
-    margin: int = 0
-    spacing: int = 0
+    margin: Gap = 0
+    """One number, or (x, y) where the two differ. So is `spacing`."""
+    spacing: Gap = 0
     order: str = "rows"
     key: Rgba | None = None
     """The colour that was cleared."""

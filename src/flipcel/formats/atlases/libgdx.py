@@ -3,7 +3,7 @@
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.regions import Atlas, Numbers
 from flipcel.formats.common.source import Options, Source, parsing
-from flipcel.pixels import Pixels
+from flipcel.pixels import Pixels, Rect
 from flipcel.sheet import Sheet
 
 _Entry = tuple[str, dict[str, str]]
@@ -53,3 +53,11 @@ def _add(atlas: Atlas, page: Pixels, name: str, fields: dict[str, str], number: 
     if turn not in _TURNS:
         raise FlipcelError(f"region {name!r} has rotate: {turn}; it must be true, false or a multiple of 90")
     atlas.add(name if index < 0 else f"{name}#{index}", page, rect, _TURNS[turn], trim)
+    if "split" in fields:
+        atlas.add_centre(_centre([number[edge] for edge in fields["split"].split(",")], trim or (0, 0), rect[2:]))
+
+
+def _centre(split: list[int], corner: tuple[int, ...], size: tuple[int, int]) -> Rect:
+    """A split counts from the edges of the stored part."""
+    left, right, top, bottom = split
+    return corner[0] + left, corner[1] + top, size[0] - left - right, size[1] - top - bottom

@@ -15,6 +15,7 @@ from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.formats.common.tagged import Markup, Notes, Slice, SliceKey, Tag
 from flipcel.pixels import Pixels
 from flipcel.sheet import Clip, Sheet
+from flipcel.sheet.frame import Box
 from flipcel.sheet.time import DEFAULT_FLICKS, to_flicks
 
 
@@ -85,6 +86,11 @@ def _add_frames(atlas: Atlas, page: Pixels, entries: Iterable[tuple[Any, Any]]) 
                 pivot and (float(pivot["x"]) * trim[2], float(pivot["y"]) * trim[3]),
                 duration and duration / 1000,
             )
+            if edges := entry.get("borders"):
+                left, top, right, bottom = (edges[side] for side in ("left", "top", "right", "bottom"))
+                atlas.add_centre((left, top, trim[2] - left - right, trim[3] - top - bottom))
+            elif "scale9Borders" in entry and entry.get("scale9Enabled", True):
+                atlas.add_centre([entry["scale9Borders"][side] for side in "xywh"])
 
 
 def _clips(atlas: Atlas, packs: list[Any], markup: Markup) -> list[Clip]:
@@ -118,9 +124,13 @@ def _markup(meta: Any) -> Markup:
 
 
 def _slice_key(key: Any) -> SliceKey:
-    x, y, width, height = numbers([key["bounds"][side] for side in "xywh"], "a slice's bounds", 4)
     pivot = pair([key["pivot"][axis] for axis in "xy"], "a slice's pivot") if "pivot" in key else None
-    return SliceKey(int(key["frame"]), (x, y, width, height), pivot)
+    return SliceKey(int(key["frame"]), _box(key["bounds"]), pivot, _box(key["center"]) if "center" in key else None)
+
+
+def _box(entry: Any) -> Box:
+    x, y, width, height = numbers([entry[side] for side in "xywh"], "a slice's bounds", 4)
+    return x, y, width, height
 
 
 def _notes(owner: Any) -> Notes:

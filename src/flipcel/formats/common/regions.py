@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from flipcel.arguments import numbers
 from flipcel.errors import MAX_PIXELS, FlipcelError, check_size, naming
 from flipcel.files import read_bytes
 from flipcel.formats.common.companions import find_companion
@@ -16,7 +17,7 @@ from flipcel.pixels.codec import decode
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.ground import cleared
 from flipcel.sheet import Clip, Frame, Sheet
-from flipcel.sheet.frame import LazyFrames, Point
+from flipcel.sheet.frame import Box, LazyFrames, Point, border_around
 from flipcel.sheet.time import to_flicks
 
 MAX_TOTAL_PIXELS = 4 * MAX_PIXELS
@@ -43,6 +44,7 @@ class Atlas:
         self.regions: list[tuple[Any, ...]] = []
         self._key = None if options.key is None else parse_color(options.key)
         self._pages: dict[Path | str, Pixels] = {}
+        self._centres: dict[int, Box] = {}
         self._room = MAX_TOTAL_PIXELS
 
     def page(self, name: str, *, alone: bool, owner: Path | None = None, premultiplied: bool = False) -> Pixels:
@@ -98,6 +100,12 @@ class Atlas:
         )
         return None
 
+    def add_centre(self, centre: Sequence[float]) -> None:
+        """Make the last region a nine-slice, of which this (x, y, w, h) of the untrimmed frame stretches."""
+        x, y, width, height = numbers(centre, "the centre of a nine-slice", 4)
+        left, top = self.regions[-1][7:9]
+        self._centres[len(self.regions) - 1] = x - min(left, 0), y - min(top, 0), width, height
+
     def frame(self, number: int) -> Frame:
         """The frame of one region: a view into its page."""
         name, page, x, y, across, down, turns, left, top, width, height, pivot, duration = self.regions[number]
@@ -107,7 +115,8 @@ class Atlas:
         # Engines draw art that reaches outside its frame, so the frame grows to hold it.
         size = _span(left, image.shape[1], width), _span(top, image.shape[0], height)
         pivot = pivot_x - min(left, 0), pivot_y - min(top, 0)
-        return Frame(image, (int(max(left, 0)), int(max(top, 0))), size, pivot, name, duration or None)
+        border = border_around(self._centres[number], size) if number in self._centres else None
+        return Frame(image, (int(max(left, 0)), int(max(top, 0))), size, pivot, name, duration or None, border=border)
 
     def sheet(
         self,

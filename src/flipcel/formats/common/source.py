@@ -10,6 +10,7 @@ from pathlib import Path
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
+from flipcel.pixels.grid import Gap
 
 CUTS = ("cell", "grid", "rects")
 """The options that say how to cut an image."""
@@ -54,8 +55,8 @@ class Options:
     cell: tuple[int, int] | None = None
     grid: tuple[int, int] | None = None
     rects: Sequence[Rect] | None = None
-    margin: int = 0
-    spacing: int = 0
+    margin: Gap = 0
+    spacing: Gap = 0
     order: str = "rows"
     key: Color | None = None
     layers: Sequence[str] | None = None

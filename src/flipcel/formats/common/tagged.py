@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from flipcel.errors import FlipcelError, check_count
 from flipcel.formats.common.numbered import distinct
+from flipcel.pixels import Rect
 from flipcel.sheet import Clip, Frame
-from flipcel.sheet.frame import Box, Point
+from flipcel.sheet.frame import Border, Box, Point, border_around
 
 Notes = dict[str, Any]
 """User data: any of `text`, `color` and `properties`."""
@@ -27,11 +28,12 @@ class Tag(NamedTuple):
 
 
 class SliceKey(NamedTuple):
-    """A slice from `frame` on. `pivot` is from the box's corner."""
+    """A slice from `frame` on. `pivot` and a nine-slice's `centre` are from the box's corner."""
 
     frame: int
     box: Box
     pivot: Point | None
+    centre: Box | None
 
 
 class Slice(NamedTuple):
@@ -75,13 +77,18 @@ class Markup:
         return {**self.sprite, **_filled([("layers", _filled(self.layers)), ("slices", _filled(slices))])}
 
     def marked(self, frame: Frame, number: int) -> Frame:
-        """The frame with its boxes, pivot and notes."""
+        """The frame with its boxes, pivot, border and notes."""
         cels = self.cels.get(number, {})
         if not (self.slices or any(cels.values())):
             return frame
         keys, notes = dict(self._keys_at(number)), _filled([("cels", _filled(cels.items()))])
         boxes = {name: key.box for name, key in keys.items()}
-        return replace(frame, boxes=boxes, pivot=_pivot(keys, frame.size) or frame.pivot, data=notes)
+        pivot, border = _pivot(keys, frame.size) or frame.pivot, _border(keys, (0, 0, *frame.size)) or frame.border
+        return replace(frame, boxes=boxes, pivot=pivot, data=notes, border=border)
+
+    def border(self, number: int, part: Rect) -> Border | None:
+        """The nine-slice border of a part that is cut from a frame."""
+        return _border(dict(self._keys_at(number)), part) if self.slices else None
 
     def _keys_at(self, number: int) -> Iterator[tuple[str, SliceKey]]:
         for name, each in zip(distinct(each.name for each in self.slices), self.slices, strict=True):
@@ -97,6 +104,18 @@ def _pivot(keys: dict[str, SliceKey], size: tuple[int, int]) -> Point | None:
         x, y, width, height = key.box
         across, down = key.pivot or (width / 2, height / 2)
         return x + across, y + down
+    return None
+
+
+def _border(keys: dict[str, SliceKey], part: Rect) -> Border | None:
+    """From the nine-slice that covers this part of the frame, or else from the only one inside it."""
+    left, top, width, height = part
+    centres = {}
+    for (x, y, across, down), _, centre in (key[1:] for key in keys.values()):
+        if centre and left <= x <= left + width - across and top <= y <= top + height - down:
+            centres[x, y, across, down] = x - left + centre[0], y - top + centre[1], *centre[2:]
+    if part in centres or len(centres) == 1:
+        return border_around(centres.get(part) or centres.popitem()[1], (width, height))
     return None
 
 

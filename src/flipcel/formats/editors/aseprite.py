@@ -38,7 +38,7 @@ def read(source: Source, options: Options) -> Sheet:
     markup.tags = [tag._replace(last=min(tag.last, count - 1)) for tag in markup.tags if tag.first < count]
     clips = markup.clips([ms * FLICKS // 1000 for ms in document.durations])
     frames = [markup.marked(frame, number) for number, frame in enumerate(painter.frames())]
-    return recut(Sheet.from_frames(frames, lambda: clips, data=markup.data()), options)
+    return recut(Sheet.from_frames(frames, lambda: clips, data=markup.data()), options, markup.border)
 
 
 def layers_in(source: Source) -> dict[str, bool]:

@@ -163,8 +163,9 @@ class Document:
         count, flags = chunk.read("<II4x")
         name, keys = _string(chunk), []
         for _ in range(count):
-            frame, x, y, width, height = chunk.read("<IiiII16x" if flags & 1 else "<IiiII")
-            keys.append(SliceKey(frame, (x, y, width, height), chunk.read("<ii") if flags & 2 else None))
+            frame, x, y, width, height = chunk.read("<IiiII")
+            centre, pivot = chunk.read("<iiII") if flags & 1 else None, chunk.read("<ii") if flags & 2 else None
+            keys.append(SliceKey(frame, (x, y, width, height), pivot, centre if centre and min(centre[2:]) else None))
         self.markup.slices.append(Slice(name, sorted(keys, key=lambda key: key.frame), {}))
         self._awaiting_notes = iter([self.markup.slices[-1].notes])
 

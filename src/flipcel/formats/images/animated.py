@@ -6,6 +6,7 @@ from flipcel.errors import FlipcelError, check_size
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.images.containers import CLEAR, RESTORE, Container, split_apng, split_gif
 from flipcel.formats.images.pictures import recut
+from flipcel.formats.images.still import sliced
 from flipcel.pixels import Pixels
 from flipcel.pixels.codec import decode, decode_webp, image_format
 from flipcel.pixels.layers import lay_over
@@ -22,8 +23,6 @@ def read(source: Source, options: Options) -> Sheet:
         container = split_gif(source.data) if kind == "Gif" else split_apng(source.data)
         pictures, delays, plays = _played(container), [patch.ms for patch in container.patches], container.plays
     if kind == "Gif" and len(pictures) == 1:
-        from flipcel.formats.images.still import sliced
-
         return sliced(pictures[0], options, source.path)
     # Browsers show a frame of 10 ms or less for 100 ms, and artists have timed their files by that.
     seconds = [ms / 1000 if ms > 10 else 0.1 for ms in delays]

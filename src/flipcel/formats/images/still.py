@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,8 @@ from flipcel.formats.common.source import Options, Source
 from flipcel.pixels import Pixels, Rect
 from flipcel.pixels.codec import decode
 from flipcel.pixels.color import parse_color
-from flipcel.pixels.grid import Cells, spans_of_count, spans_of_size
-from flipcel.pixels.ground import cleared, unasked_key
+from flipcel.pixels.grid import Cells, Gap, by_axis, gap_of, spans_of_count, spans_of_size
+from flipcel.pixels.ground import cleared, ink_of, unasked_key
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import LazyFrames
 from flipcel.sheet.slicing import Slicing
@@ -37,7 +37,7 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
         raise FlipcelError(f"got {' and '.join(given)}; give only one of them")
     if options.order not in ORDERS:
         raise unknown("order", options.order, ORDERS)
-    options = replace(options, margin=whole(options.margin, "margin", 0), spacing=whole(options.spacing, "spacing", 0))
+    options = replace(options, margin=_gap(options.margin, "margin"), spacing=_gap(options.spacing, "spacing"))
     if path is None and not given and options.key is None and options == Options():
         options, key = Options(grid=(1, 1)), None
     else:
@@ -57,6 +57,11 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
     return Sheet.from_frames(frames, lambda: _row_clips(frames, slicing), slicing=slicing, sources=sources)
 
 
+def _gap(value: Any, name: str) -> Gap:
+    sides = numbers(value, name, 2) if isinstance(value, Iterable) else (value, value)
+    return gap_of(*(whole(side, name, 0) for side in sides))
+
+
 def _frame(page: Pixels, rect: Rect) -> Frame:
     x, y, width, height = rect
     return Frame(page[y : y + height, x : x + width], (0, 0), (width, height), (width / 2, height / 2))
@@ -73,7 +78,12 @@ def _by_grid(page: Pixels, options: Options) -> Slicing:
     margin, spacing = options.margin, options.spacing
     name, spans = ("grid", spans_of_count) if options.cell is None else ("cell", spans_of_size)
     across, down = (whole(each, name, 1) for each in numbers(getattr(options, name), name, 2))
-    columns, rows = spans(width, across, margin, spacing), spans(height, down, margin, spacing)
+    columns, rows = starmap(
+        spans,
+        zip(
+            (width, height), (across, down), by_axis(margin), _far_margins(page, margin), by_axis(spacing), strict=True
+        ),
+    )
     # A last column or row that the edge cuts short counts only if it has art and follows a whole one.
     if columns and sum(columns[-1]) > width and (len(columns) == 1 or not page[:, columns[-1][0] :, 3].any()):
         columns.pop()
@@ -89,6 +99,14 @@ def _by_grid(page: Pixels, options: Options) -> Slicing:
     even = columns[0][1] == columns[-1][1] and rows[0][1] == rows[-1][1]
     cell = cells[0][2:] if even else None
     return Slicing(cells, cells.numbers_by_row(), cell, (len(columns), len(rows)), margin, spacing, options.order)
+
+
+def _far_margins(page: Pixels, margin: Gap) -> tuple[int, int]:
+    """The right and bottom margins. An uneven margin may be a title band, with art where its twin would be."""
+    if isinstance(margin, int):
+        return margin, margin
+    (x, y), ink = margin, ink_of(page)
+    return 0 if ink[y:, -x:].any() else x, 0 if ink[-y:, x:].any() else y
 
 
 def _by_rects(page: Pixels, options: Options) -> Slicing:
