@@ -21,6 +21,7 @@ from flipcel.web.runtime import Runtime, cache_folder
 Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
+_SHADERS = _PACKAGE / "render" / "shaders"
 _PYODIDE_MAGIC = b"+\x0e\r\n"
 _BUILT_IN = "array atexit binascii builtins cmath errno faulthandler gc itertools marshal math mmap os.path pyexpat"
 _BUILT_IN += " select sys time unicodedata zlib collections.abc js pyodide_js"
@@ -60,6 +61,9 @@ class Library:
             self.numpy_licenses = b"\n\n".join(name.encode() + b"\n\n" + archive.read(name) for name in notices)
         core = sorted(path.relative_to(_PACKAGE.parent).as_posix() for path in _PACKAGE.rglob("*.py"))
         flipcel = {name: (_PACKAGE.parent / name).read_bytes() for name in self._choose(core, _NO_FLIPCEL)}
+        flipcel |= {
+            f"flipcel/render/shaders/{path.name}": path.read_bytes() for path in sorted(_SHADERS.glob("*.glsl"))
+        }
         self._parts = {"stdlib": stdlib, "numpy": numpy, "flipcel": flipcel}
 
     def _choose(self, files: list[str], left_out: re.Pattern[str]) -> list[str]:
