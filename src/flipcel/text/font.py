@@ -1,124 +1,146 @@
-"""Pixel fonts: a sheet of characters, laid out as one picture of a text."""
+"""`Font`: a sheet of characters, a font file or the built-in font, with perhaps another to fall back to."""
 
-import unicodedata
-from collections.abc import Iterable
+import os
+import sys
 from functools import cache
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from flipcel.arguments import whole
-from flipcel.errors import FlipcelError, check_size, unknown
+from flipcel.arguments import number, whole
+from flipcel.errors import FlipcelError, check_size, naming
+from flipcel.files import PathLike, read_bytes
 from flipcel.pixels import Pixels
+from flipcel.pixels.layers import lay_over
 from flipcel.sheet import Sheet
+from flipcel.text.face import MAX_SIZE, BitmapFace, Face, Glyph
+from flipcel.text.glyph_table import GlyphTable
+from flipcel.text.layout import MAX_CHARACTERS, Paragraph, check_alignment, lay_out, plain, too_long
 
-Ink = NDArray[np.bool_]
-
-ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
-"""The share of a line's spare width that goes to its left."""
-
-
-class _Glyph:
-    """A character's pixels as one word each, which copy several times faster than four bytes."""
-
-    def __init__(self, pixels: Pixels) -> None:
-        self.words = np.ascontiguousarray(pixels).view(np.uint32)[:, :, 0]
-        self.ink = pixels[:, :, 3] > 0
-        self.height, self.width = self.ink.shape
+OPENING_EVENT = "flipcel.font"
+"""The audit event, with a path and a size, by which a build learns what glyphs to bake."""
 
 
 class Font:
-    """A font whose characters are the frames of `sheet`, in the order of `characters` (line breaks there are ignored).
+    """The letters for `stage.add_text`, from a TrueType, OpenType or BMFont file, or from a sheet.
 
-    A character is as wide as its frame and stands on the bottom of the line. `spacing` is the gap between characters,
-    in pixels; below 0 they overlap. A character that the font lacks shows as a box, except a space.
+    `size` is in pixels. By default it is a pixel font's own size, and 16 for any other. A font that is made of
+    pictures takes only whole multiples of its own size.
+
+    A sheet's frames are the `characters`, in order (line breaks there are ignored). Each is as wide as its frame and
+    stands on the bottom of the line.
+
+    `spacing` is added between characters, in pixels; below 0 they overlap. A character that the font lacks comes from
+    the `fallback` font, and without one shows as a box.
     """
 
-    height: int
-    """Pixels from one line to the next."""
+    __slots__ = ("glyphs",)
 
-    def __init__(self, sheet: Sheet, characters: str, *, spacing: int = 0) -> None:
-        if not isinstance(sheet, Sheet) or not isinstance(characters, str):
-            raise FlipcelError(f"Font takes a sheet from fc.load and a string, not {sheet!r} and {characters!r}")
-        characters = "".join(_lines(characters))
-        if not 0 < len(characters) <= len(sheet):
-            raise FlipcelError(f"{len(characters)} characters for a font of {len(sheet)} frames; give one a frame")
-        self._glyphs: dict[str, _Glyph] = {}
-        for character, frame in zip(characters, sheet, strict=False):
-            self._glyphs.setdefault(character, _Glyph(frame.pixels))
-        widths = sorted(glyph.width for glyph in self._glyphs.values())
-        self.height = max(glyph.height for glyph in self._glyphs.values())
-        self._spacing = whole(spacing, "spacing", 1 - widths[0])
-        blank = np.zeros((self.height, widths[len(widths) // 2]), bool)
-        self._glyphs.setdefault("\N{NO-BREAK SPACE}", self._glyphs.setdefault(" ", _Glyph(_white(blank))))
-        self._missing = _Glyph(_white(_box(*blank.shape)))
+    glyphs: GlyphTable
+
+    def __init__(
+        self,
+        source: PathLike | Sheet,
+        characters: str | None = None,
+        *,
+        size: float | None = None,
+        spacing: int = 0,
+        fallback: "Font | None" = None,
+    ) -> None:
+        size = _checked_size(size)
+        if isinstance(source, Sheet) and isinstance(characters, str):
+            face: Face = _sheet_face(source, characters, spacing).at(size)
+        elif isinstance(source, str | os.PathLike) and characters is None:
+            face = _file_face(Path(source), size)
+        else:
+            raise FlipcelError(
+                "Font takes a font file and its size, as in Font('a.ttf', size=16), or a sheet from fc.load and a "
+                f"string of its characters, not {source!r:.60} and {characters!r:.60}"
+            )
+        self._use(face, spacing, fallback)
+
+    @classmethod
+    def builtin(cls, *, size: int = 12, spacing: int = 0, fallback: "Font | None" = None) -> "Font":
+        """The white pixel font for Latin, Greek and Cyrillic. Capitals are 7 pixels high, in a line of 12."""
+        from flipcel.text.builtin import FACE
+
+        font, face = cls.__new__(cls), FACE.at(_checked_size(size))
+        font._use(face, whole(spacing, "spacing") + face.scale, fallback)
+        return font
+
+    def _use(self, face: Face, spacing: int, fallback: "Font | None") -> None:
+        if not isinstance(fallback, Font | None):
+            raise FlipcelError(f"fallback must be a fc.Font, not {fallback!r:.60}")
+        if abs(spacing := whole(spacing, "spacing")) > MAX_SIZE:
+            raise FlipcelError(f"spacing={spacing} is over the limit of {MAX_SIZE} px")
+        self.glyphs = GlyphTable([(face, spacing), *(fallback.glyphs.faces if fallback else ())])
+
+    @property
+    def height(self) -> int:
+        """Pixels from one line to the next."""
+        return self.glyphs.height
 
     def render(self, text: str, align: str = "left") -> Pixels:
         """The picture of `text`, as wide as its longest line. `align` is "left", "center" or "right"."""
-        if not isinstance(align, str) or align not in ALIGNMENTS:
-            raise unknown("alignment", align, ALIGNMENTS)
         if not isinstance(text, str):
             raise FlipcelError(f"text must be a string, not {text!r}; use str() or an f-string")
-        rows = _lines(text.expandtabs(4)) or [""]
-        check_size(max(map(len, rows)), len(rows) * self.height, "the text, at one pixel a character,")
-        lines = [[self._glyphs.get(character, self._missing) for character in row] for row in rows]
-        widths = [sum(glyph.width for glyph in line) + self._spacing * (len(line) - 1) for line in lines]
-        width, height = max(*widths, 1), len(lines) * self.height
+        if len(text) > MAX_CHARACTERS:
+            raise too_long(text)
+        layout = lay_out(self.glyphs, [text], Paragraph(check_alignment(align)))
+        frames = [self.glyphs.frames[glyph] for glyph in layout.glyph.tolist()]
+        corners = np.array([layout.x, layout.y]).T - np.array([frame.pivot for frame in frames], int).reshape(-1, 2)
+        # Ink may reach outside the lines, as the tail of an italic f does.
+        box = max(layout.widths[0], 1), layout.heights[0]
+        first = corners.min(axis=0, initial=0)
+        last = np.array([box, *(corner + frame.size for corner, frame in zip(corners, frames, strict=True))]).max(
+            axis=0
+        )
+        width, height = (last - first).tolist()
         check_size(width, height, "the text")
-        words = np.zeros((height, width), np.uint32)
-        for number, line in enumerate(lines):
-            x, bottom = int((width - widths[number]) * ALIGNMENTS[align]), (number + 1) * self.height
-            for glyph in line:
-                np.copyto(words[bottom - glyph.height : bottom, x : x + glyph.width], glyph.words, where=glyph.ink)
-                x += glyph.width + self._spacing
-        return words.view(np.uint8).reshape(height, width, 4)
+        picture = np.zeros((height, width, 4), np.uint8)
+        for frame, (x, y) in zip(frames, (corners - first).tolist(), strict=True):
+            lay_over(picture, frame.image, x, y)
+        return picture
 
 
 @cache
 def builtin_font() -> Font:
-    """The white font for ASCII and Latin-1. Capitals are 7 pixels high, 3 below the top of a line of 12."""
-    from flipcel.text.font_glyphs import BLOCKS, HEIGHT
-
-    inks = {" ": np.zeros((HEIGHT, 3), bool)}
-    for block in BLOCKS.strip().split("\n\n"):
-        heading, *rows = block.splitlines()
-        top, characters = heading.split()
-        for character, drawing in zip(characters, zip(*map(str.split, rows), strict=True), strict=True):
-            inks[character] = np.zeros((HEIGHT, len(drawing[0])), bool)
-            inks[character][int(top) : int(top) + len(rows)] = _ink(drawing)
-    inks["\N{SOFT HYPHEN}"] = inks["-"]
-    for character in set(map(chr, range(0xC0, 0x100))) - set(inks):
-        letter, accent = tuple(unicodedata.normalize("NFD", character))
-        inks[character] = _accented(inks[letter.replace("i", "\N{LATIN SMALL LETTER DOTLESS I}")], accent)
-    return Font(Sheet(map(_white, inks.values())), "".join(inks), spacing=1)
+    """The built-in font that all texts without one of their own share."""
+    return Font.builtin()
 
 
-def _lines(text: str) -> list[str]:
-    return unicodedata.normalize("NFC", text).splitlines()
+def _checked_size(size: float | None) -> float | None:
+    if size is not None and not 1 <= number(size, "size") <= MAX_SIZE:
+        raise FlipcelError(f"a font's size must be from 1 to {MAX_SIZE} px, not {size!r}")
+    return size and float(size)
 
 
-def _ink(rows: Iterable[str]) -> Ink:
-    return np.array([[dot == "#" for dot in row] for row in rows])
+def _sheet_face(sheet: Sheet, characters: str, spacing: int) -> BitmapFace:
+    characters = plain(characters.replace("\t", " ")).replace("\n", "")
+    if not 0 < len(characters) <= len(sheet):
+        raise FlipcelError(f"{len(characters)} characters for a font of {len(sheet)} frames; give one a frame")
+    glyphs: dict[str, Glyph] = {}
+    for character, frame in zip(characters, sheet, strict=False):
+        glyphs.setdefault(character, Glyph(frame.pixels, 0, -frame.size[1], frame.size[0]))
+    widths, height = sorted(glyph.advance for glyph in glyphs.values()), max(-glyph.top for glyph in glyphs.values())
+    whole(spacing, "spacing", 1 - widths[0])
+    return BitmapFace(height, height, height, widths[len(widths) // 2], glyphs.get)
 
 
-def _accented(letter: Ink, accent: str) -> Ink:
-    from flipcel.text.font_glyphs import ACCENTS, CEDILLA
+def _file_face(path: Path, size: float | None) -> Face:
+    from flipcel.formats.common.source import Source
+    from flipcel.text import bmfont, sfnt, truetype
 
-    mark, rows = _ink(ACCENTS[accent].split()), np.flatnonzero(letter.any(axis=1))
-    top = rows[-1] + 1 if accent == CEDILLA else rows[0] - len(mark)
-    left = (letter.shape[1] - mark.shape[1]) // 2
-    ink = letter.copy()
-    ink[top : top + len(mark), left : left + mark.shape[1]] = mark
-    return ink
-
-
-def _box(height: int, width: int) -> Ink:
-    ink = np.zeros((height, width), bool)
-    box = ink[height // 4 : height - height // 6]
-    box[:] = True
-    box[1:-1, 1:-1] = False
-    return ink
-
-
-def _white(ink: Ink) -> Pixels:
-    return np.repeat(ink[:, :, None], 4, axis=2) * np.uint8(255)
+    data = read_bytes(path)
+    with naming(path):
+        if data.startswith(sfnt.SIGNATURES):
+            sys.audit(OPENING_EVENT, path, size)
+            return truetype.TrueTypeFace(data, str(path), size)
+        if data.startswith((b"wOFF", b"wOF2")):
+            raise FlipcelError("it is a compressed web font; use the .ttf or .otf file that it was made from")
+        if not bmfont.is_bmfont(data):
+            raise FlipcelError(
+                "not a TrueType, OpenType or BMFont file; for a picture of letters, use "
+                "fc.Font(fc.load(path, cell=(w, h)), characters)"
+            )
+        return bmfont.read(Source(data, path.absolute())).at(size)

@@ -26,6 +26,18 @@ def test_every_latin_1_character_has_a_picture_of_its_own():
     assert len(pictures) == len(PRINTABLE) + 2
 
 
+@pytest.mark.parametrize("codes", [range(0x100, 0x180), range(0x386, 0x3CF), range(0x400, 0x460)])
+def test_latin_extended_greek_and_cyrillic_letters_each_have_a_picture_of_their_own(codes):
+    letters = [each for each in map(chr, codes) if each.isalpha()]
+    assert len({fc.Font.builtin().render(each).tobytes() for each in [*letters, " ", "猫"]}) == len(letters) + 2
+
+
+def test_the_built_in_font_grows_by_whole_pixels():
+    assert np.array_equal(
+        fc.Font.builtin(size=24).render("a b"), builtin_font().render("a b").repeat(2, 0).repeat(2, 1)
+    )
+
+
 def test_a_missing_character_is_a_box():
     assert drawing(builtin_font().render("猫")) == ["#####", *["#...#"] * 5, "#####"]
 
@@ -34,7 +46,9 @@ def test_digits_are_equally_wide_so_a_score_stands_still():
     assert len({builtin_font().render(digit).shape for digit in "0123456789"}) == 1
 
 
-@pytest.mark.parametrize(("text", "same"), [("e\u0301", "é"), ("a\r\nb", "a\nb"), ("a\tb", "a   b"), ("a\xa0b", "a b")])
+@pytest.mark.parametrize(
+    ("text", "same"), [("e\u0301", "é"), ("a\r\nb", "a\nb"), ("a\tb", "a   b"), ("a\xa0b", "a b"), ("♥\ufe0f", "♥")]
+)
 def test_other_spellings_give_the_same_picture(text, same):
     assert np.array_equal(builtin_font().render(text), builtin_font().render(same))
 
@@ -78,6 +92,8 @@ def test_a_font_with_no_space_leaves_a_gap():
         (lambda: builtin_font().render("\n" * 1_000_000), "over the limit"),
         (lambda: fc.Font(fc.Sheet([solid(2, 2)]), "ab"), "2 characters for a font of 1 frames"),
         (lambda: fc.Font(fc.Sheet([solid(2, 2)]), "a", spacing=-2), "spacing must be at least -1"),
+        (lambda: fc.Font("font.ttf", size=0), "from 1 to 1024"),
+        (lambda: fc.Font.builtin(fallback="font.ttf"), "fallback must be a fc.Font"),
         (lambda: fc.Font("font.png", "a"), "a sheet from fc.load"),
     ],
 )

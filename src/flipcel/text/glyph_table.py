@@ -1,0 +1,114 @@
+"""A font's glyphs by number, with their metrics as arrays, so that layout needs no loop over characters."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipcel.pixels import Pixels, layers
+from flipcel.pixels.trim import is_empty
+from flipcel.sheet import Frame
+from flipcel.text.face import Face, Glyph, white
+
+Ints = NDArray[np.intp]
+
+_NOTHING = np.zeros((1, 1, 4), np.uint8)
+_BREAK, _INVISIBLE, _BOX = 1, 2, 3
+"""The numbers of a line break, a mark that takes no room, and a character that no face has. 0 is not yet known."""
+_KERNING_SLOTS = 1 << 14
+_PAIR_FACTOR = (1 << 32) + 127
+"""Joins two numbers in one. The pairs of the first 127 glyphs each get a slot of their own."""
+
+
+class GlyphTable:
+    """It grows as characters are first used. `faces` are tried in order, each with its gap between characters."""
+
+    def __init__(self, faces: Sequence[tuple[Face, int]]) -> None:
+        self.faces = faces
+        first, gap = faces[0]
+        self.height, self._ascent = first.height, first.ascent
+        self.kerned = any(face.kerned for face, _ in faces)
+        self.frames: list[Frame] = []
+        """Each glyph's picture. Its pivot is the pen, at the top of the line."""
+        self._sources: list[tuple[Face | None, str]] = []
+        self._metrics: list[tuple[int, int, bool]] = []
+        self._silhouettes: dict[tuple[int, bool], list[Frame]] = {}
+        self._numbers = np.zeros(256, np.intp)
+        self._pairs, self._amounts = np.zeros((2, _KERNING_SLOTS * self.kerned), np.int64)
+        for _ in range(_BOX):
+            self._add(Glyph(_NOTHING, 0, 0, -gap), gap)
+        self._add(Glyph(_box(first.height, first.space), 0, -first.ascent, first.space), gap)
+        self._numbers[ord("\n")] = _BREAK
+        self._renew_arrays()
+
+    def numbers(self, codes: NDArray[np.uint32]) -> Ints:
+        """The glyph of each code point."""
+        try:
+            if (numbers := self._numbers.take(codes)).all():
+                return numbers
+        except IndexError:
+            self._numbers = np.pad(self._numbers, (0, int(codes.max()) + 256 - len(self._numbers)))
+        for code in set(codes[self._numbers[codes] == 0].tolist()):
+            self._numbers[code] = self._look_up(chr(code))
+        self._renew_arrays()
+        return self._numbers.take(codes)
+
+    def kerning(self, numbers: Ints) -> NDArray[np.int64]:
+        """The kerning between each glyph and the next, through a cache of a fixed size."""
+        pairs = numbers[:-1] * np.int64(_PAIR_FACTOR) + numbers[1:]
+        slots = (pairs & _KERNING_SLOTS - 1).astype(np.intp, copy=False)
+        amounts = self._amounts.take(slots)
+        if (missed := self._pairs.take(slots) != pairs).any():
+            new, places = np.unique(pairs[missed], return_inverse=True)
+            amounts[missed] = np.array([self._kern(*divmod(pair, _PAIR_FACTOR)) for pair in new.tolist()])[places]
+            self._pairs[slots[missed]], self._amounts[slots[missed]] = pairs[missed], amounts[missed]
+        return amounts
+
+    def silhouettes(self, margin: int, hollow: bool) -> list[Frame]:
+        """Each glyph's shape in white, grown by `margin`. A `hollow` one leaves out what the glyph itself hides."""
+        made = self._silhouettes.setdefault((margin, hollow), [])
+        for frame in self.frames[len(made) :]:
+            alpha = np.pad(frame.image[:, :, 3], margin)
+            grown = (
+                layers.outlined(frame.image, (255, 255, 255, 255), margin, margin == 1)[:, :, 3] if margin else alpha
+            )
+            pivot = frame.pivot[0] + margin, frame.pivot[1] + margin
+            made.append(Frame.whole(white(grown * (alpha < 255) if hollow else grown)).pivoted(None, pivot))
+        return made
+
+    def _look_up(self, character: str) -> int:
+        category = unicodedata.category(character)
+        for wanted in [character, " "] if category == "Zs" else [character]:
+            for face, gap in self.faces:
+                if glyph := face.glyph(wanted):
+                    return self._add(glyph, gap, face, wanted)
+                if wanted == " ":  # A fall-back's space would not suit this face's words.
+                    return self._add(Glyph(_NOTHING, 0, 0, face.space), gap)
+        is_invisible = category == "Cf" or unicodedata.name(character, "").startswith("VARIATION SELECTOR")
+        return _INVISIBLE if is_invisible else _BOX
+
+    def _add(self, glyph: Glyph, gap: int, face: Face | None = None, character: str = "") -> int:
+        inked = not is_empty(glyph.pixels)
+        pivot = -glyph.left, -glyph.top - self._ascent
+        self.frames.append(Frame.whole(glyph.pixels if inked else _NOTHING).pivoted(None, pivot))
+        self._sources.append((face, character))
+        self._metrics.append((glyph.advance, glyph.advance + gap, inked))
+        return len(self.frames) - 1
+
+    def _renew_arrays(self) -> None:
+        self.widths, self.advances, inked = np.array(self._metrics, np.intp).T.copy()
+        """An advance is a width and the gap after it."""
+        self.inked = inked.astype(bool)
+
+    def _kern(self, first: int, second: int) -> int:
+        (face, left), (other, right) = self._sources[first], self._sources[second]
+        return face.kerning(left, right) if face and face is other and face.kerned else 0
+
+
+def _box(height: int, width: int) -> Pixels:
+    coverage = np.zeros((height, width), np.uint8)
+    box = coverage[height // 4 : height - height // 6]
+    box[:] = 255
+    box[1:-1, 1:-1] = 0
+    return white(coverage)

@@ -1,0 +1,105 @@
+"""A TrueType or OpenType font at one size, and the file of its glyphs that a build bakes for the page."""
+
+import math
+import struct
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+import numpy as np
+
+from flipcel.errors import FlipcelError, naming
+from flipcel.formats.common.binary import Cursor
+from flipcel.formats.common.source import parsing
+from flipcel.pixels import browser_codec
+from flipcel.text import pixel_fonts
+from flipcel.text.face import Glyph, white
+from flipcel.text.rasterisers import Rasteriser, rasteriser
+from flipcel.text.sfnt import FontTables
+
+_DEFAULT_SIZE = 16
+_BAKED_GLYPH = "<I5hI"
+"""A character, its left, top, advance, width and height, and the length of its compressed alpha, which follows."""
+
+
+def baked_name(data: bytes, size: float | None) -> str:
+    """The name, among a build's decoded files, of the glyphs of this font at this size."""
+    return f"{browser_codec.decoded_name(data)}-{size or 0:g}.glyphs"
+
+
+class TrueTypeFace:
+    """Glyphs are drawn on first use. In the page they come from the baked file, where it has them."""
+
+    def __init__(self, data: bytes, name: str, size: float | None) -> None:
+        self._data, self._name = data, name
+        self._baked: dict[str, tuple[list[int], memoryview]] = {}
+        self._ids: dict[str, int] = {}
+        with self._reporting():
+            self._tables = tables = FontTables(data)
+            if sys.platform == "emscripten" and (path := browser_codec.DECODED / baked_name(data, size)).exists():
+                self._own_size = self._unbake(Cursor(path.read_bytes()))
+            else:
+                self._own_size = pixel_fonts.own_size(data, filter(self._id, pixel_fonts.SAMPLES)) or 0
+        self._size = size or self._own_size or _DEFAULT_SIZE
+        self._times = round(self._size / self._own_size) if self._own_size else 0
+        """How many pixels one square of a pixel font takes; 0 if that is no whole number."""
+        if self._times and abs(self._times * self._own_size - self._size) < 0.5:
+            self._size = self._times * self._own_size
+        else:
+            self._times = 0
+        # A pixel font's metrics are whole pixels, but for the rounding of its units.
+        self.ascent, descent = (math.ceil(ems * self._size - 0.05) for ems in (tables.ascent, tables.descent))
+        self.height = max(self.ascent + descent + round(tables.gap * self._size), 1)
+        if self.height > 16 * self._size + 2:
+            raise FlipcelError(f"{name}: its lines are {self.height} px high, so it is damaged; download it again")
+        self.space = math.ceil(self._size / 2)
+        self.kerned = tables.kerned
+
+    def glyph(self, character: str) -> Glyph | None:
+        if character in self._baked:
+            (left, top, advance, width, height), alpha = self._baked[character]
+            coverage = np.frombuffer(zlib.decompress(alpha), np.uint8).reshape(height, width)
+            return Glyph(white(coverage), left, top, advance)
+        with self._reporting():
+            return self._draw(character) if self._id(character) else None
+
+    def kerning(self, first: str, second: str) -> int:
+        with self._reporting():
+            return round(self._tables.kerning(self._id(first), self._id(second)) * self._size)
+
+    def baked(self, characters: Iterable[str]) -> bytes:
+        """The file from which the page takes these characters' glyphs."""
+        parts = [struct.pack("<d", self._own_size)]
+        for character in characters:
+            if glyph := self.glyph(character):
+                alpha, (height, width, _) = zlib.compress(glyph.pixels[:, :, 3].tobytes()), glyph.pixels.shape
+                parts += struct.pack(_BAKED_GLYPH, ord(character), *glyph[1:], width, height, len(alpha)), alpha
+        return b"".join(parts)
+
+    def _unbake(self, file: Cursor) -> float:
+        own_size: float = file.read("<d")[0]
+        while file.rest():
+            code, *metrics, length = file.read(_BAKED_GLYPH)
+            self._baked[chr(code)] = metrics, file.take(length)
+        return own_size
+
+    def _id(self, character: str) -> int:
+        if character not in self._ids:
+            self._ids[character] = self._tables.glyph_id(ord(character))
+        return self._ids[character]
+
+    @cached_property
+    def _draw(self) -> Rasteriser:
+        if self._times:
+            return pixel_fonts.crisp_rasteriser(self._data, self._own_size, self._times)
+        return rasteriser(self._data, self._size)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        with naming(self._name), parsing("the font"):
+            try:
+                yield
+            except OSError as error:  # Pillow's name for any of FreeType's faults.
+                raise FlipcelError(f"the font is damaged ({error}); download or export it again") from error

@@ -1,0 +1,1 @@
+from font_files import real_fonts  # noqa: F401
