@@ -57,7 +57,7 @@ def bake(paths: Iterable[Path], opened: Opened) -> dict[str, bytes]:
     for path, size in opened | set(_sizes_in_code(code, fonts)):
         if path in fonts:
             with suppress(FlipcelError):  # If the game needs this font, the page says what is wrong.
-                baked[baked_name(fonts[path], size)] = TrueTypeFace(fonts[path], path.name, size).baked(characters)
+                baked[baked_name(fonts[path], size)] = TrueTypeFace(fonts[path], path, size).baked(characters)
     return dict(sorted(baked.items()))
 
 

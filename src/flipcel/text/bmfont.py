@@ -43,7 +43,8 @@ def read(source: Source) -> BitmapFace:
     records = _records(source)
     if records["distanceField"]:
         raise FlipcelError("it is a distance-field font, which needs a shader; export it as a plain bitmap font")
-    pictures = {number: _picture(path) for number, path in _pages(records, source).items()}
+    paths = _pages(records, source)
+    pictures = {number: _picture(path) for number, path in paths.items()}
     with parsing("the BMFont"):
         if not records["common"] or not records["char"]:
             raise ValueError("it lacks its common line, or has no characters")
@@ -74,7 +75,8 @@ def read(source: Source) -> BitmapFace:
         pixels = page(number, channel)[y : y + h, x : x + w] if w and h else np.zeros((0, 0, 4), np.uint8)
         return Glyph(pixels, left, top - ascent, advance)
 
-    return BitmapFace(size, height, ascent, max(height // 3, 1), glyph, pairs)
+    sources = tuple(filter(None, [source.path, *paths.values()]))
+    return BitmapFace(size, height, ascent, max(height // 3, 1), glyph, sources, pairs)
 
 
 def _records(source: Source) -> Records:

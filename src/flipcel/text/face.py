@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -47,6 +48,10 @@ class Face(Protocol):
     def kerned(self) -> bool:
         """Whether any pair has kerning."""
 
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """The files that it came from."""
+
     def glyph(self, character: str) -> Glyph | None:
         """None if the face lacks it."""
 
@@ -63,6 +68,7 @@ class BitmapFace:
     ascent: int
     space: int
     glyph: Callable[[str], Glyph | None]
+    sources: tuple[Path, ...] = ()
     pairs: Mapping[str, int] = field(default_factory=dict)
     """The kerning, by two characters."""
     scale: int = 1

@@ -80,6 +80,11 @@ class Font:
         """Pixels from one line to the next."""
         return self.glyphs.height
 
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """The files that it and its fall-backs came from."""
+        return tuple(path for face, _ in self.glyphs.faces for path in face.sources)
+
     def render(self, text: str, align: str = "left") -> Pixels:
         """The picture of `text`, as wide as its longest line. `align` is "left", "center" or "right"."""
         if not isinstance(text, str):
@@ -124,7 +129,7 @@ def _sheet_face(sheet: Sheet, characters: str, spacing: int) -> BitmapFace:
         glyphs.setdefault(character, Glyph(frame.pixels, 0, -frame.size[1], frame.size[0]))
     widths, height = sorted(glyph.advance for glyph in glyphs.values()), max(-glyph.top for glyph in glyphs.values())
     whole(spacing, "spacing", 1 - widths[0])
-    return BitmapFace(height, height, height, widths[len(widths) // 2], glyphs.get)
+    return BitmapFace(height, height, height, widths[len(widths) // 2], glyphs.get, sheet.sources)
 
 
 def _file_face(path: Path, size: float | None) -> Face:
@@ -135,7 +140,7 @@ def _file_face(path: Path, size: float | None) -> Face:
     with naming(path):
         if data.startswith(sfnt.SIGNATURES):
             sys.audit(OPENING_EVENT, path, size)
-            return truetype.TrueTypeFace(data, str(path), size)
+            return truetype.TrueTypeFace(data, path, size)
         if data.startswith((b"wOFF", b"wOF2")):
             raise FlipcelError("it is a compressed web font; use the .ttf or .otf file that it was made from")
         if not bmfont.is_bmfont(data):

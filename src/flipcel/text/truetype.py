@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -32,14 +33,14 @@ def baked_name(data: bytes, size: float | None) -> str:
 class TrueTypeFace:
     """Glyphs are drawn on first use. In the page they come from the baked file, where it has them."""
 
-    def __init__(self, data: bytes, name: str, size: float | None) -> None:
-        self._data, self._name = data, name
+    def __init__(self, data: bytes, path: Path, size: float | None) -> None:
+        self._data, self._name, self.sources = data, str(path), (path.absolute(),)
         self._baked: dict[str, tuple[list[int], memoryview]] = {}
         self._ids: dict[str, int] = {}
         with self._reporting():
             self._tables = tables = FontTables(data)
-            if sys.platform == "emscripten" and (path := browser_codec.DECODED / baked_name(data, size)).exists():
-                self._own_size = self._unbake(Cursor(path.read_bytes()))
+            if sys.platform == "emscripten" and (baked := browser_codec.DECODED / baked_name(data, size)).exists():
+                self._own_size = self._unbake(Cursor(baked.read_bytes()))
             else:
                 self._own_size = pixel_fonts.own_size(data, filter(self._id, pixel_fonts.SAMPLES)) or 0
         self._size = size or self._own_size or _DEFAULT_SIZE
@@ -53,7 +54,7 @@ class TrueTypeFace:
         self.ascent, descent = (math.ceil(ems * self._size - 0.05) for ems in (tables.ascent, tables.descent))
         self.height = max(self.ascent + descent + round(tables.gap * self._size), 1)
         if self.height > 16 * self._size + 2:
-            raise FlipcelError(f"{name}: its lines are {self.height} px high, so it is damaged; download it again")
+            raise FlipcelError(f"{path}: its lines are {self.height} px high, so it is damaged; download it again")
         self.space = math.ceil(self._size / 2)
         self.kerned = tables.kerned
 
