@@ -42,5 +42,5 @@ $(BIN)/python:
 	else echo "No npm here: what needs PixiJS, Phaser or Pyodide is skipped."; fi
 
 .venv/%.done: pyproject.toml | $(BIN)/python
-	$(INSTALL) --editable ".[window,video]" --group $*
+	$(INSTALL) --editable ".[window,video,desktop]" --group $*
 	touch $@
