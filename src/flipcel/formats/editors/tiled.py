@@ -1,79 +1,152 @@
-"""Tiled's `.tsx` tilesets: a grid of tiles or a collection of images, with animated tiles as clips."""
+"""Tiled's tilesets, `.tsx` and `.tsj`: a grid of tiles or a collection of images, with animated tiles as clips.
 
-from collections.abc import Mapping
-from xml.etree.ElementTree import Element
+A frame's `data` holds whichever of these its tile has:
+`class`; `properties`; `shapes`, each with `kind`, `class`, `properties` and `points` in fractions of the frame;
+`offset`, the pixels that it is drawn away from its place; and `fit`, "stretch" or "contain", if it fills its cell.
+"""
 
-from flipcel.arguments import whole
-from flipcel.errors import FlipcelError, check_count
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from flipcel.errors import check_count
+from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import Atlas, outside
 from flipcel.formats.common.source import Options, Source
-from flipcel.formats.common.xml_text import parse_xml
-from flipcel.pixels import Pixels, Rect
+from flipcel.formats.editors.tiled_syntax import class_of, color, document, outline, placed, properties
+from flipcel.pixels import Pixels
 from flipcel.pixels.color import parse_color
-from flipcel.pixels.ground import cleared
+from flipcel.pixels.trim import words_of
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import LazyFrames
 from flipcel.sheet.time import DEFAULT_FLICKS, FLICKS
 
 
+@dataclass(frozen=True)
+class TilesetParts:
+    """What a tileset gives to a sheet or to a map."""
+
+    frames: Sequence[Frame]
+    ids: Sequence[int]
+    """The id of each frame's tile."""
+    clips: Mapping[int, Clip]
+    """By the number of the frame that each animates."""
+    described: Sequence[int]
+    """The frames that the file says something of. Any other is like the first."""
+
+
 def read(source: Source, options: Options) -> Sheet:
     """Open a tileset. Frames and clips are named by their tile's id."""
-    atlas, root = Atlas(source, options), parse_xml(source, "tileset")
-    image = root.find("image")
-    frames, numbers = _collection(atlas, root) if image is None else _grid(_page(atlas, image, alone=True), root)
-    clips = [
-        _clip(tile, run, numbers)
-        for tile in root.findall("tile")
-        if (run := tile.find("animation")) is not None and len(run)
-    ]
-    return Sheet.from_frames(frames, lambda: clips, sources=atlas.sources)
+    atlas = Atlas(source, options)
+    parts = read_parts(document(source, "tileset"), atlas, source.path, alone=True)
+    return Sheet.from_frames(parts.frames, parts.clips.values, sources=atlas.sources)
 
 
-def _page(atlas: Atlas, image: Element, alone: bool) -> Pixels:
-    page, key = atlas.page(image.attrib["source"], alone=alone), image.get("trans")
-    return cleared(page, parse_color("#" + key.lstrip("#"))) if key else page
-
-
-def _grid(page: Pixels, root: Element) -> tuple[LazyFrames, Mapping[int, int] | range]:
-    width, height = (whole(int(root.attrib[name]), name, 1) for name in ("tilewidth", "tileheight"))
-    margin, spacing = (whole(int(root.get(name, 0)), name, 0) for name in ("margin", "spacing"))
-    fitting = [
-        (side - margin + spacing) // (tile + spacing) for side, tile in zip(page.shape, (height, width), strict=False)
-    ]
-    columns = max(int(root.get("columns", 0)) or fitting[1], 1)
-    count = max(int(root.get("tilecount", 0)) or fitting[0] * columns, 1)
-    check_count(count, "the tileset")
-
-    def rect(number: int) -> Rect:
-        row, column = divmod(number, columns)
-        return margin + column * (width + spacing), margin + row * (height + spacing), width, height
+def read_parts(tileset: Record, atlas: Atlas, owner: Path | None, alone: bool = False) -> TilesetParts:
+    """The tiles of a tileset, which is written in the file `owner`. `alone` is as for `Atlas.page`."""
+    tiles = _tiles(tileset)
+    ids: Sequence[int]
+    if tileset.text("image", ""):
+        count, picture = _cut(image_of(tileset, atlas, owner, alone), *_layout(tileset))
+        ids, numbers = range(count), {tile: tile for tile in tiles if tile < count}
+    else:
+        pictures = {tile: _part(each, atlas, owner) for tile, each in tiles.items() if each.text("image", "")}
+        ids, picture = list(pictures), list(pictures.values()).__getitem__
+        numbers = {tile: number for number, tile in enumerate(ids)}
+    shared, clips, data = _placement(tileset), {}, {}
+    for tile, number in numbers.items():
+        data[number] = shared | _notes(tiles[tile], picture(number))
+        if clip := _clip(tiles[tile], tile, ids if isinstance(ids, range) else numbers):
+            clips[number] = clip
 
     def frame(number: int) -> Frame:
-        x, y, _, _ = rect(number)
-        return Frame.whole(page[y : y + height, x : x + width], name=str(number))
+        return Frame.whole(picture(number), name=str(ids[number]), data=data.get(number, shared))
 
-    if min(count, columns) > fitting[1] or count > fitting[0] * columns:
-        last = count - 1 if count > fitting[0] * columns else min(count, columns) - 1
-        raise outside(str(last), rect(last), page.shape[1::-1])
-    return LazyFrames(count, frame), range(count)
+    return TilesetParts(LazyFrames(len(ids), frame), ids, clips, list(data))
 
 
-def _collection(atlas: Atlas, root: Element) -> tuple[LazyFrames, Mapping[int, int] | range]:
-    numbers = {}
-    for tile in root.findall("tile"):
-        if (image := tile.find("image")) is not None:
-            page = _page(atlas, image, alone=False)
-            whole_image = {"x": 0, "y": 0, "width": page.shape[1], "height": len(page)}
-            x, y, width, height = (int(tile.get(name, default)) for name, default in whole_image.items())
-            numbers[int(tile.attrib["id"])] = len(atlas.regions)
-            atlas.add(tile.attrib["id"], page, (x, y, width, height))
-    return LazyFrames(len(atlas.regions), atlas.frame), numbers
+def image_of(user: Record, atlas: Atlas, owner: Path | None, alone: bool = False) -> Pixels:
+    """The picture of a tileset, a tile or an image layer, with its transparent colour cleared."""
+    page = atlas.page(user.text("image"), alone=alone, owner=owner)
+    if key := color(user, "transparentcolor"):
+        page = page.copy()
+        words_of(page)[words_of(page) == np.array(parse_color(key), np.uint8).view(np.uint32)] = 0
+    return page
 
 
-def _clip(tile: Element, run: Element, numbers: Mapping[int, int] | range) -> Clip:
-    name, ids = tile.attrib["id"], [int(step.attrib["tileid"]) for step in run]
-    if missing := [each for each in ids if each not in numbers]:
-        raise FlipcelError(f"tile {name} shows tile {missing[0]}, which the tileset lacks; save it again from Tiled")
-    flicks = tuple(int(step.attrib["duration"]) * FLICKS // 1000 or DEFAULT_FLICKS for step in run)
-    kind = tile.get("type") or tile.get("class")
-    return Clip(name, [numbers[each] for each in ids], flicks, data={"class": kind} if kind else {})
+def _cut(page: Pixels, width: int, height: int, margin: int, spacing: int) -> tuple[int, Callable[[int], Pixels]]:
+    """How many whole tiles an image holds, and the picture of each. Counts that a file states are often stale."""
+    rows, columns = (
+        (side - margin + spacing) // (tile + spacing) for side, tile in zip(page.shape, (height, width), strict=False)
+    )
+    if min(rows, columns) < 1:
+        raise outside("0", (margin, margin, width, height), page.shape[1::-1])
+    check_count(rows * columns, "the tileset")
+
+    def picture(number: int) -> Pixels:
+        row, column = divmod(number, columns)
+        x, y = margin + column * (width + spacing), margin + row * (height + spacing)
+        return page[y : y + height, x : x + width]
+
+    return rows * columns, picture
+
+
+def _layout(tileset: Record) -> tuple[int, int, int, int]:
+    width, height = tileset.whole("tilewidth", least=1), tileset.whole("tileheight", least=1)
+    return width, height, tileset.whole("margin", 0, least=0), tileset.whole("spacing", 0, least=0)
+
+
+def _tiles(tileset: Record) -> dict[int, Record]:
+    """The tiles that the file describes, by id."""
+    if not isinstance(tileset.fields.get("tiles"), dict) and "tileproperties" not in tileset:
+        listed = tileset.children("tiles", "a tile")
+    else:  # JSON from before Tiled 1.2 has a table by id for each kind of fact.
+        tiles, values, kinds = (tileset.child(name) for name in ("tiles", "tileproperties", "tilepropertytypes"))
+        listed = []
+        for tile in tiles.fields | values.fields:
+            more = {"id": tile, "properties": values.fields.get(tile), "propertytypes": kinds.fields.get(tile)}
+            listed.append(Record(tiles.child(tile).fields | more, "a tile"))
+    by_id = {tile.whole("id", least=0): tile for tile in listed}
+    for number, record in by_id.items():
+        record.what = f"tile {number}"
+    return by_id
+
+
+def _part(tile: Record, atlas: Atlas, owner: Path | None) -> Pixels:
+    page = image_of(tile, atlas, owner)
+    x, y = tile.whole("x", 0, least=0), tile.whole("y", 0, least=0)
+    width, height = tile.whole("width", page.shape[1], least=1), tile.whole("height", len(page), least=1)
+    if x + width > page.shape[1] or y + height > len(page):
+        raise outside(str(tile.whole("id")), (x, y, width, height), page.shape[1::-1])
+    return page[y : y + height, x : x + width]
+
+
+def _placement(tileset: Record) -> dict[str, Any]:
+    offset = [tileset.child("tileoffset").whole(axis, 0) for axis in "xy"]
+    fit = "contain" if tileset.text("fillmode", "") == "preserve-aspect-fit" else "stretch"
+    fits = tileset.text("tilerendersize", "") == "grid"
+    return ({"offset": offset} if any(offset) else {}) | ({"fit": fit} if fits else {})
+
+
+def _notes(tile: Record, picture: Pixels) -> dict[str, Any]:
+    shapes = []
+    for each in tile.child("objectgroup").children("objects", f"a shape of {tile.what}"):
+        kind, corners = outline(each)
+        corners = placed(corners, (each.number("x", 0), each.number("y", 0)), each.number("rotation", 0))
+        points = [[x / picture.shape[1], y / len(picture)] for x, y in corners]
+        shapes.append({"kind": kind, "class": class_of(each), "properties": properties(each), "points": points})
+    notes = {"class": class_of(tile), "properties": properties(tile), "shapes": shapes}
+    return {name: value for name, value in notes.items() if value}
+
+
+def _clip(tile: Record, name: int, numbers: Mapping[int, int] | range) -> Clip | None:
+    """Tiled keeps the steps that show a tile which has since been deleted. They are left out."""
+    steps = [step for step in tile.children("animation", f"a frame of {tile.what}") if step.whole("tileid") in numbers]
+    if not steps:
+        return None
+    flicks = tuple(step.whole("duration", 0, least=0) * FLICKS // 1000 or DEFAULT_FLICKS for step in steps)
+    frames = [numbers[step.whole("tileid")] for step in steps]
+    return Clip(str(name), frames, flicks, data={"class": kind} if (kind := class_of(tile)) else {})

@@ -1,0 +1,134 @@
+"""LDtk's projects: the choice of a level, its layers and its entities."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from flipcel.arguments import whole
+from flipcel.errors import FlipcelError, check_size, naming, unknown
+from flipcel.files import read_bytes
+from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.records import Record
+from flipcel.formats.common.source import Source
+from flipcel.maps.grids import Grid
+from flipcel.maps.ldtk_tiles import Project, tile_layer
+from flipcel.maps.model import ImageLayer, Layer, Map, ObjectData, ObjectLayer, check_cells
+from flipcel.pixels.color import parse_color
+
+
+def read(root: Record, path: Path, wanted: str | int | None) -> Map:
+    """One level of a parsed project."""
+    levels, project = _levels(root), Project(root, path)
+    level = levels[name := _chosen(list(levels), wanted)]
+    with naming(f"level {name!r}"):
+        if "layerInstances" not in level and "externalRelPath" in level:
+            file = find_companion(level.text("externalRelPath"), path)
+            with naming(file):
+                level = Record.from_json(Source(read_bytes(file), file).text, "the level")
+        width, height = level.whole("pxWid", least=1), level.whole("pxHei", least=1)
+        layers, instances = _background(level, project), level.children("layerInstances", "a layer")
+        grids = sum(each.text("__type") != "Entities" for each in instances)
+        for instance in reversed(instances):
+            with naming(f"layer {instance.text('__identifier')!r:.60}"):
+                if instance.text("__type") != "Entities":
+                    check_cells(instance.whole("__cWid", least=1), instance.whole("__cHei", least=1), grids)
+                layers.append(_layer(instance, project))
+        size = root.whole("defaultGridSize", 16, least=1)
+        return Map(
+            name=level.text("identifier"),
+            grid=Grid(size, size),
+            bounds=(0, 0, width, height),
+            layers=layers,
+            background=parse_color(level.text("__bgColor", root.text("bgColor", "black"))),
+            parallax_origin=(width / 2, height / 2),
+            properties=_fields(level),
+            levels=list(levels),
+            world_position=(level.number("worldX", 0), level.number("worldY", 0)),
+            sources=_sources(root, list(levels.values()), path),
+        )
+
+
+def _levels(root: Record) -> dict[str, Record]:
+    """Each level by its name. Where worlds share a name, all but the first are "World/Level"."""
+    levels: dict[str, Record] = {}
+    for world in (root, *root.children("worlds", "a world")):
+        for level in world.children("levels", "a level"):
+            name = level.text("identifier")
+            levels[f"{world.text('identifier', '')}/{name}" if name in levels else name] = level
+    return levels
+
+
+def _chosen(names: list[str], wanted: str | int | None) -> str:
+    if isinstance(wanted, str):
+        if wanted not in names:
+            raise unknown("level", wanted, names)
+        return wanted
+    number = 0 if wanted is None else whole(wanted, "level", 0)
+    if number >= len(names):
+        raise FlipcelError(f"no level {number}: the project has {len(names)}, counted from 0")
+    return names[number]
+
+
+def _sources(root: Record, levels: list[Record], path: Path) -> tuple[Path, ...]:
+    """A game may open the other levels later, so their files count too."""
+    names = [each.text("relPath", "") for each in root.child("defs").children("tilesets", "a tileset")]
+    names += [level.text(field, "") for level in levels for field in ("externalRelPath", "bgRelPath")]
+    found = [path]
+    for name in filter(None, dict.fromkeys(names)):
+        with suppress(FlipcelError):
+            found.append(find_companion(name, path))
+    return tuple(dict.fromkeys(found))
+
+
+def _background(level: Record, project: Project) -> list[Layer]:
+    if not level.text("bgRelPath", "") or "__bgPos" not in level:
+        return []
+    image, place = project.image(level.text("bgRelPath")), level.child("__bgPos")
+    if level.text("bgPos", "") == "Repeat":
+        size = level.whole("pxWid"), level.whole("pxHei")
+        check_size(*size, "the repeating background")
+        pivot = level.number("bgPivotX", 0), level.number("bgPivotY", 0)
+        xs, ys = (
+            (np.arange(side) - round(at * (side - tile))) % tile
+            for side, tile, at in zip(size, image.shape[1::-1], pivot, strict=True)
+        )
+        return [ImageLayer(name="background", image=image[ys[:, None], xs])]
+    crop = Record(dict(zip("xywh", place.values("cropRect"), strict=False)), "the background's crop")
+    x, y, width, height = (max(round(crop.number(name)), 0) for name in "xywh")
+    if not (image := image[y : y + height, x : x + width]).size:
+        return []
+    return [ImageLayer(name="background", image=image, offset=place.pair("topLeftPx"), scale=place.pair("scale"))]
+
+
+def _layer(instance: Record, project: Project) -> Layer:
+    definition = project.layers.get(instance.whole("layerDefUid", -1), Record({}, "the layer's definition"))
+    layer = Layer(
+        name=instance.text("__identifier"),
+        visible=instance.flag("visible", True),
+        alpha=min(max(instance.number("__opacity", 1), 0), 1),
+        offset=(instance.number("__pxTotalOffsetX", 0), instance.number("__pxTotalOffsetY", 0)),
+        parallax=(1 - definition.number("parallaxFactorX", 0), 1 - definition.number("parallaxFactorY", 0)),
+    )
+    if instance.text("__type") == "Entities":
+        return ObjectLayer(**vars(layer), objects=list(map(_entity, instance.children("entityInstances", "an entity"))))
+    size = instance.whole("__gridSize", least=1)
+    check_size(size, size, "a cell")
+    return tile_layer(instance, definition, layer, Grid(size, size), project)
+
+
+def _entity(entity: Record) -> ObjectData:
+    (x, y), (across, down) = entity.pair("px"), entity.pair("__pivot", (0, 0))
+    width, height, name = entity.number("width", 0), entity.number("height", 0), entity.text("__identifier")
+    x, y = x - across * width, y - down * height
+    outline = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+    return ObjectData(
+        id=entity.text("iid", ""), name=name, type=name, shape="rectangle", outline=outline, properties=_fields(entity)
+    )
+
+
+def _fields(owner: Record) -> dict[str, Any]:
+    return {
+        each.text("__identifier"): each.fields.get("__value") for each in owner.children("fieldInstances", "a field")
+    }

@@ -1,0 +1,174 @@
+"""LDtk's tilesets, and its layers of tiles and of values."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipcel.errors import FlipcelError, check_count, check_size, naming
+from flipcel.files import read_bytes
+from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.records import Record
+from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.source import Options, Source
+from flipcel.formats.editors.tiled import TilesetParts
+from flipcel.formats.loading import read, reader_for
+from flipcel.maps.grids import Grid
+from flipcel.maps.model import LOOSE, LOOSE_TILE, Layer, TileLayer, number_type
+from flipcel.maps.tiled_cells import whole_numbers
+from flipcel.maps.tileset import HORIZONTAL, VERTICAL, Tileset
+from flipcel.pixels import Pixels
+from flipcel.pixels.color import parse_color
+from flipcel.sheet import Frame
+from flipcel.sheet.frame import LazyFrames
+
+_FLIPS = np.array([0, HORIZONTAL, VERTICAL, HORIZONTAL | VERTICAL])
+
+
+class Project:
+    """A project's definitions. Images are read when a level uses them."""
+
+    def __init__(self, root: Record, path: Path) -> None:
+        self.layers = {each.whole("uid"): each for each in root.child("defs").children("layers", "a layer")}
+        self.tilesets = {each.whole("uid"): each for each in root.child("defs").children("tilesets", "a tileset")}
+        self._path = path
+        self._atlas = Atlas(Source(b"", path), Options())
+
+    def image(self, name: str) -> Pixels:
+        """A picture, or the first frame of an Aseprite file."""
+        path = find_companion(name, self._path)
+        with naming(path):
+            source = Source(read_bytes(path), path)
+            return read(source, Options())[0].pixels if reader_for(source) == "aseprite" else self._atlas.image(path)
+
+    def tiles(self, tileset: Record) -> tuple[TilesetParts, int]:
+        """A tileset's frames, and how many are in a row. Unlike Tiled, LDtk counts tiles that the image cuts short."""
+        if "relPath" not in tileset:
+            raise FlipcelError(
+                f"tileset {tileset.text('identifier', '')!r} has no image file, as with LDtk's built-in icons; "
+                "give it an image"
+            )
+        page, (size, padding, spacing) = self.image(tileset.text("relPath")), _layout(tileset)
+        check_size(size, size, "a tile")
+        rows, columns = (max(-((2 * padding - side) // (size + spacing)), 1) for side in page.shape[:2])
+        check_count(count := rows * columns, "the tileset")
+        notes = _tile_properties(tileset)
+        described = [number for number in notes if 0 <= number < count]
+
+        def frame(number: int) -> Frame:
+            y, x = (padding + each * (size + spacing) for each in divmod(number, columns))
+            data = {"properties": notes[number]} if number in notes else {}
+            return Frame(
+                page[y : y + size, x : x + size], (0, 0), (size, size), (size / 2,) * 2, str(number), data=data
+            )
+
+        return TilesetParts(LazyFrames(count, frame), range(count), {}, described), columns
+
+
+def _layout(tileset: Record) -> tuple[int, int, int]:
+    return tileset.whole("tileGridSize", least=1), tileset.whole("padding", 0, 0), tileset.whole("spacing", 0, 0)
+
+
+def _tile_properties(tileset: Record) -> dict[int, dict[str, Any]]:
+    """Each enum value that a tile is tagged with is True, and its custom text is under "data"."""
+    notes: dict[int, dict[str, Any]] = {}
+    for tag in tileset.children("enumTags", "a tag"):
+        for number in whole_numbers(tag, "tileIds").tolist():
+            notes.setdefault(number, {})[tag.text("enumValueId")] = True
+    for entry in tileset.children("customData", "a tile's data"):
+        notes.setdefault(entry.whole("tileId"), {})["data"] = entry.text("data", "")
+    return notes
+
+
+def tile_layer(instance: Record, definition: Record, layer: Layer, grid: Grid, project: Project) -> TileLayer:
+    """A layer of tiles or an IntGrid. An IntGrid's sheet has a coloured square for each value, and then its art."""
+    shape = instance.whole("__cHei"), instance.whole("__cWid")
+    listed = instance.children("gridTiles", "a tile") + instance.children("autoLayerTiles", "a tile")
+    values = _values(instance, shape) if instance.text("__type") == "IntGrid" else None
+    parts = [] if values is None else [_squares(definition, int(values.max()), grid)]
+    first, loose = sum(len(each.frames) for each in parts), np.zeros(0, LOOSE_TILE)
+    declared = project.tilesets.get(instance.whole("__tilesetDefUid", -1))
+    if listed and declared is None:
+        raise FlipcelError("it has tiles, but its tileset is missing from the project; choose one in LDtk")
+    if declared and (listed or (values is None and "relPath" in declared)):
+        art, columns = project.tiles(declared)
+        parts.append(art)
+        loose = _loose(listed, declared, definition, grid, shape, columns, len(art.frames))
+    tileset = Tileset.joined(parts)
+    numbers, flags = np.full(shape, -1, number_type(len(tileset.sheet))), np.zeros(shape, np.uint8)
+    if values is None:
+        numbers.flat[loose["cell"]], flags.flat[loose["cell"]] = loose["number"], loose["flips"]
+    else:
+        numbers[:], loose["number"] = np.where(values > 0, values, -1), loose["number"] + first
+    regular = len(np.unique(loose["cell"])) == len(loose) and not (loose["x"] | loose["y"] | (loose["alpha"] < 1)).any()
+    if (values is None and regular) or not listed:
+        return TileLayer(
+            **vars(layer), grid=grid, tileset=tileset, numbers=numbers, flags=flags if flags.any() else None
+        )
+    return TileLayer(
+        **vars(layer), grid=grid, tileset=tileset, numbers=numbers, flags=flags | np.uint8(LOOSE), loose=loose
+    )
+
+
+def _values(instance: Record, shape: tuple[int, int]) -> NDArray[Any]:
+    """An IntGrid's values, with 0 for empty."""
+    count = shape[0] * shape[1]
+    if "intGridCsv" in instance:
+        values = whole_numbers(instance, "intGridCsv")
+    else:  # Before LDtk 0.8, only the filled cells were listed, and values began at 0.
+        values = np.zeros(count, np.int64)
+        for cell in instance.children("intGrid", "a cell"):
+            if not 0 <= cell.whole("coordId") < count:
+                raise cell.wrong("coordId", "within the layer")
+            values[cell.whole("coordId")] = cell.whole("v") + 1
+    if len(values) != count:
+        raise FlipcelError(
+            f"{shape[1]}x{shape[0]} cells need {count:,} values, but it has {len(values):,}; save it again"
+        )
+    return values.reshape(shape)
+
+
+def _squares(definition: Record, highest: int, grid: Grid) -> TilesetParts:
+    """A frame for each value, in the editor's colour. Its properties hold the value and its name."""
+    listed = definition.children("intGridValues", "an IntGrid value")
+    by_value = {each.whole("value", place + 1): each for place, each in enumerate(listed)}
+    colors = {value: parse_color(each.text("color")) for value, each in by_value.items()}
+    names = {value: each.text("identifier", "") for value, each in by_value.items()}
+    check_count(count := max(highest, *by_value, 0) + 1, "the IntGrid")
+
+    def frame(value: int) -> Frame:
+        square = np.full((grid.height, grid.width, 4), colors.get(value, 0), np.uint8)
+        name = names.get(value)
+        return Frame.whole(square, name=name or None, data={"properties": {name: True} if name else {}})
+
+    return TilesetParts(LazyFrames(count, frame), range(count), {}, [value for value in by_value if value > 0])
+
+
+def _loose(
+    listed: list[Record],
+    tileset: Record,
+    definition: Record,
+    grid: Grid,
+    shape: tuple[int, int],
+    columns: int,
+    count: int,
+) -> NDArray[Any]:
+    """The layer's tiles, each given to the cell that is nearest to it."""
+    size, padding, spacing = _layout(tileset)
+    rows = [(*each.pair("px"), *each.pair("src"), each.whole("f", 0) & 3, each.number("a", 1)) for each in listed]
+    x, y, source_x, source_y, flips, alpha = np.reshape(rows, (-1, 6)).T
+    column = np.clip((x + grid.width / 2) // grid.width, 0, shape[1] - 1)
+    row = np.clip((y + grid.height / 2) // grid.height, 0, shape[0] - 1)
+    across, down = ((each - padding) // (size + spacing) for each in (source_x, source_y))
+    if (lacking := (across < 0) | (across >= columns) | (down < 0) | (down * columns >= count)).any():
+        place = listed[lacking.argmax()].fields["src"]
+        raise FlipcelError(f"it uses the tile at {place}, which is outside its tileset's image; save the project again")
+    loose, spare = np.zeros(len(listed), LOOSE_TILE), grid.width - size
+    loose["cell"], loose["number"] = row * shape[1] + column, down * columns + across
+    loose["flips"], loose["alpha"] = _FLIPS[flips.astype(np.intp)], alpha.clip(0, 1)
+    # A tile of another size than the grid is placed by the layer's pivot, and not by its bottom left.
+    shifts = x - column * grid.width, y - row * grid.height - spare
+    for axis, shift in zip("xy", shifts, strict=True):
+        loose[axis] = np.clip(shift + spare * definition.number(f"tilePivot{axis.upper()}", 0), -1e6, 1e6)
+    return loose

@@ -1,0 +1,55 @@
+"""`load_map`: find the reader for a map by its content."""
+
+import os
+import re
+from pathlib import Path
+
+from flipcel.errors import FlipcelError, naming
+from flipcel.files import PathLike, read_bytes
+from flipcel.formats.common.records import Record
+from flipcel.formats.common.source import Source
+from flipcel.formats.editors.tiled_syntax import document
+from flipcel.maps import ldtk, tiled
+from flipcel.maps.model import Map
+
+_SUFFIXES = (".tmx", ".tmj", ".ldtk", ".ldtkl")
+
+
+def load_map(path: PathLike, *, level: str | int | None = None) -> Map:
+    """Open a Tiled map or an LDtk project. `level` is an LDtk level's name or number; the first by default."""
+    if not isinstance(path, str | os.PathLike) or path == "":
+        raise FlipcelError(f"load_map takes a path, not {path!r:.60}; for a grid in memory use stage.add_tiles")
+    with naming(path):
+        source = Source(read_bytes(Path(path)), file := Path(path).absolute())
+        try:
+            root = _root(source)
+            if "defs" in root:
+                return ldtk.read(root, file, level)
+            if level not in (None, 0, file.stem):
+                raise FlipcelError(f"a Tiled map is one level, so level={level!r} cannot apply; leave it out")
+            return tiled.read(root, file)
+        except RecursionError:
+            raise FlipcelError("its groups or properties are nested too deeply; flatten them") from None
+
+
+def is_map(path: PathLike) -> bool:
+    """Whether a file is meant as a map: by its suffix, or, for plain `.json` and `.xml`, by its content."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".json", ".xml"):
+        return suffix in _SUFFIXES
+    try:
+        _root(Source(read_bytes(Path(path)), None))
+    except (FlipcelError, RecursionError):
+        return False
+    return True
+
+
+def _root(source: Source) -> Record:
+    if (b"\0" in source.data[:4096:2] and b"\0" in source.data[1:4096:2]) or not re.match(r"\s*[{<]", source.text):
+        raise FlipcelError("not a map; give a .tmx or .tmj from Tiled or an .ldtk, and open sprite files with fc.load")
+    root = document(source, "map")
+    if "layerInstances" in root:
+        raise FlipcelError("it is one level of an LDtk project; open the .ldtk file, and name the level with level=")
+    if "defs" not in root and not ("tileheight" in root and ("layers" in root or "orientation" in root)):
+        raise FlipcelError("not a map, since it has no grid or layers; open tilesets and sprite files with fc.load")
+    return root

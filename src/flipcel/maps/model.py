@@ -1,0 +1,155 @@
+"""A map as plain data. Places are in pixels of the editor's picture, whatever the grid."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipcel.errors import MAX_SIDE, FlipcelError
+from flipcel.maps.grids import Grid
+from flipcel.maps.tileset import Tileset
+from flipcel.pixels import Pixels
+from flipcel.pixels.color import Rgba
+from flipcel.sheet.frame import Box, Point
+
+MAX_CELLS = 1 << 27
+"""In all the tile layers of one map."""
+LOOSE = 16
+"""Among a cell's flags: the layer's loose tiles draw this cell."""
+LOOSE_TILE = np.dtype([(name, "i4") for name in ("cell", "number", "flips", "x", "y")] + [("alpha", "f4")])
+"""A tile that a grid cannot hold, since it is stacked, shifted or faded. `cell` counts row by row."""
+
+
+def check_cells(columns: int, rows: int, layers: int = 1) -> None:
+    """Refuse so many cells, before memory is taken for them."""
+    if max(columns, rows) > MAX_SIDE or columns * rows * layers > MAX_CELLS:
+        raise FlipcelError(
+            f"{columns}x{rows} cells{f' in {layers} layers' * (layers > 1)} is over the limit of {MAX_CELLS:,} "
+            f"cells, and {MAX_SIDE:,} a side; split the map"
+        )
+
+
+def number_type(frames: int) -> type[np.signedinteger[Any]]:
+    """The smallest type that serves for a grid of these frames' numbers."""
+    return np.int16 if frames < 1 << 15 else np.int32
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Layer:
+    """What all layers have. The groups around a layer are already worked into it."""
+
+    name: str = ""
+    groups: tuple[str, ...] = ()
+    """The names of those groups, the outermost first."""
+    visible: bool = True
+    alpha: float = 1
+    tint: Rgba = (255, 255, 255, 255)
+    additive: bool = False
+    offset: Point = (0, 0)
+    parallax: Point = (1, 1)
+    properties: Mapping[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}>"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class TileLayer(Layer):
+    """A grid of tiles, or of an IntGrid's values."""
+
+    grid: Grid
+    tileset: Tileset
+    numbers: NDArray[np.signedinteger[Any]]
+    """By row and column; -1 is empty."""
+    flags: NDArray[np.uint8] | None = None
+    """Each cell's flips and LOOSE, if any cell has some."""
+    first: tuple[int, int] = (0, 0)
+    """The grid's column and row for `numbers[0, 0]`."""
+    loose: NDArray[Any] | None = None
+    """Of LOOSE_TILE, back to front, with places from the top left of their cells."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ImageLayer(Layer):
+    """One picture, with its top left at the layer's offset."""
+
+    image: Pixels
+    scale: Point = (1, 1)
+    repeat: tuple[bool, bool] = (False, False)
+
+
+@dataclass(frozen=True)
+class ObjectTile:
+    """The picture of a tile object. It is flipped, scaled, and then turned about its top left, which is at `corner`."""
+
+    tileset: Tileset
+    number: int
+    corner: Point
+    scale: Point
+    flip: tuple[bool, bool]
+    alpha: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectData:
+    """One of Tiled's objects or LDtk's entities."""
+
+    id: int | str
+    name: str
+    type: str
+    shape: str
+    """`rectangle`, `ellipse`, `point`, `polygon`, `polyline`, `text` or `tile`."""
+    outline: Sequence[Point]
+    """Its corners, from the layer's offset."""
+    properties: Mapping[str, Any]
+    angle: float = 0
+    visible: bool = True
+    text: str = ""
+    tile: ObjectTile | None = None
+    depth: float = 0
+    """Objects draw in order of this."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ObjectLayer(Layer):
+    """Objects, in the file's order."""
+
+    objects: Sequence[ObjectData]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Map:
+    """A Tiled map, or one level of an LDtk project. It never changes, so it can be added to stages many times."""
+
+    name: str
+    grid: Grid
+    bounds: Box
+    """The map's own (x, y, w, h)."""
+    layers: Sequence[Layer]
+    """From back to front."""
+    background: Rgba | None = None
+    parallax_origin: Point = (0, 0)
+    """Parallax moves no layer while this point is in the middle of the view."""
+    properties: Mapping[str, Any] = field(default_factory=dict)
+    levels: Sequence[str] = ()
+    """The names of all the levels in an LDtk project."""
+    world_position: Point = (0, 0)
+    """Where LDtk's world has this level."""
+    sources: tuple[Path, ...] = ()
+    """Every file that it needs. For an LDtk project, those of the other levels too."""
+
+    @property
+    def extent(self) -> Box:
+        """`bounds`, grown so that no layer's offset moves it out of the picture."""
+        x, y, width, height = self.bounds
+        xs, ys = zip((0, 0), *(layer.offset for layer in self.layers), strict=True)
+        left, top = math.floor(min(xs)), math.floor(min(ys))
+        return x + left, y + top, width - left + math.ceil(max(xs)), height - top + math.ceil(max(ys))
+
+    def __repr__(self) -> str:
+        names = [each.name for each in self.layers]
+        return f"<Map {self.name!r}: {self.bounds[2]:g}x{self.bounds[3]:g} px, layers {names}>"

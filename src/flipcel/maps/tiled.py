@@ -1,0 +1,169 @@
+"""Tiled's maps, `.tmx` and `.tmj`: the grid and the layers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipcel.errors import check_size, naming
+from flipcel.formats.common.records import Record
+from flipcel.formats.editors.tiled import image_of
+from flipcel.formats.editors.tiled_syntax import color, properties
+from flipcel.maps.grids import Grid, HexagonalGrid, IsometricGrid, Span, StaggeredGrid
+from flipcel.maps.model import ImageLayer, Layer, Map, ObjectLayer, TileLayer, check_cells, number_type
+from flipcel.maps.tiled_cells import decode
+from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, Library
+from flipcel.pixels.color import parse_color
+
+_CHUNK = 16
+"""Tiled frames an infinite map by squares of this many cells."""
+_Block = tuple[int, int, NDArray[np.uint32]]
+"""The column and row of a rectangle of cells, and their global ids."""
+
+
+def read(root: Record, path: Path) -> Map:
+    """The map in a parsed file."""
+    grid, library, leaves = _grid(root), Library(root, path), list(_leaves(root, Layer()))
+    tile_layers = [record for record, _ in leaves if record.text("type") == "tilelayer"]
+    span, chunks = (0, 0, root.whole("width", 0, least=0), root.whole("height", 0, least=0)), {}
+    if root.flag("infinite") or any("chunks" in each for each in tile_layers):
+        chunks = _chunks(tile_layers)
+        span = _span_of([block for blocks in chunks.values() for block in blocks])
+    check_cells(span[2] - span[0], span[3] - span[1], max(len(tile_layers), 1))
+    layers: list[Layer] = []
+    for record, layer in leaves:
+        with naming(record.what):
+            if record in tile_layers:
+                own = span if chunks else _own_span(record, span, len(tile_layers))
+                blocks = (
+                    chunks[record] if chunks else [(*own[:2], decode(record, record, own[2] - own[0], own[3] - own[1]))]
+                )
+                layers.append(
+                    TileLayer(**vars(layer), grid=grid, tileset=library.tileset, **_cells(blocks, own, library))
+                )
+            elif record.text("type") == "objectgroup":
+                layers.append(_object_layer(record, layer, grid, library))
+            elif record.text("image", ""):
+                image, repeat = image_of(record, library.atlas, path), (record.flag("repeatx"), record.flag("repeaty"))
+                layers.append(ImageLayer(**vars(layer), image=image, repeat=repeat))
+    background = color(root, "backgroundcolor")
+    library.tileset.sheet.sources = sources = tuple(dict.fromkeys(library.atlas.sources))
+    return Map(
+        name=path.stem,
+        grid=grid,
+        bounds=grid.bounds(span),
+        layers=layers,
+        background=parse_color(background) if background else None,
+        parallax_origin=(root.number("parallaxoriginx", 0), root.number("parallaxoriginy", 0)),
+        properties=properties(root),
+        sources=sources,
+    )
+
+
+def _grid(root: Record) -> Grid:
+    width, height = root.whole("tilewidth", least=1), root.whole("tileheight", least=1)
+    check_size(width, height, "a cell")
+    orientation = root.choice("orientation", "orthogonal", "isometric", "staggered", "hexagonal")
+    if orientation == "orthogonal":
+        return Grid(width, height, root.choice("renderorder", "right-down", "right-up", "left-down", "left-up"))
+    if orientation == "isometric":
+        return IsometricGrid(width, height, rows=root.whole("height", 0, least=0))
+    hexagonal = orientation == "hexagonal"
+    return (HexagonalGrid if hexagonal else StaggeredGrid)(
+        max(width & ~1, 2),
+        max(height & ~1, 2),
+        side=root.whole("hexsidelength", 0, least=0) if hexagonal else 0,
+        shifts_columns=root.choice("staggeraxis", "y", "x") == "x",
+        shifts_even=root.choice("staggerindex", "odd", "even") == "even",
+    )
+
+
+def _leaves(group: Record, outer: Layer) -> Iterator[tuple[Record, Layer]]:
+    """Each layer that is not a group, with what all layers have."""
+    for record in group.children("layers", "a layer"):
+        record.what = f"layer {record.text('name', '')!r:.60}"
+        kind = record.text("type")
+        # Before Tiled 0.15, an image layer kept its offset as its place.
+        x, y = (record.number(f"offset{axis}", record.number(axis, 0) * (kind == "imagelayer")) for axis in "xy")
+        tint = parse_color(color(record, "tintcolor") or "white")
+        red, green, blue, alpha = (round(a * b / 255) for a, b in zip(outer.tint, tint, strict=True))
+        layer = Layer(
+            name=record.text("name", ""),
+            groups=outer.groups,
+            visible=outer.visible and record.flag("visible", True),
+            alpha=outer.alpha * min(max(record.number("opacity", 1), 0), 1),
+            tint=(red, green, blue, alpha),
+            additive=record.text("mode", "") == "add",
+            offset=(outer.offset[0] + x, outer.offset[1] + y),
+            parallax=(
+                outer.parallax[0] * record.number("parallaxx", 1),
+                outer.parallax[1] * record.number("parallaxy", 1),
+            ),
+            properties={**outer.properties, **properties(record)},
+        )
+        if kind == "group":
+            yield from _leaves(record, replace(layer, groups=(*outer.groups, layer.name)))
+        else:
+            yield record, layer
+
+
+def _own_span(layer: Record, span: Span, layers: int) -> Span:
+    """In old maps, a layer may differ from the map in size and place."""
+    column, row = layer.whole("x", 0), layer.whole("y", 0)
+    columns, rows = layer.whole("width", span[2], least=0), layer.whole("height", span[3], least=0)
+    check_cells(columns, rows, layers)
+    return column, row, column + columns, row + rows
+
+
+def _chunks(layers: list[Record]) -> dict[Record, list[_Block]]:
+    """The blocks of each layer of an infinite map."""
+    found: dict[Record, list[_Block]] = {layer: [] for layer in layers}
+    cells = 0
+    for layer in layers:
+        whole = layer.fields.get("data") and str(layer.fields["data"]).strip()
+        for chunk in layer.children("chunks", "a chunk") or ([layer] if whole else []):
+            columns, rows = chunk.whole("width", least=0), chunk.whole("height", least=0)
+            cells += columns * rows
+            with naming(layer.what):
+                check_cells(columns, rows)
+                check_cells(1 << 14, cells >> 14)
+                found[layer].append((chunk.whole("x", 0), chunk.whole("y", 0), decode(chunk, layer, columns, rows)))
+    return found
+
+
+def _span_of(blocks: list[_Block]) -> Span:
+    """The squares that hold any tile."""
+    xs, ys = [], []
+    for column, row, gids in blocks:
+        if len(rows := np.flatnonzero(gids.any(axis=1))):
+            xs += (column + np.flatnonzero(gids.any(axis=0))[[0, -1]]).tolist()
+            ys += (row + rows[[0, -1]]).tolist()
+    if not xs:
+        return 0, 0, 1, 1
+    return min(xs) & -_CHUNK, min(ys) & -_CHUNK, (max(xs) & -_CHUNK) + _CHUNK, (max(ys) & -_CHUNK) + _CHUNK
+
+
+def _cells(blocks: list[_Block], span: Span, library: Library) -> dict[str, Any]:
+    """The fields of a TileLayer that hold the part of these blocks within `span`."""
+    left, top, right, bottom = span
+    numbers, flags = np.full((bottom - top, right - left), -1, number_type(len(library.tileset.sheet))), None
+    for column, row, gids in blocks:
+        gids = gids[max(top - row, 0) : max(bottom - row, 0), max(left - column, 0) : max(right - column, 0)]
+        x, y = max(column - left, 0), max(row - top, 0)
+        part = np.s_[y : y + len(gids), x : x + gids.shape[1]]
+        if gids.max(initial=0) > GID_MASK:
+            flags = np.zeros(numbers.shape, np.uint8) if flags is None else flags
+            flags[part], gids = gids >> FLIPS_SHIFT, gids & np.uint32(GID_MASK)
+        if gids.size:
+            numbers[part] = library.numbers(gids)
+    return {"numbers": numbers, "flags": flags, "first": (left, top)}
+
+
+def _object_layer(record: Record, layer: Layer, grid: Grid, library: Library) -> ObjectLayer:
+    objects = [library.object(each, grid) for each in record.children("objects", "an object")]
+    if record.text("draworder", "") == "index":
+        objects = [replace(each, depth=0) for each in objects]
+    return ObjectLayer(**vars(layer), objects=objects)
