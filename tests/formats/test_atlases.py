@@ -149,8 +149,8 @@ def test_faults_in_json_are_named(tmp_path):
         load_json(tmp_path, animations={"go": ["gone"]})
     with pytest.raises(fc.FlipcelError, match=r"frame 'x' .*has no 'w'"):
         load_json(tmp_path, {"x": {"frame": {"x": 0, "y": 0}}})
-    with pytest.raises(fc.FlipcelError, match="polygon"):
-        load_json(tmp_path, {"x": {**json_frames()["walk_1"], "triangles": [[0, 1, 2]]}})
+    with pytest.raises(fc.FlipcelError, match=r"frame 'x' .*frame.w is 'a', not a number"):
+        load_json(tmp_path, {"x": {"frame": {"x": 0, "y": 0, "w": "a", "h": 1}}})
     with pytest.raises(fc.FlipcelError, match="from frame 0 to 2, but there are 2"):
         load_json(tmp_path, meta={"frameTags": [{"name": "a", "from": 0, "to": 2}]})
     for text in '{"name": "a package"}', '// notes\n{"frames": {}}', '{"frames":' + "[" * 100_000:
@@ -224,11 +224,12 @@ def test_tiled_grid(tmp_path):
 
 
 def test_a_million_frames_and_no_more(tmp_path):
+    path = write(tmp_path, b'<tileset tilewidth="1" tileheight="1"><image source="p.png"/></tileset>')
+    write(tmp_path, encode_png(np.zeros((1024, 1024, 4), np.uint8)), "p.png")
+    assert len(fc.load(path)) == 1 << 20
     write(tmp_path, encode_png(np.zeros((1025, 1024, 4), np.uint8)), "p.png")
-    text = '<tileset tilewidth="1" tileheight="1" tilecount="{}"><image source="p.png"/></tileset>'
-    assert len(fc.load(write(tmp_path, text.format(1 << 20).encode()))) == 1 << 20
     with pytest.raises(fc.FlipcelError, match="limit"):
-        fc.load(write(tmp_path, text.format((1 << 20) + 1).encode()))
+        fc.load(path)
 
 
 def test_tiled_collection_with_gaps_in_its_ids(tmp_path):

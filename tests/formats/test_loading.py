@@ -70,7 +70,7 @@ def test_the_size_limit_is_ours_not_pillows(monkeypatch):
     assert decode(png(65_536, 1, 8, 0, png_chunk(b"IDAT", zlib.compress(bytes(65_537))))).shape == (1, 65_536, 4)
 
 
-@pytest.mark.parametrize("content", [b"", b"hello", b"\xff\x00\xfe", b"%!PS-Adobe-3.0 EPSF-3.0\n", b"<svg/>", b"[]"])
+@pytest.mark.parametrize("content", [b"", b"hello", b"\xff\x00\xfe", b"%!PS-Adobe-3.0 EPSF-3.0\n", b"<a/>", b"[]"])
 def test_an_unknown_file(tmp_path, content):
     with pytest.raises(fc.FlipcelError, match=r"odd\.png: .*an image"):
         fc.load(write(tmp_path, content, "odd.png"))

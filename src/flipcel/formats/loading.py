@@ -8,25 +8,16 @@ from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
-from flipcel.formats.common.source import Options, Source, parsing
-from flipcel.formats.images.containers import is_animated
+from flipcel.formats import readers
+from flipcel.formats.common.kinds import kind_of
+from flipcel.formats.common.source import Options, Source
 from flipcel.pixels import Rect
-from flipcel.pixels.codec import image_format
 from flipcel.pixels.color import Color
 from flipcel.pixels.grid import Gap
 from flipcel.sheet import Sheet, reshaping
 from flipcel.sheet.frame import LazyFrames, Point
 
-_TEXT_FORMATS = {
-    "recipe": r'\A\s*\{\s*("flipcel_studio"|"art"\s*:\s*")',
-    "texturepacker": r'\A(\s*\{|\s*/[/*](?s:.*)"frames")',
-    "godot": r"\A\s*\[gd_(resource|scene)",
-    "starling": r"<TextureAtlas\b",
-    "cocos": r"<plist\b",
-    "tiled": r"<tileset\b",
-    "libgdx": r"\n[ \t]*(xy|bounds) *:",
-}
-_FOLDERS = {"recipe": "", "aseprite": "editors.", "tiled": "editors.", "animated": "images.", "still": "images."}
+reader_for = kind_of
 
 
 def load(
@@ -61,28 +52,10 @@ def load(
 
 def read(source: Source, options: Options) -> Sheet:
     """The sheet in a file's content."""
-    name = reader_for(source)
-    if options.layers is not None and name != "aseprite":
-        raise FlipcelError(f"layers={options.layers!r} needs an .aseprite file, and this is not one; leave it out")
-    reader = import_module(f"flipcel.formats.{_FOLDERS.get(name, 'atlases.')}{name}")
-    with parsing("the file"):
-        sheet: Sheet = reader.read(source, options)
-    return sheet
-
-
-def reader_for(source: Source) -> str:
-    """The name of the module that reads this content."""
-    if source.data[4:6] == b"\xe0\xa5":
-        return "aseprite"
-    if kind := image_format(source.data):
-        return "animated" if is_animated(source.data, kind) else "still"
-    if source.data.startswith(b"bplist"):
-        return "cocos"
-    for name, pattern in _TEXT_FORMATS.items():
-        if re.search(pattern, source.text):
-            return name
-    cause = "not an image, an atlas or an Aseprite file" if source.data else "it is empty, not an image or an atlas"
-    raise FlipcelError(f"{cause}; export the art as PNG, or as an atlas in JSON, XML, .atlas, .plist, .tres or .tsx")
+    if kind_of(source) == "recipe":
+        sheet: Sheet = import_module("flipcel.formats.recipe").read(source, options)
+        return sheet
+    return readers.read(source, options)
 
 
 def pivoted(sheet: Sheet, pivot: Point | None, pivot_px: Point | None) -> Sheet:

@@ -2,26 +2,46 @@
 
 import plistlib
 from typing import Any
-from xml.parsers.expat import ExpatError
 
 from flipcel.errors import FlipcelError, check_count
-from flipcel.formats.common.regions import POLYGONS, Atlas
+from flipcel.formats.atlases import cocos_animations
+from flipcel.formats.common.regions import Atlas
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.formats.common.xml_text import plain_xml
 from flipcel.pixels import Pixels
 from flipcel.sheet import Sheet
 
+_TEXTS = "frame offset sourceSize sourceColorRect anchor triangles verticesUV"
+_FRAME_SHAPE = {
+    **dict.fromkeys(f"{_TEXTS} textureRect spriteOffset spriteSize spriteSourceSize".split(), str),
+    **dict.fromkeys(["x", "y", "width", "height", "offsetX", "offsetY", "originalWidth", "originalHeight"], float),
+    "aliases": [str],
+}
+_META_SHAPE = {"realTextureFileName": str, "textureFileName": str, "size": str}
+
 
 def read(source: Source, options: Options) -> Sheet:
-    """Open a `.plist` of sprite frames. Each alias is a frame too."""
-    atlas, plist = Atlas(source, options), _parsed(source)
+    """Open a `.plist` of sprite frames, or one of animations with the frames that it names."""
+    plist = _parsed(source)
+    if isinstance(plist, dict) and "animations" in plist and "frames" not in plist:
+        return cocos_animations.read(source, plist, lambda file: _atlas(file, _parsed(file), options))
+    return _atlas(source, plist, options)
+
+
+def _atlas(source: Source, plist: Any, options: Options) -> Sheet:
+    """Each alias is a frame too."""
+    atlas = Atlas(source, options)
     if not isinstance(plist, dict) or not isinstance(plist.get("frames"), dict):
+        if isinstance(plist, dict) and "maxParticles" in plist:
+            raise FlipcelError("this is a Cocos particle system, not an atlas; open its texture, for add_emitter")
         raise FlipcelError("this property list has no 'frames', so it is not an atlas; export one for Cocos2d")
     meta = plist.get("metadata", {})
-    image = meta.get("realTextureFileName") or meta.get("textureFileName") or ""
-    page = atlas.page(image, alone=True, premultiplied=meta.get("premultiplyAlpha") is True)
-    name = ""
-    with parsing(lambda: f"frame {name!r}"):
+    with parsing("its metadata", meta, _META_SHAPE):
+        image = meta.get("realTextureFileName") or meta.get("textureFileName") or ""
+        width, height = _numbers(meta, "size") if meta.get("size") else (0, 0)
+        page = atlas.page(image, alone=True, premultiplied=meta.get("premultiplyAlpha") is True, size=(width, height))
+    name, entry = "", None
+    with parsing(lambda: f"frame {name!r}", lambda: entry, _FRAME_SHAPE):
         for name, entry in plist["frames"].items():
             aliases = list(map(str.strip, entry.get("aliases", ())))
             check_count(len(atlas.regions) + len(aliases), "the atlas")
@@ -30,21 +50,21 @@ def read(source: Source, options: Options) -> Sheet:
 
 
 def _parsed(source: Source) -> Any:
-    if source.data.startswith(b"bplist"):
-        return plistlib.loads(source.data)
+    binary = source.data.startswith(b"bplist")
+    data = source.data if binary else plain_xml(source).encode()
     try:
-        return plistlib.loads(plain_xml(source).encode(), fmt=plistlib.FMT_XML)
-    except ExpatError as error:
-        raise ValueError(error) from error
+        return plistlib.loads(data, fmt=plistlib.FMT_BINARY if binary else plistlib.FMT_XML)
+    except Exception as error:  # plistlib reports damage with errors of many kinds.
+        raise FlipcelError(f"the property list is cut off or malformed ({error!s:.200}); export it again") from error
 
 
 def _add(atlas: Atlas, page: Pixels, names: list[str], entry: Any) -> None:
-    if "triangles" in entry:
-        raise FlipcelError(f"frame {names[0]!r} {POLYGONS}")
     if "textureRect" in entry:
         x, y, width, height, right, up, across, down = _numbers(
             entry, "textureRect", "spriteOffset", "spriteSourceSize"
         )
+        if "spriteSize" in entry:  # Cocos takes only the corner from the rectangle, which some packers state turned.
+            width, height = _numbers(entry, "spriteSize")
     elif "frame" in entry:
         x, y, width, height, right, up, across, down = _numbers(entry, "frame", "offset", "sourceSize")
     else:
@@ -61,6 +81,8 @@ def _add(atlas: Atlas, page: Pixels, names: list[str], entry: Any) -> None:
     turns = 1 if entry.get("rotated") or entry.get("textureRotated") else 0
     for name in names:
         atlas.add(name, page, (x, y, width, height), turns, (left, top, across, down), pivot)
+        if "triangles" in entry:
+            atlas.add_mesh(list(map(float, entry["verticesUV"].split())), list(map(int, entry["triangles"].split())))
 
 
 def _numbers(entry: Any, *keys: str) -> Any:

@@ -18,7 +18,9 @@ def read(source: Source, options: Options) -> Sheet:
     name, number = "", Numbers()
     with parsing(lambda: f"region {name!r}"):
         for (image, settings), *regions in pages:
-            page = atlas.page(image, alone=len(pages) == 1, premultiplied=settings.get("pma", "").strip() == "true")
+            width, height = (number[side] for side in settings.get("size", "0,0").split(","))
+            premultiplied = settings.get("pma", "").strip() == "true"
+            page = atlas.page(image, alone=len(pages) == 1, premultiplied=premultiplied, size=(width, height))
             for name, fields in regions:
                 _add(atlas, page, name, fields, number)
     return atlas.sheet()
@@ -52,7 +54,11 @@ def _add(atlas: Atlas, page: Pixels, name: str, fields: dict[str, str], number: 
     turn, index = fields.get("rotate", "0").strip(), number[fields.get("index", "-1")]
     if turn not in _TURNS:
         raise FlipcelError(f"region {name!r} has rotate: {turn}; it must be true, false or a multiple of 90")
-    atlas.add(name if index < 0 else f"{name}#{index}", page, rect, _TURNS[turn], trim)
+    pivot = None
+    if "origin" in fields:  # Spine gives it from the bottom left of the untrimmed frame.
+        right, up = fields["origin"].split(",")
+        pivot = number[right], (trim or rect)[3] - number[up]
+    atlas.add(name if index < 0 else f"{name}#{index}", page, rect, _TURNS[turn], trim, pivot)
     if "split" in fields:
         atlas.add_centre(_centre([number[edge] for edge in fields["split"].split(",")], trim or (0, 0), rect[2:]))
 

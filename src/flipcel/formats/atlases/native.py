@@ -7,12 +7,17 @@ from typing import Any, NamedTuple
 from flipcel.arguments import numbers, pair, whole
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.source import parsing
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.clip import parse_marks
 from flipcel.sheet.frame import LazyFrames
 from flipcel.sheet.time import to_flicks
 
 VERSION = 1
+
+_FRAME = {"key": str, "duration": float, "boxes": dict, "data": dict}
+_CLIP = {"frames": list, "flicks": list, "direction": str, "offsets": list, "data": dict}
+_SHAPE = {"frames": [{**_FRAME, "turns": [_FRAME]}], "clips": [_CLIP], "rows": [list], "data": dict}
 
 
 class _Recipe(NamedTuple):
@@ -25,6 +30,12 @@ class _Recipe(NamedTuple):
 
 def restore(atlas: Atlas, record: Any) -> Sheet:
     """The sheet that was saved, from the regions of all its pages."""
+    atlas.check_pages()
+    with parsing("meta.flipcel", record, _SHAPE):
+        return _sheet(atlas, record)
+
+
+def _sheet(atlas: Atlas, record: Any) -> Sheet:
     if whole(record["version"], "meta.flipcel.version", 1) > VERSION:
         raise FlipcelError(
             f"it is in version {record['version']} of flipcel's format, and this release reads up to {VERSION}; "

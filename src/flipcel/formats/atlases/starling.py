@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from flipcel.errors import FlipcelError
-from flipcel.formats.common.regions import POLYGONS, Atlas, Numbers
+from flipcel.formats.common.regions import Atlas, Numbers
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.formats.common.xml_text import parse_xml
 from flipcel.pixels import Pixels
@@ -15,16 +14,23 @@ from flipcel.sheet.frame import Point
 def read(source: Source, options: Options) -> Sheet:
     """Open a `<TextureAtlas>`."""
     atlas, root = Atlas(source, options), parse_xml(source, "TextureAtlas")
-    page = atlas.page(root.get("imagePath", ""), alone=True)
     number, pivots = Numbers(), dict[str, Point]()
+    # Free Texture Packer's plain XML states turned frames' sizes upright, and the page's width for its height.
+    is_free = root.find("sprite") is not None and bool(
+        {"scale", "format"} <= root.attrib.keys() or re.search("(?i)free.tex(ture)?.packer", source.text[:2000])
+    )
+    with parsing("the size of its image"):
+        size = (0, 0) if is_free else (float(root.get("width") or 0), float(root.get("height") or 0))
+    page = atlas.page(root.get("imagePath", ""), alone=True, size=size)
     element = root
     with parsing(lambda: f"frame {element.get('name') or element.get('n')!r}"):
         for element in root.findall("SubTexture"):
             _add_subtexture(atlas, page, element.attrib, number, pivots)
         for element in root.findall("sprite"):
-            if element.find("triangles") is not None:
-                raise FlipcelError(f"frame {element.get('n')!r} {POLYGONS}")
-            _add_sprite(atlas, page, element.attrib, number)
+            _add_sprite(atlas, page, element.attrib, number, is_free)
+            if corners := element.findtext("triangles"):
+                places = element.findtext("verticesUV", "")
+                atlas.add_mesh(list(map(float, places.split())), list(map(int, corners.split())))
     return atlas.sheet(names=_with_counters_apart(atlas))
 
 
@@ -32,21 +38,23 @@ def _add_subtexture(
     atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers, pivots: dict[str, Point]
 ) -> None:
     name, trim = entry["name"], None
-    x, y, width, height = number[entry["x"]], number[entry["y"]], number[entry["width"]], number[entry["height"]]
+    wide, high = ("w", "h") if "w" in entry else ("width", "height")  # Sparrow's first version has the short names.
+    x, y, width, height = number[entry["x"]], number[entry["y"]], number[entry[wide]], number[entry[high]]
     turned = entry.get("rotated") in ("true", "True", "TRUE", "1")
     if "frameWidth" in entry and (across := number[entry["frameWidth"]]) and (down := number[entry["frameHeight"]]):
         trim = -number[entry.get("frameX", "0")], -number[entry.get("frameY", "0")], across, down
     # Adobe Animate gives a pivot on a symbol's first frame only, and Starling carries it on to the rest.
     if "pivotX" in entry:
-        pivots[_symbol(name)] = number[entry["pivotX"]], number[entry["pivotY"]]
+        # Starling takes (0, 0) for no pivot, so flipcel writes a tiny number in its place.
+        pivots[_symbol(name)] = round(number[entry["pivotX"]], 9) + 0.0, round(number[entry["pivotY"]], 9) + 0.0
     rect = (x, y, height, width) if turned else (x, y, width, height)
     atlas.add(name, page, rect, turned, trim, pivots.get(_symbol(name)) if pivots else None)
 
 
-def _add_sprite(atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers) -> None:
+def _add_sprite(atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers, upright: bool) -> None:
     x, y, width, height = [number[entry[key]] for key in "xywh"]
     turned = entry.get("r") == "y"
-    width, height = (height, width) if turned else (width, height)
+    width, height = (height, width) if turned and not upright else (width, height)
     whole = {"oX": 0, "oY": 0, "oW": width, "oH": height}
     left, top, across, down = [number[entry[key]] if key in entry else value for key, value in whole.items()]
     pivot = (number[entry["pX"]] * across, number[entry["pY"]] * down) if "pX" in entry else None

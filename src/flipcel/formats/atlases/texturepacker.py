@@ -1,22 +1,39 @@
 """TexturePacker's JSON hash and array, and the dialects of PixiJS, Phaser and Aseprite."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from flipcel.arguments import numbers, pair
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
-from flipcel.formats.atlases.native import restore
+from flipcel.formats.atlases import aseprite_tags, native
+from flipcel.formats.atlases.aseprite_json import META_SHAPE, read_markup
 from flipcel.formats.common.companions import find_companion
-from flipcel.formats.common.regions import POLYGONS, Atlas
+from flipcel.formats.common.regions import Atlas
 from flipcel.formats.common.source import Options, Source, parsing
-from flipcel.formats.common.tagged import Markup, Notes, Slice, SliceKey, Tag
+from flipcel.formats.common.tagged import Markup
 from flipcel.pixels import Pixels
-from flipcel.sheet import Clip, Sheet
-from flipcel.sheet.frame import Box
+from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.time import DEFAULT_FLICKS, to_flicks
+
+_BOX = dict.fromkeys("xywh", float)
+_FRAME_SHAPE = {
+    **dict.fromkeys(["frame", "spriteSourceSize", "sourceSize", "scale9Borders", "anchor", "pivot"], _BOX),
+    "borders": {str: float},
+    "duration": float,
+    "verticesUV": [[float]],
+    "triangles": [[float]],
+}
+PAGE_SHAPE = {"image": str, "size": dict.fromkeys("wh", (float, str))}
+_FRAMES_SHAPE = {str: dict}, [dict]
+_SHAPE = {
+    "frames": _FRAMES_SHAPE,
+    "textures": [{**PAGE_SHAPE, "frames": _FRAMES_SHAPE}],
+    "animations": {str: [(str, float)]},
+    "meta": {**PAGE_SHAPE, **META_SHAPE, "scale": (str, float), "related_multi_packs": [str]},
+}
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -25,19 +42,35 @@ def read(source: Source, options: Options) -> Sheet:
     packs = _read_packs(atlas, source)
     meta = packs[0].get("meta", {})
     if "flipcel" in meta:
-        return restore(atlas, meta["flipcel"])
-    markup = _markup(meta)
-    clips = _clips(atlas, packs, markup)
-    scale = float(meta.get("scale") or 1)
+        return native.restore(atlas, meta["flipcel"])
+    with parsing("the JSON", packs[0], _SHAPE):
+        markup, scale = read_markup(meta), float(meta.get("scale") or 1)
+    matches = None
+    if (markup.tags or markup.slices) and re.search("aseprite|libresprite", str(meta.get("app")), re.IGNORECASE):
+        matches = aseprite_tags.match(markup, [region[0] for region in atlas.regions])
+
+    def frame(number: int) -> Frame:
+        own, place = matches.origins.get(number, (Markup(), 0)) if matches else (markup, number)
+        return own.marked(atlas.frame(number), place)
+
     data = {**markup.data(), **({"scale": scale} if 0 < scale < 1e9 and scale != 1 else {})}
-    return atlas.sheet(clips, data, lambda number: markup.marked(atlas.frame(number), number))
+    return atlas.sheet(_clips(atlas, packs, markup, matches), data, frame)
+
+
+def page_of(atlas: Atlas, entry: Any, alone: bool, owner: Path | None = None) -> Pixels:
+    """The page that an entry of PAGE_SHAPE describes."""
+    size = entry["size"] if isinstance(entry.get("size"), dict) else {}
+    stated = float(size.get("w") or 0), float(size.get("h") or 0)
+    return atlas.page(entry.get("image") or "", alone=alone, owner=owner, size=stated)
 
 
 def _read_packs(atlas: Atlas, source: Source) -> list[Any]:
     """Packs list each other, so each is read once."""
     packs, seen = [(source.path, _read_pack(atlas, source))], set[Path]()
     for owner, pack in packs:
-        for name in pack.get("meta", {}).get("related_multi_packs") or ():
+        with parsing("the JSON", pack, _SHAPE):
+            related = [name.strip() for name in pack.get("meta", {}).get("related_multi_packs") or ()]
+        for name in related:
             path = find_companion(name, owner)
             seen = seen or {Path(source.path or "").resolve()}
             if path.resolve() not in seen:
@@ -49,27 +82,40 @@ def _read_packs(atlas: Atlas, source: Source) -> list[Any]:
 
 
 def _read_pack(atlas: Atlas, source: Source) -> Any:
-    with parsing("the JSON"):
-        pack = json.loads(source.text)
-    if not isinstance(pack, dict) or not {"frames", "textures"} & pack.keys():
-        raise FlipcelError("this JSON has no 'frames', so it is not an atlas; export as JSON hash or JSON array")
-    textures = pack["textures"] if "textures" in pack else [{**pack.get("meta", {}), "frames": pack["frames"]}]
-    for texture in textures:
-        page = atlas.page(texture.get("image") or "", alone=len(textures) == 1, owner=source.path)
-        frames = texture["frames"]
-        hashed = isinstance(frames, dict)
-        _add_frames(atlas, page, frames.items() if hashed else ((each.get("filename"), each) for each in frames))
+    pack = source.json
+    with parsing("the JSON", pack, _SHAPE):
+        textures = pack["textures"] if "textures" in pack else [{**pack.get("meta", {}), "frames": pack["frames"]}]
+        for texture in textures:
+            page, frames = page_of(atlas, texture, len(textures) == 1, source.path), texture["frames"]
+            if not isinstance(frames, dict):
+                entries: Iterable[tuple[Any, Any]] = [(None, entry) for entry in frames]
+            elif "textures" in pack or source.text.count('"frame"') <= len(frames):
+                entries = frames.items()
+            else:
+                entries = _with_repeated_keys(source.text)
+            _add_frames(atlas, page, entries)
     return pack
 
 
+def _with_repeated_keys(text: str) -> list[tuple[str, Any]]:
+    """The entries of `frames`. Aseprite gives many frames one key if its format for names has no number in it."""
+
+    class Entries(dict[str, Any]):
+        def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+            super().__init__(pairs)
+            self.pairs = pairs
+
+    frames: Entries = json.loads(text, strict=False, object_pairs_hook=Entries)["frames"]
+    return frames.pairs
+
+
 def _add_frames(atlas: Atlas, page: Pixels, entries: Iterable[tuple[Any, Any]]) -> None:
-    name = None
-    with parsing(lambda: f"frame {name!r}"):
-        for name, entry in entries:
+    name = entry = None
+    with parsing(lambda: f"frame {name!r}", lambda: entry, _FRAME_SHAPE):
+        for key, entry in entries:
+            name = entry.get("filename", key)
             rect, inner = entry["frame"], entry.get("spriteSourceSize")
             x, y, width, height = rect["x"], rect["y"], rect["w"], rect["h"]
-            if "triangles" in entry:
-                raise FlipcelError(f"frame {name!r} {POLYGONS}")
             duration = entry.get("duration")
             if duration and inner and width - inner["w"] == height - inner["h"] > 0:
                 padding = (width - inner["w"]) // 2  # Aseprite counts its inner padding as part of the frame.
@@ -86,6 +132,8 @@ def _add_frames(atlas: Atlas, page: Pixels, entries: Iterable[tuple[Any, Any]]) 
                 pivot and (float(pivot["x"]) * trim[2], float(pivot["y"]) * trim[3]),
                 duration and duration / 1000,
             )
+            if "triangles" in entry:
+                atlas.add_mesh(entry["verticesUV"], [corner for each in entry["triangles"] for corner in each])
             if edges := entry.get("borders"):
                 left, top, right, bottom = (edges[side] for side in ("left", "top", "right", "bottom"))
                 atlas.add_centre((left, top, trim[2] - left - right, trim[3] - top - bottom))
@@ -93,46 +141,17 @@ def _add_frames(atlas: Atlas, page: Pixels, entries: Iterable[tuple[Any, Any]]) 
                 atlas.add_centre([entry["scale9Borders"][side] for side in "xywh"])
 
 
-def _clips(atlas: Atlas, packs: list[Any], markup: Markup) -> list[Clip]:
-    animations = {name: run for pack in packs for name, run in (pack.get("animations") or {}).items() if run}
-    if not (animations or markup.tags or markup.slices):
+def _clips(atlas: Atlas, packs: list[Any], markup: Markup, matches: aseprite_tags.Matches | None) -> list[Clip]:
+    if not (markup.tags or markup.slices or any(pack.get("animations") for pack in packs)):
         return []
     flicks = [to_flicks(region[-1]) if region[-1] else DEFAULT_FLICKS for region in atlas.regions]
     by_name = {region[0]: number for number, region in enumerate(atlas.regions)}
-    clips = markup.clips(flicks)
-    for name, run in animations.items():
-        if missing := [each for each in run if each not in by_name]:
-            raise FlipcelError(f"animation {name!r} names a missing frame, {missing[0]!r}; export the atlas again")
-        frames = [by_name[each] for each in run]
-        clips.append(Clip(name, frames, tuple(flicks[number] for number in frames)))
+    clips = markup.clips(flicks, matches.clips if matches else None)
+    with parsing("its list of animations", packs, [_SHAPE]):
+        animations = {name: run for pack in packs for name, run in (pack.get("animations") or {}).items() if run}
+        for name, run in animations.items():
+            if missing := [each for each in run if each not in by_name]:
+                raise FlipcelError(f"animation {name!r} names a missing frame, {missing[0]!r}; export the atlas again")
+            frames = [by_name[each] for each in run]
+            clips.append(Clip(name, frames, tuple(flicks[number] for number in frames)))
     return clips
-
-
-def _markup(meta: Any) -> Markup:
-    markup = Markup()
-    for tag in meta.get("frameTags") or ():
-        direction, repeat = tag.get("direction", "forward"), int(tag.get("repeat") or 0)
-        markup.tags.append(Tag(str(tag["name"]), int(tag["from"]), int(tag["to"]), direction, repeat, _notes(tag)))
-    for each in meta.get("slices") or ():
-        keys = sorted(map(_slice_key, each["keys"]), key=lambda key: key.frame)
-        markup.slices.append(Slice(str(each["name"]), keys, _notes(each)))
-    for layer in meta.get("layers") or ():
-        markup.layers.append((str(layer["name"]), _notes(layer)))
-        for cel in layer.get("cels", ()):
-            markup.cels[int(cel["frame"])][str(layer["name"])] = _notes(cel)
-    return markup
-
-
-def _slice_key(key: Any) -> SliceKey:
-    pivot = pair([key["pivot"][axis] for axis in "xy"], "a slice's pivot") if "pivot" in key else None
-    return SliceKey(int(key["frame"]), _box(key["bounds"]), pivot, _box(key["center"]) if "center" in key else None)
-
-
-def _box(entry: Any) -> Box:
-    x, y, width, height = numbers([entry[side] for side in "xywh"], "a slice's bounds", 4)
-    return x, y, width, height
-
-
-def _notes(owner: Any) -> Notes:
-    names = {"data": "text", "color": "color", "properties": "properties"}
-    return {ours: owner[theirs] for theirs, ours in names.items() if theirs in owner}

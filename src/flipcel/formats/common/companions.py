@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from flipcel.errors import FlipcelError
@@ -12,42 +12,45 @@ _DEEPEST = 32
 
 
 def find_companion(name: str, owner: Path | None, roots: Iterable[Path] = (), by_stem: bool = False) -> Path:
-    """The file that `owner` calls `name`, sought from `roots` and then from the owner's folder.
+    """The file that `owner` calls `name`: the first of its `companions`."""
+    return next(companions(name, owner, roots, by_stem))[0]
 
-    An absolute path is never followed, since it may lead to a network; only its tail is tried. With `by_stem`,
-    a PNG that has the owner's own name serves as a last resort.
+
+def companions(
+    name: str, owner: Path | None, roots: Iterable[Path] = (), by_stem: bool = False
+) -> Iterator[tuple[Path, bool]]:
+    """Each file that `owner` may mean by `name`, likeliest first, and whether it has the whole name. Never none.
+
+    They are sought from `roots` and then from the owner's folder. An absolute path is never followed, since it may
+    lead to a network; only its tail is tried. With `by_stem`, a PNG with the owner's own name is a last resort.
     """
     if owner is None:
         raise FlipcelError(f"it names {name!r}, but a data URL has no folder; load the atlas from a file")
-
-    for place in _places(name, owner, roots):
-        if found := _existing(place):
-            return found
-    stems = dict.fromkeys([owner.stem, owner.name.partition(".")[0]] if by_stem else [])
-    for stem in stems:
-        if found := _existing(owner.with_name(f"{stem}.png")):
-            return found
-    raise FlipcelError(f"it needs {name or owner.stem + '.png'!r}, which is missing; put that file in {owner.parent}")
-
-
-def _places(name: str, owner: Path, roots: Iterable[Path]) -> Iterator[Path]:
     parts = [part for part in re.split(r"[/\\]", name.strip()) if part and not part.endswith(":")][-_DEEPEST:]
-    for root in roots:
-        yield root.joinpath(*parts)
-    for start in range(len(parts)):
-        yield owner.parent.joinpath(*parts[start:])
+    places = [(root, parts) for root in roots] + [(owner.parent, parts[start:]) for start in range(len(parts))]
+    stems = dict.fromkeys([owner.stem, owner.name.partition(".")[0]] if by_stem else [])
+    missing = True
+    for folder, tail in places + [(owner.parent, [f"{stem}.png"]) for stem in stems]:
+        if found := _existing(folder, tail):
+            missing = False
+            yield found, tail == parts
+    if missing:
+        wanted = name or owner.stem + ".png"
+        raise FlipcelError(f"it needs {wanted!r}, which is missing; put that file in {owner.parent}")
 
 
-def _existing(path: Path) -> Path | None:
+def _existing(folder: Path, parts: Sequence[str]) -> Path | None:
     """Windows ignores case and macOS ignores how accents are composed, so their files do not keep to either."""
     try:
-        if path.is_file():
+        if (path := folder.joinpath(*parts)).is_file():
             return path
-        wanted = _folded(path.name)
-        alike = (path.parent / name for name in sorted(os.listdir(path.parent)) if _folded(name) == wanted)  # noqa: PTH208
-        return next(filter(Path.is_file, alike), None)
-    except (OSError, ValueError):
+        for left, part in enumerate(parts, 1 - len(parts)):
+            is_right = Path.is_dir if left else Path.is_file
+            names = [part] if is_right(folder / part) else sorted(os.listdir(folder))  # noqa: PTH208
+            folder = next(filter(is_right, (folder / name for name in names if _folded(name) == _folded(part))))
+    except (OSError, ValueError, StopIteration):
         return None
+    return folder if parts else None
 
 
 def _folded(name: str) -> str:

@@ -9,20 +9,25 @@ import numpy as np
 from flipcel.arguments import numbers
 from flipcel.errors import MAX_PIXELS, FlipcelError, check_size, naming
 from flipcel.files import read_bytes
-from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.companions import companions
 from flipcel.formats.common.numbered import numbered_clips
 from flipcel.formats.common.source import Options, Source
 from flipcel.pixels import Pixels, Rect
-from flipcel.pixels.codec import decode
+from flipcel.pixels.codec import decode, image_format
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.ground import cleared
+from flipcel.pixels.polygon import masked
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import Box, LazyFrames, Point, border_around
 from flipcel.sheet.time import to_flicks
 
 MAX_TOTAL_PIXELS = 4 * MAX_PIXELS
 """In all the pages of one atlas, or all the cels of one Aseprite file."""
-POLYGONS = "is trimmed to a polygon, and so may overlap its neighbours; export with rectangular trim"
+MAX_TRIANGLES = 4096
+"""In the polygon of one frame."""
+
+
+Size = tuple[float, float]
 
 
 class Numbers(dict[str, Any]):
@@ -45,18 +50,39 @@ class Atlas:
         self._key = None if options.key is None else parse_color(options.key)
         self._pages: dict[Path | str, Pixels] = {}
         self._centres: dict[int, Box] = {}
+        self._meshes: dict[int, Any] = {}
+        self._suspects: list[tuple[Path, Pixels, Size]] = []
         self._room = MAX_TOTAL_PIXELS
 
-    def page(self, name: str, *, alone: bool, owner: Path | None = None, premultiplied: bool = False) -> Pixels:
-        """The image of that name. One that is `alone` in its file may have been renamed along with the file."""
-        embedded = name.startswith("data:")
-        return self.image(name if embedded else find_companion(name, owner or self.path, (), alone), premultiplied)
+    def page(
+        self, name: str, *, alone: bool, owner: Path | None = None, premultiplied: bool = False, size: Size = (0, 0)
+    ) -> Pixels:
+        """The image of that name. One that is `alone` in its file may have been renamed along with the file.
+
+        If the file states its `size`, an image that has only a part of the name must have that size.
+        """
+        if name.startswith("data:"):
+            return self.image(name, premultiplied)
+        others: list[tuple[Path, Pixels, bool]] = []
+        for path, has_whole_name in companions(name, owner or self.path, (), alone):
+            page = self.image(path, premultiplied)
+            if not 0 < min(size) <= sum(size) < 1e9 or page.shape[1::-1] == size:
+                self.sources = [each for each in self.sources if each not in (other[0] for other in others)]
+                return page
+            others.append((path, page, has_whole_name))
+        path, page, has_whole_name = others[0]
+        if not has_whole_name:
+            wanted = f"it needs {name!r}, which is missing: " if name else ""
+            raise FlipcelError(f"{wanted}{_other_picture(path, page, size)}; put the right one beside the atlas")
+        # Pages are padded or cropped after packing, and people leave stale sizes in files that they edit.
+        self._suspects.append((path, page, size))
+        return page
 
     def image(self, place: Path | str, premultiplied: bool = False) -> Pixels:
         """The image in a file or a data URL, decoded once."""
         if place not in self._pages:
             with naming(place if isinstance(place, Path) else "its embedded image"):
-                page = decode(read_bytes(place) if isinstance(place, Path) else Source.from_url(place).data)
+                page = _decoded(read_bytes(place) if isinstance(place, Path) else Source.from_url(place).data)
             self._room -= page.size // 4
             if self._room < 0:
                 raise FlipcelError(f"its pages hold over the limit of {MAX_TOTAL_PIXELS:,} pixels; split the atlas")
@@ -106,10 +132,21 @@ class Atlas:
         left, top = self.regions[-1][7:9]
         self._centres[len(self.regions) - 1] = x - min(left, 0), y - min(top, 0), width, height
 
+    def add_mesh(self, places: Sequence[float], corners: Sequence[int]) -> None:
+        """Trim the last region to a polygon. `places` are x, y, x, y, ... on the page, and `corners` number them."""
+        name, _, x, y = self.regions[-1][:4]
+        if len(corners) > 3 * MAX_TRIANGLES:
+            raise FlipcelError(f"frame {name!r} has over the limit of {MAX_TRIANGLES:,} triangles; use fewer")
+        points = np.array(places, float).reshape(-1, 2)
+        if not (abs(points) < 1e9).all():
+            raise ValueError("a corner of its polygon is not on the page")
+        self._meshes[len(self.regions) - 1] = points[np.array(corners, int)].reshape(-1, 3, 2) - (x, y)
+
     def frame(self, number: int) -> Frame:
         """The frame of one region: a view into its page."""
         name, page, x, y, across, down, turns, left, top, width, height, pivot, duration = self.regions[number]
         image = page[y : y + down, x : x + across]
+        image = masked(image, self._meshes[number]) if number in self._meshes else image
         image = np.rot90(image, turns) if turns else image
         pivot_x, pivot_y = pivot or (width / 2, height / 2)
         # Engines draw art that reaches outside its frame, so the frame grows to hold it.
@@ -117,6 +154,14 @@ class Atlas:
         pivot = pivot_x - min(left, 0), pivot_y - min(top, 0)
         border = border_around(self._centres[number], size) if number in self._centres else None
         return Frame(image, (int(max(left, 0)), int(max(top, 0))), size, pivot, name, duration or None, border=border)
+
+    def check_pages(self) -> None:
+        """Refuse a page that has art outside its stated size, unless the regions show that size to be untrue."""
+        for path, page, (width, height) in self._suspects:
+            ends = [(x + w, y + h) for _, own, x, y, w, h, *_ in self.regions if own is page]
+            has_more = page[int(height) :, :, 3].any() or page[:, int(width) :, 3].any()
+            if has_more and all(x <= width and y <= height for x, y in ends):
+                raise FlipcelError(f"{_other_picture(path, page, (width, height))}; export the two together")
 
     def sheet(
         self,
@@ -126,6 +171,7 @@ class Atlas:
         names: Iterable[str] | None = None,
     ) -> Sheet:
         """The sheet. With no `clips`, they are inferred from `names` or the frames' own. `make` replaces `frame`."""
+        self.check_pages()
         frames = LazyFrames(len(self.regions), make or self.frame)
         return Sheet.from_frames(
             frames, lambda: clips or numbered_clips(frames, names), sources=self.sources, data=data
@@ -137,6 +183,18 @@ def outside(name: str | None, rect: Rect, size: Sequence[int]) -> FlipcelError:
     return FlipcelError(
         f"frame {name!r} at {rect} is outside its {size[0]}x{size[1]} image; export the atlas and its image together"
     )
+
+
+def _decoded(data: bytes) -> Pixels:
+    if not image_format(data):
+        from flipcel.formats.common.unreadable import refuse_known
+
+        refuse_known(data)
+    return decode(data)
+
+
+def _other_picture(path: Path, page: Pixels, size: Size) -> str:
+    return f"its image is {size[0]:g}x{size[1]:g}, but {path} is {page.shape[1]}x{len(page)}, and so is another picture"
 
 
 def _rounded(rect: Rect) -> Rect:

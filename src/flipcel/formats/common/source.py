@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from flipcel.errors import FlipcelError
+from flipcel.formats.common.shapes import misfit
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
 from flipcel.pixels.grid import Gap
@@ -47,6 +49,14 @@ class Source:
                 "save a picture as PNG, and an atlas as UTF-8"
             ) from error
 
+    @cached_property
+    def json(self) -> Any:
+        """The content as JSON. Strings may hold line breaks, which Aseprite does not escape."""
+        from json import loads
+
+        with parsing("the JSON"):
+            return loads(self.text, strict=False)
+
 
 @dataclass(frozen=True)
 class Options:
@@ -75,12 +85,20 @@ class Options:
 
 
 @contextmanager
-def parsing(what: str | Callable[[], str]) -> Iterator[None]:
-    """Report a missing field, a value of the wrong kind or an early end as a fault in `what`."""
+def parsing(what: str | Callable[[], str], value: Any = None, shape: Any = None) -> Iterator[None]:
+    """Report a missing field, a bad number or an early end as a fault in `what`.
+
+    A TypeError or an AttributeError is the file's fault only if its parsed `value` does not have the `shape` that the
+    reader expects (see shapes.py). That is checked after the error, so a sound file pays nothing for it.
+    Around a loop, `what` and `value` can be functions that give the item at fault.
+    """
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, SyntaxError, RecursionError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else f"{error!s:.200}"
+    except (LookupError, ValueError, ArithmeticError, SyntaxError, RecursionError, TypeError, AttributeError) as error:
+        cause = shape and misfit(value() if callable(value) else value, shape)
+        if not cause and isinstance(error, TypeError | AttributeError):
+            raise
+        cause = cause or (f"it has no {error}" if isinstance(error, KeyError) else f"{error!s:.200}")
         raise FlipcelError(
             f"{what() if callable(what) else what} is cut off or malformed ({cause}); export the file again"
         ) from error

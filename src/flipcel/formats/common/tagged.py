@@ -53,22 +53,20 @@ class Markup:
     cels: dict[int, dict[str, Notes]] = field(default_factory=lambda: defaultdict(dict))
     """By frame, then by layer."""
 
-    def clips(self, flicks: Sequence[int]) -> list[Clip]:
-        """A clip for each tag, given each frame's duration. It also checks that tags and slices are not too many."""
+    def clips(self, flicks: Sequence[int], placed: Sequence[tuple[Tag, Sequence[int]]] | None = None) -> list[Clip]:
+        """A clip for each tag, given each frame's duration. It also checks that tags and slices are not too many.
+
+        `placed` gives the tags with their frames, where those are not simply the tags' own ranges.
+        """
         if len(self.slices) * len(flicks) > MAX_BOXES:
             raise FlipcelError(f"its slices times its frames are over the limit of {MAX_BOXES:,}; split the file")
-        if not self.tags:
-            return []
-        check_count(sum(abs(tag.last - tag.first) + 1 for tag in self.tags), "its list of tags")
+        if placed is None:
+            placed = [(tag, _own_range(tag, len(flicks))) for tag in self.tags]
+        check_count(sum(len(frames) for _, frames in placed), "its list of tags")
         clips = []
-        for name, tag in zip(distinct(tag.name for tag in self.tags), self.tags, strict=True):
-            if not 0 <= tag.first <= tag.last < len(flicks):
-                raise FlipcelError(
-                    f"tag {name!r} runs from frame {tag.first} to {tag.last}, but there are {len(flicks)} frames; "
-                    "export all frames, the empty ones too"
-                )
-            frames, timing = list(range(tag.first, tag.last + 1)), tuple(flicks[tag.first : tag.last + 1])
-            clips.append(Clip(name, frames, timing, tag.direction, tag.repeat or None, data=tag.notes))
+        for name, (tag, frames) in zip(distinct(tag.name for tag, _ in placed), placed, strict=True):
+            timing = tuple(flicks[number] for number in frames)
+            clips.append(Clip(name, list(frames), timing, tag.direction, tag.repeat or None, data=tag.notes))
         return clips
 
     def data(self) -> Notes:
@@ -95,6 +93,15 @@ class Markup:
             passed = bisect_right(each.keys, number, key=lambda key: key.frame)
             if passed and min(each.keys[passed - 1].box[2:]) > 0:  # A key of no size hides the slice.
                 yield name, each.keys[passed - 1]
+
+
+def _own_range(tag: Tag, count: int) -> range:
+    if not 0 <= tag.first <= tag.last < count:
+        raise FlipcelError(
+            f"tag {tag.name!r} runs from frame {tag.first} to {tag.last}, but there are {count} frames; "
+            "export all frames, the empty ones too"
+        )
+    return range(tag.first, tag.last + 1)
 
 
 def _pivot(keys: dict[str, SliceKey], size: tuple[int, int]) -> Point | None:

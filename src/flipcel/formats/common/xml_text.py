@@ -11,7 +11,8 @@ def plain_xml(source: Source) -> str:
     """The text without its declaration, whose encoding is often untrue once an editor has saved the file."""
     if "<!ENTITY" in source.text:
         raise FlipcelError("it declares XML entities, which are never expanded; export the file again without them")
-    return re.sub(r"\A\s*<\?xml[^>]*>", "", source.text, count=1)
+    # Free Texture Packer puts a comment first, where XML allows none.
+    return re.sub(r"(?s)\A\s*(?><!--.*?-->\s*)*+<\?xml[^>]*>", "", source.text, count=1)
 
 
 def parse_xml(source: Source, tag: str) -> ElementTree.Element:

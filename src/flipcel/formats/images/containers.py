@@ -94,6 +94,8 @@ def split_apng(data: bytes) -> Container:
             frames[-1][1].append(body if name == b"IDAT" else body[4:])
         elif name in (b"IHDR", b"acTL", b"PLTE", b"tRNS"):
             shared[name] = body
+    if b"IHDR" not in shared:
+        raise FlipcelError("the APNG is damaged: it has no header; save it again")
     count, plays = Cursor(shared[b"acTL"]).read(">II")
     if not 0 < count <= len(frames):
         raise FlipcelError(f"the APNG is cut off: it has {len(frames)} of its {count} frames; save it again")

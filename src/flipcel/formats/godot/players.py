@@ -1,0 +1,220 @@
+"""Clips from a scene's `AnimationPlayer`s, which key the frame and the texture of its sprites."""
+
+import posixpath
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from flipcel.arguments import number, pair, whole
+from flipcel.errors import FlipcelError, check_count, naming
+from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.source import parsing
+from flipcel.formats.godot.text import Project, Resources, Section
+from flipcel.formats.godot.textures import Textures, as_rect, region_of
+from flipcel.sheet import Clip, Frame, reshaping
+from flipcel.sheet.time import to_flicks
+
+_DEFAULTS: dict[str, Any] = {
+    **{"texture": None, "hframes": 1, "vframes": 1, "frame": 0, "region_enabled": False, "region_rect": None},
+    **{"centered": True, "offset": [0, 0], "flip_h": False, "flip_v": False, "visible": True},
+}
+"""The properties of a sprite that choose and place its picture."""
+_ANIMATING = {"frame", "frame_coords", "texture", "region_rect"}
+_SPRITES = ("Sprite", "Sprite2D", "Sprite3D", "")
+"""A node that overrides one in an inherited scene has no type."""
+_CONTINUOUS, _NEAREST, _PINGPONG = 0, 0, 2
+_LAST_MOMENT = 0.001
+"""Seconds for a key at the very end, which the sprite then stays on."""
+
+
+class _Track(NamedTuple):
+    times: list[float]
+    values: list[Any]
+
+
+_Tracks = dict[str, dict[str, _Track]]
+"""By the path of a node, then by property."""
+
+
+class Players:
+    """Adds the cells of a scene's sprites to an atlas. A texture's cells keep Godot's order."""
+
+    def __init__(self, atlas: Atlas, project: Project, textures: Textures, scene: Resources) -> None:
+        self._atlas, self._project, self._textures, self._scene = atlas, project, textures, scene
+        self._nodes = {_path_of(node): node for node in scene.nodes}
+        self._first_cells: dict[Any, int] = {}
+        self._flips: dict[int, tuple[bool, bool]] = {}
+        self._steps = 0
+
+    def frame(self, number: int) -> Frame:
+        """Any frame of the atlas. Godot flips a picture where it lies, not about its pivot."""
+        frame = self._atlas.frame(number)
+        if number not in self._flips:
+            return frame
+        return replace(reshaping.flipped(frame, *self._flips[number]), pivot=frame.pivot)
+
+    def clips(self) -> Iterator[Clip]:
+        """A clip for each animation that changes a sprite's picture. A second sprite's is named `Node/name`."""
+        for path, player in self._nodes.items():
+            if player.type != "AnimationPlayer":
+                continue
+            root = posixpath.normpath(posixpath.join(path, _node_path(player.get("root_node", [".."]))))
+            speed = abs(number(player.get("speed_scale", player.get("playback_speed", 1)), "its speed")) or 1
+            animations = dict(self._animations(player))
+            reset = self._tracks(root, *animations.pop("RESET")) if "RESET" in animations else {}
+            for name in sorted(animations, key=lambda name: name != player.get("autoplay")):
+                with naming(f"animation {name!r}"):
+                    tracks = self._tracks(root, *animations[name])
+                    shown = [(node, state) for node in tracks if (state := self._start(node, tracks, reset))]
+                    for place, (node, state) in enumerate(shown):
+                        own_name = f"{posixpath.basename(node)}/{name}" if place else name
+                        yield self._clip(own_name, animations[name][1], tracks[node], state, speed)
+
+    def _animations(self, player: Section) -> Iterator[tuple[str, tuple[Resources, Section]]]:
+        """Godot 3 lists animations on the player, and Godot 4 libraries of them."""
+        libraries = player.get("libraries", {})
+        with parsing("its libraries", libraries, dict):
+            libraries = {**libraries}
+        for key in player.names():
+            kind, slash, name = key.partition("/")
+            if kind == "anims":
+                yield name, self._project.resolve(self._scene, str(player.get(key)))
+            elif kind == "libraries" and slash:
+                libraries[name] = player.get(key)
+        for prefix, reference in libraries.items():
+            file, library = self._project.resolve(self._scene, str(reference))
+            with parsing("a library", members := library.get("_data", {}), dict):
+                members = {**members}
+            for name, member in members.items():
+                yield posixpath.join(prefix, name), self._project.resolve(file, str(member))
+
+    def _tracks(self, root: str, file: Resources, animation: Section) -> _Tracks:
+        tracks: _Tracks = defaultdict(dict)
+        for key in animation.names():
+            if not key.endswith("/path"):
+                continue
+            prefix = key.removesuffix("path")
+            node, _, name = _node_path(animation.get(key)).partition(":")
+            if animation.get(prefix + "type") != "value" or not animation.get(prefix + "enabled", True):
+                continue
+            if name in _DEFAULTS or name in _ANIMATING:
+                keys = animation.get(prefix + "keys")
+                with parsing("a track", keys, {"times": list, "values": list}):
+                    times = [round(number(each, "a key's time"), 5) for each in keys["times"]]
+                    values = [(file, each) if name == "texture" else each for each in keys["values"]]
+                    pairs = sorted(zip(times, values, strict=True), key=lambda each: each[0])
+                    glides = keys.get("update") == _CONTINUOUS and animation.get(prefix + "interp", 1) != _NEAREST
+                pairs = list(self._filled_in(pairs)) if name == "frame" and glides else pairs
+                if pairs:
+                    tracks[self._find(root, node)][name] = _Track(*map(list, zip(*pairs, strict=True)))
+        return tracks
+
+    def _filled_in(self, keys: list[tuple[float, Any]]) -> Iterator[tuple[float, Any]]:
+        """A continuous track passes through the frames between its keys."""
+        for (start, first), (end, last) in pairwise(keys):
+            steps = whole(last, "a frame") - whole(first, "a frame")
+            self._count(abs(steps))
+            yield start, first
+            for step in range(1, abs(steps)):
+                yield round(start + (end - start) * step / abs(steps), 5), first + step * (1 if steps > 0 else -1)
+        yield from keys[-1:]
+
+    def _count(self, steps: int) -> None:
+        self._steps += steps
+        check_count(self._steps, "its list of animations")
+
+    def _find(self, root: str, path: str) -> str:
+        if path.startswith("%"):  # A name that is unique in the scene.
+            name, _, rest = path[1:].partition("/")
+            root, path = next((each for each in self._nodes if posixpath.basename(each) == name), name), rest
+        return posixpath.normpath(posixpath.join(root, path))
+
+    def _start(self, path: str, tracks: _Tracks, reset: _Tracks) -> dict[str, Any] | None:
+        """A sprite's properties before an animation's keys, if that animation shows it and changes its picture."""
+        node, own = self._nodes.get(path), tracks[path]
+        if node is None or node.type not in _SPRITES or _ANIMATING.isdisjoint(own):
+            return None
+        state = {name: node.get(name, default) for name, default in _DEFAULTS.items()}
+        state["texture"] = self._scene, state["texture"]
+        state |= {name: track.values[0] for name, track in reset.get(path, {}).items() if name in _DEFAULTS}
+        state["visible"] = True  # A script may show what the scene hides.
+        hidden = "visible" in own and not any(own["visible"].values)
+        return None if hidden or not ("texture" in own or state["texture"][1]) else state
+
+    def _clip(self, name: str, animation: Section, tracks: dict[str, _Track], start: Any, speed: float) -> Clip:
+        length, loop = round(number(animation.get("length", 1), "its length"), 5), animation.get("loop_mode")
+        loop = animation.get("loop") if loop is None else loop
+        keyed = {time for track in tracks.values() for time in track.times}
+        times = sorted({0.0, *(time for time in keyed if 0 < time < length + 1e-6 * (not loop))})
+        self._count(len(times))
+        steps: list[tuple[int, tuple[float, float], float]] = []
+        for time in times:
+            state = dict(start)
+            for key, track in tracks.items():
+                # Before its first key, a loop still shows its last.
+                passed = bisect_right(track.times, time) or (loop and bisect_right(track.times, length)) or 1
+                state[key] = track.values[passed - 1]
+            (x, y), (usual_x, usual_y) = pair(state["offset"], "an offset"), pair(start["offset"], "an offset")
+            shown = self._cell(state | {"offset": (usual_x, usual_y)}), (x - usual_x, y - usual_y)
+            if not steps or steps[-1][:2] != shown:
+                steps.append((*shown, time))
+        frames, offsets, starts = zip(*steps, strict=True)
+        flicks = tuple(
+            to_flicks(round(end - time, 5) / speed or _LAST_MOMENT) for time, end in pairwise([*starts, length])
+        )
+        direction = "pingpong" if loop == _PINGPONG else "forward"
+        return Clip(
+            name, list(frames), flicks, direction, None if loop else 1, offsets if any(map(any, offsets)) else ()
+        )
+
+    def _cell(self, state: dict[str, Any]) -> int:
+        """The atlas's number for what a sprite in this state shows."""
+        hidden = state["texture"][1] is None or not state["visible"]
+        texture = self._textures.get(state["texture"][0], None if hidden else state["texture"][1])
+        columns, rows = (1, 1) if hidden else (whole(state[name], name, 1) for name in ("hframes", "vframes"))
+        region = as_rect(state["region_rect"] if state["region_enabled"] and not hidden else None)
+        flips, (x, y) = (bool(state["flip_h"]), bool(state["flip_v"])), state["offset"]
+        key = (
+            hidden or id(texture.page),
+            texture.rect,
+            texture.trim,
+            columns,
+            rows,
+            region,
+            flips,
+            x,
+            y,
+            bool(state["centered"]),
+        )
+        if key not in self._first_cells:
+            self._first_cells[key] = len(self._atlas.regions)
+            check_count(len(self._atlas.regions) + columns * rows, "the sheet")
+            sheet = region_of(texture, region)
+            width, height = sheet.trim[2:]
+            if width < columns or height < rows:
+                raise FlipcelError(f"{columns}x{rows} frames do not fit its {width}x{height} texture; check hframes")
+            for row, column in (divmod(cell, columns) for cell in range(columns * rows)):
+                across, down = width // columns, height // rows
+                cell = region_of(sheet, (column * width // columns, row * height // rows, across, down))
+                pivot = (across / 2 - x, down / 2 - y) if state["centered"] else (-x, -y)
+                self._flips |= {len(self._atlas.regions): flips} if any(flips) else {}
+                self._atlas.add(None, cell.page, cell.rect, 0, cell.trim, pivot)
+        if "frame_coords" in state:
+            column, row = map(int, pair(state["frame_coords"], "frame_coords"))
+            state["frame"] = row * columns + column
+        # Scenes keep keys for frames that the texture has since lost. Godot stays on the frame before, often the last.
+        return self._first_cells[key] + min(whole(state["frame"], "a frame", 0), columns * rows - 1)
+
+
+def _path_of(node: Section) -> str:
+    """The root is `.`."""
+    if "parent" not in node.fields:
+        return "."
+    return posixpath.normpath(posixpath.join(node.fields["parent"], node.fields.get("name", "")))
+
+
+def _node_path(value: Any) -> str:
+    return str(value[0] if isinstance(value, list) and value else value)

@@ -1,0 +1,124 @@
+"""Godot's text files as sections of properties, and the references between them."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from flipcel.errors import FlipcelError, naming
+from flipcel.files import read_bytes
+from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.source import Source, parsing
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+# Strings are matched only to step over them: a script in a scene may hold anything.
+_HEADER = re.compile(rf"\n\[(\w+)((?:[^\n\"]++|{_STRING})*+)|{_STRING}", re.DOTALL)
+_PROPERTY = re.compile(rf"\n([^\s=\"{{\[][^\n=\"]*+|{_STRING} *)= *|{_STRING}", re.DOTALL)
+_ATTRIBUTE = re.compile(rf"\s(\w+)=({_STRING}|\d+)", re.DOTALL)
+_NOT_JSON = re.compile(
+    rf'[&^]?({_STRING})|(Ext|Sub)Resource\( *+"?([^"() ]*+)"? *+\)|(\b\w++(?:\[[\w ,]*+\])?\()|\)', re.DOTALL
+)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{6}|.)", re.DOTALL)
+_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_JSON = json.JSONDecoder(strict=False)
+
+
+class Section:
+    """A resource or a node. `fields` are those of its header."""
+
+    def __init__(self, fields: dict[str, str], body: str) -> None:
+        self.fields, self._body = fields, body
+        self.type = fields.get("type", "")
+
+    @cached_property
+    def _starts(self) -> dict[str, int]:
+        found = (each for each in _PROPERTY.finditer(self._body) if each[1])
+        return {_unquoted(each[1].rstrip()): each.end() for each in found}
+
+    def names(self) -> list[str]:
+        """The names of its properties."""
+        return list(self._starts)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """A property's value. A reference is text like `Sub 1`, and any other `Type(...)` a list of its arguments."""
+        if key not in self._starts:
+            return default
+        return _JSON.raw_decode(_NOT_JSON.sub(_as_json, self._body[self._starts[key] : self._ends[key]]))[0]
+
+    @cached_property
+    def _ends(self) -> dict[str, int]:
+        ordered = sorted(self._starts, key=self._starts.__getitem__)
+        return dict(zip(ordered, [*map(self._starts.__getitem__, ordered[1:]), len(self._body)], strict=True))
+
+
+@dataclass(eq=False)
+class Resources:
+    """One file. `sections` are keyed as they are referred to: `Ext 1`, `Sub 1`, and `main`."""
+
+    path: Path | None
+    sections: dict[str, Section]
+    nodes: list[Section]
+    roots: Sequence[Path]
+
+    def locate(self, name: str) -> Path:
+        """The file that this one calls `name`."""
+        return find_companion(name, self.path, self.roots if name.startswith("res://") else ())
+
+
+class Project:
+    """Follows references to other files, reading each once."""
+
+    def __init__(self) -> None:
+        self.files: dict[Path, Resources] = {}
+
+    def resolve(self, file: Resources, key: str) -> tuple[Resources, Section]:
+        """The resource that a reference means, and the file that holds it."""
+        if "path" not in (section := file.sections[key]).fields:
+            return file, section
+        path = file.locate(section.fields["path"])
+        if path not in self.files:
+            with naming(path):
+                data = read_bytes(path)
+                if data.startswith(b"RS") or "main" not in (other := parse(Source(data, path))).sections:
+                    raise FlipcelError("it is not a Godot resource in text form; save it as .tres")
+            self.files[path] = other
+        return self.files[path], self.files[path].sections["main"]
+
+
+def parse(source: Source) -> Resources:
+    """The sections of a .tres or a .tscn. Their properties are parsed when they are asked for."""
+    text, sections, nodes, own_type = "\n" + source.text, {}, [], ""
+    headers = [match for match in _HEADER.finditer(text) if match[1]]
+    with parsing("a section's header"):
+        for header, end in zip(headers, [*(each.start() for each in headers[1:]), len(text)], strict=False):
+            fields = {name: _unquoted(value) for name, value in _ATTRIBUTE.findall(header[2])}
+            kind, body = header[1], text[header.end() : end]
+            if kind == "gd_resource":
+                own_type = fields["type"]
+            elif kind == "resource":
+                sections["main"] = Section({"type": own_type}, body)
+            elif kind in ("ext_resource", "sub_resource"):
+                sections[f"{kind[:3].title()} {fields['id']}"] = Section(fields, body)
+            elif kind == "node":
+                nodes.append(Section(fields, body))
+    # `res://` is the folder of project.godot. Without one, as in an asset pack, it is any folder above the file.
+    above = source.path.resolve().parents if source.path else ()
+    project = next(([folder] for folder in above if (folder / "project.godot").is_file()), above)
+    return Resources(source.path, sections, nodes, project)
+
+
+def _as_json(part: re.Match[str]) -> str:
+    if part[1]:
+        return json.dumps(_unquoted(part[1])) if "\\" in part[1] else part[1]
+    return f'"{part[2]} {part[3]}"' if part[2] else "[" if part[4] else "]"
+
+
+def _unquoted(text: str) -> str:
+    text = text.removeprefix('"').removesuffix('"')
+    if "\\" not in text:
+        return text
+    text = _ESCAPE.sub(lambda code: chr(int(code[1][1:], 16)) if code[1][1:] else _CONTROLS.get(code[1], code[1]), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # This joins surrogate pairs.
