@@ -1,5 +1,7 @@
 """Sheets for the atlas tests, and comparing them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import flipcel as fc
@@ -40,6 +42,12 @@ def everything():
     return fc.Sheet.from_frames(frames, clips, rows=[[0, 1, 2], [3, 4]], data={"text": "notes"}).rotations(4)
 
 
+def bordered():
+    """All that version 2 of the format holds."""
+    first, *others = (sheet := everything()).frames
+    return sheet.with_frames([replace(first, border=(1, 2, 3, 0)), *others])
+
+
 def visible(frame):
     return frame.pixels * (frame.pixels[:, :, 3:] > 0)
 
@@ -52,7 +60,7 @@ def assert_same_pixels(frames, expected):
 def assert_same_sheet(sheet, expected):
     for frame, wanted in zip(sheet, expected, strict=True):
         assert_same_pixels([frame, *frame.turns], [wanted, *wanted.turns])
-        for field in ("name", "pivot", "duration", "boxes", "data"):
+        for field in ("name", "pivot", "duration", "boxes", "data", "border"):
             assert getattr(frame, field) == getattr(wanted, field)
         assert [turn.pivot for turn in frame.turns] == [turn.pivot for turn in wanted.turns]
     assert list(sheet.clips.items()) == list(expected.clips.items())

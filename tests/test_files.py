@@ -1,6 +1,9 @@
 import errno
 import json
 import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,8 +17,8 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def fill(folder, job, inputs=(), **files):
-    with replacing_folder(folder, job, inputs) as batch:
+def fill(folder, job, inputs=(), force=False, **files):
+    with replacing_folder(folder, job, inputs, force=force) as batch:
         for name, data in files.items():
             batch.write(folder / name, data)
 
@@ -49,23 +52,47 @@ def test_an_interrupt_at_any_rename_changes_nothing(tmp_path, monkeypatch, faili
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Path, "replace", interrupted)
-    with pytest.raises(KeyboardInterrupt), replacing_together(tmp_path) as batch:
+    with pytest.raises(KeyboardInterrupt), replacing_together(tmp_path, (), lambda _: True) as batch:
         batch.remove(tmp_path / "gone")
         for name in "abc":
             batch.write(tmp_path / name, b"new")
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("links", [True, False])
-def test_no_file_is_missing_while_several_change(tmp_path, monkeypatch, links):
+def test_a_file_that_windows_holds_open_leaves_all_as_they_were(tmp_path, monkeypatch):
+    before = {"a.json": b"old", "a.png": b"old"}
+    fill(tmp_path, "job", **before)
+    held, rename, unlink = (tmp_path / "a.png").stat(), Path.replace, Path.unlink
+
+    def unless_held(*paths):
+        if any(path.exists() and os.path.samestat(path.stat(), held) for path in paths):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return paths
+
+    monkeypatch.setattr(Path, "replace", lambda *paths: rename(*unless_held(*paths)))
+    monkeypatch.setattr(Path, "unlink", lambda path, **options: unlink(*unless_held(path), **options))
+    with pytest.raises(FlipcelError, match=r"a\.png: cannot be written: Access is denied"):
+        fill(tmp_path, "job", **dict.fromkeys(before, b"new"))
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no such signals")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_signal_still_ends_the_program_but_leaves_no_scratch_file(tmp_path, name):
+    program = f"""
+import signal, pathlib, flipcel.files
+signal.signal(signal.{name}, signal.SIG_DFL)
+with flipcel.files.replacing(pathlib.Path("new/a")) as scratch:
+    scratch.touch()
+    signal.raise_signal(signal.{name})
+"""
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == -getattr(signal, name)
+    assert not list(tmp_path.iterdir())
+
+
+def test_no_file_is_missing_while_several_change(tmp_path, monkeypatch):
     fill(tmp_path, "job", a=b"old", b=b"old")
     seen, rename = [], Path.replace
-
-    def refuse(*_, **__):
-        raise OSError(errno.EPERM, "Operation not permitted")
-
-    if not links:
-        monkeypatch.setattr(os, "link", refuse)
     monkeypatch.setattr(Path, "replace", lambda *paths: (rename(*paths), seen.append(set(contents(tmp_path)))))
     fill(tmp_path, "job", a=b"new", b=b"new")
     assert [names >= {"a", "b"} for names in seen] == [True] * 3
@@ -98,7 +125,7 @@ def test_a_folder_is_not_replaced_by_a_file(tmp_path):
 def test_a_replaced_file_keeps_its_mode_and_a_new_one_gets_the_usual(tmp_path):
     (tmp_path / "usual").touch()
     (tmp_path / "private").touch(0o600)
-    fill(tmp_path, "job", private=b"x", new=b"x")
+    fill(tmp_path, "job", force=True, private=b"x", new=b"x")
     assert (tmp_path / "private").stat().st_mode & 0o777 == 0o600
     assert (tmp_path / "new").stat().st_mode == (tmp_path / "usual").stat().st_mode
 

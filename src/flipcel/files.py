@@ -1,7 +1,7 @@
 """Reading a file within the size limit, and writing files whole or not at all."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -28,9 +28,11 @@ def read_bytes(path: Path) -> bytes:
 class Batch:
     """Files that change together. Get one from `replacing_together` or `replacing_folder`."""
 
-    def __init__(self, inputs: Iterable[Path]) -> None:
+    def __init__(self, inputs: Iterable[Path], may_replace: Callable[[Path], bool]) -> None:
         self.scratches: dict[Path, Path] = {}
         """The stand-in for each file that is to be written."""
+        self._may_replace = may_replace
+        self._allowed: set[Path] = set()
         self._inputs: set[tuple[int, int]] = set()
         self._removed: list[Path] = []
         self._new_folders: list[Path] = []
@@ -40,14 +42,29 @@ class Batch:
         """Never write or remove these files, and refuse the batch if it already would."""
         self._inputs.update(filter(None, map(_identity, list(inputs))))
         for path in self.scratches:
-            self.check(path)
+            self._check(path)
 
-    def check(self, path: Path) -> None:
-        """Refuse a path that must not be written."""
+    def allow(self, paths: Iterable[Path]) -> None:
+        """Let these files be replaced: flipcel wrote them, and they have not been changed since."""
+        self._allowed.update(paths)
+
+    def _check(self, path: Path) -> None:
         if _identity(path) in self._inputs:
             raise FlipcelError(f"{path}: this is an input, and would be overwritten; choose another output name")
         if path.exists() and not path.is_file():
             raise FlipcelError(f"{path}: this is a folder or a device, not a file; choose another output name")
+
+    def _spare(self, path: Path) -> None:
+        """Leave somebody else's file alone if it already holds what is to be written, and otherwise refuse."""
+        if path in self._allowed or not os.path.lexists(path) or self._may_replace(path):
+            self._allowed.add(path)
+        elif digest(path) == digest(self.scratches[path]):
+            self.scratches.pop(path).unlink()
+        else:
+            raise FlipcelError(
+                f"{path}: would be replaced, but flipcel did not write it for this output, or it has been changed "
+                "since; choose another output name, or replace it with --force (force=True)"
+            )
 
     def scratch(self, path: Path) -> Path:
         """Where to write what is to become `path`. It has the same suffix, and its folder exists."""
@@ -58,21 +75,28 @@ class Batch:
                 raise FlipcelError(f"{path}: cannot be written: {blocker} is a file, not a folder; choose another name")
             self._new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
             path.parent.mkdir(parents=True, exist_ok=True)
-        self.check(path)  # Only now does a path like `new/../hero.png` lead anywhere.
+        self._check(path)  # Only now does a path like `new/../hero.png` lead anywhere.
         return self.scratches.setdefault(path, _hidden_beside(path))
 
     def write(self, path: Path, data: bytes) -> None:
         """Have `path` hold `data`."""
         with _reporting(path):
             self.scratch(path).write_bytes(data)
+            self._spare(path)
 
     def remove(self, path: Path) -> None:
         """Have the file `path` go, unless it is an input or is written in this batch."""
         if path.is_file() and _identity(path) not in self._inputs:
             self._removed.append(path)
 
+    def settle(self) -> None:
+        """Refuse the batch if it would replace a file that it may not."""
+        for path in list(self.scratches):
+            self._spare(path)
+
     def commit(self) -> None:
         """Put every file in place. After an error or an interrupt, put the earlier files back."""
+        self.settle()
         for path, scratch in self.scratches.items():
             if path.is_file():
                 with suppress(PermissionError):  # Some file systems have no modes.
@@ -84,46 +108,54 @@ class Batch:
             self._swap_all()
 
     def _swap_all(self) -> None:
-        """Backups are made first and as copies, so a kill finds no file missing, and little time to mix them."""
+        """Backups are made first, so a kill finds no file missing, and little time to mix old files with new."""
+        import shutil
+
         backups = {path: _hidden_beside(path) for path in [*self._removed, *self.scratches]}
         try:
             for path in filter(os.path.lexists, self.scratches):
-                _duplicate(path, backups[path])
+                # Not a hard link: Windows cannot delete one while another program has the file open.
+                shutil.copy2(path, backups[path], follow_symlinks=False)
             for path, backup in backups.items():
-                if path in self.scratches:
-                    self.scratches[path].replace(path)
-                else:
-                    path.replace(backup)
+                with _reporting(path):
+                    if path in self.scratches:
+                        self.scratches[path].replace(path)
+                    else:
+                        path.replace(backup)
         except BaseException:
-            self._restore(backups)
+            for path, backup in reversed(backups.items()):
+                with suppress(OSError):  # One file that is locked must not keep the others from coming back.
+                    self._restore(path, backup)
             raise
-        for backup in backups.values():
-            backup.unlink(missing_ok=True)
+        _delete(backups.values())
 
-    def _restore(self, backups: dict[Path, Path]) -> None:
-        for path, backup in reversed(backups.items()):
-            if path in self.scratches and self.scratches[path].exists():
-                backup.unlink(missing_ok=True)
-            elif os.path.lexists(backup):
-                backup.replace(path)
-            elif path in self.scratches:
-                path.unlink(missing_ok=True)
+    def _restore(self, path: Path, backup: Path) -> None:
+        if path in self.scratches and self.scratches[path].exists():
+            _delete([backup])
+        elif os.path.lexists(backup):
+            backup.replace(path)
+        elif path in self.scratches:
+            path.unlink()
 
     def discard(self) -> None:
         """Clear away the scratch files, and the folders that were made only for them."""
-        for scratch in self.scratches.values():
-            with suppress(OSError):
-                scratch.unlink()
+        _delete(self.scratches.values())
         for folder in reversed(self._new_folders):
             with suppress(OSError):
                 folder.rmdir()
 
 
 @contextmanager
-def replacing_together(subject: Path, inputs: Iterable[Path] = ()) -> Iterator[Batch]:
-    """Yield a `Batch` whose files all change if the block ends well, and otherwise none. Errors name `subject`."""
-    with _reporting(subject):
-        batch = Batch(inputs)
+def replacing_together(
+    subject: Path, inputs: Iterable[Path] = (), may_replace: Callable[[Path], bool] = lambda _: False
+) -> Iterator[Batch]:
+    """Yield a `Batch` whose files all change if the block ends well, and otherwise none.
+
+    `subject` is the output that the user named. Any other file is replaced only if `may_replace` or the batch allows.
+    """
+    with _unwinding_on_signals(), _reporting(subject):
+        batch = Batch(inputs, may_replace)
+        batch.allow([subject])
         try:
             yield batch
             batch.commit()
@@ -140,39 +172,82 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing_folder(folder: Path, job: str, inputs: Iterable[Path] = ()) -> Iterator[Batch]:
-    """`replacing_together` for files under `folder`, which also removes what the same `job` wrote there before.
+def replacing_folder(
+    folder: Path, job: str | None, inputs: Iterable[Path] = (), *, force: bool = False
+) -> Iterator[Batch]:
+    """`replacing_together` for files under `folder`, which also removes what the same `job`, if any, wrote before.
 
-    A file that someone has changed since is theirs, and stays.
+    A file that flipcel did not write, or that someone has changed since, stays. Only `force` replaces it.
     """
-    with replacing_together(folder, inputs) as batch:
-        yield batch
-        _keep_ledger(batch, folder, job)
-
-
-def _keep_ledger(batch: Batch, folder: Path, job: str) -> None:
     import json
 
-    written = {path.relative_to(folder).as_posix(): [job, _digest(each)] for path, each in batch.scratches.items()}
+    def is_ours(path: Path) -> bool:
+        name = path.relative_to(folder).as_posix()
+        return name in earlier and earlier[name][1] == digest(path)
+
+    with replacing_together(folder, inputs, lambda path: force or is_ours(path)) as batch:
+        earlier = _read_ledger(folder)
+        yield batch
+        batch.settle()
+        written = {path.relative_to(folder).as_posix(): (job, digest(each)) for path, each in batch.scratches.items()}
+        others = {name: entry for name, entry in _read_ledger(folder).items() if job is None or entry[0] != job}
+        for path in (folder / name for name in earlier.keys() - written.keys() - others.keys()):
+            if path.resolve().is_relative_to(folder.resolve()) and is_ours(path):
+                batch.remove(path)
+        batch.allow([folder / LEDGER])
+        batch.write(folder / LEDGER, json.dumps(others | written, sort_keys=True).encode())
+
+
+def _read_ledger(folder: Path) -> dict[str, tuple[str | None, str | None]]:
+    """The job and the digest of each file that was written, by its path from the folder."""
+    import json
+
     try:
-        earlier = {name: [by, digest] for name, (by, digest) in json.loads((folder / LEDGER).read_bytes()).items()}
-    except (FileNotFoundError, ValueError, TypeError, AttributeError):
-        earlier = {}
-    others = {name for name, (by, _) in earlier.items() if by != job}
-    for name, (_, digest) in earlier.items():
-        path = folder / name
-        stale = name not in written and name not in others and path.is_file()
-        if stale and path.resolve().is_relative_to(folder.resolve()) and _digest(path) == digest:
-            batch.remove(path)
-    ledger = {name: earlier[name] for name in others} | written
-    batch.write(folder / LEDGER, json.dumps(ledger, sort_keys=True).encode())
+        return {name: (job, hashed) for name, (job, hashed) in json.loads((folder / LEDGER).read_bytes()).items()}
+    except (FileNotFoundError, NotADirectoryError, ValueError, TypeError, AttributeError):
+        return {}
 
 
-def _digest(path: Path) -> str:
+def digest(path: Path) -> str | None:
+    """The SHA-256 of a file, in hex, or None if there is no such file."""
     import hashlib
 
+    if not path.is_file():
+        return None
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class _Signalled(BaseException):
+    pass
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """A signal that would end the program at once, as closing its terminal does, first lets the block clear up."""
+    import signal
+
+    def unwind(number: int, _: object) -> None:
+        for each in taken:
+            signal.signal(each, signal.SIG_IGN)  # A shell and its terminal each send one.
+        received.append(number)
+        raise _Signalled
+
+    received: list[int] = []
+    taken = []
+    with suppress(ValueError):  # Only the main thread can take signals.
+        for number in (getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, unwind)
+                taken.append(number)
+    try:
+        yield
+    finally:
+        for number in taken:
+            if received or signal.getsignal(number) is unwind:
+                signal.signal(number, signal.SIG_DFL)
+        for number in received:
+            signal.raise_signal(number)
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
@@ -183,13 +258,10 @@ def _identity(path: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def _duplicate(path: Path, copy: Path) -> None:
-    try:
-        os.link(path, copy, follow_symlinks=False)
-    except (OSError, NotImplementedError):  # FAT and many network drives have no links.
-        import shutil
-
-        shutil.copy2(path, copy, follow_symlinks=False)
+def _delete(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 def _hidden_beside(path: Path) -> Path:

@@ -65,6 +65,31 @@ def test_pause_step_and_zoom(tmp_path, browser):
         assert page.locator("canvas").bounding_box()["width"] == 48
 
 
+@pytest.mark.parametrize("control", ["#next", "#back", "#zoom", "#clip"])
+def test_the_keys_still_work_after_a_control_was_used(tmp_path, browser, control):
+    with showing(browser, fc.export(fc.Sheet(dots(4)), tmp_path / "a.html", scale=5)) as page:
+        page.keyboard.press("Space")
+        page.locator(control).dispatch_event("pointerdown")
+        page.locator(control).focus()
+        page.keyboard.press("ArrowLeft")
+        assert places_after(page, 250) == [3]
+        page.keyboard.press("Space")
+        assert places_after(page, 160, 100) == [0, 1]
+        assert page.locator("canvas").bounding_box()["width"] == 20
+
+
+@pytest.mark.parametrize("options", [{"background": "blue"}, {"seconds": 0.25}])
+def test_options_keep_every_clip(tmp_path, browser, options):
+    sheet = fc.Sheet([*dots(2), solid(7, 5, (255, 0, 0, 0))])
+    sheet.add_clip("one", [0, 1])
+    sheet.add_clip("two", [2, 0])
+    expected, _ = by_pillow(fc.export(sheet, tmp_path / "a.png", clip="two", **options))
+    with showing(browser, fc.export(sheet, tmp_path / "a.html", **options)) as page:
+        assert page.locator("#clip option").all_text_contents() == ["one", "two"]
+        page.get_by_label("Clip").select_option(index=1)
+        assert_same([page.clock.run_for(ms) or picture(page) for ms in (60, 100)], expected[:2])
+
+
 def test_names_stay_text_and_a_chosen_clip_looks_as_it_does_in_an_apng(tmp_path, browser):
     sheet = fc.Sheet([solid(2, 2), solid(7, 5, (0, 0, 255, 255))], pivot=(0.5, 1))
     sheet.add_clip("first", [0])

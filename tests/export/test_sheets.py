@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -144,6 +145,22 @@ def test_the_css_plays_the_strip_in_a_browser(tmp_path, browser, timing, columns
             np.testing.assert_array_equal(opened(tmp_path / "seen.png")[::2, ::2], dots(5, BLUE)[place])
 
 
+def test_a_strip_takes_the_memory_of_one_row(tmp_path):
+    sheet = timed([solid(100, 100), solid(100, 100, BLUE)], ms=10)
+    fc.export(sheet, tmp_path / "a.css")
+    tracemalloc.start()
+    fc.export(sheet, tmp_path / "a.css", seconds=1, scale=2, columns=10)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < opened(tmp_path / "a.png").nbytes / 8 == 2_000_000
+
+
+def test_a_gif_that_would_be_blank_is_refused(tmp_path):
+    with pytest.raises(fc.FlipcelError, match=r"less than half opaque.*background"):
+        fc.export(fc.Sheet([solid(2, 2, (255, 0, 0, 127))]), tmp_path / "a.gif")
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize("output", ["0000.png", "0000.css", "."])
 def test_an_output_that_is_an_input_is_refused(tmp_path, output):
     art = tmp_path / "0000.png"
@@ -190,7 +207,7 @@ sheet = fc.Sheet(np.random.default_rng(0).integers(0, 256, (9, 200, 200, 3), np.
 resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
 for name in {[*names[:-1], "."]}:
     try:
-        fc.export(sheet, name)
+        fc.export(sheet, name, force=True)
     except fc.FlipcelError as error:
         print(error)
 """

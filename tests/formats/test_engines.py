@@ -37,7 +37,8 @@ PHASER = """({size: [width, height], sprites, files, renderer = "WEBGL"}) => new
             this.load[files[0]]("atlas", ...files.slice(1));
         },
         create() {
-            for (const [name, x, y] of sprites) this.add.image(x, y, "atlas", name);
+            const tagged = files[0] === "aseprite" && this.anims.createFromAseprite("atlas")[0].frames;
+            sprites.forEach(([name, x, y], at) => this.add.image(x, y, "atlas", tagged[at]?.textureFrame ?? name));
             this.renderer.snapshot((image) => resolve(image.src));
         },
     };
@@ -102,6 +103,7 @@ def test_phaser_draws_trimmed_frames(draw, tmp_path, files, options):
     sheet = loose_frames(24)
     if options.get("format") in ("aseprite", "sparrow"):  # Phaser reads no pivots from these.
         sheet = sheet.with_frames([frame.pivoted((0.5, 0.5), None) for frame in sheet])
+    sheet.add_clip("all")
     fc.save(sheet, tmp_path / files[-1], **options)
     sprites, picture = scene(sheet)
     np.testing.assert_array_equal(draw("phaser", sprites=sprites, files=files), picture)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from atlases import assert_same_pixels, assert_same_sheet, everything, loose_frames, noise
+from atlases import assert_same_pixels, assert_same_sheet, bordered, everything, loose_frames, noise
 from PIL import Image
 from support import corpus_entries, solid
 
@@ -36,6 +36,18 @@ def test_the_sample_of_version_1_opens():
     assert_same_sheet(fc.load(SAMPLE), everything())
 
 
+def test_the_sample_of_version_2_opens():
+    assert_same_sheet(fc.load(SAMPLE.parents[1] / "version2" / "sample.json"), bordered())
+
+
+@pytest.mark.parametrize("options", [{}, {"rotate": True, "max_size": 9}])
+def test_borders_survive_and_only_they_need_version_2(tmp_path, options):
+    for version, sheet in enumerate([everything(), bordered()], 1):
+        path, *_ = fc.save(sheet, tmp_path / "atlas.json", **options)
+        assert json.loads(path.read_text())["meta"]["flipcel"]["version"] == version
+        assert_same_sheet(fc.load(path), sheet)
+
+
 @pytest.mark.parametrize("entry", corpus_entries())
 def test_corpus_files_survive(corpus, entry, tmp_path):
     known = ("cell", "margin", "spacing") if "cell" in entry else ("rects",)
@@ -60,7 +72,7 @@ def test_pages_are_numbered_and_listed(tmp_path):
 def test_a_smaller_atlas_removes_the_pages_that_it_no_longer_needs(tmp_path, format):
     earlier = fc.save(loose_frames(24), tmp_path / "atlas.json", format=format, max_size=48)
     assert tmp_path / "atlas-3.png" in earlier
-    others = fc.save(fc.Sheet([noise(48, 48, 0)]), tmp_path / "atlas-2.xml") if format == "phaser" else []
+    others = fc.save(fc.Sheet([noise(48, 48, 0)]), tmp_path / "atlas-2.xml", force=True) if format == "phaser" else []
     stranger = tmp_path / "atlas-99.png"
     stranger.write_bytes(b"the artist's")
     written = fc.save(loose_frames(24), tmp_path / "atlas.json", format=format)
@@ -70,8 +82,8 @@ def test_a_smaller_atlas_removes_the_pages_that_it_no_longer_needs(tmp_path, for
 def test_no_page_is_removed_that_another_tool_wrote_or_that_is_an_input(tmp_path):
     path, page = tmp_path / "atlas.json", tmp_path / "atlas-1.png"
     earlier = fc.save(loose_frames(24), path, max_size=72)
-    path.write_text(path.read_text().replace('"app": "flipcel"', '"app": "other"'))
-    fc.save(loose_frames(2), path)
+    path.write_text(path.read_text().replace("flipcel", "other"))
+    fc.save(loose_frames(2), path, force=True)
     assert set(tmp_path.iterdir()) == set(earlier)
     fc.save(loose_frames(24), path, max_size=72)
     fc.save([page], path)
@@ -180,7 +192,7 @@ def test_earlier_output_survives_a_failure(tmp_path, monkeypatch, fault, raised)
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda own: own.update(version=2, frames=None), "version 2.*up to 1; upgrade"),
+        (lambda own: own.update(version=3, frames=None), "version 3.*up to 2; upgrade"),
         (lambda own: own.pop("version"), "no 'version'"),
         (lambda own: own["frames"][0].update(key="gone"), "'gone', which no page has"),
         (lambda own: own["frames"][0].update(pivot=[1]), "a pivot must be 2"),

@@ -87,6 +87,19 @@ def test_sparrow_names_frames_after_their_clips(tmp_path):
     assert fc.load(path).clips["walk"].frames == [2, 1, 0]
 
 
+def test_sparrow_states_a_pivot_in_the_corner_so_that_starling_takes_it(tmp_path):
+    sheet = fc.Sheet.from_frames([replace(loose_frames()[0], pivot=pivot) for pivot in [(3, 4), (0, 0)]])
+    path, _ = saved(sheet, tmp_path, "sparrow")
+    assert np.float32(ElementTree.parse(path).getroot()[1].get("pivotX")) != 0
+    assert [frame.pivot for frame in fc.load(path)] == [(3, 4), (0, 0)]
+
+
+@pytest.mark.parametrize("format", FILES)
+def test_a_border_comes_back_or_its_loss_is_said(tmp_path, format):
+    path, warning = saved(fc.Sheet.from_frames([replace(loose_frames()[1], border=(1, 2, 3, 4))]), tmp_path, format)
+    assert fc.load(path)[0].border == (None if "nine-slice borders" in warning else (1, 2, 3, 4))
+
+
 def test_godot_gets_margins_and_no_region_of_no_size(tmp_path):
     frames = [fc.Frame(noise(3, 2), (4, 1), (10, 8), (5, 4)), fc.Frame.whole(np.zeros((8, 10, 4), np.uint8))]
     sheet = fc.Sheet.from_frames(frames)

@@ -1,6 +1,7 @@
 """`flipcel export`: a sheet or a game script to an animation."""
 
 import re
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,7 @@ import typer
 from flipcel.cli.options import LoadOptions, with_load_options
 from flipcel.cli.progress import progress_bar
 from flipcel.errors import FlipcelError
-from flipcel.export import Press
-from flipcel.export import export as write
+from flipcel.files import Batch, replacing_folder
 from flipcel.formats import load
 from flipcel.sheet import Sheet
 
@@ -35,30 +35,33 @@ def export(
     background: Annotated[str | None, typer.Option(metavar="COLOUR", help="A colour to lay the art on.")] = None,
     loop: Annotated[bool | None, typer.Option("--loop/--once", help="Override the clip's own repeat.")] = None,
     columns: Annotated[int | None, typer.Option(metavar="N", help="Make a .css strip into a grid.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that flipcel did not write.")] = False,
 ) -> None:
     """Write a sheet or a game as an animation, video, page or frames."""
+    from flipcel.export.job import Job
     from flipcel.hosts.script import is_script
 
     if is_script(file) and options:
         raise FlipcelError(f"{file}: a script opens its own sheets; leave out the {next(iter(options))} option")
     presses = [_parse_press(text) for text in press] if press else None
     source = file if is_script(file) else _open(file, options, fps)
-    for path, name in _outputs(source, output, clip).items():
-        with progress_bar(f"Exporting {path}") as progress:
-            write(
-                source,
-                path,
-                clip=name,
-                seconds=seconds,
-                fps=fps,
-                scale=scale,
-                press=presses,
-                background=background,
-                loop=loop,
-                columns=columns,
-                progress=progress,
-            )
-        print(path)
+    outputs = _outputs(source, output, clip)
+    with _batch_for(output, force) as batch:
+        for path, name in outputs.items():
+            with progress_bar(f"Exporting {path}") as progress:
+                job = Job(path, name, seconds, fps, scale, None, presses, background, loop, columns, force, progress)
+                job.run(source, batch)
+    print(*outputs, sep="\n")
+
+
+def _batch_for(output: str, force: bool) -> AbstractContextManager[Batch | None]:
+    """The user has not named the files that `{clip}` stands for, so they are guarded as a folder's frames are."""
+    from flipcel.export.job import format_of
+
+    if "{clip}" not in output or not format_of(output):
+        return nullcontext()
+    folder = next(each for each in Path(output).parents if "{clip}" not in str(each))
+    return replacing_folder(folder.absolute(), None, force=force)
 
 
 def _outputs(source: str | Sheet, output: str, clip: str | None) -> dict[str, str | None]:
@@ -85,7 +88,7 @@ def _open(file: str, options: LoadOptions, fps: float | None) -> Sheet:
     return sheet
 
 
-def _parse_press(text: str) -> Press:
+def _parse_press(text: str) -> tuple[str, float, float]:
     match = re.fullmatch(r"(.+):(\d*\.?\d+)(?:-(\d*\.?\d+))?", text)
     if not match:
         raise FlipcelError(f"--press cannot be {text!r}; write it like --press right:0-1.5 or --press space:0.5")

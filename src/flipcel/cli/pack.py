@@ -26,6 +26,7 @@ def pack(
     max_size: Annotated[int, typer.Option(metavar="PX", help="A page's longest side.")] = 4096,
     power_of_two: Annotated[bool, typer.Option("--power-of-two", help="Make each side a power of two.")] = False,
     detect: Annotated[bool, typer.Option("--detect", help="Slice bare images by detection.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Let pages replace files that are not this atlas's.")] = False,
 ) -> None:
     """Pack an atlas, and print the files written. Bare images are sliced only when an option says so."""
     from flipcel.formats.gathering import gather
@@ -43,6 +44,7 @@ def pack(
             rotate=rotate,
             max_size=max_size,
             power_of_two=power_of_two,
+            force=force,
             progress=progress,
         )
     for file in files:

@@ -15,10 +15,8 @@ from flipcel.pixels.color import Color
 from flipcel.sheet import Clip, Sheet
 
 if TYPE_CHECKING:
+    from flipcel.export.recording import Press
     from flipcel.stage import Stage
-
-Press = tuple[str, float] | tuple[str, float, float]
-"""A key's name, the second at which it goes down and, unless it is only tapped, the second at which it comes up."""
 
 
 def export(
@@ -30,10 +28,11 @@ def export(
     fps: float | None = None,
     scale: float | None = None,
     update: Callable[[float], object] | None = None,
-    press: Iterable[Press] | None = None,
+    press: "Iterable[Press] | None" = None,
     background: Color | None = None,
     loop: bool | None = None,
     columns: int | None = None,
+    force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Path:
     """Write a sheet, a stage, or the game script or sprite file at a path, and return the path written.
@@ -46,10 +45,12 @@ def export(
 
     A stage is run for `seconds` (3) at `fps` (60; 50 for a GIF), calling `update(dt)`, and stays advanced.
     `press=[("right", 0, 1.5), ("space", 0.5)]` holds and taps keys. `progress` is told (done, total) frames.
+
+    A file that `path` does not name is replaced only if flipcel wrote it and it is unchanged, or with `force`.
     """
     if sys.platform == "emscripten":
         raise FlipcelError("fc.export does not work in the browser; run it with Python on your own computer")
     from flipcel.export.job import Job
 
-    Job(path, clip, seconds, fps, scale, update, press, background, loop, columns, progress).run(source)
+    Job(path, clip, seconds, fps, scale, update, press, background, loop, columns, force, progress).run(source)
     return Path(path)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -10,10 +10,9 @@ from typing import Any, TypeVar
 
 from flipcel.arguments import positive
 from flipcel.errors import FlipcelError, naming
-from flipcel.export import Press
 from flipcel.export.clips import film_of, is_untimed
 from flipcel.export.film import Film, enlarged
-from flipcel.export.recording import GameOSError, record
+from flipcel.export.recording import GameOSError, Press, record
 from flipcel.export.writers import folder
 from flipcel.files import Batch, PathLike, replacing_folder, replacing_together
 from flipcel.formats import load
@@ -47,6 +46,7 @@ class Job:
     background: Color | None
     loop: bool | None
     columns: int | None
+    force: bool
     progress: Callable[[int, int], None] | None
 
     def __post_init__(self) -> None:
@@ -57,13 +57,14 @@ class Job:
             raise FlipcelError(f"seconds must be from 0.001 to {_MOST_SECONDS:,}, not {self.seconds:g}")
         if not isinstance(self.clip, str | Clip | None):
             raise FlipcelError(f"clip must be a clip's name, not {self.clip!r}; declare one with sheet.add_clip")
-        self._format = _format_of(self.path)
+        self._format = format_of(self.path)
         self._output = Path(self.path).absolute()  # A script runs in its own folder.
         if self._format != _STRIP:
             self._refuse("is for a .css strip", "columns")
 
-    def run(self, source: Any) -> None:
-        """Write the source."""
+    def run(self, source: Any, batch: Batch | None = None) -> None:
+        """Write the source. A file that is one of several that change together joins their `batch`."""
+        self._shared = batch
         if is_script(source):
             self._from_script(source)
         elif isinstance(source, str | os.PathLike):
@@ -108,11 +109,13 @@ class Job:
         self._refuse("is for a Stage or a script, not a sheet", "update", "press")
         if self._format == _FOLDER and not self._given("clip", "seconds", "fps"):
             self._unpack(sheet)
-        elif self._format == _PAGE and not self._given("seconds", "background"):
+        elif self._format == _PAGE:
             self._write_chooser(sheet)
         else:
-            clip = self._paced(self._chosen(sheet))
-            self._write(film_of(clip, sheet.frames, self.seconds, self.fps), sheet.sources)
+            self._write(self._film_of(self._chosen(sheet), sheet), sheet.sources)
+
+    def _film_of(self, clip: Clip, sheet: Sheet) -> Film:
+        return film_of(self._paced(clip), sheet.frames, self.seconds, self.fps)
 
     def _chosen(self, sheet: Sheet) -> Clip:
         with naming(sheet.sources[0].name if sheet.sources else self.path):
@@ -127,9 +130,14 @@ class Job:
         from flipcel.export import page, timelines
 
         chosen = timelines.all_clips(sheet) if self.clip is None else [self._chosen(sheet)]
-        clips = [_looping(self._paced(clip), self.loop) for clip in chosen]
         with self._batch(sheet.sources) as batch:
-            page.write_sheet(sheet, clips, batch.scratch(self._output), self._output.stem, self.scale)
+            scratch, title = batch.scratch(self._output), self._output.stem
+            if self._given("seconds", "background"):
+                films = [(clip.name, self._finished(self._film_of(clip, sheet))) for clip in chosen]
+                page.write_films(films, scratch, title, self.scale)
+            else:
+                clips = [_looping(self._paced(clip), self.loop) for clip in chosen]
+                page.write_sheet(sheet, clips, scratch, title, self.scale)
 
     def _unpack(self, sheet: Sheet) -> None:
         names = [frame.name for frame in sheet]
@@ -155,16 +163,27 @@ class Job:
             elif self._format == _STRIP:
                 _module("strip").write(film, batch, self._output, self.columns)
             elif self._format == _PAGE:
-                _module("page").write_film(film, batch.scratch(self._output), self._output.stem, self.scale)
+                from flipcel.export import page
+
+                title = self._output.stem
+                page.write_films([(title, film)], batch.scratch(self._output), title, self.scale)
             else:
                 _module(_WRITERS[self._format]).write(film, batch.scratch(self._output))
 
     @contextmanager
     def _batch(self, inputs: Collection[Path], job: str = _NUMBERED) -> Iterator[Batch]:
-        output, is_folder = self._output, self._format == _FOLDER
-        with replacing_folder(output, job, inputs) if is_folder else replacing_together(output, inputs) as batch:
-            yield batch
-            batch.protect(inputs)  # A game may have loaded more as it ran.
+        opening: AbstractContextManager[Batch]
+        if self._shared:
+            opening = nullcontext(self._shared)
+        elif self._format == _FOLDER:
+            opening = replacing_folder(self._output, job, inputs, force=self.force)
+        else:
+            opening = replacing_together(self._output, inputs, lambda _: self.force)
+        with opening as batch:
+            try:
+                yield batch
+            finally:
+                batch.protect(inputs)  # A game may have loaded more as it ran.
 
     def _counted(self, items: Iterable[Item], total: int) -> Iterator[Item]:
         for done, item in enumerate(items, 1):
@@ -173,7 +192,8 @@ class Job:
                 self.progress(done, total)
 
 
-def _format_of(path: PathLike) -> str:
+def format_of(path: PathLike) -> str:
+    """The suffix that names an output's format, which is empty for a folder."""
     if not isinstance(path, str | os.PathLike) or not os.fspath(path):
         raise FlipcelError(f"the output must be a path, such as 'walk.gif', not {path!r}")
     suffix, known = Path(path).suffix.lower(), [*_WRITERS, _PAGE, _STRIP]

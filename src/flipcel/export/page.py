@@ -1,6 +1,7 @@
 """One HTML file that plays clips, with no Python and no network."""
 
 import base64
+import hashlib
 import html
 import json
 import zlib
@@ -15,6 +16,7 @@ import numpy as np
 from flipcel.export.film import Film, merged
 from flipcel.export.timelines import describe, microseconds, player_script, png_url
 from flipcel.export.writers.threads import map_ahead
+from flipcel.pixels import Pixels
 from flipcel.sheet import Clip, Sheet
 
 
@@ -24,20 +26,25 @@ def write_sheet(sheet: Sheet, clips: list[Clip], path: Path, title: str, zoom: f
     _write(description["images"], description["clips"], path, title, zoom)
 
 
-def write_film(film: Film, path: Path, title: str, zoom: float | None) -> None:
-    """Write a page with the film as its one clip."""
-    steps: list[list[int]] = []
-    clip: dict[str, Any] = {"name": title, "size": film.shot_size, "origin": (0, 0), "steps": steps}
+def write_films(films: Iterable[tuple[str | None, Film]], path: Path, title: str, zoom: float | None) -> None:
+    """Write a page with a clip for each named film. A picture that comes again is stored once."""
+    clips: list[dict[str, Any]] = []
+    numbers: dict[bytes, int] = {}
 
-    def pictures() -> Iterator[Any]:
-        elapsed = 0
-        for number, (pixels, flicks) in enumerate(merged(film.shots)):
+    def new_pictures(name: str | None, film: Film) -> Iterator[Pixels]:
+        steps, elapsed = [], 0
+        for pixels, flicks in merged(film.shots):
+            known, key = len(numbers), hashlib.sha256(pixels.data).digest() + repr(pixels.shape).encode()
+            number = numbers.setdefault(key, known)
             steps.append([microseconds(elapsed), number, number, 0, 0, *film.shot_size, 0, 0])
             elapsed += flicks
-            yield pixels
-        clip.update(cycle=max(microseconds(elapsed), 1), length=None if film.loop else len(steps))
+            if number == known:
+                yield pixels
+        timing = {"cycle": max(microseconds(elapsed), 1), "length": None if film.loop else len(steps)}
+        clips.append({"name": name, "size": film.shot_size, "origin": (0, 0), "steps": steps, **timing})
 
-    _write(map_ahead(png_url, pictures(), film.shot_size), [clip], path, title, zoom)
+    urls = (url for name, film in films for url in map_ahead(png_url, new_pictures(name, film), film.shot_size))
+    _write(urls, clips, path, title, zoom)
 
 
 def _write(images: Iterable[str], clips: list[dict[str, Any]], path: Path, title: str, zoom: float | None) -> None:

@@ -6,10 +6,12 @@ from typing import Any
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
-from flipcel.export import Press
 from flipcel.export.film import Film, Shot, even_steps
 from flipcel.hosts.loop import Game, Loop
 from flipcel.sheet.time import FLICKS
+
+Press = tuple[str, float] | tuple[str, float, float]
+"""A key's name, the second at which it goes down and, unless it is only tapped, the second at which it comes up."""
 
 
 class GameOSError(Exception):

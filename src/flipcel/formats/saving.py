@@ -2,15 +2,14 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from flipcel.errors import FlipcelError, naming, unknown
-from flipcel.files import PathLike, read_bytes, replacing_together
-from flipcel.formats.loading import load
+from flipcel.files import PathLike, replacing_together
 from flipcel.pixels.codec import encode_png
 from flipcel.sheet import Sheet
 
@@ -43,6 +42,7 @@ def save(
     rotate: bool = False,
     max_size: int = 4096,
     power_of_two: bool = False,
+    force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Path]:
     """Pack a sheet, or several sheets and files, into an atlas. Returns the files written, `path` first.
@@ -51,9 +51,12 @@ def save(
     warning says what it cannot hold. `padding` is the whole gap between pictures, and `extrude` how much of it
     repeats each one's edge: half, unless given. `max_size` is a page's longest side. All are in pixels.
     `rotate` lets pictures lie turned, which Phaser cannot draw. `progress` is called with (pages done, pages).
+
+    A page replaces a file only if that is an unchanged page of the atlas at `path`, or with `force`.
     """
     from flipcel.formats.gathering import gather
     from flipcel.formats.writers.packed import Layout, Packed, page_name
+    from flipcel.formats.writers.receipts import fingerprint, signed, vouched_by
 
     if not isinstance(path, str | os.PathLike):
         raise FlipcelError(f"save takes a sheet and then a path such as 'atlas.json', not {path!r:.60}")
@@ -71,15 +74,21 @@ def save(
             )
         images = [page_name(f"{path.stem}.png", number) for number in range(len(packed.pages))]
         texts = {name: _encoded(text) for name, text in writer.write(packed, path.name, images).items()}
-    with replacing_together(path, whole_sheet.sources) as batch:
-        for surplus in _surplus_pages(path, len(images)):
+    is_ours, receipt = vouched_by(path), []
+    pictures = (encode_png(packed.paint(page)) for page in packed.pages)
+    with replacing_together(path, whole_sheet.sources, lambda page: force or is_ours(page)) as batch:
+        batch.scratch(path)  # A name that is refused is refused before the work.
+        for surplus in _surplus_pages(path, len(images), is_ours):
             batch.remove(surplus)
-        for name, text in texts.items():
-            batch.write(path.with_name(name), text)
-        for done, (name, page) in enumerate(zip(images, packed.pages, strict=True), 1):
-            batch.write(path.with_name(name), encode_png(packed.paint(page)))
+        for name, data in list(texts.items())[1:]:
+            batch.write(path.with_name(name), data)
+            receipt.append(fingerprint(data))
+        for done, (name, data) in enumerate(zip(images, pictures, strict=True), 1):
+            batch.write(path.with_name(name), data)
+            receipt.append(fingerprint(data))
             if progress:
                 progress(done, len(images))
+        batch.write(path, signed(texts[path.name], path.suffix, receipt))
     if lost := [*writer.lost(packed), *(["turned pictures"] if rotate and not rotates else [])]:
         warnings.warn(f"{path}: the {format} format cannot hold {', '.join(lost)}; saved without", stacklevel=2)
     return [path.with_name(name) for name in (*texts, *images)]
@@ -96,19 +105,18 @@ def _chosen(path: Path, format: str | None) -> str:
     return format or fitting[0]
 
 
-def _surplus_pages(path: Path, needed: int) -> list[Path]:
-    """The files of the pages past `needed` in the atlas that is at `path` now, if flipcel wrote it and it is whole."""
+def _surplus_pages(path: Path, needed: int, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
+    """The unchanged files of the pages past `needed` in the atlas that is at `path` now."""
     from flipcel.formats.writers.packed import page_name
 
-    with suppress(FlipcelError):
-        if path.with_name(page_name(f"{path.stem}.png", needed)).exists() and b'"app": "flipcel"' in read_bytes(path):
-            listed = set(load(path).sources)
-            stems = [path.absolute().with_name(page_name(path.name, number)) for number in range(needed, len(listed))]
-            suffixes = {".png", path.suffix, *(each.suffix for each in FORMATS.values())}
-            pages = [{each for each in map(stem.with_suffix, suffixes) if each.exists()} for stem in stems]
-            # A page that has an unlisted atlas beside it has since been saved over, and belongs to that one.
-            return [each for files in pages if files <= listed for each in files]
-    return []
+    suffixes = {".png", path.suffix, *(each.suffix for each in FORMATS.values())}
+    for number in count(needed):
+        page = path.with_name(page_name(path.name, number))
+        if not (files := set(filter(os.path.exists, map(page.with_suffix, suffixes)))):
+            return
+        # A page that has another atlas beside it has since been saved over, and belongs to that one.
+        if all(map(is_ours, files)):
+            yield from files
 
 
 def _encoded(text: str) -> bytes:

@@ -13,6 +13,7 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
+from flipcel.errors import FlipcelError
 from flipcel.export.film import Film, enlarged, merged, rounded
 from flipcel.export.writers.palette import Census, Colors, Numbered, reduce_colors
 from flipcel.export.writers.patches import Region, bounds, holed
@@ -36,6 +37,11 @@ def write(film: Film, path: Path) -> None:
     with SpooledTemporaryFile(1 << 16, dir=str(path.parent)) as spool, path.open("wb") as file:
         for record in map_ahead(_spool, numbered, film.shot_size):
             spool.write(record)
+        if census.faint and len(census.colors) == 1:
+            raise FlipcelError(
+                "the art is less than half opaque, and a GIF would show none of it; "
+                "give a background (--background), or export a .png or .webp"
+            )
         shots, colors = _unspool(spool, film.shot_size), census.colors
         if len(colors) > 256 and census.busiest + census.transparent > 256:
             palette, places = reduce_colors(colors[1:], census.uses[1:], 255)

@@ -30,6 +30,8 @@ class Census:
         self._seen.append([(0, 0)])
         self.transparent = False
         """Whether any pixel was."""
+        self.faint = False
+        """Whether any pixel had some alpha before the first colour was seen."""
         self.busiest = 0
         """The most colours in one picture, counted only as far as it matters to a palette of 256."""
 
@@ -58,6 +60,7 @@ class Census:
         small: Numbered = numbers.astype(np.min_scalar_type(len(self.uses) - 1))
         if not opaque.all():
             self.transparent = True
+            self.faint = self.faint or (len(self.uses) == 1 and bool(pixels[:, :, 3].any()))
             small *= opaque
         self._tally(small.ravel())
         return small

@@ -1,8 +1,10 @@
 """A strip or a grid of pictures in one PNG, with the CSS animation that plays it."""
 
 import re
-from itertools import accumulate
+import zlib
+from itertools import accumulate, islice
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import quote
 
 import numpy as np
@@ -10,31 +12,53 @@ import numpy as np
 from flipcel.arguments import whole
 from flipcel.errors import check_size
 from flipcel.export.film import Film, enlarged
+from flipcel.export.writers.apng import png_header, scanlines
 from flipcel.files import Batch
-from flipcel.pixels.codec import encode_png
+from flipcel.formats.writers.receipts import fingerprint, signed, vouched_by
+from flipcel.pixels import png
 from flipcel.sheet.time import FLICKS
 
 _WIDEST = 16_384
 """Pixels. A longer strip wraps, because browsers may not show it."""
+_BAND = 16
+"""Lines that are enlarged and compressed at a time."""
 
 
 def write(film: Film, batch: Batch, path: Path, columns: int | None) -> None:
     """Add the style sheet `path`, and a PNG of the same name, to the batch."""
     image_path = path.with_suffix(".png")
-    batch.scratch(image_path), batch.scratch(path)  # A name that is refused is refused before the work.
+    batch.allow(filter(vouched_by(path), [image_path]))
+    scratch, _ = batch.scratch(image_path), batch.scratch(path)  # A name that is refused is refused before the work.
     width, height = film.size
     columns = min(max(_WIDEST // width, 1) if columns is None else whole(columns, "columns", 1), film.count)
-    rows = -(-film.count // columns)
-    check_size(columns * width, rows * height, "the strip")
-    image = np.zeros((rows * height, columns * width, 4), np.uint8)
-    corners, durations = [], []
-    for number, (pixels, flicks) in enumerate(film.shots):
-        x, y = number % columns * width, number // columns * height
-        image[y : y + height, x : x + width] = enlarged(pixels, film.scale)
-        corners.append((x, y))
-        durations.append(flicks)
-    batch.write(image_path, encode_png(image))
-    batch.write(path, _style(film, image_path, corners, durations).encode())
+    check_size(columns * width, -(-film.count // columns) * height, "the strip")
+    with scratch.open("wb") as file:
+        durations = _write_grid(film, columns, file)
+    corners = [(number % columns * width, number // columns * height) for number in range(len(durations))]
+    style = _style(film, image_path, corners, durations).encode()
+    batch.write(path, signed(style, path.suffix, [fingerprint(scratch.read_bytes())]))
+
+
+def _write_grid(film: Film, columns: int, file: BinaryIO) -> list[int]:
+    """Write the pictures as one PNG, with one row of them in memory at a time, and return their durations."""
+    (width, height), shots = film.shot_size, iter(film.shots)
+    durations: list[int] = []
+    compressor = zlib.compressobj()
+    file.write(png_header(0, 0))
+    while row := list(islice(shots, columns)):
+        if not durations:
+            columns = len(row)  # A game may quit before it has filled a row.
+        durations += [flicks for _, flicks in row]
+        for top in range(0, height, _BAND):
+            band = np.zeros((min(_BAND, height - top), columns * width, 4), np.uint8)
+            band[:, : len(row) * width] = np.hstack([pixels[top : top + _BAND] for pixels, _ in row])
+            if data := compressor.compress(scanlines(enlarged(band, film.scale))):
+                file.write(png.chunk(b"IDAT", data))
+        row.clear()
+    file.write(png.chunk(b"IDAT", compressor.flush()) + png.chunk(b"IEND"))
+    file.seek(0)
+    file.write(png_header(columns * film.size[0], -(-len(durations) // columns) * film.size[1]))
+    return durations
 
 
 def _style(film: Film, image: Path, corners: list[tuple[int, int]], durations: list[int]) -> str:

@@ -13,7 +13,7 @@ from flipcel.sheet.clip import parse_marks
 from flipcel.sheet.frame import LazyFrames
 from flipcel.sheet.time import to_flicks
 
-VERSION = 1
+VERSION = 2
 
 _FRAME = {"key": str, "duration": float, "boxes": dict, "data": dict}
 _CLIP = {"frames": list, "flicks": list, "direction": str, "offsets": list, "data": dict}

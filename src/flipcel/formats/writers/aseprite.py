@@ -18,9 +18,14 @@ _MS = FLICKS // 1000
 def write(packed: Packed, name: str, images: list[str]) -> dict[str, str]:
     numbers, durations, tags = _timeline(packed.sheet)
     frames = [packed.sheet.frames[number] for number in numbers]
+    # Phaser looks a tag's frames up by their numbers, so a name cannot be the key.
     entries = {
-        key: Line(frame_entry(packed.regions[number], anchored=False), duration=ms)
-        for key, number, ms in zip(keys_for(frames), numbers, durations, strict=True)
+        str(place): Line(
+            **({} if frame.name is None else {"filename": key}),
+            **frame_entry(packed.regions[number], extras=False),
+            duration=ms,
+        )
+        for place, (frame, key, number, ms) in enumerate(zip(frames, keys_for(frames), numbers, durations, strict=True))
     }
     meta = {"app": "flipcel", "version": "1.3", **page_entry(packed.pages[0], images[0])}
     meta |= {"frameTags": tags, "layers": [], "slices": list(_slices(frames))}

@@ -26,6 +26,7 @@ _FEATURES: dict[str, Callable[[Sheet], bool]] = {
     "frame durations": lambda sheet: any(frame.duration for frame in sheet),
     "pivots": lambda sheet: any(frame.pivot != centre(frame) for frame in sheet),
     "boxes": lambda sheet: any(frame.boxes for frame in sheet),
+    "nine-slice borders": lambda sheet: any(frame.border for frame in sheet),
     "marks": lambda sheet: any(clip.marks for clip in sheet.clips.values()),
     "clip offsets": lambda sheet: any(any(offset) for clip in sheet.clips.values() for offset in clip.offsets),
     "notes": lambda sheet: any([sheet.data, *(frame.data for frame in sheet), *(c.data for c in sheet.clips.values())]),

@@ -44,7 +44,8 @@ def _turn_keys(sheet: Sheet, keys: list[str]) -> Iterator[str]:
 def _sheet_record(sheet: Sheet, keys: list[str]) -> dict[str, Any]:
     turn_keys = iter(keys[len(sheet) :])
     record = {
-        "version": VERSION,
+        # The lowest version that holds the sheet, so that as many releases as can will open it.
+        "version": VERSION if any(frame.border for frame in sheet) else 1,
         "frames": [_frame_record(frame, key, turn_keys) for frame, key in zip(sheet, keys, strict=False)],
         "clips": [_clip_record(clip) for clip in sheet.clips.values()],
     }

@@ -81,13 +81,16 @@ class Packed:
                 Region(frame, place, x + inset, y + inset, picture.shape[1], len(picture), turned, offset)
             )
 
+    def _trims(self, frame: Frame) -> bool:
+        return self._layout.trim and frame.border is None  # Engines measure a nine-slice on the stored picture.
+
     def _stored_part(self, frame: Frame) -> tuple[Pixels, tuple[int, int]]:
-        if not self._layout.trim:
+        if not self._trims(frame):
             return frame.pixels, (0, 0)
         return (_NOTHING, (0, 0)) if frame.empty else (frame.trimmed, frame.bounds[:2])
 
     def _check_fit(self, frame: Frame, number: int) -> None:
-        width, height = frame.bounds[2:] if self._layout.trim else frame.size
+        width, height = frame.bounds[2:] if self._trims(frame) else frame.size
         needed, limit = max(width, height, 1) + self._layout.padding, self._layout.max_size
         if needed > limit:
             which = f"frame {frame.name or number!r}" if number < len(self.sheet) else "a baked angle"

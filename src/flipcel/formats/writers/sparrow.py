@@ -9,6 +9,8 @@ from flipcel.formats.writers.packed import Packed, Region, keys_for
 from flipcel.sheet import Sheet
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NEARLY_THE_CORNER = -1e-30, 0
+"""Starling takes a pivot of (0, 0) as absent."""
 
 
 def write(packed: Packed, name: str, images: list[str]) -> dict[str, str]:
@@ -46,7 +48,7 @@ def _attributes(region: Region, pivoted: bool) -> dict[str, str]:
         (left, top), (full_width, full_height) = region.offset, region.frame.size
         values |= {"frameX": -left, "frameY": -top, "frameWidth": full_width, "frameHeight": full_height}
     if pivoted:
-        values["pivotX"], values["pivotY"] = region.frame.pivot
+        values["pivotX"], values["pivotY"] = region.frame.pivot if any(region.frame.pivot) else _NEARLY_THE_CORNER
     return {name: str(value) for name, value in values.items()}
 
 

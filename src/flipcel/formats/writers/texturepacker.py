@@ -6,14 +6,15 @@ from typing import Any
 from flipcel.errors import FlipcelError
 from flipcel.formats.writers.packed import Region
 from flipcel.pixels.packing import Page
+from flipcel.sheet import Frame
 
 
 class Line(dict[str, Any]):
     """An object that is written on one line."""
 
 
-def frame_entry(region: Region, anchored: bool = True) -> Line:
-    """A frame's rectangle states its upright size, even when it lies turned."""
+def frame_entry(region: Region, extras: bool = True) -> Line:
+    """A frame's rectangle states its upright size, even when it lies turned. `extras` are its pivot and border."""
     (left, top), (width, height), (x, y) = region.offset, region.frame.size, region.frame.pivot
     return Line(
         frame={"x": region.x, "y": region.y, "w": region.width, "h": region.height},
@@ -21,8 +22,19 @@ def frame_entry(region: Region, anchored: bool = True) -> Line:
         trimmed=region.trimmed,
         spriteSourceSize={"x": left, "y": top, "w": region.width, "h": region.height},
         sourceSize={"w": width, "h": height},
-        **({"anchor": {"x": x / width, "y": y / height}} if anchored else {}),
+        **({"anchor": {"x": x / width, "y": y / height}, **_border(region.frame)} if extras else {}),
     )
+
+
+def _border(frame: Frame) -> dict[str, Any]:
+    """A nine-slice's border as PixiJS reads it, and its middle as Phaser does."""
+    if frame.border is None:
+        return {}
+    (left, top, right, bottom), (width, height) = frame.border, frame.size
+    return {
+        "borders": {"left": left, "top": top, "right": right, "bottom": bottom},
+        "scale9Borders": {"x": left, "y": top, "w": width - left - right, "h": height - top - bottom},
+    }
 
 
 def page_entry(page: Page, image: str) -> dict[str, Any]:
