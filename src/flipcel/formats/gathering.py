@@ -10,11 +10,12 @@ from typing import Any
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
+from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.numbered import distinct, numbered_clips, numbered_runs
 from flipcel.formats.common.source import CUTS, Source
 from flipcel.formats.folder import pictures_in
 from flipcel.formats.images.bare import without_size
-from flipcel.formats.loading import load, reader_for
+from flipcel.formats.loading import load
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.combining import chain
 
@@ -54,11 +55,11 @@ def _opened(path: PathLike, sliced: bool, options: dict[str, Any], alone: bool) 
 def _is_bare(path: PathLike) -> bool:
     """Whether it is a still image, or a folder of them."""
     if str(path).lower().startswith("data:"):
-        return reader_for(Source.from_url(str(path))) == "still"
+        return kind_of(Source.from_url(str(path))) == "still"
     with naming(path):
         is_folder = os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises on some bad names.
         file = _first_picture(Path(path)) if is_folder else Path(path)
-        return reader_for(Source(read_bytes(file), file)) == "still"
+        return kind_of(Source(read_bytes(file), file)) == "still"
 
 
 def _first_picture(folder: Path) -> Path:
