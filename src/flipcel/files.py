@@ -1,6 +1,7 @@
 """Reading a file within the size limit, and writing files whole or not at all."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,10 +12,13 @@ PathLike = str | os.PathLike[str]
 
 LEDGER = ".flipcel-written"
 """The hidden file in which `replacing_folder` notes what it wrote."""
+READ_EVENT = "flipcel.read"
+"""The audit event, with the path, that `read_bytes` raises."""
 
 
 def read_bytes(path: Path) -> bytes:
     """The content of a regular file."""
+    sys.audit(READ_EVENT, path)
     try:
         if not path.is_file():
             raise FlipcelError(f"{path}: no such file; paths start from {Path.cwd()}")

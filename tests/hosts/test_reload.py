@@ -1,6 +1,8 @@
+import contextvars
 import gc
 import os
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +10,8 @@ from PIL import Image
 from support import solid
 
 import flipcel as fc
+from flipcel import load
+from flipcel.files import read_bytes
 from flipcel.hosts.reload import recording_art
 
 RED, GREEN, BLUE = (255, 0, 0, 255), (0, 200, 0, 255), (0, 0, 255, 255)
@@ -18,14 +22,14 @@ def save(path, *colors):
     pixels = np.hstack([solid(4, 4, color) for color in colors])
     pixels[0, ::4] = 255
     later = path.stat().st_mtime_ns + 10**9 if path.exists() else 0
-    Image.fromarray(pixels).save(path)
+    contextvars.Context().run(Image.fromarray(pixels).save, path)  # As another program would, unheard.
     os.utime(path, ns=(later, later))
     return path
 
 
 @pytest.fixture
-def art():
-    with recording_art() as art:
+def art(tmp_path):
+    with recording_art(tmp_path) as art:
         yield art
 
 
@@ -85,9 +89,10 @@ def test_a_clip_added_to_the_source_later_stays_out_of_the_copy(art, strip):
     [
         (lambda sheet: sheet.mapped(lambda pixels: pixels), (GREEN, BLUE)),
         (lambda sheet: fc.Sheet([sheet[0].pixels]), (GREEN, BLUE)),
+        (lambda sheet: sheet.with_frames(sheet.frames), (GREEN, BLUE)),
         (lambda sheet: sheet, (GREEN,)),
     ],
-    ids=["a function", "bare pixels", "a frame is gone"],
+    ids=["a function", "bare pixels", "its frames", "a frame is gone"],
 )
 def test_what_cannot_be_swapped_asks_for_a_restart(art, strip, make, colors):
     sheet = make(fc.load(strip, cell=(4, 4)))
@@ -98,7 +103,7 @@ def test_what_cannot_be_swapped_asks_for_a_restart(art, strip, make, colors):
 
 def test_a_half_saved_file_changes_nothing_and_the_next_save_counts(art, strip):
     sheet = fc.load(strip, cell=(4, 4))
-    strip.write_bytes(strip.read_bytes()[:45])
+    os.truncate(strip, 45)
     with pytest.raises(fc.FlipcelError, match=r"strip\.png"):
         art.swap([strip])
     assert tuple(sheet[0].pixels[1, 1]) == RED
@@ -113,10 +118,35 @@ def test_files_that_were_not_loaded_or_not_changed_are_ignored(art, strip):
     assert sheet.frames is frames
 
 
-def test_recording_keeps_no_sheet_alive_and_leaves_no_trace(strip):
-    before = fc.load, fc.Sheet.flipped, vars(fc.Sheet)["join"]
-    with recording_art():
-        sheet = weakref.ref(with_clip(fc.load(strip, cell=(4, 4))))
-        gc.collect()
-        assert sheet() is None
-    assert (fc.load, fc.Sheet.flipped, vars(fc.Sheet)["join"]) == before
+def test_recording_keeps_no_sheet_alive(art, strip):
+    sheet = weakref.ref(with_clip(fc.load(strip, cell=(4, 4))))
+    gc.collect()
+    assert sheet() is None
+
+
+def test_a_load_that_was_imported_by_name_is_followed(art, strip):
+    sheet = load(strip, cell=(4, 4))
+    assert art.swap([save(strip, GREEN, BLUE)])
+    assert tuple(sheet[0].pixels[1, 1]) == GREEN
+
+
+@pytest.mark.parametrize(
+    ("name", "read", "restarts"),
+    [
+        ("game/level.csv", np.loadtxt, True),
+        ("level.tmx", read_bytes, True),
+        ("system.conf", Path.read_text, False),
+        ("game/venv/site-packages/table.txt", Path.read_text, False),
+        ("game/log.txt", lambda path: path.write_text(path.read_text()), False),
+        ("game/score.txt", lambda path: path.open("r+").close(), False),
+    ],
+)
+def test_a_saved_data_file_asks_for_a_restart_unless_the_game_writes_it(tmp_path, name, read, restarts):
+    path = tmp_path / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("1")
+    with recording_art(tmp_path / "game") as art:
+        read(path)
+    assert art.swap([path])
+    os.utime(path, (0, 0))
+    assert art.swap([path]) != restarts

@@ -84,7 +84,8 @@ class Job:
             raise FlipcelError(f"{self.path}: {given[0]} {reason}; leave it out")
 
     def _from_script(self, script: PathLike) -> None:
-        from flipcel.export.scripts import noting_reads, seeded
+        from flipcel.export.scripts import seeded
+        from flipcel.hosts.reads import noting_reads
 
         self._refuse("is for a Stage, and a script has its own", "update")
         with seeded(), noting_reads() as inputs, opened(script) as game:

@@ -1,18 +1,10 @@
-"""Running a script so that it records the same each time, and noting the files that it opens."""
+"""Running a script so that it records the same each time."""
 
-import functools
-import os
 import random
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-
-_opened: ContextVar[set[Path] | None] = ContextVar("opened", default=None)
 
 
 @contextmanager
@@ -29,28 +21,3 @@ def seeded() -> Iterator[None]:
         np.random.default_rng = default_rng
         np.random.set_state(legacy)  # noqa: NPY002
         random.setstate(plain)
-
-
-@contextmanager
-def noting_reads() -> Iterator[set[Path]]:
-    """Yield a set that gains each file that is opened for reading, whichever Python library opens it."""
-    _listen()
-    paths: set[Path] = set()
-    token = _opened.set(paths)
-    try:
-        yield paths
-    finally:
-        _opened.reset(token)
-
-
-@functools.cache
-def _listen() -> None:
-    # Python cannot remove an audit hook, so there is one, which is idle outside `noting_reads`.
-    sys.addaudithook(_note)
-
-
-def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and (paths := _opened.get()) is not None:
-        path, _, flags = arguments
-        if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_CREAT):
-            paths.add(Path(os.fsdecode(path)).absolute())

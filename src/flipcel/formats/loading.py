@@ -16,10 +16,12 @@ from flipcel.pixels.color import Color
 from flipcel.pixels.grid import Gap
 from flipcel.sheet import Sheet, reshaping
 from flipcel.sheet.frame import LazyFrames, Point
+from flipcel.sheet.origin import recorded
 
 reader_for = kind_of
 
 
+@recorded
 def load(
     path: PathLike,
     *,

@@ -13,6 +13,7 @@ from flipcel.pixels import Pixels, recolor
 from flipcel.pixels.color import Color, parse_color
 from flipcel.sheet import reshaping
 from flipcel.sheet.frame import Frame, LazyFrames, Point
+from flipcel.sheet.origin import recorded
 
 MAX_OUTLINE = 64
 
@@ -31,12 +32,14 @@ class Prerendering(ABC):
         """How many angles are baked: the `n` of `rotations`, or else 1."""
         return len(self.frames[0].turns) + 1
 
+    @recorded
     def flipped(self, x: bool | None = None, y: bool = False) -> Self:
         """Mirror each frame: left to right with `x` or no argument, top to bottom with `y`."""
         x, y = (not y if x is None else bool(x)), bool(y)
         frames = [reshaping.flipped(frame, x, y) for frame in self.frames]
         return self.with_frames(frames, (-1 if x else 1, -1 if y else 1))
 
+    @recorded
     def scaled(self, k: float) -> Self:
         """Resize by a factor, with crisp pixels."""
         k = positive(k, "the scale")
@@ -44,10 +47,12 @@ class Prerendering(ABC):
         frames = [reshaping.scaled(frame, k) for frame in self.frames]
         return self.with_frames(reshaping.baked(frames, self.angles), (k, k))
 
+    @recorded
     def rotations(self, n: int) -> Self:
         """Bake `n` evenly spaced angles, in place of any baked before. A sprite shows the nearest to its `angle`."""
         return self.with_frames(reshaping.baked(self.frames, whole(n, "the number of rotations", 1)))
 
+    @recorded
     def outlined(self, color: Color = "black", width: int = 1, *, corners: bool = False) -> Self:
         """Draw a line of `width` pixels around the art; frames grow to hold it. `corners` squares its corners."""
         rgba, width = parse_color(color), whole(width, "an outline's width", 1)
@@ -57,6 +62,7 @@ class Prerendering(ABC):
         reshaping.check_sizes(sizes, "the outlined art", self.angles)
         return self.with_frames([reshaping.outlined(frame, rgba, width, corners) for frame in self.frames])
 
+    @recorded
     def mapped(self, fn: Callable[[Pixels], Any]) -> Self:
         """Pass a copy of each frame's `pixels` to `fn`, which returns uint8 pixels of the same shape."""
         if not callable(fn):
@@ -64,6 +70,7 @@ class Prerendering(ABC):
         frames = [_through(fn, frame, number) for number, frame in enumerate(self.frames)]
         return self.with_frames(reshaping.baked(frames, self.angles))
 
+    @recorded
     def recolored(self, swaps: Mapping[Any, Color]) -> Self:
         """Swap `{old: new}` colours, all at once. An opaque colour also matches on soft edges, which stay soft."""
         if not isinstance(swaps, Mapping):
@@ -73,17 +80,20 @@ class Prerendering(ABC):
             raise FlipcelError("recolored leaves transparent pixels alone; fill them with mapped")
         return self._painted(recolor.swapping(colors))
 
+    @recorded
     def rehued(self, old: Color | float, new: Color | float, *, within: float = 20) -> Self:
         """Move the shades `within` so many degrees of one hue to another. Each hue is a colour, or degrees."""
         if number(within, "within") < 0:
             raise FlipcelError(f"within must be from 0 to 180 degrees, not {within!r}")
         return self._painted(recolor.turning_hue(_hue(old), _hue(new), min(within, 180)))
 
+    @recorded
     def shifted(self, r: float = 0, g: float = 0, b: float = 0, a: float = 0) -> Self:
         """Add to each channel, stopping at 0 and 255. Transparent pixels stay transparent."""
         steps = [round(number(step, name)) for name, step in zip("rgba", (r, g, b, a), strict=True)]
         return self._painted(recolor.shifting([min(max(step, -255), 255) for step in steps]))
 
+    @recorded
     def flashed(self, color: Color = "white") -> Self:
         """Fill the art's shape with one colour, as for a hit. A translucent colour only tints it."""
         return self._painted(recolor.flooding(parse_color(color)))

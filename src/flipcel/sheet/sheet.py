@@ -13,8 +13,10 @@ import numpy as np
 from flipcel.arguments import numbers, text, whole
 from flipcel.errors import FlipcelError, check_count, check_size, naming, unknown
 from flipcel.pixels.codec import as_pixels
+from flipcel.sheet import combining
 from flipcel.sheet.clip import Clip, own_flicks, parse_marks, parse_offsets, parse_timing
 from flipcel.sheet.frame import Box, Frame, Point
+from flipcel.sheet.origin import recorded, recorded_addition, recorder
 from flipcel.sheet.prerender import Prerendering
 from flipcel.sheet.slicing import Slicing
 
@@ -75,6 +77,8 @@ class Sheet(Prerendering):
         sheet = cls.__new__(cls)
         sheet._fill(frames, clips if callable(clips) else tuple)
         sheet.slicing, sheet.sources, sheet.data = slicing, tuple(dict.fromkeys(sources)), data or {}
+        if current := recorder.get():
+            current.note_copies(sheet.sources)
         if rows:
             sheet.rows = rows
         if not callable(clips):
@@ -82,18 +86,16 @@ class Sheet(Prerendering):
         return sheet
 
     @staticmethod
+    @recorded
     def join(parts: Mapping[str, "Sheet"]) -> "Sheet":
         """One sheet with a clip for each part: that part's default clip, with its own sizes, pivots and timing."""
-        from flipcel.sheet import combining
-
-        return combining.join(parts)
+        return combining.join(parts, Sheet)
 
     @staticmethod
+    @recorded
     def stack(layers: Iterable["Sheet"]) -> "Sheet":
         """Layers composited frame by frame on their pivots, the first lowest. It has the first's clips."""
-        from flipcel.sheet import combining
-
-        return combining.stack(layers)
+        return combining.stack(layers, Sheet)
 
     def with_frames(self, frames: Sequence[Frame], offset_scale: Point = (1, 1)) -> Self:
         """This sheet with other frames, one for each of its own. Its clips' offsets are multiplied by the scale."""
@@ -177,6 +179,7 @@ class Sheet(Prerendering):
         from_end = isinstance(key, int | np.integer) and -len(self) <= key < 0
         return self.frames[int(key) if from_end else self.frame_number(key)]
 
+    @recorded_addition
     def add_clip(
         self,
         name: str,
@@ -223,6 +226,7 @@ class Sheet(Prerendering):
         self._announce()
         return clip
 
+    @recorded_addition
     def add_directions(
         self,
         name: str = "walk",
@@ -268,6 +272,7 @@ class Sheet(Prerendering):
             return own_flicks(self.frames, frames)
         return old.flicks[:1] * len(frames) if len(set(old.flicks)) == 1 else old.flicks
 
+    @recorded_addition
     def add_box(self, name: str, box: Box, *, frames: Iterable[int | str] | int | str | None = None) -> None:
         """Name an (x, y, w, h), in pixels of the untrimmed frame, on all frames or some."""
         text(name, "a box's name")
@@ -279,6 +284,11 @@ class Sheet(Prerendering):
             frame = changed[number]
             changed[number] = replace(frame, boxes={**frame.boxes, name: (x, y, width, height)})
         self.frames = changed
+        self._announce()
+
+    def become(self, other: "Sheet") -> None:
+        """Take on another sheet's content, and tell what plays this one. It must have the same frames and clips."""
+        self.__dict__ = {**vars(other), "watchers": self.watchers}
         self._announce()
 
     def _announce(self) -> None:

@@ -36,7 +36,7 @@ class _Session(contextlib.ExitStack):
 
     def play(self) -> bool:
         """Run the script once. True means that it is to start again."""
-        with recording_art() as art:
+        with recording_art(self._script.resolve().parent) as art:
             try:
                 with opened(self._script) as game:
                     return self._show(game, art, partial(_cannot_swap, art))
@@ -56,7 +56,7 @@ class _Session(contextlib.ExitStack):
         for _ in self._window.frames(game):
             if watched != len(art.files):
                 watched = len(art.files)
-                for path in art.files:
+                for path in list(art.files):
                     self._watcher.include(path)
             if (saved := self._watcher.take()) and (_forget_code(saved) or needs_restart(saved)):
                 return True
