@@ -17,7 +17,7 @@ import flipcel as fc
 from flipcel.formats.common.source import Options
 from flipcel.formats.images.still import sliced
 from flipcel.pixels.codec import decode
-from flipcel.pixels.detection.islands import _pieces
+from flipcel.pixels.pieces import pieces_of
 
 
 def detected(page, name="sheet.png", **options):
@@ -115,7 +115,7 @@ def test_pieces_agree_with_a_flood_fill(ink):
             piece += near
         ys, xs = zip(*piece, strict=True)
         expected.append([min(xs), min(ys), max(xs) + 1, max(ys) + 1, len(piece)])
-    assert sorted(np.column_stack(_pieces(ink)).tolist()) == sorted(expected)
+    assert sorted(np.column_stack(pieces_of(ink)).tolist()) == sorted(expected)
 
 
 @given(arrays(np.uint8, st.tuples(st.integers(1, 24), st.integers(1, 24), st.just(4))), st.integers(1, 5))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageDraw
 from support import solid
 
 import flipcel as fc
@@ -174,6 +174,22 @@ def test_green_art_is_not_a_ground(load):
     green = solid(8, 8, (0, 255, 0, 255))
     for page in (green, np.hstack([green, solid(8, 8)]), np.hstack([solid(8, 8), green, green, solid(8, 8)])):
         assert np.array_equal(load(page, grid=(1, 1))[0].pixels, page)
+
+
+@pytest.mark.parametrize(
+    ("ground", "line"),
+    [("lime", (0, 90, 320, 90)), ("cyan", (20, -20, 270, 200)), ("lime", (0, 100, 200, 100, 200, 180))],
+)
+def test_a_field_or_a_sea_that_a_road_crosses_is_not_a_ground(load, ground, line):
+    ImageDraw.Draw(scene := Image.new("RGBA", (320, 180), ground)).line(line, "gray", 20)
+    assert load(np.asarray(scene), grid=(1, 1))[0].pixels[:, :, 3].all()
+
+
+def test_the_ground_of_a_tight_figure_or_of_ruled_cells_is_cleared(load):
+    tight, ruled = Image.new("RGBA", (64, 64), "lime"), Image.new("RGBA", (64, 64), "lime")
+    ImageDraw.Draw(tight).regular_polygon((32, 32, 34), 4, 45, "red")
+    ImageDraw.Draw(ruled).line((0, 32, 64, 32, 32, 32, 32, 0, 32, 64), "blue")
+    assert [load(np.asarray(each), grid=(1, 1))[0].pixels[1, 1, 3] for each in (tight, ruled)] == [0, 0]
 
 
 def test_a_key_clears_that_colour_alone(load):

@@ -15,7 +15,7 @@ from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
 from flipcel.pixels.grid import Gap
 from flipcel.sheet import Sheet, reshaping
-from flipcel.sheet.frame import LazyFrames, Point
+from flipcel.sheet.frame import Frame, LazyFrames, Point
 from flipcel.sheet.origin import recorded
 
 reader_for = kind_of
@@ -28,6 +28,7 @@ def load(
     cell: tuple[int, int] | None = None,
     grid: tuple[int, int] | None = None,
     rects: Sequence[Rect] | None = None,
+    layout: str | None = None,
     margin: Gap = 0,
     spacing: Gap = 0,
     order: str = "rows",
@@ -38,14 +39,15 @@ def load(
 ) -> Sheet:
     """Open a sprite file, a folder of pictures or a data URL.
 
-    A bare image is cut by one of `cell` (w, h), `grid` (columns, rows) or `rects` (x, y, w, h), or else by
-    detection. `margin` surrounds the grid and `spacing` lies between cells, each in pixels, as one number or
-    (x, y). `order` is "rows" or "columns". `key` is a colour to clear. `pivot`, in fractions of each frame, or
-    `pivot_px` overrides the file's pivots. `layers` names the layers or groups to draw from an Aseprite file.
+    A bare image is cut by one of `cell` (w, h), `grid` (columns, rows), `rects` (x, y, w, h) or `layout` ("lpc",
+    "rpgmaker", "rpgmaker_xp" or "rpgmaker_2000"), or else by detection. `margin` surrounds the grid and `spacing`
+    lies between cells, each in pixels, as one number or (x, y). `order` is "rows" or "columns". `key` is a colour to
+    clear. `pivot`, in fractions of each frame, or `pivot_px` overrides the file's pivots. `layers` names the layers
+    to draw from an Aseprite or Piskel file.
     """
     if not isinstance(path, str | os.PathLike) or path == "":
         raise FlipcelError(f"load takes a path or a data URL, not {path!r:.60}; for pictures in memory use fc.Sheet")
-    options = Options(cell, grid, rects, margin, spacing, order, key, layers)
+    options = Options(cell, grid, rects, margin, spacing, order, key, layers, layout)
     is_url = isinstance(path, str) and path[:5].lower() == "data:"
     with naming("the data URL" if is_url else path):
         sheet = read(Source.from_url(str(path)), options) if is_url else _read_path(path, options)
@@ -65,8 +67,17 @@ def pivoted(sheet: Sheet, pivot: Point | None, pivot_px: Point | None) -> Sheet:
     if pivot is None and pivot_px is None:
         return sheet
     frames = sheet.frames
-    frames[0].pivoted(pivot, pivot_px)  # A bad pivot is reported now, not when a frame is first used.
-    return sheet.with_frames(LazyFrames(len(frames), lambda number: reshaping.pivoted(frames[number], pivot, pivot_px)))
+    first = frames[0].pivoted(pivot, pivot_px)  # A bad pivot is reported now, not when a frame is first used.
+
+    def make(number: int) -> Frame:
+        frame = frames[number]
+        if not (sheet.slicing and sheet.slicing.layout):
+            return reshaping.pivoted(frame, pivot, pivot_px)
+        # A layout's larger frames hold the character in their middle, and its feet must stay where they are.
+        x, y = (at + (own - usual) / 2 for at, own, usual in zip(first.pivot, frame.size, first.size, strict=True))
+        return reshaping.pivoted(frame, None, (x, y))
+
+    return sheet.with_frames(LazyFrames(len(frames), make))
 
 
 def _read_path(given: PathLike, options: Options) -> Sheet:

@@ -6,9 +6,8 @@ from numpy.typing import NDArray
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Rgba
 from flipcel.pixels.grid import strips
+from flipcel.pixels.pieces import Mask, pieces_of
 from flipcel.pixels.trim import words_of
-
-Mask = NDArray[np.bool_]
 
 _KEYS: tuple[Rgba, ...] = ((255, 0, 255, 255), (0, 255, 255, 255), (0, 255, 0, 255))
 _LEAST_ALPHA = 3
@@ -28,15 +27,28 @@ def ink_of(page: Pixels) -> Mask:
 
 
 def unasked_key(page: Pixels) -> Rgba | None:
-    """Pure magenta, cyan or green, if it reaches all four sides of an opaque image that has art on it."""
+    """Pure magenta, cyan or green, if it reaches all four sides of an opaque image that has sprites on it."""
     if page[0, 0, 3] < 255:
         return None
     sides = page[:1], page[-1:], page[None, :, 0], page[None, :, -1]
     for key in _KEYS:
         if not any(_differs(side, key, _FAINT).all() for side in sides) and words_of(page).min() >> 24:
             art = _differs(page, key, _key_tolerance(page, key))
-            return key if art.any() and not art.all() else None
+            return key if art.any() and not art.all() and not _is_scene(art) else None
     return None
+
+
+def _is_scene(art: Mask) -> bool:
+    """Whether the art is like a road or a river: it runs off the edges at its full width, and parts a wide ground."""
+    exits = 0
+    for lines in (art, art[::-1], art.T, art.T[::-1]):
+        runs = np.diff(np.flatnonzero(np.diff(lines[0], prepend=False, append=False)))[::2]
+        # Thinner ones are lines between cells. A figure that is cropped tight meets the edge only with its tip.
+        exits += bool(runs.size and runs.max() > 3 and runs.sum() > 0.7 * lines[len(lines) // 16].sum())
+    if exits < 2 or art.mean() > 0.6:
+        return False
+    fields = np.sort(pieces_of(~art)[1])
+    return len(fields) > 1 and bool(fields[-2] > fields.sum() / 16)
 
 
 def cleared(page: Pixels, key: Rgba) -> Pixels:

@@ -29,13 +29,17 @@ class Slicing:
     key: Rgba | None = None
     """The colour that was cleared."""
     found_by: str | None = None
-    """What the cuts were detected from: "pixels", "name" or "islands". None if the user gave them."""
+    """What the cuts were detected from: "pixels", "name", "islands" or "layout". None if they were given."""
+    layout: str | None = None
+    """The well-known layout that gave the cuts and the clips."""
 
     @property
     def options(self) -> dict[str, Any]:
         """The fewest keyword arguments with which `load` makes these cuts without detecting them."""
-        if self.grid is None:
-            cuts: dict[str, Any] = {"rects": list(self.rects)}
+        if self.layout:
+            cuts: dict[str, Any] = {"layout": self.layout}
+        elif self.grid is None:
+            cuts = {"rects": list(self.rects)}
         else:
             cuts = {"cell": self.cell} if self.cell else {"grid": self.grid}
         rest = {

@@ -14,7 +14,7 @@ from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
 from flipcel.pixels.grid import Gap
 
-CUTS = ("cell", "grid", "rects")
+CUTS = ("cell", "grid", "rects", "layout")
 """The options that say how to cut an image."""
 
 
@@ -70,6 +70,7 @@ class Options:
     order: str = "rows"
     key: Color | None = None
     layers: Sequence[str] | None = None
+    layout: str | None = None
 
     @property
     def cuts(self) -> list[str]:

@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 from operator import attrgetter
+from pathlib import Path
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import Options
+from flipcel.formats.layouts import recognise
 from flipcel.pixels import Pixels
 from flipcel.pixels.detection.detect import Reading, readings
 from flipcel.pixels.ground import ink_of
@@ -24,9 +26,11 @@ def without_size(name: str) -> str:
     return _IN_NAME.sub("", name).strip("-_ ") or name
 
 
-def detect(page: Pixels, options: Options, name: str, neighbour: Size | None) -> tuple[Options, str]:
+def detect(page: Pixels, options: Options, path: Path | None, neighbour: Size | None) -> tuple[Options, str]:
     """The options with the cuts filled in, and how they were found. `neighbour` is the cell of the files beside it."""
-    size = page.shape[1], page.shape[0]
+    if not (options.margin or options.spacing or options.order != "rows") and (layout := recognise(page, path)):
+        return replace(options, layout=layout), "layout"
+    size, name = (page.shape[1], page.shape[0]), path.stem if path else ""
     found = readings(page, ink_of(page))
     named = size_in(name)
     # `coin_160x16` gives the size of the whole strip, not of a cell.

@@ -44,17 +44,23 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
         key = unasked_key(page) if options.key is None else parse_color(options.key)
     if key:
         page = cleared(page, key)
-    found_by = None
+    found_by, clips = None, list[Clip]()
     if not options.cuts:
         from flipcel.formats.images.bare import detect
 
-        options, found_by = detect(page, options, path.stem if path else "", neighbour)
-    cut = _by_grid if options.rects is None else _by_rects
-    slicing = replace(cut(page, options), key=key, found_by=found_by)
+        options, found_by = detect(page, options, path, neighbour)
+    if options.layout is not None:
+        from flipcel.formats.layouts import arrange
+
+        options.refuse_all_but("layout", "key", "layers", because="a layout states its own cuts; leave it out")
+        slicing, clips = arrange(page, options.layout, path)
+    else:
+        slicing = _by_grid(page, options) if options.rects is None else _by_rects(page, options)
+    slicing = replace(slicing, key=key, found_by=found_by)
     whole_page = page if slicing.grid and page.flags.c_contiguous else None
     frames = LazyFrames(len(slicing.rects), lambda number: _frame(page, slicing.rects[number]), whole_page)
     sources = [path.absolute()] if path else []
-    return Sheet.from_frames(frames, lambda: _row_clips(frames, slicing), slicing=slicing, sources=sources)
+    return Sheet.from_frames(frames, lambda: [*clips, *_row_clips(frames, slicing)], slicing=slicing, sources=sources)
 
 
 def _gap(value: Any, name: str) -> Gap:

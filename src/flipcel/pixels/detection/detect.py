@@ -14,7 +14,7 @@ from flipcel.pixels import Pixels
 from flipcel.pixels.detection.grid_candidates import CENTRED, CORNER, EXACT, MOST_SLACK, UNEVEN, Combs
 from flipcel.pixels.detection.islands import Islands
 from flipcel.pixels.detection.profile import Profile, Values, profiles
-from flipcel.pixels.ground import Mask
+from flipcel.pixels.pieces import Mask
 
 _WEIGHTS = {
     # For the cuts along each axis.

@@ -1,12 +1,9 @@
 """Cutting a sheet that has no grid into its separate sprites."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from flipcel.pixels import Rect
-from flipcel.pixels.ground import Mask
-
-Numbers = NDArray[np.intp]
+from flipcel.pixels.pieces import Mask, Numbers, pieces_of
 
 _MOST_PIECES = 4096
 
@@ -16,7 +13,7 @@ class Islands:
 
     def __init__(self, ink: Mask) -> None:
         self._square = ink.shape[0] == ink.shape[1]
-        boxes, mass = _pieces(ink)
+        boxes, mass = pieces_of(ink)
         largest_first = np.argsort(-mass, kind="stable")
         self._boxes, self._shares = boxes[largest_first], mass[largest_first] / mass.sum()
         self._count = 1 / (self._shares @ self._shares)
@@ -43,37 +40,6 @@ class Islands:
         """The sprites in reading order, each with its loose bits."""
         boxes = _gathered(self._boxes).tolist()
         return _in_reading_order([(left, top, right - left, bottom - top) for left, top, right, bottom in boxes])
-
-
-def _pieces(ink: Mask) -> tuple[Numbers, Numbers]:
-    """The (left, top, right, bottom) and the pixel count of each connected piece. Corners connect."""
-    stride = ink.shape[1] + 2
-    framed = np.zeros(len(ink) * stride, bool)
-    framed.reshape(-1, stride)[:, 1:-1] = ink
-    starts, ends = np.flatnonzero(framed[1:] != framed[:-1]).reshape(-1, 2).T
-    first = np.searchsorted(ends, starts - stride)
-    touching = np.searchsorted(starts, ends - stride, "right") - first
-    runs = np.repeat(np.arange(len(starts)), touching)
-    above = np.arange(len(runs)) + np.repeat(first - (touching.cumsum() - touching), touching)
-    roots = _roots(len(starts), runs, above)
-    order = np.argsort(roots, kind="stable")
-    groups = np.flatnonzero(np.diff(roots[order], prepend=-1))
-    (y, left), right = np.divmod(starts[order], stride), ends[order] % stride
-    low, high = np.minimum.reduceat, np.maximum.reduceat
-    boxes = np.stack([low(left, groups), low(y, groups), high(right, groups), high(y, groups) + 1], axis=1)
-    return boxes, np.add.reduceat(right - left, groups)
-
-
-def _roots(count: int, one: Numbers, other: Numbers) -> Numbers:
-    """For each of `count` things, the lowest one that these links join it to."""
-    roots = np.arange(count)
-    while len(one):
-        np.minimum.at(roots, np.maximum(one, other), np.minimum(one, other))
-        while (roots != (further := roots[roots])).any():
-            roots = further
-        one, other = roots[one], roots[other]
-        one, other = one[one != other], other[one != other]
-    return roots
 
 
 def _gathered(pieces: Numbers) -> Numbers:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.pixels import Pixels
-from flipcel.pixels.ground import Mask
+from flipcel.pixels.pieces import Mask
 
 Values = NDArray[Any]
 
