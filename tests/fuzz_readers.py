@@ -14,8 +14,10 @@ import sys
 import tempfile
 import traceback
 import warnings
+from itertools import chain
 from pathlib import Path
 
+import sprite_files as files
 from sprite_files import ATLASES, BLUE, GODOT_3, GODOT_4, RED, TILESET, apng, art, ase, gif, json_frames, page, rgba
 
 import flipcel as fc
@@ -23,8 +25,12 @@ import flipcel as fc
 MEMORY, SECONDS = 4 << 30, 20
 NUMBERS = [0, 1, 2, 3, 8, 64, 127, 128, 255, 256, 0x7FFF, 0x8000, 0xFFFF, 1 << 20, 0x7FFFFFFF, 0xFFFFFFFF]
 VALUES = ["-1", "0.5", "1e308", "1e-320", "NaN", "Infinity", "9" * 30, "null", "true", "[]", "{}", "[[1]]", '{"x":1}']
+VALUES += ["<real>1</real>", "<array/>", "<dict/>", "<true/>", "<data></data>", "<string/>"]
 VALUES += ['""', '"a"', '"0"', '"-3"', '"nan"', '"inf"', '"."', '"\\u0000"', '"input"', '"data:,"', *map(str, NUMBERS)]
-TOKEN = re.compile(rb'"[^"\n]*"|-?\d+(?:\.\d+)?|true|false|\{[^{}]*\}|\[[^\[\]]*\]')
+KINDS = [b"null", b"3", b'"a"', b"[]", b"[[1]]", b'["a"]', b"{}", b'{"x": []}']
+TOKEN = re.compile(
+    rb'"[^"\n]*"|-?\d+(?:\.\d+)?|true|false|\{[^{}]*\}|\[[^\[\]]*\]|<string>[^<]*</string>|\w+\([^()]*\)'
+)
 
 
 def samples():
@@ -46,14 +52,36 @@ def samples():
         "layers": [{"name": "a", "cels": [{"frame": 0, "data": "note"}]}],
     }
     frames = {name: {**entry, "duration": 50} for name, entry in json_frames().items()}
+    frames["walk_1"] |= {"verticesUV": [[0, 0], [4, 0], [0, 4]], "triangles": [[0, 1, 2]]}
+    frames["walk_1"] |= {"borders": dict.fromkeys(["left", "top", "right", "bottom"], 1)}
+    frames["walk_2"] |= {"scale9Borders": key["bounds"]}
+    batch = [f"{title} {at}.aseprite" for title in ("cat (a)", "cat (b)", "dog") for at in range(3)]
+    texts = [
+        files.aseprite_json(batch, [("a", 0, 1), ("b", 2, 2), ("c", 0, 2)], slices=meta["slices"] * 2),
+        files.aseprite_json(
+            ["a #x 0.ase", "a #x 1.ase", "b #x 0.ase"], [("x", 1, 2), ("x", 0, 0)], slices=meta["slices"]
+        ),
+        files.piskel(("a", 1, (art(4, 2), [[0], [1]])), ("b", 0.5, (art(2, 4), [[1, 0]])), hiddenFrames=[1]),
+        ATLASES["new.atlas"] + "split:1,1,0,1\norigin:1,2\n",
+        *(files.SPRITE_MAP, files.PHASER_ANIMATIONS, files.COCOS_ANIMATIONS, files.GODOT_PLAYER, saved_atlas()),
+    ]
     tagged = json.dumps({"frames": frames, "animations": {"b": ["walk_2"]}, "meta": meta}, indent=1)
     return [
         ase.file((4, 4), marked, [ase.link(0, 1)], flags=3),
         ase.file((4, 4), tiled, [ase.link(0)], depth=8),
         gif((3, 2), [([[0, 3]], 0, 0, 5, 2), ([[1], [2]], 1, 0, 0, 3)], loops=1),
         apng((3, 2), [(art(3, 2), 0, 0, (1, 10), 1, 0), (art(1, 1), 1, 1, (1, 0), 2, 1)]),
-        *(text.encode() for text in [*ATLASES.values(), tagged, tagged, TILESET, GODOT_3, GODOT_4]),
+        *(text.encode() for text in [*ATLASES.values(), tagged, tagged, TILESET, GODOT_3, GODOT_4, *texts]),
     ]
+
+
+def saved_atlas():
+    """The atlas that version 1 wrote, on one page."""
+    turn = {"key": "walk_1", "pivot": [0, 1]}
+    frame = {"key": "walk_2", "name": "a", "duration": 0.1, "boxes": {"a": [0, 0, 1, 1]}, "data": {}, "turns": [turn]}
+    clip = {"name": "a", "frames": [0], "flicks": [9], "direction": "reverse", "offsets": [[0, 1]], "marks": {"a": [0]}}
+    record = {"version": 1, "frames": [frame], "clips": [clip | {"repeat": 2, "data": {}}], "rows": [[0]], "data": {}}
+    return json.dumps({"frames": json_frames(), "meta": {"image": "sheet.png", "flipcel": record}}, indent=1)
 
 
 def damaged(data, rng):
@@ -73,6 +101,25 @@ def damaged(data, rng):
             end = start + len(new)
         data = data[:start] + new + data[end:]
     return data
+
+
+def mistyped(data):
+    """The text with each of its values in turn, nested ones too, replaced by one of each other kind."""
+    kinds = [b"<real>1</real>", b"<array/>", b"<dict/>", b"<string>a</string>"] if b"<plist" in data else KINDS
+    for start in range(len(data)) if data.isascii() else ():
+        if data[start - 2 : start] in (b": ", b"= ", b"  ", b", ", b"\t\t") and (end := _end_of_value(data, start)):
+            yield from (data[:start] + kind + data[end:] for kind in kinds)
+
+
+def _end_of_value(data, start):
+    if element := re.match(rb"(?s)<(dict|array|string|real|integer)>.*?</\1>", data[start:]):
+        return start + element.end()
+    depth = 0
+    for part in re.finditer(rb'"(?:[^"\\]|\\.)*"|\w+\(|[\w.-]+|(?s:.)', data[start:]):
+        depth += (part[0][-1:] in b"([{") - (part[0] in b")]}")
+        if depth <= 0:
+            return None if part[0].isspace() else start + part.end()
+    return None
 
 
 def use(path):
@@ -97,9 +144,17 @@ def main(count, seed=0):
     warnings.simplefilter("error")
     folder, rng, originals = Path(tempfile.mkdtemp()), random.Random(seed), samples()
     (folder / "sheet.png").write_bytes(page())
+    for name in "hash.json", "two.plist":
+        (folder / name).write_text(ATLASES[name])
     path, opened, finds = folder / "input", 0, set()
-    for number in range(-len(originals), count):
-        path.write_bytes(originals[number] if number < 0 else damaged(rng.choice(originals), rng))
+    typed = [each for data in originals for each in mistyped(data)]
+    inputs = chain(
+        originals,
+        rng.sample(typed, min(len(typed), count // 2)),
+        iter(lambda: damaged(rng.choice(originals), rng), None),
+    )
+    for number, data in zip(range(-len(originals), count), inputs, strict=False):
+        path.write_bytes(data)
         signal.alarm(SECONDS)  # It ends the process, even inside C code, and leaves the input in place.
         try:
             opened += (worked := use(path))

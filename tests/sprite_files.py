@@ -7,6 +7,7 @@ import zlib
 
 import numpy as np
 
+import flipcel as fc
 from flipcel.pixels.codec import encode_png
 
 RED, GREEN, BLUE, CLEAR = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (0, 0, 0, 0)
@@ -284,6 +285,137 @@ animations = [ {
 [node name="Hero" type="AnimatedSprite"]
 frames = SubResource( 2 )
 """
+
+
+SPRITE_MAP = json.dumps(
+    {
+        "ATLAS": {
+            "SPRITES": [
+                {"SPRITE": {"name": "0000", "x": 0, "y": 0, "w": 4, "h": 4, "rotated": False}},
+                {"SPRITE": {"name": "0001", "x": 4, "y": 1, "w": 2, "h": 3, "rotated": True}},
+            ]
+        },
+        "meta": {"app": "Adobe Animate", "image": "sheet.png", "size": {"w": 8, "h": 4}},
+    },
+    indent=1,
+)
+# These two play the frames of ATLASES["hash.json"] and ATLASES["two.plist"], saved under those names.
+PHASER_ANIMATIONS = json.dumps(
+    {
+        "anims": [
+            {
+                "key": "walk",
+                "type": "frame",
+                "frames": [
+                    {"key": "hash", "frame": "walk_2", "duration": 0},
+                    {"key": "hash", "frame": "walk_1", "duration": 500},
+                ],
+                **{"frameRate": 8, "duration": 250, "repeat": -1, "repeatDelay": 0, "yoyo": False},
+            },
+            {"key": "wave", "frames": "hash", "duration": 400, "repeat": 1, "yoyo": True},
+        ],
+        "globalTimeScale": 1,
+    },
+    indent=1,
+)
+COCOS_ANIMATIONS = plistlib.dumps(
+    {
+        "animations": {
+            "walk": {
+                "frames": [{"spriteframe": "walk_2", "delayUnits": 1}, {"spriteframe": "walk_1", "delayUnits": 2.5}],
+                **{"delayPerUnit": 0.2, "loops": -1, "restoreOriginalFrame": True},
+            }
+        },
+        "properties": {"format": 2, "spritesheets": ["two.plist"]},
+    }
+).decode()
+GODOT_PLAYER = """[gd_scene load_steps=5 format=3]
+
+[ext_resource type="Texture2D" path="res://sheet.png" id="1_a"]
+
+[sub_resource type="Animation" id="Animation_r"]
+length = 0.001
+tracks/0/type = "value"
+tracks/0/path = NodePath("Body/Sprite2D:frame")
+tracks/0/keys = {
+"times": PackedFloat32Array(0),
+"transitions": PackedFloat32Array(1),
+"update": 1,
+"values": [0]
+}
+
+[sub_resource type="Animation" id="Animation_w"]
+resource_name = "walk"
+length = 0.6
+loop_mode = 1
+tracks/0/type = "value"
+tracks/0/imported = false
+tracks/0/enabled = true
+tracks/0/path = NodePath("Body/Sprite2D:frame")
+tracks/0/interp = 1
+tracks/0/loop_wrap = true
+tracks/0/keys = {
+"times": PackedFloat32Array(0, 0.1, 0.4),
+"transitions": PackedFloat32Array(1, 1, 1),
+"update": 1,
+"values": [4, 1, 5]
+}
+tracks/1/type = "value"
+tracks/1/path = NodePath("Body/Sprite2D:flip_h")
+tracks/1/keys = {
+"times": PackedFloat32Array(0),
+"update": 1,
+"values": [false]
+}
+
+[sub_resource type="AnimationLibrary" id="AnimationLibrary_l"]
+_data = {
+&"RESET": SubResource("Animation_r"),
+&"walk": SubResource("Animation_w")
+}
+
+[node name="Hero" type="CharacterBody2D"]
+
+[node name="Body" type="Node2D" parent="."]
+
+[node name="Sprite2D" type="Sprite2D" parent="Body"]
+texture = ExtResource("1_a")
+offset = Vector2(0, -1)
+hframes = 4
+vframes = 2
+
+[node name="AnimationPlayer" type="AnimationPlayer" parent="."]
+libraries = {
+&"": SubResource("AnimationLibrary_l")
+}
+"""
+
+
+def piskel(*layers, size=(2, 2), **fields):
+    """Each layer is its name, its opacity, and its chunks: an image and the frames' numbers, column by column."""
+    records = [
+        {
+            **{"name": name, "opacity": opacity, "frameCount": sum(np.size(layout) for _, layout in chunks)},
+            "chunks": [{"layout": layout, "base64PNG": fc.Sheet([image])[0].data_url()} for image, layout in chunks],
+        }
+        for name, opacity, *chunks in layers
+    ]
+    body = {"name": "a", "fps": 8, "width": size[0], "height": size[1], "layers": list(map(json.dumps, records))}
+    return json.dumps({"modelVersion": 2, "piskel": body | fields})
+
+
+def aseprite_json(names, tags, **meta):
+    """Frames of 1x1 px with these names, as a hash. Each tag is a name, a first frame and a last."""
+    entries = (
+        f"{json.dumps(name)}: "
+        + json.dumps({"frame": {"x": at % 8, "y": at // 8, "w": 1, "h": 1}, "duration": 10 + at})
+        for at, name in enumerate(names)
+    )
+    meta |= {"app": "https://www.aseprite.org/", "image": "sheet.png"}
+    meta["frameTags"] = [
+        {"name": name, "from": first, "to": last, "direction": "forward"} for name, first, last in tags
+    ]
+    return '{"frames": {\n' + ",\n".join(entries) + '},\n"meta": ' + json.dumps(meta, indent=1) + "}"
 
 
 def write_atlas(folder, name, text=None):

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -87,11 +88,26 @@ def test_rects_crop_an_animation(tmp_path):
 
 
 @pytest.mark.parametrize("data", [DISPOSING_GIF, BLENDING_APNG, webp()], ids=["gif", "apng", "webp"])
-def test_a_cut_off_animation_is_refused(tmp_path, data):
-    for length in range(len(data) - 14):
-        if data[length - 2 : length + 1] != b"\x81\0!":  # Browsers need no trailer after a GIF's frame.
-            with pytest.raises(fc.FlipcelError):
-                fc.load(write(tmp_path, data[:length]))
+def test_a_cut_off_animation_is_refused_unless_it_ends_on_a_whole_frame(tmp_path, data):
+    whole, opened = rows(fc.load(write(tmp_path, data))), 0
+    for length in range(len(data)):
+        with suppress(fc.FlipcelError):
+            shown = rows(fc.load(write(tmp_path, data[:length]), grid=(1, 1)))
+            assert shown == whole[: len(shown) if data is DISPOSING_GIF else None]  # Only a GIF states no count.
+            opened += 1
+    assert opened < 32
+
+
+@pytest.mark.parametrize("ending", [b"", b";", b"\0", b"\0\0;", b"\0x", b"\0!\xfe\2hi\0", b"\0!\xfe\7hi", b"\0;,junk"])
+def test_gif_endings_that_browsers_accept(tmp_path, ending):
+    whole = rows(fc.load(write(tmp_path, DISPOSING_GIF)))
+    assert rows(fc.load(write(tmp_path, DISPOSING_GIF[:-2] + ending))) == whole
+
+
+def test_a_stray_byte_between_a_gifs_frames_loses_none_without_a_word(tmp_path):
+    assert len(fc.load(write(tmp_path, DISPOSING_GIF.replace(b"\0!\xf9", b"\0\0!\xf9")))) == 4
+    with pytest.raises(fc.FlipcelError, match="damaged after 1 frames"):
+        fc.load(write(tmp_path, DISPOSING_GIF.replace(b"\x81\0!", b"\x81\0x!")))
 
 
 def test_all_frames_count_towards_the_limit(tmp_path):

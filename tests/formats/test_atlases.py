@@ -6,15 +6,30 @@ import plistlib
 
 import numpy as np
 import pytest
-from sprite_files import ATLASES, FIRST, GODOT_3, GODOT_4, SECOND, TILESET, json_frames, page, rgba, write, write_atlas
+from sprite_files import (
+    ATLASES,
+    FIRST,
+    GODOT_3,
+    GODOT_4,
+    SECOND,
+    SPRITE_MAP,
+    TILESET,
+    art,
+    json_frames,
+    page,
+    rgba,
+    write,
+    write_atlas,
+)
 
 import flipcel as fc
 from flipcel.formats.common import regions as atlas
-from flipcel.pixels.codec import encode_png
+from flipcel.pixels.codec import decode, encode_png
+from flipcel.pixels.polygon import masked
 from flipcel.pixels.trim import padded
 
 each_atlas = pytest.mark.parametrize("name", ATLASES)
-TEXTS = {**ATLASES, "tiles.tsx": TILESET, "four.tres": GODOT_4, "three.tscn": GODOT_3}
+TEXTS = {**ATLASES, "tiles.tsx": TILESET, "four.tres": GODOT_4, "three.tscn": GODOT_3, "map.json": SPRITE_MAP}
 each_text = pytest.mark.parametrize("name", TEXTS)
 
 
@@ -176,6 +191,101 @@ def test_aseprite_json_has_tags_slices_and_inner_padding(tmp_path):
     assert [(frame.pivot, frame.boxes) for frame in sheet] == [((1, 1), {}), ((1, 2), {"Pivot": (1, 0, 1, 2)})]
 
 
+@pytest.mark.parametrize("name", ["Textures\\hero.png", "TEXTURES/Hero.PNG", "gone/textures/hero.png"])
+def test_a_page_is_found_in_a_folder_of_another_case(tmp_path, name):
+    (tmp_path / "textures").mkdir()
+    write(tmp_path, page(), "textures/hero.png"), write(tmp_path, encode_png(np.ones((4, 8, 4), np.uint8)), "hero.png")
+    assert np.array_equal(load_json(tmp_path, meta={"image": name})[0].pixels, FIRST)
+
+
+SIZED = {
+    "a.json": ATLASES["hash.json"].replace('"image"', '"size": {"w": 8, "h": 4}, "image"'),
+    "a.xml": ATLASES["starling.xml"].replace("imagePath", 'width="8" height="4" imagePath'),
+    "a.atlas": ATLASES["new.atlas"],
+    "a.plist": ATLASES["two.plist"].replace("<key>texture", "<key>size</key><string>{8,4}</string><key>texture"),
+}
+
+
+@pytest.mark.parametrize("name", SIZED)
+def test_a_picture_of_another_size_is_not_taken_for_the_page(tmp_path, name):
+    path = write_atlas(tmp_path, name, SIZED[name])
+    right, other = (tmp_path / "sheet.png").read_bytes(), encode_png(np.tile(FIRST[::-1], (4, 4, 1)))
+    write(tmp_path, other, "sheet.png")
+    with pytest.raises(fc.FlipcelError, match=r"8x4, but .*sheet\.png is 16x16"):
+        fc.load(path)
+    write(tmp_path, right, "a.png")
+    assert (fc.load(path).sources[1:], fc.load(path)[0].pixels.tolist()) == ((tmp_path / "a.png",), FIRST.tolist())
+    (tmp_path / "sheet.png").replace(tmp_path / "a.png")
+    with pytest.raises(fc.FlipcelError, match=r"'sheet.png', which is missing.*a\.png is 16x16"):
+        fc.load(path)
+    write(tmp_path, encode_png(padded(decode(right), (0, 0), (16, 16))), "sheet.png")
+    assert np.array_equal(fc.load(path)[0].pixels, FIRST)
+
+
+def test_a_stated_size_that_the_frames_belie_is_passed_over(tmp_path):
+    assert len(load_json(tmp_path, meta={"size": {"w": 4, "h": 4}})) == 2
+
+
+def test_a_page_that_is_a_git_lfs_pointer(tmp_path):
+    path = write_atlas(tmp_path, "hash.json")
+    write(tmp_path, b"version https://git-lfs.github.com/spec/v1\n", "sheet.png")
+    with pytest.raises(fc.FlipcelError, match=r"sheet\.png: this is a Git LFS pointer"):
+        fc.load(path)
+
+
+FREE = "<!--\nCreated with Free texture packer v0.6.7\n-->\n<?xml version='1.0' encoding='UTF-8'?>\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FREE
+        + ATLASES["generic.xml"].replace('w="2" h="3"', 'w="3" h="2"').replace("imageP", 'width="8" height="8" imageP'),
+        FREE + ATLASES["starling.xml"].partition("\n")[2],
+        ATLASES["starling.xml"].replace(" width", " w").replace(" height", " h"),
+        ATLASES["three.plist"].replace("{3,2}}</string>", "{2,3}}</string><key>spriteSize</key><string>{3,2}</string>"),
+    ],
+    ids=["free-xml", "free-starling", "sparrow-1", "cocos-3"],
+)
+def test_other_packers_ways(tmp_path, text):
+    assert summary(fc.load(write_atlas(tmp_path, "a", text))) == summary(fc.load(write_atlas(tmp_path, "hash.json")))
+
+
+def test_the_pieces_of_an_adobe_animate_sprite_map(tmp_path):
+    sheet = fc.load(write_atlas(tmp_path, "spritemap1.json", SPRITE_MAP))
+    assert ([frame.pixels.tolist() for frame in sheet], sheet[1].name) == ([FIRST.tolist(), SECOND.tolist()], "0001")
+
+
+def test_a_spine_origin_counts_from_the_bottom_left(tmp_path):
+    assert fc.load(write_atlas(tmp_path, "a.atlas", ATLASES["new.atlas"] + "origin: 2, -1\n"))[1].pivot == (2, 9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ATLASES["hash.json"].replace(
+            '"rotated"', '"verticesUV": [[4,1],[6,1],[4,4]], "triangles": [[0,1,2]], "rotated"'
+        ),
+        ATLASES["generic.xml"]
+        .replace('pY="1"/>', "><verticesUV>4 1 6 1 4 4</verticesUV><triangles>0 1 2</triangles></sprite>")
+        .replace(' pX="0.5"', ""),
+        ATLASES["three.plist"].replace(
+            "<key>anchor",
+            "<key>verticesUV</key><string>4 1 6 1 4 4</string><key>triangles</key><string>2 1 0</string><key>anchor",
+        ),
+    ],
+    ids=["json", "xml", "plist"],
+)
+def test_polygon_trim_leaves_out_the_neighbours_pixels(tmp_path, text):
+    expected = SECOND * np.rot90([[1, 1], [1, 0], [0, 0]])[:, :, None]
+    assert np.array_equal(fc.load(write_atlas(tmp_path, "a", text))[1].image, expected)
+
+
+def test_a_polygon_has_no_cracks_between_its_triangles():
+    corners = np.array([[0, 0], [9, 0], [9, 9], [0, 9], [4.5, 4.5]])
+    assert masked(art(9, 9), corners[[[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]]])[:, :, 3].all()
+
+
 def test_an_embedded_image(tmp_path):
     url = "data:image/png;base64," + base64.b64encode(page()).decode()
     assert np.array_equal(load_json(tmp_path, meta={"image": url})[0].pixels, FIRST)
@@ -253,6 +363,14 @@ def test_godot_4_from_a_scene_in_a_subfolder(tmp_path):
 def test_godot_3_strings_are_never_taken_for_syntax(tmp_path):
     sheet = fc.load(write_atlas(tmp_path, "a.tscn", GODOT_3))
     assert (list(sheet.clips), sheet.default_clip.duration, sheet[1].empty) == (["SubResource( 1 )"], 0.25, True)
+
+
+def test_every_escape_that_godot_writes(tmp_path):
+    write(tmp_path, page(), "it's.png")
+    text = GODOT_4.replace('"hit"', r'''"\'\?\"\\\a\b\f\n\r\t\v\u00e9\U01F600\ud83d\ude00"''').replace(
+        "sheet", r"it\'s"
+    )
+    assert list(fc.load(write(tmp_path, text.encode())).clips) == ["'?\"\\\a\b\f\n\r\t\v\xe9\U0001f600\U0001f600"]
 
 
 def test_godot_cycles_are_refused(tmp_path):

@@ -9,11 +9,13 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from sprite_files import BLUE, RED, art, png, png_chunk, scanlines, write
 
 import flipcel as fc
 from flipcel.formats.common.numbered import distinct, natural_key, numbered_runs
+from flipcel.formats.common.source import parsing
+from flipcel.pixels import browser_codec
 from flipcel.pixels.codec import decode, encode_png
 
 
@@ -57,6 +59,63 @@ def test_a_jpeg_is_turned_as_its_camera_says():
     exif[0x112] = 6
     plain, turned = (saved(art(16, 8)[:, :, :3], "JPEG", **options) for options in ({}, {"exif": exif}))
     assert np.array_equal(decode(turned), np.rot90(decode(plain), -1))
+
+
+@pytest.mark.parametrize("code", range(10))
+@pytest.mark.parametrize("kind", ["PNG", "WEBP"])
+def test_stills_and_animations_are_turned_upright(tmp_path, kind, code):
+    image = Image.fromarray(art(3, 2))
+    image.getexif()[0x112] = code
+    expected, options = np.asarray(ImageOps.exif_transpose(image)), {"exif": image.getexif(), "lossless": True}
+    assert np.array_equal(decode(still := saved(art(3, 2), kind, **options)), expected)
+    assert kind == "WEBP" or np.array_equal(browser_codec.decode(still), expected)
+    film = saved(art(3, 2), kind, save_all=True, append_images=[Image.fromarray(art(3, 2, 1))], **options)
+    assert np.array_equal(fc.load(write(tmp_path, film))[0].pixels, expected)
+
+
+@pytest.mark.parametrize("name", [b"zTXt", b"iCCP", b"iTXt", b"eXIf"])
+def test_large_or_damaged_metadata_is_passed_over(name):
+    notes = png_chunk(name, b"key\0" + (b"\1\0\0\0" if name == b"iTXt" else b"\0") + zlib.compress(bytes(3 << 20)))
+    pixels = png_chunk(b"IDAT", scanlines(art(2, 2)))
+    assert np.array_equal(decode(png(2, 2, 8, 6, notes, pixels, notes)), art(2, 2))
+
+
+@pytest.mark.parametrize(
+    ("content", "what"),
+    [
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n", "Git LFS.*git lfs pull"),
+        (b"\0\1\0\0\0\x0e\0\x80\0\3\0`DSIG\xff", r"font.*fc\.Font"),
+        (b"wOF2\0\1\xff", "font"),
+        (b'info face="Arial" size=32\ncommon lineHeight=32\n', "font"),
+        (b'<?xml version="1.0"?>\n<font>\n<info face="a"/></font>', "font"),
+        (b'{"pages": [], "chars": [], "common": {}}', "font"),
+        (b'<?xml version="1.0"?>\n<map><tileset name="t"><image source="a.png"/></tileset></map>', r"fc\.load_map"),
+        (b'{"tilewidth": 8, "layers": [], "tilesets": []}', "Tiled map"),
+        (b'{"__header__": {}, "jsonVersion": "1.5.3", "levels": []}', r"LDtk.*fc\.load_map"),
+        (b"8BPS\0\1\xff", "Photoshop"),
+        (b"PK\3\4" + bytes(26) + b"mimetypeapplication/x-krita", "Krita"),
+        (b"PK\3\4" + bytes(26) + b"hero.png", "archive"),
+        (b"<!DOCTYPE html>\n<html>", "web page"),
+        (b'<?xml version="1.0"?><!-- art --><svg/>', "SVG"),
+        (b"RIFF\xff\0\0\0WAVEfmt ", r"fc\.Sound"),
+        (b"RSRC\0\0\0\xff", "binary Godot"),
+        (b'{"skeleton": {}, "bones": [], "animations": {}}', "Spine"),
+        (b'\xef\xbb\xbf{"AN": {}, "SD": {}}', "spritemap1.json"),
+    ],
+)
+def test_a_well_known_file_that_cannot_be_read_is_named(tmp_path, content, what):
+    with pytest.raises(fc.FlipcelError, match=rf"odd\.png: this is .*{what}"):
+        fc.load(write(tmp_path, content, "odd.png"))
+
+
+def test_a_fault_of_ours_is_not_blamed_on_the_file():
+    shape = {"frames": [{"x": float}]}
+    for error in TypeError, AttributeError:
+        with pytest.raises(error), parsing("the file", {"frames": [{"x": 1, "y": "?"}]}, shape):
+            raise error
+    with pytest.raises(fc.FlipcelError, match=r"frames\[1\]\.x is None, not a number"):  # noqa: SIM117
+        with parsing("the file", {"frames": [{"x": 1}, {"x": None}]}, shape):
+            raise TypeError
 
 
 def test_the_size_limit_is_ours_not_pillows(monkeypatch):

@@ -9,6 +9,7 @@ import numpy as np
 
 from flipcel.errors import FlipcelError, check_size
 from flipcel.pixels import Pixels, png
+from flipcel.pixels.orientation import upright
 
 DECODED = Path("/decoded")
 _GREY, _RGB, _INDEXED, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
@@ -65,11 +66,8 @@ def _from_build(data: bytes, suffix: str) -> bytes:
 
 def _decode_png(data: bytes) -> Pixels:
     chunks: dict[bytes, bytearray] = {}
-    at = len(png.SIGNATURE)
-    while at + 8 <= len(data):
-        length, name = struct.unpack_from(">I4s", data, at)
-        chunks.setdefault(name, bytearray()).extend(data[at + 8 : at + 8 + length])
-        at += length + 12
+    for name, body in png.chunks(data):
+        chunks.setdefault(name, bytearray()).extend(body)
     width, height, depth, kind, interlaced = struct.unpack(">IIBB2xB", chunks[b"IHDR"])
     check_size(width, height, "the image")
     channels = _CHANNELS[kind]
@@ -81,7 +79,7 @@ def _decode_png(data: bytes) -> Pixels:
             size = len(part) * (1 + (part[0].size * depth + 7) // 8)
             rows = _unfiltered(stream[:size].reshape(len(part), size // len(part)), max(channels * depth // 8, 1))
             part[:], stream = _samples(rows, depth)[:, : part[0].size].reshape(part.shape), stream[size:]
-    return _as_rgba(samples, kind, depth, chunks)
+    return upright(_as_rgba(samples, kind, depth, chunks), bytes(chunks.get(b"eXIf", b"")))
 
 
 def _unfiltered(rows: Pixels, pixel_bytes: int) -> Pixels:

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from flipcel.errors import FlipcelError, check_size
-from flipcel.pixels import Pixels
+from flipcel.pixels import Pixels, png
 from flipcel.pixels.grid import strips
+from flipcel.pixels.orientation import upright
 
 # How each format starts, by the name of Pillow's plugin. TGA has no signature, only a few legal headers.
 _SIGNATURES = {
@@ -36,17 +37,15 @@ def image_format(data: bytes) -> str | None:
 
 
 def decode(data: bytes) -> Pixels:
-    """The first picture in an image file."""
-    with _opened(data) as image:
-        if image.format == "JPEG":
-            from PIL import ImageOps
-
-            ImageOps.exif_transpose(image, in_place=True)
-        elif image.format == "PNG":
-            if image.mode == "RGBA":
-                return _decode_in_place(image)
-            _scale_key(image, depth=data[24])
-        return as_pixels(image)
+    """The first picture in an image file, upright."""
+    with _opened(_without_notes(data) if data.startswith(png.SIGNATURE) else data) as image:
+        if image.format == "PNG" and image.mode == "RGBA":
+            pixels = _decode_in_place(image)
+        else:
+            if image.format == "PNG":
+                _scale_key(image, depth=data[24])
+            pixels = as_pixels(image)
+        return upright(pixels, image.info.get("exif"))
 
 
 def decode_webp(data: bytes) -> tuple[list[Pixels], list[float], int]:
@@ -56,7 +55,7 @@ def decode_webp(data: bytes) -> tuple[list[Pixels], list[float], int]:
         check_size(image.width, image.height, "the animation", image.n_frames)
         for number in range(image.n_frames):
             image.seek(number)
-            pictures.append(as_pixels(image))
+            pictures.append(upright(as_pixels(image), image.info.get("exif")))
             durations.append(image.info["duration"])
         return pictures, durations, image.info["loop"]
 
@@ -104,6 +103,18 @@ def _opened(data: bytes) -> Iterator[Any]:
         raise
     except Exception as error:  # Pillow's plugins report damage with errors of a dozen kinds.
         raise FlipcelError(f"the {name.upper()} image is cut off or damaged ({error}); save it again") from error
+
+
+def _without_notes(data: bytes) -> bytes:
+    """A PNG less its text and colour profile. Pillow refuses large or damaged ones, and we use neither."""
+    kept, start, at = [], 0, len(png.SIGNATURE)
+    for name, body in png.chunks(data):
+        end = at + len(body) + 12
+        if name in (b"tEXt", b"zTXt", b"iTXt", b"iCCP"):
+            kept.append(data[start:at])
+            start = end
+        at = end
+    return b"".join([*kept, data[start:]])
 
 
 def _decode_in_place(image: Any) -> Pixels:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from flipcel.arguments import numbers, pair, whole
+from flipcel.arguments import number, numbers, pair, whole
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.regions import Atlas
 from flipcel.formats.common.source import parsing
@@ -66,7 +66,7 @@ def _recipe(record: Any, regions: Mapping[str, int]) -> _Recipe:
     if "name" in record:
         fields["name"] = None if record["name"] is None else str(record["name"])
     if "duration" in record:
-        to_flicks(record["duration"])
+        to_flicks(number(record["duration"], "a duration"))
         fields["duration"] = record["duration"]
     if "boxes" in record:
         fields["boxes"] = {name: numbers(box, f"box {name!r}", 4) for name, box in record["boxes"].items()}

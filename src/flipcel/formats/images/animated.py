@@ -10,6 +10,7 @@ from flipcel.formats.images.still import sliced
 from flipcel.pixels import Pixels
 from flipcel.pixels.codec import decode, decode_webp, image_format
 from flipcel.pixels.layers import lay_over
+from flipcel.pixels.orientation import upright
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.clip import own_flicks
 
@@ -46,7 +47,7 @@ def _played(container: Container) -> list[Pixels]:
                 lay_over(picture, patch, x, y)
             else:
                 picture[place] = patch
-        pictures.append(picture)
+        pictures.append(upright(picture, container.exif))
         if disposal != RESTORE:
             canvas[place] = 0 if disposal == CLEAR else picture[place]
     return pictures

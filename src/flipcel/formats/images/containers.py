@@ -32,12 +32,13 @@ class Container(NamedTuple):
     size: tuple[int, int]
     patches: list[Patch]
     plays: int
+    exif: bytes = b""
 
 
 def is_animated(data: bytes, kind: str) -> bool:
     """Whether an image file of this kind holds an animation."""
     if kind == "Png":
-        return next((name for name, _ in _png_chunks(data) if name in (b"acTL", b"IDAT")), None) == b"acTL"
+        return next((name for name, _ in png.chunks(data) if name in (b"acTL", b"IDAT")), None) == b"acTL"
     return kind == "Gif" or (kind == "WebP" and data[12:16] == b"VP8X" and any(flags & 2 for flags in data[20:21]))
 
 
@@ -46,13 +47,21 @@ def split_gif(data: bytes) -> Container:
     file = Cursor(data)
     width, height, screen_flags = file.read("<6xHHB2x")
     screen_colors = _gif_colors(file, screen_flags)
-    patches, plays, control, whole_up_to = [], 1, bytes(4), 0
-    while (mark := bytes(file.rest()[:1])) in (_GIF_IMAGE, _GIF_EXTENSION):
+    patches, plays, control = [], 1, b""
+    while (mark := bytes(file.rest()[:1])) in (_GIF_IMAGE, _GIF_EXTENSION, b"\0"):
+        if mark == b"\0":  # Some encoders end a block twice.
+            file.take(1)
+            continue
         if mark == _GIF_EXTENSION:
             label, blocks = file.take(2)[1], list(map(bytes, _gif_blocks(file)))
-            if label == 0xF9 and blocks:
-                control = blocks[0][:4].ljust(4, b"\0")
-            elif label == 0xFF and blocks[1:] and blocks[0] in (b"NETSCAPE2.0", b"ANIMEXTS1.0") and blocks[1][0] == 1:
+            if label == 0xF9:
+                control = b"".join(blocks) or bytes(4)
+            elif (
+                label == 0xFF
+                and blocks[1:]
+                and blocks[0] in (b"NETSCAPE2.0", b"ANIMEXTS1.0")
+                and blocks[1][:1] == b"\1"
+            ):
                 again = int.from_bytes(blocks[1][1:3], "little")
                 plays = again and again + 1
             continue
@@ -60,15 +69,16 @@ def split_gif(data: bytes) -> Container:
         colors = _gif_colors(file, flags) or screen_colors
         start = file.at
         file.take(1), list(_gif_blocks(file))
+        control = control[:4].ljust(4, b"\0")
         bits = (flags if flags & 128 else screen_flags) & 7
         head = struct.pack("<6sHHB2x", b"GIF89a", across, down, 128 * bool(colors) | bits) + colors
         image = struct.pack("<3sB2xBx", b"!\xf9\x04", control[0] & 1, control[3])
         image += struct.pack("<c4xHHB", _GIF_IMAGE, across, down, flags & 64)
         ms, disposal = 10 * int.from_bytes(control[1:3], "little"), _GIF_DISPOSALS.get(control[0] >> 2 & 7, KEEP)
-        patches.append(Patch(head + image + data[start : file.at] + b";", (x, y, across, down), ms, disposal, True))
-        control, whole_up_to = bytes(4), file.at
-    # Browsers need no trailer after a whole frame.
-    if not patches or not (mark == b";" or whole_up_to == len(data)):
+        patches.append(Patch(head + image + data[start : file.at], (x, y, across, down), ms, disposal, True))
+        control = b""
+    # Browsers take any other byte, or none, for the trailer. That is an ending, unless a frame was still to come.
+    if not patches or (mark != b";" and (control or b"!\xf9\x04" in data[file.at :])):
         raise FlipcelError(f"the GIF is cut off or damaged after {len(patches)} frames; save it again")
     x, y, across, down = patches[0].rect
     return Container((max(width, x + across), max(height, y + down)), patches, plays)
@@ -79,20 +89,21 @@ def _gif_colors(file: Cursor, flags: int) -> bytes:
 
 
 def _gif_blocks(file: Cursor) -> Iterator[memoryview]:
-    while length := file.take(1)[0]:
-        yield file.take(length)
+    """The file may end early here. If that loses pixels, their decoder says so."""
+    while file.rest() and (length := file.take(1)[0]):
+        yield file.take(min(length, len(file.rest())))
 
 
 def split_apng(data: bytes) -> Container:
     """The frames of an APNG. Its default image is one only if a frame's header comes before it."""
     shared: dict[bytes, memoryview] = {}
     frames: list[tuple[memoryview, list[memoryview]]] = []
-    for name, body in _png_chunks(data):
+    for name, body in png.chunks(data):
         if name == b"fcTL":
             frames.append((body, []))
         elif name in (b"IDAT", b"fdAT") and frames:
             frames[-1][1].append(body if name == b"IDAT" else body[4:])
-        elif name in (b"IHDR", b"acTL", b"PLTE", b"tRNS"):
+        elif name in (b"IHDR", b"acTL", b"PLTE", b"tRNS", b"eXIf"):
             shared[name] = body
     if b"IHDR" not in shared:
         raise FlipcelError("the APNG is damaged: it has no header; save it again")
@@ -107,12 +118,4 @@ def split_apng(data: bytes) -> Container:
         file = data[:8] + header + colors + png.chunk(b"IDAT", b"".join(parts)) + png.chunk(b"IEND")
         patches.append(Patch(file, (x, y, across, down), 1000 * delay / (per_second or 100), disposal, bool(blends)))
     width, height = Cursor(shared[b"IHDR"]).read(">II")
-    return Container((width, height), patches, plays)
-
-
-def _png_chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
-    file, name = Cursor(data), b""
-    file.take(8)
-    while name != b"IEND" and file.rest():
-        length, name = file.read(">I4s")
-        yield name, file.take(length + 4)[:-4]
+    return Container((width, height), patches, plays, bytes(shared.get(b"eXIf", b"")))
