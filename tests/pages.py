@@ -4,6 +4,7 @@ import base64
 import io
 import threading
 from contextlib import contextmanager
+from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -93,6 +94,17 @@ class Tab:
 
     def step(self, frames=1, ms=1000 / 60):
         self.page.evaluate("([frames, ms]) => step(frames, ms)", [frames, ms])
+
+    @cached_property
+    def devtools(self):
+        return self.page.context.new_cdp_session(self.page)
+
+    def touch(self, *places):
+        """Have fingers at these places and no others. With none, lift them all."""
+        points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
+        self.devtools.send(
+            "Input.dispatchTouchEvent", {"type": "touchStart" if points else "touchEnd", "touchPoints": points}
+        )
 
     def canvas(self, ms=1000 / 60):
         """The canvas's own pixels, after one more frame."""

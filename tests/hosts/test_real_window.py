@@ -80,7 +80,8 @@ def test_fill_follows_the_window(display, renderer):
     ids=["software", "hardware"],
 )
 def test_auto_takes_the_gpu_only_on_hardware(display, setup, says):
-    card = "from flipcel.hosts import screens\nfrom flipcel.render import gpu\nscreens._LINUX_DEVICES = ['.']"
+    card = "from flipcel.hosts.desktop import screens\nfrom flipcel.render.gl import renderer as gpu\n"
+    card += "screens._LINUX_DEVICES = ['.']"
     env = {"FLIPCEL_RENDERER": "auto", "LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa"}
     with launched(display, "-c", f"{card}\n{setup}\n{game()}", **env) as program:
         program.until(lambda: np.array_equal(program.picture(), enlarged(rendered(), 6)))

@@ -196,11 +196,104 @@ def test_losing_focus_lets_go_of_everything(tab):
     tab.page.mouse.up()
 
 
-def test_the_browser_keeps_its_own_shortcuts(tab):
-    taken = "(init) => !dispatchEvent(new KeyboardEvent('keydown', { ...init, cancelable: true }))"
-    assert tab.page.evaluate(taken, {"code": "ArrowDown", "key": "ArrowDown"})
-    assert not tab.page.evaluate(taken, {"code": "KeyR", "key": "r", "ctrlKey": True})
-    assert not tab.page.evaluate(taken, {"code": "F5", "key": "F5"})
+@pytest.mark.parametrize(
+    ("reads", "event", "taken"),
+    [
+        ("down", {"code": "ArrowDown"}, True),
+        ("fall", {"code": "ArrowDown"}, True),
+        ("up", {"code": "ArrowDown"}, False),
+        ("left", {"code": "Tab"}, False),
+        ("tab", {"code": "Tab"}, True),
+        ("left", {"code": "ArrowLeft", "altKey": True}, False),
+        ("left ctrl", {"code": "ArrowLeft", "ctrlKey": True}, True),
+        ("r ctrl", {"code": "KeyR", "ctrlKey": True}, False),
+        ("f5", {"code": "F5"}, False),
+    ],
+)
+def test_the_browser_keeps_the_keys_that_the_game_does_not_read(tab, reads, event, taken):
+    tab.python(f"stage.keys.bind('fall', 'down'); [stage.keys.held(name) for name in {reads.split()}]")
+    send = "(init) => !dispatchEvent(new KeyboardEvent('keydown', { ...init, cancelable: true }))"
+    assert tab.page.evaluate(send, event) == taken
+
+
+def test_the_other_buttons_and_the_wheel(tab):
+    tab.python("notes = []; act = lambda: notes.append([bool(stage.pointer.right), stage.pointer.wheel])")
+    tab.page.mouse.move(20, 20)
+    tab.page.mouse.down(button="right")
+    tab.page.mouse.wheel(0, -120)
+    tab.wait("flipcel.pyodide.runPython('import __main__; __main__.stage.pointer.wheel')")
+    tab.step()
+    tab.page.mouse.up(button="right")
+    tab.step()
+    assert tab.python("notes") == [[True, 1], [False, 0]]
+
+
+def test_typing_gives_text_in_any_language_and_still_presses_keys(tab):
+    tab.python("notes = []; act = lambda: notes.append(stage.typed)")
+    tab.step()
+    tab.page.keyboard.type("Zo ë語")
+    tab.page.keyboard.press("Enter")
+    tab.step(2)
+    assert (tab.python("notes"), tab.python("seen[-2][1]")) == (["", "Zo ë語", ""], True)
+    tab.python("act = None")
+    tab.step()
+    assert tab.page.evaluate("document.activeElement.tagName") == "CANVAS"
+
+
+def test_a_gamepad_is_plugged_in_played_and_pulled_out(tab):
+    tab.page.evaluate("""() => {
+      const buttons = Array.from({ length: 17 }, (_, at) => ({ value: [0, 7, 16].includes(at) ? 1 : 0 }));
+      navigator.getGamepads = () => [null, { index: 1, id: "Pad", connected: true, buttons, axes: [-1, 0, 0, 0.6] }];
+    }""")
+    held = "[name for name in ('pad_a', 'pad_b', 'pad_rt', 'left') if stage.keys.held(name)]"
+    for _ in "first run", "restart":
+        restarted(tab)
+        assert tab.python(held) == ["pad_a", "pad_rt", "left"]
+        assert tab.python("[round(stage.pads[0].stick('right')[1], 6), stage.pads[0].name]") == [0.5, "Pad"]
+    tab.page.evaluate("delete navigator.getGamepads")
+    tab.step()
+    assert tab.python(f"{held} + stage.pads") == []
+
+
+def test_two_thumbs_run_and_jump_while_a_third_finger_points(tab):
+    restarted(tab, (844, 390))
+    tab.python("stage.add_touch_controls('arrows', 'space')")
+    tab.step()
+    state = "[stage.keys.axis('left', 'right'), stage.keys.held('space'), len(stage.touches), stage.pointer.held]"
+    tab.touch((130, 304), (794, 304))
+    assert tab.python(state) == [1, True, 0, False]
+    tab.touch((30, 304), (794, 304), (422, 195))
+    assert tab.python(state) == [-1, True, 1, True]
+    assert tab.python("stage.touches[0].x, stage.touches[0].y") == pytest.approx([80, 60])
+    tab.touch()
+    tab.step()
+    assert tab.python(state) == [0, False, 0, False]
+
+
+def test_full_screen_follows_the_game_and_the_player(tab):
+    tab.python("stage.fullscreen = True")
+    tab.step()
+    tab.page.mouse.click(5, 5)
+    tab.wait("document.fullscreenElement")
+    tab.page.evaluate("document.exitFullscreen()")
+    tab.wait("!flipcel.pyodide.runPython('import __main__; __main__.stage.fullscreen')")
+
+
+def test_a_sound_is_pitched_paused_and_resumed(tab):
+    tab.page.mouse.click(5, 5)
+    tab.page.evaluate("started.length = 0")
+    tab.python("music = stage.sound('laser.wav', loop=True, pitch=2)")
+    tab.step()
+    tab.wait("started[0]?.playbackRate.value === 2")
+    tab.python("music.pause(); music.pitch = 0.5")
+    tab.step()
+    tab.wait("started[0].over")
+    tab.python("music.resume()")
+    tab.step()
+    tab.wait("started.length === 2 && started[1].playbackRate.value === 0.5 && !started[1].over")
+    tab.python("music.stop()")
+    tab.step()
+    tab.wait("started[1].over")
 
 
 @pytest.mark.parametrize("name", IMAGES)
@@ -247,6 +340,8 @@ def test_a_fault_is_shown_on_the_page(tab, action, words):
     assert tab.state == "failed"
     assert tab.page.is_visible("pre[role=alert]")
     assert [word for word in words if word not in tab.message] == []
+    assert tab.message.splitlines()[1].startswith(f'  File "{SCRIPT}"')
+    assert "/game" not in tab.message and "site-packages" not in tab.message
 
 
 @pytest.mark.parametrize("action", ["stage.quit()", "__import__('sys').exit()"])
@@ -298,6 +393,7 @@ def test_in_an_iframe_keys_do_not_scroll_and_sound_waits_for_a_click(browser, ho
         assert game.evaluate("started.length") == 0
         page.mouse.click(50, 50)
         game.wait_for_function("started[0]?.loop && started[0].context.state === 'running'")
+        game.evaluate(run, "game.stage.keys.held('down')")
         page.keyboard.down("ArrowDown")
         page.keyboard.press("Space")
         game.evaluate(run, "game.music.stop(); game.stage.sound('laser.wav', volume=0.5)")

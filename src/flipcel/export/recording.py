@@ -62,6 +62,6 @@ def _step(loop: Loop, seconds: float) -> None:
     except SystemExit as stop:
         if stop.code:
             raise
-        loop.game.stage.quit()
+        loop.stage.quit()
     except OSError as error:
         raise GameOSError(error) from error

@@ -1,10 +1,10 @@
 """The browser host. The page (web/page/) calls in with time and input, and reads draw lists from the heap."""
 
-import importlib
+import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,9 @@ from flipcel.audio.sound import MAX_VOICES
 from flipcel.errors import FlipcelError
 from flipcel.hosts.loop import Game, Loop
 from flipcel.hosts.script import opened
-from flipcel.hosts.view import View, fit_view
-from flipcel.input.devices import KEY_NAMES
+from flipcel.hosts.viewport import Viewport
+from flipcel.input.devices import InputEvent
+from flipcel.input.keys import KEYBOARD_KEYS, PAD_KEYS
 from flipcel.render.textures import AtlasCopy
 
 _PLACES = {
@@ -24,14 +25,10 @@ _PLACES = {
     **{"subtract": "-", "decimal": ".", "divide": "/"},
     **{f"{key}{side}": key for key in ("shift", "alt") for side in ("left", "right")},
     **{"controlleft": "ctrl", "controlright": "ctrl"},
-    **{name: name for name in KEY_NAMES},
+    **{name: name for name in KEYBOARD_KEYS},
 }
 """KeyboardEvent.code, in lower case and less its prefix."""
-
-
-def run(game: Game) -> None:
-    """Play a game in the page, in place of the one that it has."""
-    importlib.import_module("flipcel_page").host.play(game)
+_BROWSERS_KEYS = ("f5", "f11", "f12")
 
 
 def key_name(code: str, typed: str) -> str | None:
@@ -61,15 +58,16 @@ class _DesktopOnly:
 
 
 class Host:
-    """Plays a script. `page` is the JavaScript side. A `live` host can take saved files."""
+    """Plays a script. `page` is the JavaScript side. A `live` host can take saved files.
 
-    def __init__(self, page: Any, script: str, live: bool) -> None:
-        self._page, self._script, self._live = page, Path(script), live
+    Errors name the script's files as if they lay in `folder`.
+    """
+
+    def __init__(self, page: Any, script: str, live: bool, folder: str = "") -> None:
+        self._page, self._script, self._live, self._folder = page, Path(script), live, folder
         self._opened = ExitStack()
         self._loop: Loop | None = None
-        self._down: dict[str, str] = {}
-        self._buffer: tuple[int, int, float] = 1, 1, 1
-        self._title = ""
+        self._title, self._fullscreen, self._typing = "", False, False
         self.forget_textures()
         sys.meta_path.append(_DesktopOnly)
         sys.dont_write_bytecode = True
@@ -78,63 +76,73 @@ class Host:
         """Run the script from its top."""
         self._opened.close()
         self._loop = None
-        with self._reporting():
+        try:
             if self._live:
                 from flipcel.hosts.reload import recording_art
 
                 self._art = self._opened.enter_context(recording_art())
             self.play(self._opened.enter_context(opened(self._script)))
+        except BaseException as error:
+            self._report(error)
 
     def play(self, game: Game) -> None:
-        self._loop, self.stage = Loop(game), game.stage
+        self._loop = Loop(game)
+        self._loop.session.fullscreen |= self._fullscreen
+        self._viewport = Viewport(self._loop, touch_screen=self._page.touchScreen)
         self._page.report("running", "")
 
-    def saved(self, names: Iterable[str]) -> None:
-        """These files have changed. Swap the art in place, or else start again."""
+    def saved(self, names: Iterable[str]) -> str:
+        """These files have changed. Swap the art in place, or else start again. Return any news for the user."""
         paths = [Path(name) for name in names]
-        is_art = self._loop and all(path.suffix != ".py" for path in paths)
+        is_art = self._loop and all(self._art.files.keys() & {path, path.parent} for path in paths)
         try:
             if is_art and self._art.swap(paths):
-                return
+                return ""
         except FlipcelError as error:
-            print(f"flipcel: keeping the old art: {error}", file=sys.stderr)
-            return
+            return self._with_users_paths(f"keeping the old art: {error}")
         self._page.silence()
         self.start()
+        return ""
 
     def frame(self, elapsed: float, width: int, height: int, pixel_ratio: float) -> None:
         """Step and draw, for a canvas of that many real pixels. A game that has ended is still drawn."""
-        if self._loop is None:
-            return
-        self._buffer = width, height, pixel_ratio
-        with self._reporting():
-            self._view()  # An update must see the size that it will be drawn at.
-            if self.stage.running:
-                self._loop.step(elapsed)
-                self._sound()
-            self._draw()
+        try:
+            if self._loop:
+                self._viewport.fit(width, height, pixel_ratio)
+                if self._loop.session.running:
+                    self._step(self._loop, elapsed)
+                self._draw()
+        except BaseException as error:
+            self._report(error)
 
-    def _view(self) -> View:
-        return fit_view(self.stage, *self._buffer)
-
-    def _sound(self) -> None:
-        new, changed = self.stage.sounds.take()
+    def _step(self, loop: Loop, elapsed: float) -> None:
+        loop.step(elapsed)
+        page, session = self._page, loop.session
+        new, changed = session.sounds.take()
         for sound in changed:
-            self._page.changeSound(id(sound), sound.volume, sound.stopped)
+            page.changeSound(id(sound), sound.volume, sound.pitch, sound.paused, sound.stopped)
         for sound in new:
-            self._page.startSound(id(sound), str(sound.path.resolve()), sound.volume, sound.loop, MAX_VOICES)
-        if not self.stage.running:
-            self._page.report("ended", "")
+            path = str(sound.path.resolve())
+            page.startSound(id(sound), path, sound.loop, MAX_VOICES, sound.volume, sound.pitch, sound.paused)
+        if self._viewport.title != self._title:
+            self._title = self._viewport.title
+            page.setTitle(self._title)
+        if session.fullscreen != self._fullscreen:
+            self._fullscreen = session.fullscreen
+            page.setFullscreen(self._fullscreen)
+        if session.devices.wants_text != self._typing:
+            self._typing = session.devices.wants_text
+            page.setTyping(self._typing)
+        if not session.running:
+            page.report("ended", "")
 
     def _draw(self) -> None:
-        view, rows = self._view(), self.stage.draw_list()
+        stage, view = self._viewport.layers()[0]
+        rows = stage.draw_list()
         self._atlas.update(rows.atlas)
         columns = map(_address, (rows.frame, rows.x, rows.y, rows.warp, rows.color, rows.additive))
         self._page.paint(rows.width, rows.height, rows.smooth, *rows.background, len(rows.frame), *columns)
         self._page.show(*view)
-        if self.stage.title and self.stage.title != self._title:
-            self._title = self.stage.title
-            self._page.setTitle(str(self._title))
 
     def forget_textures(self) -> None:
         """The page has a new context, with nothing in it."""
@@ -146,46 +154,52 @@ class Host:
     def write(self, unit: int, layer: int, top: int, width: int, height: int, data: NDArray[Any]) -> None:
         self._page.write(unit, layer, top, width, height, _address(data))
 
-    def key(self, code: str, typed: str, down: bool) -> str | None:
-        """Take a KeyboardEvent, and return the key's name if it has one."""
-        name = key_name(code, typed) if down else self._down.pop(code, None)
-        if name and self._loop:
-            if down:
-                self.stage.keys.press(self._down.setdefault(code, name))
-            elif name not in self._down.values():  # Two keys can share a name, as the shift keys do.
-                self.stage.keys.release(name)
-        return name
-
-    def pointer(self, x: float, y: float, down: bool) -> None:
-        """Take the pointer's place, in the canvas's real pixels, and its button."""
+    def input(self, *fields: Any) -> None:
+        """Take the fields of an InputEvent, with places in the canvas's real pixels."""
         if self._loop:
-            self.stage.pointer.move(*self._view().to_screen(self.stage, x, y))
-            if down:
-                self.stage.pointer.press()
-            else:
-                self.stage.pointer.release()
+            self._viewport.handle(InputEvent(*fields))
 
-    def blur(self) -> None:
-        self._down.clear()
+    def key_down(self, code: str, typed: str, ctrl: bool, alt: bool) -> bool:
+        """Take a KeyboardEvent. True means that it is the game's, and the browser is not to act on it."""
+        if not (self._loop and (name := key_name(code, typed))):
+            return False
+        keys = self._loop.session.devices.keys
+        if ("keyboard", code) not in keys.sources:  # A repeat can type another letter than the press did.
+            self.input("key", name, code, 1)
+        is_shortcut = (ctrl and (len(name) == 1 or not keys.is_read("ctrl"))) or (alt and not keys.is_read("alt"))
+        return keys.is_read(name) and not is_shortcut and name not in _BROWSERS_KEYS
+
+    def wheel(self, steps: float) -> bool:
+        """Take a turn of the wheel. True means that it is the game's."""
+        self.input("wheel", "", 0, steps)
+        return bool(self._loop and self._loop.session.devices.mouse.wheel_is_read)
+
+    def pad_button(self, pad: int, number: int, depth: float) -> None:
+        if number < len(PAD_KEYS):
+            self.input("pad_button", PAD_KEYS[number], pad, depth)
+
+    def fullscreen_changed(self, fullscreen: bool) -> None:
+        self._fullscreen = fullscreen
         if self._loop:
-            self.stage.keys.release_all()
-            self.stage.pointer.release()
+            self._loop.session.fullscreen = fullscreen
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except BaseException as error:
-            self._loop = None
-            if isinstance(error, SystemExit) and not error.code:
-                self._page.report("ended", "")
-                return
-            # The frames above the game's own code are only ours.
-            frames, folder = error.__traceback__, str(self._script.parent)
-            while frames and not frames.tb_frame.f_code.co_filename.startswith(folder):
-                frames = frames.tb_next
-            lines = traceback.format_exception(type(error), error, frames or error.__traceback__)
-            self._page.report("failed", "".join(lines))
+    def _report(self, error: BaseException) -> None:
+        self._loop = None
+        if isinstance(error, SystemExit) and not error.code:
+            self._page.report("ended", "")
+            return
+        # The frames above the game's own code are only ours, and so are those under a call that was refused.
+        fault = traceback.TracebackException.from_exception(error)
+        own = [at for at, frame in enumerate(fault.stack) if Path(frame.filename).is_relative_to(self._script.parent)]
+        if isinstance(error, FlipcelError | SyntaxError):
+            fault.stack[:] = fault.stack[own[0] : own[-1] + 1] if own else []
+        elif own:
+            del fault.stack[: own[0]]
+        self._page.report("failed", self._with_users_paths("".join(fault.format())))
+
+    def _with_users_paths(self, message: str) -> str:
+        inside = rf"(?<![\w./]){re.escape(str(self._script.parent))}(/|(?![\w.]))"
+        return re.sub(inside, lambda found: self._folder + found[1] if self._folder else "." * (not found[1]), message)
 
 
 def _address(array: NDArray[Any] | None) -> int:

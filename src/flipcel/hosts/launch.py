@@ -1,20 +1,18 @@
 """`run`: hand a game to the host that suits where the script is running."""
 
+import importlib
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from flipcel.errors import FlipcelError
-from flipcel.hosts.loop import Game, Update
+from flipcel.hosts.loop import Game, NoWindowError, Update
 from flipcel.stage import Stage
+
+__all__ = ["NoWindowError", "hosted_by", "run"]
 
 Host = Callable[[Game], object]
 _host: ContextVar[Host | None] = ContextVar("host", default=None)
-
-
-class NoWindowError(FlipcelError):
-    """There is no display, or the `window` extra is not installed."""
 
 
 def run(
@@ -29,9 +27,7 @@ def run(
     if host := _host.get():
         host(game)
     elif sys.platform == "emscripten":
-        from flipcel.hosts import browser
-
-        browser.run(game)
+        importlib.import_module("flipcel_page").host.play(game)  # In place of the game that the page has.
     else:
         from flipcel.hosts.desktop import window
 

@@ -1,112 +1,143 @@
-"""Keys and the pointer: a host writes them, and a game's `update` reads them."""
+"""The event that every host reports input with, and the state that those events add up to."""
 
-from collections.abc import Callable
+from typing import Literal, NamedTuple
 
-from flipcel.errors import unknown
+from flipcel.input.keys import KeyState
+from flipcel.input.pads import Pad
+from flipcel.input.pointer import Mouse, Spot
 
-KEY_NAMES = (
-    *("left", "right", "up", "down", "space", "enter", "escape", "tab", "backspace", "shift", "ctrl", "alt"),
-    *("insert", "delete", "home", "end", "pageup", "pagedown"),
-    *"abcdefghijklmnopqrstuvwxyz0123456789-=[]\\;',./`",
-    *(f"f{number}" for number in range(1, 13)),
-)
-"""A letter names the key that types it. Any other key is named for its place on a US keyboard."""
-_KNOWN = frozenset(KEY_NAMES)
+Kind = Literal["key", "text", "move", "button", "wheel", "touch", "pad", "pad_button", "stick", "blur"]
 
 
-def _checked(name: str) -> str:
-    if not isinstance(name, str) or name not in _KNOWN:
-        raise unknown("key", name, KEY_NAMES)
-    return name
+class InputEvent(NamedTuple):
+    """One thing that the player did. `value` is 1 for down and 0 for up.
+
+    | `kind` | `name` | `source` | `value` | `x`, `y` |
+    |---|---|---|---|---|
+    | "key" | The key's name | Its place on the keyboard | Down | |
+    | "text" | The text typed | | | |
+    | "move" | | | | The mouse |
+    | "button" | "left", "right" or "middle" | | Down | |
+    | "wheel" | | | Steps, or part of one | |
+    | "touch" | | The finger | Down | The finger |
+    | "pad" | The pad's name | The pad | Plugged in | |
+    | "pad_button" | One of PAD_KEYS | The pad | From 0 to 1 | |
+    | "stick" | "left" or "right" | The pad | | From -1 to 1 |
+    | "blur": focus was lost | | | | |
+    """
+
+    kind: Kind
+    name: str = ""
+    source: int | str = 0
+    value: float = 0
+    x: float = 0
+    y: float = 0
 
 
-class Keys:
-    """The keyboard, by names like "left", "space" and "a"."""
+class Devices:
+    """All that the player is doing. A game's stages share one, so a key stays held from one screen to the next."""
 
     def __init__(self) -> None:
-        self._held: set[str] = set()
-        self._pressed: set[str] = set()
-        self._released: set[str] = set()
+        self.keys, self.mouse = KeyState(), Mouse()
+        self.fingers: dict[int, Spot] = {}
+        """By a number that counts up. One that came and went between two updates stays for the next."""
+        self.pads: list[Pad] = []
+        """In players' order, unplugged ones included."""
+        self.typed = ""
+        self.typed_was_read = False
+        self.wants_text = False
+        """Whether the last update read `typed`. Hosts then let an input method or a phone's keyboard compose text."""
+        self._touching: dict[int | str, int] = {}
+        self._finger_count = self._pointing_finger = 0
+        self._plugged: dict[int | str, Pad] = {}
+        self._wheel_part = 0.0
 
-    def held(self, name: str) -> bool:
-        """Whether the key is down now."""
-        return _checked(name) in self._held
+    def apply(self, event: InputEvent) -> None:
+        """Take an event whose place is in the running stage's pixels."""
+        kind, name, source, value, x, y = event
+        match kind:
+            case "key":
+                self.keys.hold(("keyboard", source), name if value else None)
+            case "text":
+                self.typed += name
+            case "move":
+                self.mouse.x, self.mouse.y = x, y
+            case "button":
+                button = self.mouse.button if name == "left" else getattr(self.mouse, name)
+                button.press() if value else button.release()
+            case "wheel":
+                self._scroll(value)
+            case "touch":
+                self._touch(source, x, y) if value else self._lift(source)
+            case "pad":
+                self._plug(source, name) if value else self._unplug(source)
+            case "pad_button" if source in self._plugged:
+                self._plugged[source]._push(name, value)
+            case "stick" if source in self._plugged:
+                self._plugged[source]._tilt(name, x, y)
+            case "blur":
+                self.let_go()
 
-    def pressed(self, name: str) -> bool:
-        """Whether it went down since the last update, even if it is up again."""
-        return _checked(name) in self._pressed
+    def is_touching(self, source: int | str) -> bool:
+        return source in self._touching
 
-    def released(self, name: str) -> bool:
-        """Whether it came up since the last update."""
-        return _checked(name) in self._released
-
-    def axis(self, low: str, high: str) -> int:
-        """-1 while `low` is held, 1 while `high` is, and 0 for both or neither."""
-        return self.held(high) - self.held(low)
-
-    def press(self, name: str) -> None:
-        """Put a key down. The repeats of a held key change nothing."""
-        if not self.held(name):
-            self._held.add(name)
-            self._pressed.add(name)
-
-    def release(self, name: str) -> None:
-        """Let a key up."""
-        if self.held(name):
-            self._held.remove(name)
-            self._released.add(name)
-
-    def release_all(self) -> None:
-        """Let every key up, as when focus is lost."""
-        self._released |= self._held
-        self._held.clear()
-
-    def end_step(self) -> None:
-        """Forget the presses and releases that an update has now seen."""
-        self._pressed.clear()
-        self._released.clear()
-
-
-class Pointer:
-    """The mouse and its main button, or a finger."""
-
-    def __init__(self, to_stage: Callable[[float, float], tuple[float, float]]) -> None:
-        self._to_stage = to_stage
-        self.screen_x = 0.0
-        """Stage pixels from the picture's left edge, whatever the camera does."""
-        self.screen_y = 0.0
-        """Stage pixels from the picture's top edge."""
-        self.held = False
-        """Whether the button is down now."""
-        self.pressed = False
-        """Whether it went down since the last update, even if it is up again."""
-        self.released = False
-        """Whether it came up since the last update."""
-
-    @property
-    def x(self) -> float:
-        """Where it points, in the pixels that sprites are placed in. It changes as the camera moves."""
-        return self._to_stage(self.screen_x, self.screen_y)[0]
-
-    @property
-    def y(self) -> float:
-        """As `x`, downwards."""
-        return self._to_stage(self.screen_x, self.screen_y)[1]
-
-    def move(self, screen_x: float, screen_y: float) -> None:
-        """Point at a place, in stage pixels from the picture's top left."""
-        self.screen_x, self.screen_y = screen_x, screen_y
-
-    def press(self) -> None:
-        """Put the button down."""
-        self.pressed |= not self.held
-        self.held = True
-
-    def release(self) -> None:
-        """Let the button up."""
-        self.released |= self.held
-        self.held = False
+    def let_go(self) -> None:
+        """Release everything."""
+        for pad in self.pads:
+            pad._let_go()
+        for source in [*self._touching]:
+            self._lift(source)
+        self.keys.release_all()
+        for button in self.mouse.button, self.mouse.right, self.mouse.middle:
+            button.release()
 
     def end_step(self) -> None:
-        """Forget the press and release that an update has now seen."""
-        self.pressed = self.released = False
+        """Forget what an update has now seen."""
+        self.keys.end_step()
+        self.mouse.end_step()
+        self.typed, self.wants_text, self.typed_was_read = "", self.typed_was_read, False
+        for pad in self.pads:
+            pad._buttons.end_step()
+        if self.fingers:
+            self.fingers = {number: spot for number, spot in self.fingers.items() if spot.button}
+            for spot in self.fingers.values():
+                spot.button.end_step()
+
+    def _scroll(self, steps: float) -> None:
+        """A touchpad scrolls by small parts of a step, which add up until it turns round."""
+        total = steps + self._wheel_part * (self._wheel_part * steps > 0)
+        whole = int(round(total, 6))
+        self.mouse.wheel += whole
+        self._wheel_part = total - whole
+
+    def _touch(self, source: int | str, x: float, y: float) -> None:
+        if source not in self._touching:
+            self._touching[source] = self._finger_count = self._finger_count + 1
+            self.fingers[self._finger_count] = Spot()
+            if not self._pointing_finger:
+                self._pointing_finger = self._finger_count
+        number = self._touching[source]
+        for spot in self.fingers[number], *[self.mouse] * (number == self._pointing_finger):
+            spot.x, spot.y = x, y
+            spot.button.press()
+
+    def _lift(self, source: int | str) -> None:
+        if number := self._touching.pop(source, 0):
+            self.fingers[number].button.release()
+            if not self.fingers[number].button.pressed:
+                del self.fingers[number]
+            if number == self._pointing_finger:
+                self._pointing_finger = 0
+                self.mouse.button.release()
+
+    def _plug(self, source: int | str, name: str) -> None:
+        if source not in self._plugged:
+            if all(pad.connected for pad in self.pads):
+                self.pads.append(Pad(self.keys))
+            self._plugged[source] = pad = next(pad for pad in self.pads if not pad.connected)
+            pad.connected, pad.name = True, name
+
+    def _unplug(self, source: int | str) -> None:
+        if pad := self._plugged.pop(source, None):
+            pad._let_go()
+            pad.connected = False

@@ -2,13 +2,18 @@
 
 import ctypes
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from flipcel.errors import FlipcelError
 from flipcel.hosts.desktop.sdl import pygame
-from flipcel.hosts.view import View
+from flipcel.hosts.loop import NoWindowError
+from flipcel.hosts.view import Layer, View
 from flipcel.render import load_cpu_renderer
-from flipcel.stage import Stage
+from flipcel.render.drawlist import DrawList
 
 Size = tuple[int, int]
 
@@ -22,57 +27,47 @@ class CpuScreen:
     synced = False
 
     def __init__(self, title: str, size: Size) -> None:
-        load_cpu_renderer()  # First, since a window would hang unpainted through a compile.
+        self._renderer = load_cpu_renderer()()  # First, since a window would hang unpainted through a compile.
         self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
-        self._layout: tuple[Size, View] | None = None
-        self._picture = pygame.Surface((0, 0))
+        self._layout: tuple[Size, list[View]] | None = None
 
     @property
     def buffer_size(self) -> Size:
         """In real pixels."""
         return self.window.get_surface().get_size()
 
-    def show(self, stage: Stage, view: View) -> None:
-        """Draw the stage within `view`, on black."""
-        surface = self.window.get_surface()
-        if self._layout != (surface.get_size(), view):
-            self._layout = surface.get_size(), view
+    def show(self, layers: list[Layer]) -> None:
+        """Draw each stage within its view, on black."""
+        surface, views = self.window.get_surface(), [layer.view for layer in layers]
+        # The borders need clearing only when something may have been drawn on them.
+        if self._layout != (surface.get_size(), views) or views.count(views[0]) < len(views):
+            self._layout = surface.get_size(), views
             surface.fill("black")
-        area = surface.subsurface(view)
-        scale = view.width // stage.width
-        if area.get_size() == (stage.width * scale, stage.height * scale) and not (stage.smooth and scale > 1):
-            _draw_on_black(stage, area, scale)
-        else:
-            if self._picture.get_size() != (stage.width, stage.height):
-                self._picture = pygame.Surface((stage.width, stage.height), 0, surface)
-            _draw_on_black(stage, self._picture, 1)
-            stretch = pygame.transform.smoothscale if stage.smooth else pygame.transform.scale
-            stretch(self._picture, area.get_size(), area)
+        for depth, (stage, view) in enumerate(layers):
+            drawn = stage.draw_list()
+            picture = pygame.Surface((drawn.width, drawn.height), pygame.SRCALPHA)
+            self._renderer.draw(drawn if depth else _on_black(drawn), picture, 1)
+            surface.blit(
+                (pygame.transform.smoothscale if drawn.smooth else pygame.transform.scale)(picture, view[2:]), view
+            )
         self.window.flip()
 
 
-def _draw_on_black(stage: Stage, surface: pygame.Surface, scale: int) -> None:
-    """An opaque stage replaces the surface's pixels, which is several times faster than clearing and blending."""
-    background = *rgb, alpha = stage.background
-    stage.background = tuple(round(channel * alpha / 255) for channel in rgb)
-    try:
-        stage.draw(surface, scale=scale)
-    finally:
-        stage.background = background
+def _on_black(drawn: DrawList) -> DrawList:
+    """An opaque picture replaces the surface's pixels, which is several times faster than clearing and blending."""
+    red, green, blue, alpha = drawn.background
+    if alpha == 255:
+        return drawn
+    red, green, blue = (round(channel * alpha / 255) for channel in (red, green, blue))
+    return replace(drawn, background=(red, green, blue, 255))
 
 
 class GpuScreen:
     """A window with an OpenGL 3.3 context."""
 
     def __init__(self, title: str, size: Size, *, hardware_only: bool) -> None:
-        for attribute, value in (
-            (pygame.GL_CONTEXT_MAJOR_VERSION, 3),
-            (pygame.GL_CONTEXT_MINOR_VERSION, 3),
-            (pygame.GL_CONTEXT_PROFILE_MASK, pygame.GL_CONTEXT_PROFILE_CORE),
-            (pygame.GL_CONTEXT_FLAGS, pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG),
-        ):
-            pygame.display.gl_set_attribute(attribute, value)
-        self.window = pygame.Window(title, size, opengl=True, hidden=True, resizable=True, allow_high_dpi=True)
+        with _asking_for_core_profile():
+            self.window = pygame.Window(title, size, opengl=True, hidden=True, resizable=True, allow_high_dpi=True)
         try:
             self._start(hardware_only)
         except BaseException:
@@ -89,8 +84,7 @@ class GpuScreen:
         from flipcel.render.gl.context import CurrentContext
 
         self._gl = CurrentContext()
-        # pygame.Window offers neither vsync nor a context's size in real pixels, so we ask the SDL that it loaded.
-        self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
+        self._sdl = _sdl()
         self._sdl.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
         self._handle = ctypes.c_void_p(self._sdl.SDL_GL_GetCurrentWindow())
         self.synced: bool = self._sdl.SDL_GL_SetSwapInterval(1) == 0
@@ -102,16 +96,48 @@ class GpuScreen:
         self._sdl.SDL_GL_GetDrawableSize(self._handle, ctypes.byref(width), ctypes.byref(height))
         return width.value, height.value
 
-    def show(self, stage: Stage, view: View) -> None:
-        """Draw the stage within `view`, on black."""
+    def show(self, layers: list[Layer]) -> None:
+        """Draw each stage within its view, on black."""
         self._gl.glClear(_GL_COLOR_BUFFER_BIT)
-        self._gl.glViewport(view.left, self.buffer_size[1] - view.top - view.height, view.width, view.height)
-        self.renderer.draw(stage.draw_list())
+        height = self.buffer_size[1]
+        for stage, view in layers:
+            self._gl.glViewport(view.left, height - view.top - view.height, view.width, view.height)
+            self.renderer.draw(stage.draw_list())
         self.window.flip()
+
+
+@contextmanager
+def _asking_for_core_profile() -> Iterator[None]:
+    """The request must not outlast the block: on Wayland, SDL shows even a plain surface through its own OpenGL."""
+    wanted = {
+        pygame.GL_CONTEXT_MAJOR_VERSION: 3,
+        pygame.GL_CONTEXT_MINOR_VERSION: 3,
+        pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
+        pygame.GL_CONTEXT_FLAGS: pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG,
+    }
+    for attribute, value in wanted.items():
+        pygame.display.gl_set_attribute(attribute, value)
+    try:
+        yield
+    finally:
+        _sdl().SDL_GL_ResetAttributes()
+
+
+def _sdl() -> ctypes.CDLL:
+    """The SDL that pygame loaded, for the calls that pygame does not offer."""
+    return ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
 
 
 def open_screen(title: str, size: Size, renderer: str) -> tuple[CpuScreen | GpuScreen, str]:
     """A window for the renderer "auto", "cpu" or "gpu", and a line that says which draws it and why."""
+    if find_spec("numba") is None:  # A desktop build leaves it out, and the CPU renderer with it.
+        try:
+            screen = GpuScreen(title, size, hardware_only=False)
+        except Exception as error:
+            raise NoWindowError(
+                f"this game needs OpenGL 3.3, which could not start ({error}); update the graphics driver"
+            ) from error
+        return screen, f"drawing on the gpu ({screen.renderer.driver}): there is no cpu renderer"
     if renderer == "cpu":
         why = "it was asked for"
     elif renderer == "auto" and not _may_have_graphics_card():

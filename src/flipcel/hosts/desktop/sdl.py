@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 
-from flipcel.hosts.launch import NoWindowError
+from flipcel.hosts.loop import NoWindowError
 
 _INSTALL = 'run: pip install "flipcel[window]"'
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
@@ -18,13 +18,16 @@ except ImportError as error:
 if not getattr(pygame, "IS_CE", False) or pygame.version.vernum < (2, 5, 2):
     raise NoWindowError(f"a window needs pygame-ce 2.5.2 or later; run: pip uninstall pygame, then {_INSTALL}")
 
+from pygame._sdl2 import controller as controller  # noqa: E402 - only now is it known to be there
+
 
 @contextmanager
 def display() -> Iterator[None]:
     """SDL's video, for the length of the block. If the program had started it, it stays."""
     was_running = pygame.display.get_init()
     # Unless it is told that we draw real pixels, Windows stretches and blurs a window on a scaled display.
-    with _hints({"SDL_WINDOWS_DPI_SCALING": "1"}):
+    # Gamepads' buttons are named by place, not by what Nintendo prints on them.
+    with _hints({"SDL_WINDOWS_DPI_SCALING": "1", "SDL_GAMECONTROLLER_USE_BUTTON_LABELS": "0"}):
         try:
             _start_video()
             # X11 shows a surface directly. SDL would send it through OpenGL, ten times slower on a software driver.

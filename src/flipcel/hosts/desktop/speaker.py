@@ -1,5 +1,6 @@
-"""Playing a stage's sounds on pygame-ce's mixer."""
+"""Playing a game's sounds on pygame-ce's mixer."""
 
+import threading
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from flipcel.audio.sound import MAX_VOICES, Sound, Sounds
 from flipcel.errors import FlipcelError
 from flipcel.hosts.desktop.sdl import pygame
+from flipcel.hosts.desktop.voice import PIECE, Voice
 
 
 class Speaker(ExitStack):
@@ -15,21 +17,26 @@ class Speaker(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._samples: dict[Path, tuple[int, pygame.mixer.Sound]] = {}
-        self._voices: dict[Sound, pygame.mixer.Channel] = {}
+        self._voices: dict[Sound, Voice] = {}
+        self._lock, self._closing = threading.Lock(), threading.Event()
+        self._feeder: threading.Thread | None = None
 
     def play(self, sounds: Sounds) -> None:
-        """Make what is heard agree with the stage's list."""
+        """Make what is heard agree with the game's list."""
         new, changed = sounds.take()
         if not (new or changed) or not self._has_device:
             return
-        self._voices = {sound: channel for sound, channel in self._voices.items() if channel.get_busy()}
-        for sound in self._voices.keys() & changed:
-            if sound.stopped:
-                self._voices.pop(sound).stop()
-            else:
-                self._voices[sound].set_volume(sound.volume)
-        for sound in new:
-            self._start(sound)
+        decoded = {sound: self._decoded(sound.path) for sound in new}
+        with self._lock:
+            self._voices = {sound: voice for sound, voice in self._voices.items() if voice.busy}
+            for sound in self._voices.keys() & changed:
+                self._voices.pop(sound).stop() if sound.stopped else self._voices[sound].follow()
+            for sound, samples in decoded.items():
+                self._voices[sound] = Voice(sound, samples, self._free_channel())
+        if not self._feeder and any(voice.needs_feeding for voice in self._voices.values()):
+            # A thread, so that a slow frame leaves no gap in pitched music.
+            self._feeder = threading.Thread(target=self._feed, name="flipcel-sound", daemon=True)
+            self._feeder.start()
 
     @cached_property
     def _has_device(self) -> bool:
@@ -40,18 +47,29 @@ class Speaker(ExitStack):
                 return False
             self.callback(pygame.mixer.quit)
         pygame.mixer.set_num_channels(max(pygame.mixer.get_num_channels(), MAX_VOICES))
-        self.callback(pygame.mixer.stop)
+        self.callback(self._silence)
         return True
 
-    def _start(self, sound: Sound) -> None:
-        samples = self._decoded(sound.path)
-        # With every voice busy, the oldest one-shot makes way.
-        channel = pygame.mixer.find_channel(force=not self._voices)
-        channel = channel or self._voices[min(self._voices, key=lambda each: each.loop)]
-        self._voices = {other: used for other, used in self._voices.items() if used.id != channel.id}
-        self._voices[sound] = channel
-        channel.play(samples, loops=-1 if sound.loop else 0)
-        channel.set_volume(sound.volume)
+    def _free_channel(self) -> pygame.mixer.Channel:
+        """With every voice busy, the oldest one-shot makes way."""
+        if len(self._voices) == MAX_VOICES:
+            self._voices.pop(min(self._voices, key=lambda each: each.loop)).stop()
+        ours = {voice.channel.id for voice in self._voices.values()}
+        channels = [pygame.mixer.Channel(number) for number in range(MAX_VOICES) if number not in ours]
+        return next((each for each in channels if not each.get_busy()), channels[0])  # The game may use the mixer too.
+
+    def _feed(self) -> None:
+        while not self._closing.wait(PIECE / 6):
+            with self._lock:
+                for voice in self._voices.values():
+                    voice.feed()
+
+    def _silence(self) -> None:
+        self._closing.set()
+        if self._feeder:
+            self._feeder.join()
+        for voice in self._voices.values():
+            voice.stop()
 
     def _decoded(self, path: Path) -> pygame.mixer.Sound:
         try:

@@ -7,20 +7,21 @@ from contextlib import contextmanager
 
 from flipcel.errors import naming
 from flipcel.hosts.desktop.clock import Clock
-from flipcel.hosts.desktop.events import Events
+from flipcel.hosts.desktop.events import translated
+from flipcel.hosts.desktop.gamepads import Gamepads
 from flipcel.hosts.desktop.screens import CpuScreen, GpuScreen, Size, open_screen
 from flipcel.hosts.desktop.sdl import display, pygame
 from flipcel.hosts.desktop.speaker import Speaker
-from flipcel.hosts.launch import NoWindowError
-from flipcel.hosts.loop import Game, Loop, check_renderer
-from flipcel.hosts.view import View, fit_view
+from flipcel.hosts.loop import Game, Loop, NoWindowError, check_renderer
+from flipcel.hosts.viewport import DEFAULT_TITLE, Viewport
+from flipcel.input.keys import KeyState
 from flipcel.stage import Stage
 
 _MAX_FIRST_SCALE = 8
 
 
 def run(game: Game) -> None:
-    """Play a game in a window of its own, until the stage quits or the window is closed."""
+    """Play a game in a window of its own, until it quits or the window is closed."""
     with open_window(game.stage, game.renderer) as window:
         for _ in window.frames(game):
             pass
@@ -34,7 +35,7 @@ def open_window(stage: Stage, renderer: str | None = None) -> Iterator["Window"]
     with display():
         size = first_size(stage, pygame.display.get_desktop_sizes()[0])
         try:
-            screen, choice = open_screen(_title(stage), size, renderer or "auto")
+            screen, choice = open_screen(_title(stage.title), size, renderer or "auto")
         except pygame.error as error:
             raise NoWindowError(f"cannot open a window ({error}); record it with `flipcel export`") from error
         try:
@@ -54,9 +55,9 @@ def first_size(stage: Stage, desktop: Size) -> Size:
     return max(round(stage.width * scale), 1), max(round(stage.height * scale), 1)
 
 
-def _title(stage: Stage) -> str:
+def _title(title: object) -> str:
     """SDL takes only valid UTF-8 with no NUL, which the name of a file need not be."""
-    return str(stage.title or "flipcel").encode(errors="replace").decode().replace("\0", "")
+    return str(title or DEFAULT_TITLE).encode(errors="replace").decode().replace("\0", "")
 
 
 class Window:
@@ -66,31 +67,51 @@ class Window:
         self._screen = screen
         # With vsync the swap sets the pace, and the clock, a little faster, only stands in while it does not block.
         self._rate = (max(pygame.display.get_desktop_refresh_rates()) or 60) + 2 * screen.synced
+        self._title, self._fullscreen, self._typing = "", False, False
 
     def frames(self, game: Game) -> Iterator[None]:
-        """Play a game until its stage quits or the window is closed, yielding after each frame is shown."""
-        stage, window = game.stage, self._screen.window
+        """Play a game until it quits or the window is closed, yielding after each frame is shown."""
         loop, clock = Loop(game), Clock(self._rate)
-        events = Events(stage.keys, stage.pointer, lambda x, y: self._to_screen(stage, x, y))
-        with Speaker() as speaker:
-            while stage.running:
-                elapsed = clock.wait()
-                for event in pygame.event.get():
+        viewport, session = Viewport(loop), loop.session
+        session.fullscreen |= self._fullscreen
+        with Speaker() as speaker, Gamepads() as gamepads:
+            while session.running:
+                elapsed, events = clock.wait(), pygame.event.get()
+                buffer = self._screen.buffer_size
+                pixel_ratio = buffer[0] / max(self._screen.window.size[0], 1)
+                viewport.fit(*buffer, pixel_ratio)
+                for event in events:
                     if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                         return
-                    events.handle(event)
-                self._fit(stage)  # An update must see the size that it will be drawn at.
+                    if _asks_for_fullscreen(event, session.devices.keys):
+                        session.fullscreen = not session.fullscreen
+                        continue
+                    for each in (*translated(event, buffer, pixel_ratio), *gamepads.translated(event)):
+                        viewport.handle(each)
                 loop.step(elapsed)
-                speaker.play(stage.sounds)
-                if window.title != _title(stage):
-                    window.title = _title(stage)
-                self._screen.show(stage, self._fit(stage))
+                speaker.play(session.sounds)
+                self._screen.show(viewport.layers())
+                self._follow(viewport.title, session.fullscreen, session.devices.wants_text)
                 yield
+                for each in gamepads.start():
+                    viewport.handle(each)
 
-    def _fit(self, stage: Stage) -> View:
-        width, height = self._screen.buffer_size
-        return fit_view(stage, width, height, width / max(self._screen.window.size[0], 1))
+    def _follow(self, title: str, fullscreen: bool, typing: bool) -> None:
+        """Make the window as the game wants it."""
+        window = self._screen.window
+        if title != self._title:
+            window.title = _title(title)
+        if fullscreen != self._fullscreen:
+            window.set_fullscreen(desktop=True) if fullscreen else window.set_windowed()
+        if typing != self._typing:
+            pygame.key.start_text_input() if typing else pygame.key.stop_text_input()
+        self._title, self._fullscreen, self._typing = title, fullscreen, typing
 
-    def _to_screen(self, stage: Stage, x: float, y: float) -> tuple[float, float]:
-        ratio = self._screen.buffer_size[0] / max(self._screen.window.size[0], 1)
-        return self._fit(stage).to_screen(stage, x * ratio, y * ratio)
+
+def _asks_for_fullscreen(event: pygame.event.Event, keys: KeyState) -> bool:
+    """F11 or Alt+Enter, unless the game has a use for them."""
+    if event.type != pygame.KEYDOWN:
+        return False
+    if event.key == pygame.K_RETURN and keys["alt"].held:
+        return not (keys.is_read("alt") and keys.is_read("enter"))
+    return event.key == pygame.K_F11 and not keys.is_read("f11")

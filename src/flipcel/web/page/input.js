@@ -1,25 +1,111 @@
-// Forwarding keys, the mouse and touches to the host.
+// Forwarding keys, text, the mouse, fingers and gamepads to the host. The kinds are those of input/devices.py.
 
-export function forwardInput(canvas, host) {
-  addEventListener("keydown", (event) => {
-    // While Command is down, macOS reports no other key's release.
-    if (event.metaKey || document.body.dataset.state === "failed") return;
-    const name = host.key(event.code, event.key, true);
-    const isBrowsers = ["f5", "f11", "f12"].includes(name) || (event.ctrlKey && name?.length === 1);
-    if (name && !isBrowsers) event.preventDefault();
-  });
-  addEventListener("keyup", (event) => host.key(event.code, event.key, false));
-  addEventListener("blur", () => host.blur());
-  document.addEventListener("visibilitychange", () => host.blur());
+const MOUSE_BUTTONS = { left: 1, right: 2, middle: 4 };
+const WHEEL_STEP = [110, 3, 1]; // By deltaMode. A notch is 100 to 120 pixels, 3 lines or a page.
 
-  const point = (event) => {
-    if (!event.isPrimary) return;
-    host.pointer(event.clientX * devicePixelRatio, event.clientY * devicePixelRatio, Boolean(event.buttons & 1));
-  };
-  for (const type of ["pointerdown", "pointermove", "pointerup"]) canvas.addEventListener(type, point);
-  canvas.addEventListener("pointercancel", () => host.blur());
-  canvas.addEventListener("pointerdown", (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    canvas.focus({ preventScroll: true }); // In an iframe, keys arrive only after this.
-  });
+export class Input {
+  #host;
+  #canvas = document.querySelector("canvas");
+  #field = document.querySelector("input");
+  #pads = new Map();
+
+  constructor(host) {
+    this.#host = host;
+    addEventListener("blur", () => host.input("blur"));
+    document.addEventListener("visibilitychange", () => host.input("blur"));
+    this.#forwardKeys();
+    this.#forwardPointers();
+  }
+
+  // Input methods, accents and a phone's keyboard all need a text field, so an unseen one takes the focus.
+  setTyping(typing) {
+    this.#field.hidden = !typing;
+    if (document.hasFocus()) this.#focus();
+  }
+
+  #focus() {
+    (this.#field.hidden ? this.#canvas : this.#field).focus({ preventScroll: true });
+  }
+
+  #forwardKeys() {
+    const host = this.#host, field = this.#field;
+    addEventListener("keydown", (event) => {
+      // While Command is down, macOS reports no other key's release.
+      if (event.metaKey || event.isComposing || document.body.dataset.state !== "running") return;
+      const isGames = host.key_down(event.code, event.key, event.ctrlKey, event.altKey);
+      const types = event.target === field && (event.key.length === 1 || event.key === "Dead");
+      if (isGames && !types) event.preventDefault();
+    });
+    addEventListener("keyup", (event) => host.input("key", "", event.code, 0));
+    const takeText = (event) => {
+      if (event.isComposing) return;
+      host.input("text", field.value);
+      field.value = "";
+    };
+    for (const type of ["input", "compositionend"]) field.addEventListener(type, takeText);
+  }
+
+  #forwardPointers() {
+    const host = this.#host, canvas = this.#canvas;
+    const point = (event) => {
+      const box = canvas.getBoundingClientRect();
+      const place = [(event.clientX - box.left) * devicePixelRatio, (event.clientY - box.top) * devicePixelRatio];
+      const buttons = event.type === "pointercancel" ? 0 : event.buttons;
+      if (event.pointerType === "touch") return host.input("touch", "", event.pointerId, buttons & 1, ...place);
+      if (event.type !== "pointercancel") host.input("move", "", 0, 0, ...place);
+      for (const [name, bit] of Object.entries(MOUSE_BUTTONS)) host.input("button", name, 0, buttons & bit ? 1 : 0);
+    };
+    for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) canvas.addEventListener(type, point);
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      if (event.pointerType !== "touch" || this.#field.hidden) this.#focus(); // In an iframe, keys arrive only after this.
+    });
+    // A phone shows its keyboard only for a field that gains the focus within a tap.
+    canvas.addEventListener("click", () => {
+      this.#field.blur();
+      this.#focus();
+    });
+    for (const type of ["mousedown", "contextmenu"]) canvas.addEventListener(type, (event) => event.preventDefault());
+    const scroll = (event) => {
+      if (event.ctrlKey) return; // It zooms the page.
+      const steps = -event.deltaY / WHEEL_STEP[event.deltaMode];
+      if (host.wheel(Math.abs(steps) < 0.4 ? steps : Math.sign(steps) * Math.max(Math.round(Math.abs(steps)), 1))) {
+        event.preventDefault();
+      }
+    };
+    canvas.addEventListener("wheel", scroll, { passive: false });
+  }
+
+  // Gamepads send no events for their buttons, so each frame they are compared with what was last sent.
+  pollPads() {
+    const host = this.#host, pads = connectedPads();
+    for (const index of this.#pads.keys()) {
+      if (pads.some((pad) => pad.index === index)) continue;
+      this.#pads.delete(index);
+      host.input("pad", "", index, 0);
+    }
+    for (const { index, id, buttons, axes } of pads) {
+      const sent = this.#pads.get(index), now = { buttons: buttons.map((button) => button.value), axes: [...axes] };
+      if (!sent) host.input("pad", id, index, 1);
+      now.buttons.forEach((value, at) => value !== (sent?.buttons[at] ?? 0) && host.pad_button(index, at, value));
+      for (const [side, at] of [["left", 0], ["right", 2]]) {
+        const [x = 0, y = 0] = now.axes.slice(at);
+        if (x !== sent?.axes[at] || y !== sent?.axes[at + 1]) host.input("stick", side, index, 0, x, y);
+      }
+      this.#pads.set(index, now);
+    }
+  }
+
+  // A game that starts anew has heard of none.
+  forgetPads() {
+    this.#pads.clear();
+  }
+}
+
+function connectedPads() {
+  try {
+    return [...navigator.getGamepads()].filter((pad) => pad?.connected);
+  } catch {
+    return []; // The page is not a secure one, or its iframe does not allow gamepads.
+  }
 }

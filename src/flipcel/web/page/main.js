@@ -1,6 +1,7 @@
 // The page: it loads the files, then gives hosts/browser.py the time and the input, and draws what it is told to.
 import { Canvas2d } from "./canvas2d.js";
-import { forwardInput } from "./input.js";
+import { Fullscreen } from "./fullscreen.js";
+import { Input } from "./input.js";
 import { downloadAll, install, startPython, unzip } from "./loading.js";
 import { Speaker } from "./sound.js";
 import { WebGl } from "./webgl.js";
@@ -22,6 +23,7 @@ export async function main(settings, report) {
   const page = {
     report(state, message) {
       if (state !== "running") speaker.silence();
+      input.forgetPads();
       report(state, message);
     },
     allocate: (...texture) => renderer.allocate(...texture),
@@ -32,18 +34,22 @@ export async function main(settings, report) {
     },
     show: (...view) => renderer.show(...view),
     setTitle: (title) => void (document.title = title),
+    touchScreen: matchMedia("(pointer: coarse)").matches,
+    setFullscreen: (wanted) => fullscreen.set(wanted),
+    setTyping: (typing) => input.setTyping(typing),
     startSound: (id, path, ...how) => speaker.start(id, path, () => pyodide.FS.readFile(path), ...how),
     changeSound: (...change) => speaker.change(...change),
     silence: () => speaker.silence(),
   };
   pyodide.registerJsModule("flipcel_page", page);
-  const host = pyodide.pyimport("flipcel.hosts.browser").Host(page, `/game/${settings.script}`, settings.live);
+  const browser = pyodide.pyimport("flipcel.hosts.browser");
+  const host = browser.Host(page, `/game/${settings.script}`, settings.live, settings.folder ?? "");
+  const input = new Input(host), fullscreen = new Fullscreen((now) => host.fullscreen_changed(now));
   page.host = host;
   globalThis.flipcel = { pyodide, host, renderer };
   renderer.onRestored = () => host.forget_textures();
-  forwardInput(canvas, host);
   host.start();
-  animate(canvas, host.frame.copy(), report);
+  animate(canvas, input, host.frame.copy(), report);
   if (settings.live) {
     const { follow } = await import("./live.js");
     await follow({ pyodide, host, speaker, files, report, sounds: settings.sounds });
@@ -62,7 +68,7 @@ function viewColumns(heap, count, frame, x, y, warp, color, additive) {
   };
 }
 
-function animate(canvas, frame, report) {
+function animate(canvas, input, frame, report) {
   let last;
   document.addEventListener("visibilitychange", () => (last = undefined));
   function step(now) {
@@ -70,6 +76,7 @@ function animate(canvas, frame, report) {
     const [width, height] = [box.width, box.height].map((side) => Math.max(Math.round(side * devicePixelRatio), 1));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     try {
+      input.pollPads();
       if (!document.hidden) frame(now > last ? (now - last) / 1000 : 1 / 60, width, height, devicePixelRatio);
     } catch (error) {
       return report("failed", String(error)); // Python itself is lost, as after running out of memory.

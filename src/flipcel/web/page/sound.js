@@ -11,7 +11,10 @@ export class Speaker {
   constructor(report) {
     this.#report = report;
     for (const type of ["keydown", "pointerdown", "pointerup"]) addEventListener(type, () => this.#unlock(), true);
-    document.addEventListener("visibilitychange", () => this.#context?.[document.hidden ? "suspend" : "resume"]());
+    document.addEventListener("visibilitychange", () => {
+      this.#context?.[document.hidden ? "suspend" : "resume"]();
+      for (const voice of this.#voices) document.hidden ? catchUp(voice) : (voice.since = performance.now());
+    });
   }
 
   // A file that cannot be decoded matters only if it is played.
@@ -25,8 +28,8 @@ export class Speaker {
     return this.#samples.get(path);
   }
 
-  async start(id, path, read, volume, loop, maxVoices) {
-    const voice = { id, volume, loop, asked: performance.now() };
+  async start(id, path, read, loop, maxVoices, volume, pitch, paused) {
+    const voice = { id, loop, volume, speed: paused ? 0 : pitch, position: 0, since: performance.now() };
     this.#voices.add(voice);
     this.#byId.set(id, voice);
     if (this.#voices.size > maxVoices) this.#end([...this.#voices].find((each) => !each.loop) ?? voice);
@@ -38,12 +41,13 @@ export class Speaker {
     if (this.#context && this.#voices.has(voice)) this.#sound(voice, 0);
   }
 
-  change(id, volume, stopped) {
+  change(id, volume, pitch, paused, stopped) {
     const voice = this.#byId.get(id);
     if (!voice) return;
-    voice.volume = volume;
-    if (voice.gain) voice.gain.gain.value = volume;
-    if (stopped) this.#end(voice);
+    if (stopped) return this.#end(voice);
+    catchUp(voice);
+    Object.assign(voice, { volume, speed: paused ? 0 : pitch });
+    if (voice.gain) this.#follow(voice);
   }
 
   silence() {
@@ -55,21 +59,49 @@ export class Speaker {
     this.#context.resume();
     // What was asked for earlier joins in where it would be by now.
     for (const voice of this.#voices) {
-      if (voice.buffer && !voice.source) this.#sound(voice, voice.loop ? 0 : (performance.now() - voice.asked) / 1000);
+      if (voice.buffer && !voice.gain) this.#sound(voice, voice.loop ? 0 : catchUp(voice));
     }
   }
 
   #sound(voice, offset) {
     if (offset >= voice.buffer.duration) return this.#end(voice);
+    Object.assign(voice, { position: offset, since: performance.now() });
     voice.gain = new GainNode(this.#context, { gain: voice.volume });
-    voice.source = new AudioBufferSourceNode(this.#context, { buffer: voice.buffer, loop: voice.loop });
-    voice.source.connect(voice.gain).connect(this.#context.destination);
-    voice.source.onended = () => this.#end(voice);
-    voice.source.start(0, offset);
+    voice.gain.connect(this.#context.destination);
+    this.#follow(voice);
+  }
+
+  // A source plays only once, so a pause drops it, and a new one goes on from there.
+  #follow(voice) {
+    voice.gain.gain.value = voice.volume;
+    if (!voice.speed) return drop(voice);
+    if (!voice.source) {
+      const { buffer, loop, position } = voice;
+      voice.source = new AudioBufferSourceNode(this.#context, { buffer, loop });
+      voice.source.connect(voice.gain);
+      voice.source.onended = () => this.#end(voice);
+      voice.source.start(0, loop ? position % buffer.duration : position);
+    }
+    voice.source.playbackRate.value = voice.speed;
   }
 
   #end(voice) {
-    if (this.#voices.delete(voice)) voice.source?.stop();
+    if (this.#voices.delete(voice)) drop(voice);
     if (this.#byId.get(voice.id) === voice) this.#byId.delete(voice.id);
   }
+}
+
+// Bring the seconds that a voice has played up to now, and return them.
+function catchUp(voice) {
+  const now = performance.now();
+  voice.position += (voice.speed * (now - voice.since)) / 1000;
+  voice.since = now;
+  return voice.position;
+}
+
+function drop(voice) {
+  if (!voice.source) return;
+  voice.source.onended = null;
+  voice.source.stop();
+  voice.source = null;
 }

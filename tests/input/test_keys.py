@@ -1,0 +1,107 @@
+import pytest
+
+import flipcel as fc
+from flipcel import FlipcelError
+
+
+def new_keys():
+    return fc.Stage(8, 8).keys
+
+
+def state(keys, name):
+    return keys.held(name), keys.pressed(name), keys.released(name)
+
+
+def test_a_key_is_pressed_then_held_then_released():
+    keys = new_keys()
+    keys.press("a")
+    assert state(keys, "a") == (True, True, False)
+    keys.end_step()
+    keys.press("a")  # The system repeats a held key.
+    assert state(keys, "a") == (True, False, False)
+    keys.release("a")
+    assert state(keys, "a") == (False, False, True)
+    keys.end_step()
+    keys.release("a")
+    assert state(keys, "a") == (False, False, False)
+
+
+def test_a_key_that_goes_down_and_up_between_frames_is_pressed_once():
+    keys = new_keys()
+    keys.press("space")
+    keys.release("space")
+    assert state(keys, "space") == (False, True, True)
+    keys.end_step()
+    assert not keys.pressed("space")
+
+
+def test_losing_focus_releases_every_key():
+    keys = new_keys()
+    keys.press("left")
+    keys.end_step()
+    keys.release_all()
+    assert state(keys, "left") == (False, False, True)
+
+
+@pytest.mark.parametrize(("down", "axis"), [([], 0), (["left"], -1), (["right"], 1), (["left", "right"], 0)])
+def test_axis(down, axis):
+    keys = new_keys()
+    for name in down:
+        keys.press(name)
+    assert keys.axis("left", "right") == axis
+
+
+@pytest.mark.parametrize("method", ["held", "pressed", "released", "press"])
+@pytest.mark.parametrize(
+    ("name", "says"), [("lfet", "'lfet': did you mean 'left'"), ("A", "mean 'a'"), (["a"], r"\['a'\]"), (None, "None")]
+)
+def test_an_unknown_key_is_named(method, name, says):
+    with pytest.raises(FlipcelError, match=says):
+        getattr(new_keys(), method)(name)
+
+
+def test_a_bound_name_is_held_while_any_of_its_keys_is():
+    keys = new_keys()
+    keys.bind("jump", "space", "pad_a")
+    keys.press("space")
+    assert state(keys, "jump") == (True, True, False)
+    keys.end_step()
+    keys.press("pad_a")
+    keys.release("space")
+    assert state(keys, "jump") == (True, False, False)
+    keys.release("pad_a")
+    assert state(keys, "jump") == (False, False, True)
+
+
+def test_binding_adds_to_a_name_and_follows_chains_and_circles():
+    keys = new_keys()
+    keys.bind("left", "a")
+    keys.bind("a", "left")
+    keys.bind("back", "left")
+    for key in "left", "a", "pad_left":
+        keys.press(key)
+        assert (keys.axis("left", "right"), keys.held("back")) == (-1, True)
+        keys.release(key)
+        assert not keys.held("left")
+
+
+def test_binding_a_held_key_is_no_press():
+    keys = new_keys()
+    keys.press("z")
+    keys.end_step()
+    keys.bind("fire", "z")
+    assert state(keys, "fire") == (True, False, False)
+    keys.release("z")
+    assert state(keys, "fire") == (False, False, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [(("jump", "spcae"), "mean 'space'"), (("jump",), "then keys"), ((3, "a"), "a name"), (("jump", ["a"]), "no key")],
+)
+def test_a_bad_binding_changes_nothing(arguments, says):
+    keys = new_keys()
+    with pytest.raises(FlipcelError, match=says):
+        keys.bind(*arguments)
+    with pytest.raises(FlipcelError, match="no key 'jump'"):
+        keys.held("jump")
