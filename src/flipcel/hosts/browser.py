@@ -80,8 +80,8 @@ class Host:
             if self._live:
                 from flipcel.hosts.reload import recording_art
 
-                self._art = self._opened.enter_context(recording_art())
-            self.play(self._opened.enter_context(opened(self._script)))
+                self._art = self._opened.enter_context(recording_art(self._script.parent))
+            self.play(self._opened.enter_context(opened(self._script, real_saves=True)))
         except BaseException as error:
             self._report(error)
 

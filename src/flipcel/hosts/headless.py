@@ -12,6 +12,7 @@ from flipcel.input.keys import PAD_KEYS
 from flipcel.input.pads import checked_side
 from flipcel.input.pointer import MOUSE_BUTTONS
 from flipcel.pixels import Pixels
+from flipcel.saves import Sandbox
 from flipcel.stage import Stage
 
 
@@ -25,6 +26,7 @@ class Headless:
         self._fps = positive(fps, "fps")
         self._loop = Loop(game, realtime=False)
         self._devices = self._loop.session.devices
+        self._saves = Sandbox()
 
     @property
     def stage(self) -> Stage:
@@ -39,10 +41,11 @@ class Headless:
 
     def step(self, frames: int = 1) -> None:
         """Play that many frames, or until the game quits."""
-        for _ in range(frames):
-            if not self._loop.session.running:
-                break
-            self._loop.step(1 / self._fps)
+        with self._saves:
+            for _ in range(frames):
+                if not self._loop.session.running:
+                    break
+                self._loop.step(1 / self._fps)
 
     def run(self, seconds: float, *, hold: str | Iterable[str] = ()) -> None:
         """Play for that long, to the nearest frame, with these keys held down."""

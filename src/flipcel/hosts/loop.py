@@ -5,6 +5,7 @@ from typing import cast
 
 from flipcel.arguments import positive
 from flipcel.errors import FlipcelError, naming, unknown
+from flipcel.saves import flush
 from flipcel.stage import Stage
 from flipcel.stage.screen import Update as Update
 from flipcel.stage.screen import check_update
@@ -121,6 +122,7 @@ class Loop:
             fade.progress += dt / fade.seconds
             if fade.progress > 1 - 1e-9:
                 self._fade = None
+        flush()
 
     def _tick(self, dt: float) -> None:
         self.change_screens()

@@ -5,7 +5,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import chdir, contextmanager, suppress
+from contextlib import chdir, contextmanager, nullcontext, suppress
 from pathlib import Path
 from types import ModuleType, TracebackType
 from typing import NoReturn
@@ -14,6 +14,7 @@ from flipcel.errors import FlipcelError
 from flipcel.files import PathLike, read_bytes
 from flipcel.hosts.launch import hosted_by
 from flipcel.hosts.loop import Game
+from flipcel.saves import Sandbox
 
 _MARK = "__flipcel_script__"
 
@@ -41,11 +42,15 @@ def print_fault(error: Exception) -> None:
 
 
 @contextmanager
-def opened(path: PathLike) -> Iterator[Game]:
-    """Run a script up to its `fc.run`, and give the game. Within the block, the current folder is the script's."""
+def opened(path: PathLike, *, real_saves: bool = False) -> Iterator[Game]:
+    """Run a script up to its `fc.run`, and give the game.
+
+    Within the block, the current folder is the script's. Without `real_saves`, `fc.storage` starts empty and
+    writes nothing.
+    """
     source = read_bytes(Path(path))
     script = Path(path).resolve()
-    with chdir(script.parent), _as_main(script) as main:
+    with nullcontext() if real_saves else Sandbox(), chdir(script.parent), _as_main(script) as main:
         yield _run_until_game(source, main, path)
 
 
