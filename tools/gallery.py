@@ -10,7 +10,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from flipcel.examples import scripts
-from flipcel.web.contents import SITE_FOLDER
+from flipcel.web.contents.folder import SITE_FOLDER
 from flipcel.web.runtime import get_runtime
 from flipcel.web.site import SIGNATURE, Builder, write_site
 
@@ -33,8 +33,6 @@ def gallery(builder):
     for name, script in scripts().items():
         source = script.read_text("utf-8")
         page = builder.page(script, root="..")
-        if page.fault:
-            sys.exit(f"{script}: {page.fault}")
         files |= {f"{name}/{path}": data for path, data in page.files.items()}
         summary = html.escape((ast.get_docstring(ast.parse(source)) or "").partition("\n")[0])
         code = highlight(source, PythonLexer(), HtmlFormatter(style="github-dark", noclasses=True, nobackground=True))

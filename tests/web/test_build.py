@@ -1,4 +1,4 @@
-"""What goes into a site, and how it is written."""
+"""Building a site, and writing it."""
 
 import gzip
 import io
@@ -10,114 +10,17 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from game_folders import GAME, PNG, make
 from pages import opened_tab, static_host
-from support import ROOT, solid
+from support import ROOT
 
-import flipcel as fc
-from flipcel import FlipcelError
-from flipcel.pixels.codec import encode_png
+from flipcel import FlipcelError, cli
 from flipcel.web import library
-from flipcel.web.contents import game_files
 from flipcel.web.site import SIGNATURE, write_site
-
-PNG = encode_png(solid(4, 4))
-GAME = "import flipcel as fc\nstage = fc.Stage(8, 8, background='red')\n{}\nfc.run(stage)\n"
-
-
-def make(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder.resolve() / "game.py"
 
 
 def tree(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-@pytest.fixture
-def packed(builder, tmp_path):
-    return lambda files, *include: sorted(game_files(make(tmp_path / "game", files), include, builder.modules))
-
-
-def test_art_sounds_and_imports_go_in_and_nothing_else(packed, tmp_path):
-    wanted = {
-        "game.py": "import random, numpy.random, os.path\nimport level\nfrom foes import bat\nfc.load('broken.json')",
-        "level.py": "def load():\n    from tools.grid import *\n    import game",
-        "foes/__init__.py": "from .base import Foe",
-        "foes/base.py": "from . import names",
-        "foes/names.py": "",
-        "foes/bat.py": "",
-        "tools/grid.py": "",
-        "art/Hero.PNG": PNG,
-        "art/hero.aseprite": "",
-        "sound/jump.ogg": "",
-        "broken.json": "{",
-    }
-    others = [".env", ".git/a.png", "art/.b.png", "env/pyvenv.cfg", "env/c.png", "node_modules/d.png"]
-    others += ["deploy.py", "foes/unused.py", "site/flipcel-web/poster.png", "random/e.md", "../outside/f.png"]
-    fc.save(fc.Sheet([solid(4, 4)]), tmp_path / "game/art/atlas.json")
-    found = packed(wanted | dict.fromkeys(others, PNG) | {"secrets.json": '{"token": "x"}', "notes.txt": "a"})
-    assert found == sorted([*wanted, "art/atlas.json", "art/atlas.png"])
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
-def test_links_are_followed_only_within_the_folder(packed, tmp_path):
-    game = make(tmp_path / "game", {"art/a.png": PNG, ".b.png": PNG, "../out/c.png": PNG, "../out/lib.py": ""}).parent
-    links = {"same": "art", "art/loop": "..", "b.png": ".b.png", "c.png": "../out/c.png", "out": "../out"}
-    for name, target in (links | {"lib.py": "../out/lib.py", "none.png": "nothing", "self.png": "self.png"}).items():
-        (game / name).symlink_to(target)
-    assert packed({"game.py": ""}) == ["art/a.png", "game.py", "same/a.png"]
-    with pytest.raises(FlipcelError, match="cannot supply 'lib'"):
-        packed({"game.py": "import lib"})
-    with pytest.raises(FlipcelError, match="lies outside"):
-        packed({"game.py": ""}, "c.png")
-
-
-def test_include_takes_files_folders_and_patterns(packed):
-    files = dict.fromkeys(
-        ["game.py", "a.csv", "maps/1.txt", "maps/.key", "x/y/b.ini", ".rc", "helper.py", "no.csv"], ""
-    )
-    found = packed(files | {"plugin.py": "import helper"}, "a.csv", "maps", "**/*.ini", ".rc", "plugin.py")
-    assert found == [".rc", "a.csv", "game.py", "helper.py", "maps/1.txt", "plugin.py", "x/y/b.ini"]
-    with pytest.raises(FlipcelError, match=r"--include mpas: it matches no file"):
-        packed({}, "mpas")
-
-
-@pytest.mark.parametrize(
-    ("code", "name"),
-    [
-        ("import requests", "requests"),
-        ("from PIL import Image", "PIL"),
-        ("def later():\n    import pygame.mixer", "pygame.mixer"),
-        ("import tkinter", "tkinter"),
-        ("from urllib import request", "urllib.request"),
-        ("import level.gone", "level.gone"),
-        ("try:\n    pass\nexcept ImportError:\n    import scipy", "scipy"),
-    ],
-)
-def test_an_import_that_the_page_cannot_supply_fails_by_name(packed, code, name):
-    with pytest.raises(FlipcelError, match=rf"level\.py, line \d: the page cannot supply '{name}'"):
-        packed({"game.py": "import level", "level.py": code})
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "try:\n    import numba\nexcept ImportError:\n    pass",
-        "with suppress(ImportError):\n    import numba",
-        "if TYPE_CHECKING:\n    import pygame",
-        "if sys.platform != 'emscripten':\n    import pygame",
-        "if __name__ == '__main__':\n    import pytest",
-    ],
-)
-def test_an_import_that_the_game_does_without_is_allowed(packed, code):
-    assert packed({"game.py": "import level", "level.py": code}) == ["game.py", "level.py"]
-
-
-def test_bad_code_is_named_with_its_line(packed):
-    with pytest.raises(FlipcelError, match=r"game\.py, line 2: not valid Python"):
-        packed({"game.py": "\ndef"})
 
 
 def test_the_runtime_is_at_most_9_mb_gzipped_and_has_its_licences(builder):
@@ -151,12 +54,49 @@ def test_a_failed_write_leaves_the_earlier_site_whole(tmp_path):
     assert tree(tmp_path) == before
 
 
-def test_a_game_that_fails_is_still_built_and_its_own_folder_is_untouched(builder, tmp_path):
-    script = make(tmp_path, {"game.py": GAME.format("open('score', 'w'); open('level.txt')"), "level.txt": ""})
-    page = builder.page(script)
-    assert "level.txt" in page.fault
-    assert set(page.files) == {"index.html", "flipcel-web/game.zip"}
-    assert set(tree(tmp_path)) == {"game.py", "level.txt"}
+def test_the_trial_adds_what_the_game_opens_and_leaves_its_folder_alone(builder, tmp_path):
+    code = """
+name = bytes.fromhex("6c6576656c").decode()
+assert getattr(__import__("pathlib").Path(name), "read" + "_text")() == "one"
+__import__(name[::-1])
+open(name[1:] + ".log", "w"); open("score", "w")
+"""
+    files = {"game.py": GAME.format(code), "level": "one", "level.py": "import more", "more.py": "", "evel.log": "a"}
+    page = builder.page(make(tmp_path, files | {"private.png": PNG}))
+    assert (list(page.packed), page.media_left_out) == (["game.py", "level", "level.py", "more.py"], 1)
+    assert tree(tmp_path) == {name: text.encode() for name, text in files.items()} | {"private.png": PNG}
+    assert str(tmp_path).encode() not in page.files["index.html"]
+
+
+def test_a_game_that_fails_its_trial_fails_the_build_and_the_earlier_site_stays(runtime, tmp_path):
+    write_site({"index.html": SIGNATURE}, tmp_path / "site")
+    make(tmp_path, {"game.py": GAME.format("open('level.txt')"), "level.txt": ""})
+    before = tree(tmp_path)
+    command = [sys.executable, "-c", "from flipcel.cli import main; main()", "build", "game.py", "--exclude", "*.txt"]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert ran.returncode == 1
+    assert "No such file or directory: 'level.txt' (game.py, line 3)" in ran.stderr
+    assert tree(tmp_path) == before
+
+
+def test_patterns_reach_the_command_whole_on_windows():
+    arguments = ["build", "*.py", "--include", "maps/*.csv", "--exclude", "*.psd", "--include"]
+    assert cli._with_patterns_joined(arguments) == [
+        *arguments[:2],
+        "--include=maps/*.csv",
+        "--exclude=*.psd",
+        "--include",
+    ]
+
+
+def test_names_as_windows_takes_them_work_in_the_page(browser, builder, tmp_path):
+    later = r"def later(): return len(fc.load('ART\\hero.PNG')), open('.\\Maps\\..\\maps\\É.txt').read()"
+    script = make(tmp_path, {"game.py": GAME.format(later), "art/Hero.png": PNG, "maps/é.txt": "one"})
+    with (
+        static_host(builder.common | builder.page(script).files) as host,
+        opened_tab(browser, f"{host}index.html") as tab,
+    ):
+        assert tab.python("later()") == [1, "one"]
 
 
 def test_without_node_the_page_compiles_the_library(runtime, tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """`flipcel build`: a static site that runs a game."""
 
 import functools
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,7 +15,11 @@ if TYPE_CHECKING:
 
 Include = Annotated[
     list[str] | None,
-    typer.Option(metavar="PATH", help="Also pack this file, folder or pattern into the site. May be repeated."),
+    typer.Option(metavar="PATH", help="Also pack this file, folder or pattern. May be repeated."),
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATH", help="Never pack this file, folder or pattern. May be repeated."),
 ]
 RuntimeCopy = Annotated[
     Path | None, typer.Option("--runtime", metavar="DIR", help="A copy of Pyodide to use, instead of fetching it.")
@@ -28,24 +31,27 @@ def build(
     output: Annotated[Path, typer.Option("-o", "--output", help="The site's folder, or a .zip file.")] = Path("site"),
     also_zip: Annotated[bool, typer.Option("--zip", help="Also write the site as a .zip file, for itch.io.")] = False,
     include: Include = None,
+    exclude: Exclude = None,
     runtime: RuntimeCopy = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that flipcel did not write.")] = False,
 ) -> None:
     """Make a static web site that runs a game."""
+    from flipcel.web.contents.selection import Wishes
     from flipcel.web.site import Builder, write_site
 
     builder = Builder(fetch_runtime(script, runtime))
-    page = builder.page(script, include or ())
+    page = builder.page(script, Wishes(include or (), exclude or ()))
     only_zip = output.suffix.lower() == ".zip"
     folder = None if only_zip else output
     archive = output if only_zip else Path(f"{output.resolve()}.zip") if also_zip else None
-    write_site(builder.common | page.files, folder, archive)
+    write_site(builder.common | page.files, folder, archive, force=force)
     for name, size in page.packed.items():
         print(f"{size:>12,}  {name}")
+    if page.media_left_out:
+        print(
+            f"left out {page.media_left_out:,} media file{'s' * (page.media_left_out > 1)} that the game does not name"
+        )
     print("wrote", " and ".join(str(path) for path in (folder, archive) if path))
-    if page.fault:
-        print(f"flipcel: warning: tried with only the files above, the game failed: {page.fault}", file=sys.stderr)
-        if re.search("no such file|no module named", page.fault, re.IGNORECASE):
-            print("flipcel: if that file was left out, add it with --include", file=sys.stderr)
 
 
 def fetch_runtime(script: Path, copy: Path | None) -> "Runtime":

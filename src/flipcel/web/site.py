@@ -4,7 +4,6 @@ import hashlib
 import html
 import importlib.metadata
 import json
-from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +11,12 @@ from string import Template
 
 from flipcel.errors import FlipcelError
 from flipcel.files import read_bytes, replacing, replacing_folder
-from flipcel.web.contents import SITE_FOLDER, SOUNDS, game_files
+from flipcel.web.contents.folder import SITE_FOLDER
+from flipcel.web.contents.references import SOUNDS
+from flipcel.web.contents.selection import Selection, Wishes
+from flipcel.web.contents.trial_run import Poster, tried
 from flipcel.web.library import Files, Library, zipped
 from flipcel.web.runtime import Runtime
-from flipcel.web.trial_run import Rehearsal, rehearse
 
 _HERE = Path(__file__).parent
 SIGNATURE = b'<meta name="generator" content="flipcel">'
@@ -30,8 +31,8 @@ class Page:
     files: Files
     packed: dict[str, int]
     """The size of each file that was taken from the game's folder."""
-    fault: str
-    """Why the game showed no frame when it was tried, if it did not."""
+    media_left_out: int
+    """How many pictures and sounds there were not taken."""
 
 
 class Builder:
@@ -55,23 +56,23 @@ class Builder:
         self.common = {f"{SITE_FOLDER}/{name}": data for name, data in files.items()}
         self._downloads = {name: _download(name, files[name]) for name in _COMMON_FILES}
 
-    def page(self, script: Path, include: Iterable[str] = (), *, root: str = ".", live: bool = False) -> Page:
+    def page(self, script: Path, wishes: Wishes | None = None, *, root: str = ".", live: bool = False) -> Page:
         """`root` is the way from the page to where `common` lies. A `live` page follows a server's changes."""
-        read_bytes(script)
-        script = script.resolve()
-        packed = game_files(script, include, self.modules)
-        rehearsal = rehearse(packed, None if live else script.name)
+        selection = Selection(script, wishes or Wishes(), self.modules)
+        script, trial = selection.script, tried(selection, for_page=True, live=live)
         game = zipped(
-            {f"game/{name}": data for name, data in packed.items()}
-            | {f"decoded/{name}": data for name, data in rehearsal.decoded.items()}
+            {f"game/{name}": data for name, data in trial.files.items()}
+            | {f"decoded/{name}": data for name, data in trial.decoded.items()}
         )
         downloads = {name: [f"{root}/{url}", size] for name, (url, size) in self._downloads.items()}
         downloads["game.zip"] = list(_download("game.zip", game))
         settings = {"script": script.name, "downloads": downloads, "sounds": sorted(SOUNDS), "live": live}
-        files = {f"{SITE_FOLDER}/game.zip": game, "index.html": _index(script.stem, root, settings, rehearsal)}
-        if rehearsal.poster:
-            files[f"{SITE_FOLDER}/poster.png"] = rehearsal.poster.png
-        return Page(files, {name: len(data) for name, data in packed.items()}, rehearsal.fault)
+        if live:  # A published site must not tell where its author keeps it.
+            settings["folder"] = str(script.parent)
+        files = {f"{SITE_FOLDER}/game.zip": game, "index.html": _index(script.stem, root, settings, trial.poster)}
+        if trial.poster:
+            files[f"{SITE_FOLDER}/poster.png"] = trial.poster.png
+        return Page(files, {name: len(data) for name, data in trial.files.items()}, selection.media_left_out())
 
 
 def _download(name: str, data: bytes) -> tuple[str, int]:
@@ -83,11 +84,12 @@ def _own_license() -> bytes:
     return (importlib.metadata.distribution("flipcel").read_text("licenses/LICENSE") or "").encode()
 
 
-def _index(name: str, root: str, settings: object, rehearsal: Rehearsal) -> bytes:
-    poster, picture = rehearsal.poster, ""
+def _index(name: str, root: str, settings: object, poster: Poster | None) -> bytes:
+    picture = ""
     if poster:
-        step = poster.width if poster.fit == "integer" else 1
+        step = poster.width if poster.fit in ("integer", "auto") else 1
         style = f"--width: {poster.width}; --height: {poster.height}; --step: {step}px"
+        style += "; --least: 0.8" * (poster.fit == "auto")
         address, _ = _download("poster.png", poster.png)
         picture = f'<img id="poster" alt="" src="{address}" style="{style}">'
     text = Template((_HERE / "page" / "index.html").read_text("utf-8")).substitute(
@@ -99,15 +101,17 @@ def _index(name: str, root: str, settings: object, rehearsal: Rehearsal) -> byte
     return text.encode(errors="replace")
 
 
-def write_site(files: Files, folder: Path | None, archive: Path | None = None) -> None:
+def write_site(files: Files, folder: Path | None, archive: Path | None = None, *, force: bool = False) -> None:
     """Write the files into a folder, a zip file or both, wholly or not at all."""
     for path in filter(None, [folder and folder / "index.html", archive]):
-        if path.is_file() and SIGNATURE not in read_bytes(path):
-            raise FlipcelError(f"{path}: flipcel did not write this, and would overwrite it; choose another output")
+        if not force and path.is_file() and SIGNATURE not in read_bytes(path):
+            raise FlipcelError(
+                f"{path}: flipcel did not write this, and would overwrite it; choose another output, or --force"
+            )
     with ExitStack() as writing:
         if archive:
             writing.enter_context(replacing(archive)).write_bytes(zipped(files, comment=SIGNATURE))
         if folder:
-            batch = writing.enter_context(replacing_folder(folder, "build"))
+            batch = writing.enter_context(replacing_folder(folder, "build", force=force))
             for name, data in files.items():
                 batch.write(folder / name, data)

@@ -1,27 +1,41 @@
 // Under `flipcel run --web`: following the server's rebuilds without starting Python again.
 import { download, install, unzip } from "./loading.js";
 
+const GONE = "The server has gone, so saved files no longer show. Start `flipcel run --web` again.";
+const NOTICE = "position: fixed; inset: auto 0 0; margin: 0; padding: 0.5rem 1rem; background: #3b1020ee; font: 14px monospace";
+
 const same = (a, b) => a?.length === b.length && a.every((byte, at) => byte === b[at]);
 
 export async function follow({ pyodide, host, speaker, files, report, sounds }) {
-  let seen = { build: 0 };
+  // A line under the game, which goes on running.
+  const notice = Object.assign(document.createElement("p"), { role: "status", hidden: true, style: NOTICE });
+  document.body.append(notice);
+  let seen = { build: 0 }, brokenArt = "";
+
+  async function take(fresh) {
+    const saved = new Map([...fresh].filter(([path, bytes]) => !same(files.get(path), bytes)));
+    const gone = [...files.keys()].filter((path) => !fresh.has(path));
+    for (const path of gone) pyodide.FS.unlink(path);
+    install(pyodide, saved);
+    await speaker.preload(saved, sounds);
+    files = fresh;
+    if (seen.fault) brokenArt = void host.start();
+    else if (saved.size || gone.length) brokenArt = host.saved([...saved.keys(), ...gone]);
+  }
+
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, 250));
-    const state = await download("flipcel-web/state.json").then((response) => response.json(), () => seen);
-    if (state.build === seen.build) continue;
-    if (state.fault) {
-      report("failed", state.fault);
-    } else {
-      const fresh = await unzip(await download("flipcel-web/game.zip"));
-      const saved = new Map([...fresh].filter(([path, bytes]) => !same(files.get(path), bytes)));
-      const gone = [...files.keys()].filter((path) => !fresh.has(path));
-      for (const path of gone) pyodide.FS.unlink(path);
-      install(pyodide, saved);
-      await speaker.preload(saved, sounds);
-      files = fresh;
-      if (seen.fault) host.start();
-      else if (saved.size || gone.length) host.saved([...saved.keys(), ...gone]);
-    }
-    seen = state;
+    const news = await fetchNews(seen).catch(() => null);
+    if (news?.fresh) await take(news.fresh);
+    else if (news && news.state.build !== seen.build) report("failed", news.state.fault);
+    seen = news?.state ?? seen;
+    const text = news ? (brokenArt ?? "") : GONE;
+    if (notice.textContent !== text) Object.assign(notice, { textContent: text, hidden: !text });
   }
+}
+
+async function fetchNews(seen) {
+  const state = await (await download("flipcel-web/state.json")).json();
+  const isRebuilt = state.build !== seen.build && !state.fault;
+  return { state, fresh: isRebuilt && (await unzip(await download("flipcel-web/game.zip"))) };
 }

@@ -49,11 +49,24 @@ export async function unzip(response, folder = "") {
   return new Map(await Promise.all(files));
 }
 
-export function install(pyodide, files) {
+export function install({ FS }, files) {
+  FS.exactNames = true; // Two of a game's files may differ in case alone.
   for (const [path, bytes] of files) {
-    pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    pyodide.FS.writeFile(path, bytes);
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, bytes);
   }
+  FS.exactNames = false;
+}
+
+// A game that was made on Windows or macOS may spell its files' names as only those systems allow.
+function forgiveSpelling(FS) {
+  const { lookupPath, lookupNode } = FS, folded = (name) => name.normalize().toLowerCase();
+  const isTheGames = (node) => node.parent !== node && (node.parent === FS.root ? node.name === "game" : isTheGames(node.parent));
+  FS.lookupPath = (path, ...rest) => lookupPath(FS.exactNames ? path : path?.replaceAll("\\", "/"), ...rest);
+  FS.lookupNode = (folder, name) => {
+    if (FS.exactNames || !FS.isDir(folder.mode) || !isTheGames(folder) || name in folder.contents) return lookupNode(folder, name);
+    return lookupNode(folder, Object.keys(folder.contents).find((each) => folded(each) === folded(name)) ?? name);
+  };
 }
 
 export async function startPython(responses) {
@@ -63,6 +76,7 @@ export async function startPython(responses) {
     boot(responses["pyodide.asm.wasm"], stdlib), ...packages, stdlib.then(() => []),
   ]);
   for (const each of files) install(pyodide, each);
+  forgiveSpelling(pyodide.FS);
   return pyodide;
 }
 

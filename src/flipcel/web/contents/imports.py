@@ -20,19 +20,19 @@ def parse(path: Path) -> ast.Module:
         raise FlipcelError(f"{path}, line {line}: not valid Python ({reason}); mend it and build again") from error
 
 
-def local_modules(script: Path, more: Iterable[Path], supplied: Mapping[str, bool]) -> set[Path]:
+def local_modules(script: Path, more: Iterable[Path], supplied: Mapping[str, bool] | None) -> set[Path]:
     """The script, `more`, and every module under the script's folder that they import.
 
-    `supplied` says, for each module of the runtime, whether the page has it.
+    `supplied` says, for each module of the runtime, whether the page has it. With None, any import will do.
     """
     folder, found, waiting = script.parent, set(), [script, *more]
     while waiting:
         if (path := waiting.pop()) in found:
             continue
         found.add(path)
-        for node, optional in _imports(parse(path), path == script, optional=False):
+        for node, optional in _imports(parse(path), path == script, optional=supplied is None):
             for name, members in _wanted(node, path.relative_to(folder).parts[:-1]):
-                files, lacking = _find(folder, name, members, supplied)
+                files, lacking = _find(folder, name, members, supplied or {})
                 waiting += files
                 if lacking and not optional:
                     raise FlipcelError(

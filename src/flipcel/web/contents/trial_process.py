@@ -1,0 +1,101 @@
+"""The process that trial_run.py starts. It takes a scratch folder, reads its job from standard input and reports."""
+
+import json
+import shutil
+import sys
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from flipcel.errors import FlipcelError
+from flipcel.formats import load
+from flipcel.hosts.headless import Headless
+from flipcel.hosts.reads import Access, Listener, listening
+from flipcel.hosts.script import opened
+from flipcel.pixels import Pixels, codec
+from flipcel.pixels.browser_codec import decoded_name, reads_itself
+from flipcel.text import baking
+
+
+def main(folder: Path, script: str, others: list[str], steps: list[str]) -> None:
+    game, made = folder / "game", folder / "made"
+    paths = sorted(path for path in game.rglob("*") if path.is_file())
+    report: dict[str, Any] = {"fault": "", "opened": []}
+    fonts = baking.watch_fonts()
+    if "decode" in steps:
+        _decode_images(paths, made)
+    try:
+        if "play" in steps:
+            with listening(_filler(game, Path(script).parent, others, report["opened"])):
+                _play(game / Path(script).name, report, made / "poster.png" if "poster" in steps else None)
+    except (Exception, SystemExit) as error:
+        report["fault"] = _described(error, game)
+    if "decode" in steps:
+        for name, data in baking.bake(paths, fonts).items():
+            (made / name).write_bytes(data)
+    (folder / "report.json").write_text(json.dumps(report), "ascii")
+
+
+def _play(script: Path, report: dict[str, Any], poster: Path | None) -> None:
+    with opened(script) as game:
+        host = Headless(game)
+        host.step()
+        report["modules"], stage = sorted(sys.modules), host.stage
+        if poster:
+            poster.write_bytes(codec.encode_png(host.render()))
+            report["poster"] = [str(stage.title or ""), stage.width, stage.height, stage.fit]
+
+
+def _described(error: BaseException, game: Path) -> str:
+    text = str(error) if isinstance(error, FlipcelError) else traceback.format_exception_only(error)[-1].strip()
+    own = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).is_relative_to(game)]
+    return f"{text} ({Path(own[-1].filename).relative_to(game).as_posix()}, line {own[-1].lineno})" if own else text
+
+
+def _filler(game: Path, original: Path, names: Iterable[str], filled: list[str]) -> Listener:
+    """These files are empty stand-ins. Each gets its content as the game opens it, and its name joins `filled`."""
+    waiting = {(game / name).stat().st_ino: name for name in names}  # One file has many spellings, but one number.
+
+    def fill(path: Path, access: Access) -> None:
+        with suppress(OSError, ValueError):
+            if (name := waiting.get(number := path.stat().st_ino)) and path.samefile(game / name):
+                del waiting[number]
+                if access != "write":
+                    shutil.copyfile(original / name, game / name)
+                    filled.append(name)
+
+    return fill
+
+
+def _decode_images(paths: Iterable[Path], folder: Path) -> None:
+    """Keep whatever is decoded from now on that a page cannot decode, starting with these files."""
+    decode, decode_webp = codec.decode, codec.decode_webp
+
+    def recorded(data: bytes) -> Pixels:
+        pixels = decode(data)
+        if not reads_itself(data):
+            (folder / f"{decoded_name(data)}.png").write_bytes(codec.encode_png(pixels))
+        return pixels
+
+    def recorded_webp(data: bytes) -> tuple[list[Pixels], list[float], int]:
+        pictures, durations, plays = decode_webp(data)
+        (folder / f"{decoded_name(data)}.json").write_text(json.dumps([durations, plays]), "ascii")
+        for number, pixels in enumerate(pictures):
+            (folder / f"{decoded_name(data)}-{number}.png").write_bytes(codec.encode_png(pixels))
+        return pictures, durations, plays
+
+    # Some readers have been imported already, and hold the functions under their own names.
+    for module in [each for name, each in sys.modules.items() if name.startswith("flipcel.")]:
+        for name, original, stand_in in ("decode", decode, recorded), ("decode_webp", decode_webp, recorded_webp):
+            if vars(module).get(name) is original:
+                setattr(module, name, stand_in)
+    for path in paths:
+        if codec.image_format(data := path.read_bytes()) and not reads_itself(data):
+            with suppress(FlipcelError):  # If the game needs it, the page says so.
+                load(path, grid=(1, 1))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), **json.load(sys.stdin))
