@@ -41,6 +41,13 @@ def test_a_real_notebook_shows_a_sheet_a_moving_clip_and_a_stage(tmp_path):
     )
 
 
+def test_an_export_shows_its_animation(tmp_path):
+    exported = fc.export(timed(dots(3)), tmp_path / "a.png")
+    assert dot_places(by_pillow(*images(exported._repr_html_()))[0]) == [0, 1, 2]
+    assert exported == tmp_path / "a.png"
+    assert exported.parent._repr_html_() is None
+
+
 def test_names_stay_text():
     sheet = fc.Sheet.from_frames([fc.Frame.whole(solid(2, 2), name='"><b>')])
     clip = sheet.add_clip("</figcaption><script>")

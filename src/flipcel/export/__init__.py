@@ -50,7 +50,8 @@ def export(
     """
     if sys.platform == "emscripten":
         raise FlipcelError("fc.export does not work in the browser; run it with Python on your own computer")
+    from flipcel.export.exported import Exported
     from flipcel.export.job import Job
 
     Job(path, clip, seconds, fps, scale, update, press, background, loop, columns, force, progress).run(source)
-    return Path(path)
+    return Exported(path)
