@@ -56,6 +56,12 @@ def test_editing_a_running_game(display, tmp_path):
         Image.new("RGB", (2, 2), "yellow").save(game.with_name("new.png"))
         wait_for("three", (255, 255, 0))
 
+        game.with_name("title.txt").write_text("four")
+        game.write_text(game.read_text().replace("'three'", "open('title.txt').read()"))
+        wait_for("four", (255, 255, 0))
+        game.with_name("title.txt").write_text("five")
+        wait_for("five", (255, 255, 0))
+
         assert "live.py" not in program.stderr
 
         program.focus()

@@ -95,10 +95,13 @@ def test_bad_options_are_refused_before_the_stage_moves(tmp_path, options, messa
     assert dot.time == 0
 
 
-def test_a_resize_is_refused(tmp_path):
-    stage, _ = dotted_stage()
-    with pytest.raises(fc.FlipcelError, match="resized to 5x5"):
-        fc.export(stage, tmp_path / "a.gif", update=lambda dt: stage.resize(5, 5))
+def test_a_recording_follows_push_and_go_at_its_first_size(tmp_path):
+    first, over, last = fc.Stage(4, 2, background="red"), fc.Stage(4, 2), fc.Stage(2, 1, background="blue")
+    over.add_rect(8, 8, "white", x=-3, y=0)
+    update = lambda _: first.push(over, lambda _: over.go(last))  # noqa: E731
+    pictures, _ = by_pillow(fc.export(first, tmp_path / "a.png", update=update, seconds=0.5, fps=10))
+    red, white, blue = [255, 0, 0], [255] * 3, [0, 0, 255]
+    assert [each[1, ::3, :3].tolist() for each in pictures] == [[red, red], [white, red], [blue, blue]]
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.mp4"])

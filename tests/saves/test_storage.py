@@ -14,6 +14,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import flipcel as fc
+from flipcel.hosts.headless import Headless
+from flipcel.hosts.loop import Game
+from flipcel.hosts.script import opened
 from flipcel.saves import Sandbox, opening, storage
 from flipcel.saves.slots import FileSlot
 
@@ -219,3 +222,33 @@ def test_a_sandbox_starts_empty_and_touches_no_real_save():
         assert storage("game") == {"best": 5}
     real["later"] = 1
     assert stored() == {"best": [1], "later": 1}
+
+
+GAME = """
+import flipcel as fc
+from flipcel.saves import storage
+
+save = storage("game")
+assert "best" not in save
+save["best"] = 0
+fc.run(fc.Stage(4, 4), lambda dt: storage("game").update(best=save["best"] + 1))
+"""
+
+
+def test_recordings_and_headless_games_touch_no_real_save(tmp_path):
+    real = storage("game")
+    real["best"] = 9
+    (tmp_path / "game.py").write_text(GAME)
+    fc.export(tmp_path / "game.py", tmp_path / "a.gif", seconds=0.1)
+    with opened(tmp_path / "game.py") as game:
+        Headless(game).step(3)
+        assert storage("game") == {"best": 3}
+
+    def update(_):
+        assert "best" not in storage("game")
+        real["best"] = storage("game")["other"] = 1
+
+    fc.export(fc.Stage(4, 4), tmp_path / "a.gif", seconds=0.1, update=update)
+    Headless(Game(fc.Stage(4, 4), update)).step(3)
+    opening._real().catch_up()
+    assert stored() == {"best": 9}

@@ -94,15 +94,8 @@ class Job:
     def _from_game(self, game: Game, inputs: set[Path]) -> None:
         self._refuse("is for a sheet, not a game", "clip")
         fps = self.fps or (50 if self._format == ".gif" else 60)
-        film = record(game, to_flicks(self.seconds or _SECONDS), fps, self.press or ())
-
-        def noting_art(shots: Iterable[Item]) -> Iterator[Item]:
-            for shot in shots:
-                inputs.update(source for sheet in game.stage.sheets for source in sheet.sources)
-                yield shot
-
         try:
-            self._write(replace(film, shots=noting_art(film.shots)), inputs)
+            self._write(record(game, to_flicks(self.seconds or _SECONDS), fps, self.press or (), inputs), inputs)
         except GameOSError as carrier:
             raise carrier.args[0] from None
 

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
 from flipcel.export.film import Film, Shot, even_steps
 from flipcel.hosts.loop import Game, Loop
+from flipcel.hosts.picture import compose
+from flipcel.saves import Sandbox
 from flipcel.sheet.time import FLICKS
 
 Press = tuple[str, float] | tuple[str, float, float]
@@ -18,8 +21,11 @@ class GameOSError(Exception):
     """Carries a game's own OSError past the writer, which would take it for a failure to write."""
 
 
-def record(game: Game, flicks: int, fps: float, presses: Iterable[Press]) -> Film:
-    """The game on a fixed clock, from the stage as it is now, until the time is up or it quits."""
+def record(game: Game, flicks: int, fps: float, presses: Iterable[Press], inputs: set[Path]) -> Film:
+    """The game on a fixed clock, from the stage as it is now, until the time is up or it quits.
+
+    `inputs` gains the files of the art that it shows.
+    """
     stage, (count, spans) = game.stage, even_steps(flicks, fps)
     size = stage.width, stage.height
     holds = [_hold(press, fps) for press in (presses if isinstance(presses, Iterable) else [presses])]
@@ -27,15 +33,15 @@ def record(game: Game, flicks: int, fps: float, presses: Iterable[Press]) -> Fil
         stage.keys.held(name)  # A misspelt key is refused now, not when its time comes.
 
     def shots() -> Iterator[Shot]:
-        loop = Loop(game, realtime=False)
+        loop, saves = Loop(game, realtime=False), Sandbox()
         for frame, (start, end) in enumerate(spans):
-            if (stage.width, stage.height) != size:
-                raise FlipcelError(f"the stage was resized to {stage.width}x{stage.height}; a recording needs one size")
-            yield stage.render(), end - start
+            inputs.update(source for shown in loop.shown for sheet in shown.sheets for source in sheet.sources)
+            yield compose(loop, size), end - start
             for name, frames in holds:
                 if frame == frames.start:
                     stage.keys.press(name)
-            _step(loop, (end - start) / FLICKS)
+            with saves:
+                _step(loop, (end - start) / FLICKS)
             for name, frames in holds:
                 if frame in frames and (frame + 1 in (frames.stop, count) or not stage.running):
                     stage.keys.release(name)

@@ -38,7 +38,7 @@ class _Session(contextlib.ExitStack):
         """Run the script once. True means that it is to start again."""
         with recording_art(self._script.resolve().parent) as art:
             try:
-                with opened(self._script) as game:
+                with opened(self._script, real_saves=True) as game:
                     return self._show(game, art, partial(_cannot_swap, art))
             except NoWindowError:
                 raise
