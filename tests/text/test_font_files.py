@@ -125,7 +125,8 @@ def test_a_packed_font_keeps_glyphs_in_channels(tmp_path):
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        (b"", {}, "not a TrueType, OpenType or BMFont"),
+        (b"", {}, "it is empty"),
+        (b"hello", {}, "not a TrueType, OpenType or BMFont"),
         (b"wOF2" + bytes(60), {}, "compressed web font"),
         (pixel_font()[:700], {}, "cut off"),
         (pixel_font().replace(b"glyf", b"CBDT"), {}, "no outlines"),
@@ -137,7 +138,7 @@ def test_a_packed_font_keeps_glyphs_in_channels(tmp_path):
         (BMFONTS["text"] + b"\ndistanceField fieldType=msdf", {}, "distance-field"),
         (BMFONTS["text"], {"size": 7}, "use 5, 10"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_bad_file_is_named_with_its_fault(tmp_path, data, options, message):
     with pytest.raises(fc.FlipcelError, match=f"font.fnt: .*{message}"):

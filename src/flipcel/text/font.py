@@ -143,6 +143,8 @@ def _file_face(path: Path, size: float | None) -> Face:
             return truetype.TrueTypeFace(data, path, size)
         if data.startswith((b"wOFF", b"wOF2")):
             raise FlipcelError("it is a compressed web font; use the .ttf or .otf file that it was made from")
+        if not data:
+            raise FlipcelError("it is empty; download or export the font again")
         if not bmfont.is_bmfont(data):
             raise FlipcelError(
                 "not a TrueType, OpenType or BMFont file; for a picture of letters, use "
