@@ -7,9 +7,13 @@ from contextlib import contextmanager
 
 import numpy as np
 from PIL import Image
+from sprite_files import ase
+from support import solid
 
-from flipcel.studio.server import listener_on, server_for
+import flipcel as fc
+from flipcel.studio.server import studio_server
 from flipcel.studio.workspace import Workspace
+from flipcel.web.server import listen
 
 
 def draw_sheet(path, columns=4, rows=2, shade=0, ground=(0, 0, 0, 0)):
@@ -20,6 +24,43 @@ def draw_sheet(path, columns=4, rows=2, shade=0, ground=(0, 0, 0, 0)):
         pixels[y + 3 : y + 13, x + 3 : x + 13] = color_of(number, shade)
     Image.fromarray(pixels).save(path)
     return path
+
+
+def draw_rows(path, *rows):
+    """16 px cells, each with a block whose red is the number given. None is an empty cell."""
+    pixels = np.zeros((len(rows) * 16, max(map(len, rows)) * 16, 4), np.uint8)
+    for y, row in enumerate(rows):
+        for x, red in enumerate(row):
+            pixels[16 * y + 3 : 16 * y + 13, 16 * x + 3 : 16 * x + 13] = 0 if red is None else (red, 40, 200, 255)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(pixels).save(path)
+    return path
+
+
+def draw_tags(path, ms=100, **tags):
+    """An Aseprite file with these tags in turn. Each lists the reds of its frames; those of `_` get no tag."""
+    frames, spans = [], []
+    for name, reds in tags.items():
+        spans += [(name, len(frames), len(frames) + len(reds) - 1, 0, 0)] * (name != "_")
+        frames += [[ase.cel(solid(16, 16, (red, 40, 200, 255)))] for red in reds]
+    frames[0][:0] = ase.layer(), ase.tags(*spans)
+    path.write_bytes(ase.file((16, 16), *frames, ms=ms))
+    return path
+
+
+def reds(sheet, clip):
+    """Which of `draw_rows`' or `draw_tags`' pictures a clip plays."""
+    return [int(sheet[number].pixels[8, 8, 0]) for number in sheet.clips[clip].frames]
+
+
+def boxed(sheet, box):
+    """Which pictures have a box."""
+    return [int(frame.pixels[8, 8, 0]) for frame in sheet if box in frame.boxes]
+
+
+def saved(art):
+    """What a game gets from the file that the studio saved for some art."""
+    return fc.load(art / f"{art.name}.flipcel.json" if art.is_dir() else f"{art}.flipcel.json")
 
 
 def color_of(number, shade=0):
@@ -41,8 +82,8 @@ def run_python(text):
 @contextmanager
 def serving(path, **options):
     """Yield the port."""
-    server = server_for(Workspace(path, options))
-    with listener_on(0) as listener:
+    server = studio_server(Workspace(path, options))
+    with listen(0, 0) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         port = listener.getsockname()[1]
         thread.start()
@@ -68,7 +109,7 @@ class User:
     """Each step returns once the page has shown its result."""
 
     def __init__(self, page, port):
-        self.page, self.requests, self.faults = page, [], []
+        self.page, self.port, self.requests, self.faults = page, port, [], []
         page.on("request", lambda request: self.requests.append(request.url))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.goto(f"http://127.0.0.1:{port}/")
@@ -92,6 +133,13 @@ class User:
     def click(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
         self.wait()
+
+    def open_clip(self, name):
+        self.page.locator("#clips button").filter(has=self.page.get_by_text(name, exact=True)).click()
+        self.wait()
+
+    def is_told(self, text):
+        self.page.get_by_role("status").filter(has_text=text).wait_for()
 
     def press(self, keys):
         self.page.keyboard.press(keys)

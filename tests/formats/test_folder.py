@@ -1,11 +1,14 @@
 """Folders of pictures and of strips."""
 
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
 from support import solid
 
 import flipcel as fc
+from flipcel.formats.folder import pictures_in
 
 
 def strip(count, cell=(32, 32), shade=0, ground=(0, 0, 0, 0)):
@@ -118,3 +121,22 @@ def test_real_packs_have_a_clip_for_each_action(corpus, pack, frames):
     sheet = fc.load(corpus / "sheets" / pack)
     assert list(lengths(sheet).values()) == frames
     assert {frame.size for frame in sheet} == {(32, 32)}
+
+
+def test_previews_are_listed_as_left_out(tmp_path):
+    write(tmp_path, dict.fromkeys(["run.png", "Preview.png", "previews/a.png", ".hidden.png"], strip(1)))
+    assert pictures_in(tmp_path) == (["run.png"], ["Preview.png", "previews/a.png"])
+
+
+def test_a_picture_is_cut_as_its_studio_file_says(tmp_path):
+    write(tmp_path, {"idle.png": strip(4), "run.png": strip(6)})
+    clips = [{"name": "start", "frames": [0], "ms": 70}, {"name": "loop", "frames": [1, 2]}]
+    edits = {"flipcel_studio": 1, "art": "run.png", "load": {"cell": [64, 32], "pivot": [0, 1]}, "clips": clips}
+    (file := tmp_path / "run.png.flipcel.json").write_text(json.dumps(edits))
+    sheet = fc.load(tmp_path)
+    assert lengths(sheet) == {"idle": 4, "run": 1, "run/start": 1, "run/loop": 2}
+    assert (sheet[4].size, sheet[4].pivot, sheet.clips["run"].duration) == ((64, 32), (0, 32), 0.07)
+    assert file in sheet.sources
+    file.write_text(json.dumps(edits | {"load": {"cell": [640, 32]}}))
+    with pytest.raises(fc.FlipcelError, match=r"run\.png\.flipcel\.json: .*does not fit"):
+        fc.load(tmp_path)

@@ -11,8 +11,10 @@ from studio_user import color_of, draw_sheet, facts
 
 import flipcel as fc
 from flipcel.formats.recipe import Recipe
+from flipcel.studio.workspace import Workspace
 
 SAMPLE = Path(__file__).parent / "studio1" / "sample.png.flipcel.json"
+SAMPLE_2 = Path(__file__).parent / "studio2" / "sample.aseprite.flipcel.json"
 
 
 @pytest.fixture
@@ -39,8 +41,37 @@ def test_the_sample_of_version_1_opens():
     assert sheet.sources == (SAMPLE, SAMPLE.with_name("sample.png"))
 
 
+def test_version_1_saves_as_version_2_and_loses_nothing(tmp_path):
+    shutil.copytree(SAMPLE.parent, tmp_path, dirs_exist_ok=True)
+    workspace = Workspace(tmp_path / SAMPLE.name, {})
+    opened = workspace.open(SAMPLE.name)
+    workspace.save(SAMPLE.name, workspace.view(SAMPLE.name, opened["edits"])["edits"], opened["version"])
+    record = json.loads((tmp_path / SAMPLE.name).read_bytes())
+    assert (record["flipcel_studio"], record["clips"][0]["frames"]) == (2, [[0, 1], [0, 0], [1, 1]])
+    assert facts(fc.load(tmp_path / SAMPLE.name)) == facts(fc.load(SAMPLE))
+
+
+def test_calls_that_build_on_each_other_outlast_the_migration(write):
+    clips = [{"name": "a", "frames": 3, "direction": "reverse"}, {"name": "a", "direction": "forward"}, {"name": "all"}]
+    path = write(clips=[*clips, {"name": "row1", "marks": {"step": 0}}], boxes=[{"name": "b", "box": [0, 0, 1, 1]}])
+    before, workspace = facts(fc.load(path)), Workspace(path, {})
+    opened = workspace.open(path.name)
+    workspace.save(path.name, opened["edits"], opened["version"])
+    assert facts(fc.load(path)) == before
+
+
+def test_the_sample_of_version_2_opens():
+    """Every later release must pass this with the sample as it is. Each tag gained a frame after it was saved."""
+    sheet = fc.load(SAMPLE_2)
+    assert [int(frame.pixels[0, 0, 0]) for frame in sheet] == [10, 11, 12, 23, 20, 21, 22]
+    attack = sheet.clips["Attack"]
+    assert (attack.frames, attack.marks, attack.duration) == ([3, 4, 5, 6], {"hit": (2,)}, 0.55)
+    assert sheet.clips["taunt"].frames == [6, 0]
+    assert ["".join(sorted(frame.boxes)) for frame in sheet] == ["body"] * 3 + ["", "", "sword", ""]
+
+
 def test_it_is_written_as_the_sample_is():
-    text = SAMPLE.read_text("utf-8")
+    text = SAMPLE_2.read_text("utf-8")
     assert Recipe.from_record(json.loads(text)).text() == text
 
 
@@ -66,7 +97,7 @@ def test_the_art_may_be_the_folder_that_holds_it(write):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"flipcel_studio": 2, "layers": []}, "version 2 .* up to 1; upgrade flipcel"),
+        ({"flipcel_studio": 3, "layers": []}, "version 3 .* up to 2; upgrade flipcel"),
         ({"art": "gone.png"}, "'gone.png', which is missing"),
         ({"art": "/hero.png"}, "from this file's own folder"),
         ({"art": "C:\\hero.png"}, "from this file's own folder"),
@@ -77,6 +108,11 @@ def test_the_art_may_be_the_folder_that_holds_it(write):
         ({"load": []}, "malformed"),
         ({"clips": [{"frames": [0]}]}, "no 'name'"),
         ({"clips": [{"name": "walk", "frames": [99]}]}, "clip 'walk': no frame 99"),
+        ({"clips": [{"name": "walk", "frames": [[0, 9]]}]}, "no frame at row 0, column 9"),
+        ({"clips": [{"name": "walk", "frames": [[0, 1, 2]]}]}, "is no frame"),
+        ({"clips": [{"name": "walk", "frames": [0], "marks": 3}]}, "marks must be"),
+        ({"clips": [{"name": "walk", "frames": [0]}], "checksums": {"sheet": 3}}, "must be text"),
+        ({"checksums": []}, "malformed"),
         ({"boxes": [{"name": 3, "box": [0, 0, 1, 1]}]}, "must be text"),
         ({"boxes": [{"name": "hit", "box": [0, 0]}]}, "box 'hit' must be 4"),
     ],

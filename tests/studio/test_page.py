@@ -2,49 +2,16 @@
 
 import json
 import shutil
-from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
-from studio_user import User, color_of, draw_sheet, facts, run_python, serving
+from studio_user import color_of, draw_sheet, facts, run_python, saved
 from support import ROOT
 
 import flipcel as fc
 
 ART = ROOT / "src" / "flipcel" / "examples" / "art"
 CLEAR = [0, 0, 0, 0]
-
-
-@pytest.fixture
-def start(browser):
-    """Open the studio on a path. The preview starts paused, as it does for anyone who asks for less motion."""
-    users = []
-
-    def start(path, width=1366, motion="reduce", **options):
-        port = stack.enter_context(serving(path, **options))
-        permissions = ["clipboard-read", "clipboard-write"]
-        size = {"width": width, "height": 768}
-        context = stack.enter_context(
-            browser.new_context(viewport=size, permissions=permissions, reduced_motion=motion)
-        )
-        users.append(User(context.new_page(), port))
-        return users[-1]
-
-    expect.set_options(timeout=20_000)
-    with ExitStack() as stack:
-        yield start
-    for user in users:
-        assert not user.faults
-        assert all(url.startswith(("http://127.0.0.1:", "data:", "blob:")) for url in user.requests)
-
-
-@pytest.fixture
-def hero(tmp_path):
-    return draw_sheet(tmp_path / "hero.png")
-
-
-def saved(art):
-    return fc.load(f"{art}.flipcel.json")
 
 
 def test_from_a_bare_sheet_to_a_saved_and_exported_clip(start, tmp_path):
@@ -217,7 +184,7 @@ def test_a_file_that_someone_else_changed_is_followed_or_asked_about(start, hero
     user, file = start(hero), hero.with_name("hero.png.flipcel.json")
     user.pick(1)
     user.save()
-    file.write_text(file.read_text().replace("[1]", "[4, 5]"))
+    file.write_text(file.read_text().replace("[[0, 1]]", "[4, 5]"))
     expect(user.page.locator("#places .number")).to_have_text(["4", "5"])
     user.pick(6)
     file.write_text(theirs := file.read_text().replace("[4, 5]", "[7]"))
@@ -246,9 +213,9 @@ def test_cuts_that_do_not_work_are_explained_and_not_saved(start, hero):
     expect(alert).to_contain_text("500x16 cell does not fit in the 64x32 image")
     user.sees(color_of(7))
     user.enter("Cell width", 32)
-    expect(alert).to_contain_text("clip 'clip': no frame 7")
+    expect(alert).to_contain_text("clip 'clip': no frame at row 1, column 3")
     user.click("Save")
-    expect(user.page.get_by_role("status")).to_contain_text("no frame 7")
+    expect(user.page.get_by_role("status")).to_contain_text("no frame at row 1, column 3")
     assert not hero.with_name("hero.png.flipcel.json").exists()
     user.click("Drop the edits that fail")
     expect(alert).to_be_hidden()

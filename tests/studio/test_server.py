@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from studio_user import draw_sheet, send, serving
 
-from flipcel.studio.server import listener_on
+from flipcel.web.server import listen
 
 COMMAND = [sys.executable, "-c", "from flipcel.cli import main; main()", "studio", "--no-open"]
 
@@ -52,9 +52,8 @@ def test_a_file_that_does_not_open_gets_one_clear_line(tmp_path):
     assert "notes.png: not an image" in refusal(tmp_path / "notes.png", "--port", "0")
 
 
-def test_another_port_serves_when_the_usual_one_is_taken(port, monkeypatch):
-    monkeypatch.setattr("flipcel.studio.server.USUAL_PORT", port)
-    with listener_on(None) as listener:
+def test_another_port_serves_when_the_usual_one_is_taken(port):
+    with listen(None, port) as listener:
         assert (listener.family, listener.getsockname()[0]) == (socket.AF_INET, "127.0.0.1")
         assert listener.getsockname()[1] != port
 

@@ -19,17 +19,11 @@ def studio(
     no_open: Annotated[bool, typer.Option("--no-open", help="Print the address, but open no browser.")] = False,
 ) -> None:
     """Slice, time and preview a sheet in the browser. Edits are saved beside the art."""
-    import threading
-    import webbrowser
-
-    from flipcel.studio.server import listener_on, server_for
+    from flipcel.studio.server import USUAL_PORT, studio_server
     from flipcel.studio.workspace import Workspace
+    from flipcel.web.server import announce, listen
 
-    with listener_on(port) as listener, suppress(KeyboardInterrupt):
-        server = server_for(Workspace(Path(file), options))
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        print(address, flush=True)
-        if not no_open:
-            # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    with listen(port, USUAL_PORT) as listener, suppress(KeyboardInterrupt):
+        server = studio_server(Workspace(Path(file), options))
+        announce(listener, open_browser=not no_open)
         server.run([listener])

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
@@ -57,8 +56,9 @@ def load(
 def read(source: Source, options: Options) -> Sheet:
     """The sheet in a file's content."""
     if kind_of(source) == "recipe":
-        sheet: Sheet = import_module("flipcel.formats.recipe").read(source, options)
-        return sheet
+        from flipcel.formats import recipe
+
+        return recipe.read(source, options, load)
     return readers.read(source, options)
 
 
@@ -86,7 +86,9 @@ def _read_path(given: PathLike, options: Options) -> Sheet:
     given = given if isinstance(given, Path) else Path(given)
     path = given.absolute()
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on some bad names.
-        sheet: Sheet = import_module("flipcel.formats.folder").read(path, options)
+        from flipcel.formats import folder
+
+        sheet = folder.read(path, options, load)
     else:
         sheet = read(Source(read_bytes(given), path), options)
     sheet.sources = tuple(dict.fromkeys([path, *sheet.sources]))

@@ -1,28 +1,32 @@
 """The studio's saved file: a `load` call on some art, then `add_clip` and `add_box` calls, as JSON."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from flipcel.arguments import whole
 from flipcel.errors import FlipcelError, naming, unknown
 from flipcel.files import read_bytes
-from flipcel.formats import loading
+from flipcel.formats.addresses import Addresses
 from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Options, Source, parsing
+from flipcel.formats.following import Arguments, Follower, losses, without_losses
 from flipcel.sheet import Sheet
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".flipcel.json"
 
-_LOAD = ("cell", "grid", "rects", "margin", "spacing", "order", "key", "pivot", "pivot_px", "layers")
+_SHAPE = {"flipcel_studio": float, "art": str, "load": {}, "clips": [{}], "boxes": [{}], "checksums": {}}
+_LOAD = (*(each.name for each in fields(Options)), "pivot", "pivot_px")
 _CLIP = ("name", "frames", "fps", "ms", "direction", "repeat", "offset", "marks")
 _BOX = ("name", "box", "frames")
-_POINTS = ("cell", "grid", "rects", "pivot", "pivot_px", "offset", "box")
+_POINTS = ("cell", "grid", "rects", "margin", "spacing", "pivot", "pivot_px", "offset", "box")
 
-Arguments = dict[str, Any]
+Load = Callable[..., Sheet]
+"""`fc.load`, which is handed to the readers that open other files."""
 
 
 class Call(NamedTuple):
@@ -32,29 +36,45 @@ class Call(NamedTuple):
     args: tuple[Any, ...]
     options: Mapping[str, Any] = {}
 
+    @classmethod
+    def of(cls, edit: Arguments) -> "Call":
+        """The call for a followed clip or box, without the frames that it lost."""
+        options = dict(without_losses(edit))
+        method, leading = ("add_box", ("name", "box")) if "box" in edit else ("add_clip", ("name", "frames"))
+        return cls(method, tuple(options.pop(name) for name in leading if name in options), options)
+
     def on(self, sheet: Sheet) -> Any:
         return getattr(sheet, self.method)(*self.args, **self.options)
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """`art` is a path from the saved file's folder. The rest are the arguments of each call, by their own names."""
+    """The edits to one piece of art, which is a path from the saved file's folder.
+
+    `load`, `clips` and `boxes` hold the arguments of each call, with frames given by address. `checksums` are
+    those of the groups that the addresses name: see addresses.py.
+    """
 
     art: str
     load: Arguments = field(default_factory=dict)
     clips: Sequence[Arguments] = ()
     boxes: Sequence[Arguments] = ()
+    checksums: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_record(cls, record: Any) -> "Recipe":
-        """Check the shape of what JSON gave. The calls check their own values."""
-        with parsing("the studio's file"):
+        """Check the shape of what JSON gave. The calls check their own values.
+
+        Version 1 had no checksums, and gave each frame by a name or a number, which are both addresses. So it
+        migrates as it stands, and takes checksums from the art when the studio next saves it.
+        """
+        with parsing("the studio's file", record, _SHAPE):
             if whole(record["flipcel_studio"], "flipcel_studio", 1) > VERSION:
                 raise FlipcelError(
                     f"it is in version {record['flipcel_studio']} of the studio's format, and this release reads up to "
                     f"{VERSION}; upgrade flipcel"
                 )
-            art = _fields(record, ("flipcel_studio", "art", "load", "clips", "boxes"), "art")["art"]
+            art = _fields(record, _SHAPE, "art")["art"]
             if not isinstance(art, str) or PureWindowsPath(art).anchor:
                 raise FlipcelError(f"its art is {art!r:.80}; give a path from this file's own folder")
             return cls(
@@ -62,12 +82,12 @@ class Recipe:
                 _fields(record.get("load", {}), _LOAD),
                 [_fields(each, _CLIP, "name") for each in record.get("clips", ())],
                 [_fields(each, _BOX, "name", "box") for each in record.get("boxes", ())],
+                {**record.get("checksums", {})},
             )
 
     @classmethod
     def from_source(cls, source: Source) -> "Recipe":
-        with parsing("the JSON"):
-            return cls.from_record(json.loads(source.text))
+        return cls.from_record(source.json)
 
     def record(self) -> dict[str, Any]:
         """The file's content, as values that JSON can hold."""
@@ -75,12 +95,16 @@ class Recipe:
 
     def text(self) -> str:
         """The file's content, with a line a call, so that changes read well in version control."""
-        return "{\n" + ",\n".join(f'  "{key}": {_lines(value)}' for key, value in self.record().items()) + "\n}\n"
+        return "{\n" + ",\n".join(f'  "{key}": {_lines(key, value)}' for key, value in self.record().items()) + "\n}\n"
 
-    def calls(self) -> list[Call]:
-        """What is done to the sheet once it is loaded."""
-        clips = [_call("add_clip", each, "name", "frames") for each in self.clips]
-        return clips + [_call("add_box", each, "name", "box") for each in self.boxes]
+    def apply(self, sheet: Sheet) -> Sheet:
+        """Add the clips and boxes to the loaded art, each on the pictures that it was made for."""
+        follower = Follower(Addresses(sheet), self.checksums)
+        for edit in [*map(follower.clip, self.clips), *map(follower.box, self.boxes)]:
+            for loss in losses(edit):
+                raise FlipcelError(f"{loss.message}; mend it in flipcel studio")
+            Call.of(edit).on(sheet)
+        return sheet
 
     def find_art(self, owner: Path) -> Path:
         """The file or folder that the saved file at `owner` refers to."""
@@ -89,21 +113,18 @@ class Recipe:
             return place
         place = find_companion(self.art, owner)
         # With these two refusals no chain of files leads back here, since a folder's reader passes over .json files.
-        if place.suffix.lower() == ".json" and loading.reader_for(Source(read_bytes(place), place)) == "recipe":
+        if place.suffix.lower() == ".json" and kind_of(Source(read_bytes(place), place)) == "recipe":
             raise FlipcelError(f"its art, {self.art!r}, is a studio file too; name the art itself")
         return place
 
 
-def read(source: Source, options: Options) -> Sheet:
+def read(source: Source, options: Options, load: Load) -> Sheet:
     """Open the art, and make the calls."""
     if source.path is None or source.path.suffix.lower() != ".json":
         raise FlipcelError(f"this is a studio file; keep it beside its art, under a name that ends in {SUFFIX}")
     options.refuse_all_but(because="a studio file states its own slicing; change it in flipcel studio")
     recipe = Recipe.from_source(source)
-    sheet = loading.load(recipe.find_art(source.path), **recipe.load)
-    for call in recipe.calls():
-        call.on(sheet)
-    return sheet
+    return recipe.apply(load(recipe.find_art(source.path), **recipe.load))
 
 
 def _fields(record: Any, known: Collection[str], *needed: str) -> Arguments:
@@ -124,12 +145,10 @@ def _tupled(value: Any) -> Any:
     return [_tupled(each) for each in value] if value and isinstance(value[0], list) else tuple(value)
 
 
-def _call(method: str, arguments: Arguments, *leading: str) -> Call:
-    options = dict(arguments)
-    return Call(method, tuple(options.pop(name) for name in leading if name in options), options)
-
-
-def _lines(value: Any) -> str:
+def _lines(key: str, value: Any) -> str:
+    one_line = json.JSONEncoder(ensure_ascii=False).encode
+    if key == "checksums" and value:
+        return "{\n" + ",\n".join(f"    {one_line(group)}: {one_line(value[group])}" for group in value) + "\n  }"
     if isinstance(value, list) and value:
-        return "[\n" + ",\n".join(f"    {_lines(each)}" for each in value) + "\n  ]"
-    return json.dumps(value, ensure_ascii=False)
+        return "[\n" + ",\n".join(f"    {one_line(each)}" for each in value) + "\n  ]"
+    return one_line(value)

@@ -1,18 +1,24 @@
 """The art as it was last read from disk, kept decoded so that an edit costs no more than its own calls."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
-from flipcel.formats import loading
+from flipcel.formats import folder, loading
+from flipcel.formats.addresses import Addresses
+from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Options, Source
+from flipcel.formats.editors.aseprite import layers_in
+from flipcel.formats.following import Arguments
 from flipcel.formats.images.still import sliced
-from flipcel.formats.recipe import Arguments
 from flipcel.pixels import Pixels, Rect
 from flipcel.pixels.codec import decode, image_format
 from flipcel.pixels.color import Rgba, parse_color
@@ -20,7 +26,7 @@ from flipcel.pixels.detection.detect import readings
 from flipcel.pixels.ground import cleared, ink_of, unasked_key
 from flipcel.sheet import Sheet
 from flipcel.sheet.overview import side_by_side
-from flipcel.studio.pictures import Picture
+from flipcel.studio.pictures import Picture, commonest_colors
 
 MOST_FRAMES = 1 << 16
 _GUESSES = 4
@@ -36,6 +42,9 @@ class Cut(NamedTuple):
     """The picture, then a mask for it if a colour is cleared."""
     empty: Sequence[int]
     """The frames that have no art."""
+    addresses: Addresses
+    faults: Mapping[str, str] = {}
+    """For a folder: what is wrong with each picture that could not be cut or read."""
 
 
 class Art(ABC):
@@ -44,6 +53,8 @@ class Art(ABC):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.sources: Sequence[Path] = [path]
+        self.layers: Mapping[str, bool] = {}
+        """For an Aseprite file: whether each layer is visible."""
         self._last: tuple[Options, Cut] | None = None
 
     def load(self, arguments: Arguments) -> Cut:
@@ -58,7 +69,6 @@ class Art(ABC):
     def last_good(self) -> Cut:
         """A copy of the last cut that worked, or else the art uncut."""
         cut = self._last[1] if self._last else self._cut(Options(grid=(1, 1)))
-        cut.sheet.clips  # noqa: B018 - Inferred once here, and not again in each copy.
         return cut._replace(sheet=cut.sheet.with_frames(cut.sheet.frames))
 
     @abstractmethod
@@ -83,7 +93,7 @@ class Bare(Art):
         sheet = _within_limit(sliced(page, replace(options, key="transparent"), self.path))
         assert sheet.slicing
         sheet.slicing = replace(sheet.slicing, key=key)
-        return Cut(sheet, list(sheet.slicing.rects), pictures, _empty(sheet))
+        return Cut(sheet, list(sheet.slicing.rects), pictures, _empty(sheet), Addresses(sheet))
 
     def _clear(self, key: Rgba | None) -> tuple[Pixels, list[Picture]]:
         """Clearing a colour takes longer than cutting, so it is done once for all the cuts that follow."""
@@ -93,6 +103,13 @@ class Bare(Art):
     @cached_property
     def _unasked_key(self) -> Rgba | None:
         return unasked_key(self._page)
+
+    @cached_property
+    def ground(self) -> str | None:
+        """The commonest opaque colour on the image's edges, as `#rrggbb`: the likeliest one to clear."""
+        page = self._page
+        edges = np.concatenate([page[0], page[-1], page[:, 0], page[:, -1]])
+        return next(iter(commonest_colors(edges)), None)
 
     @cached_property
     def guesses(self) -> list[Arguments]:
@@ -113,22 +130,32 @@ class Framed(Art):
         self._root = root
 
     def _cut(self, options: Options) -> Cut:
-        sheet = _within_limit(loading.load(self.path, **vars(options)))
+        faults: dict[str, FlipcelError] = {}
+        if self.path.is_dir():
+            sheet = folder.read(self.path, options, loading.load, faults.__setitem__)
+        else:
+            sheet = loading.load(self.path, **vars(options))
         self.sources = [inside(source, self._root) for source in sheet.sources]
-        page, rects = side_by_side(sheet)
-        return Cut(sheet, rects, [Picture.of(page)], _empty(sheet))
+        page, rects = side_by_side(_within_limit(sheet))
+        messages = {name: str(error) for name, error in faults.items()}
+        return Cut(sheet, rects, [Picture.of(page)], _empty(sheet), Addresses(sheet), messages)
 
 
 def open_art(path: Path, root: Path, arguments: Arguments) -> Art:
-    """Read the art now. A fault in it raises, but cuts that do not suit a still image are the user's to mend."""
-    inside(path, root)
+    """Read the art now. A fault in it raises, but options that do not suit it are the user's to mend."""
+    art = Framed(inside(path, root), root)
     if not path.is_dir():
         source = Source(read_bytes(path), path)
         with naming(path.name):
-            if loading.reader_for(source) == "still":
+            kind = kind_of(source)
+            if kind == "still":
                 return Bare(path, source.data)
-    art = Framed(path, root)
-    art.load(arguments)
+            if kind == "aseprite":
+                art.layers = layers_in(source)
+    with suppress(FlipcelError):
+        art.load(arguments)
+        return art
+    art.load({})
     return art
 
 

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes, replacing
+from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Source
-from flipcel.formats.loading import reader_for
-from flipcel.formats.recipe import SUFFIX, Arguments, Recipe
+from flipcel.formats.following import Arguments
+from flipcel.formats.recipe import SUFFIX, Recipe
 from flipcel.sheet import Sheet
-from flipcel.studio.art import Art, inside, open_art
+from flipcel.studio.applying import applied
+from flipcel.studio.art import Art, Bare, inside, open_art
 from flipcel.studio.pictures import Picture
 
 
@@ -63,7 +65,7 @@ class Document:
     def _look(self) -> dict[Path, object]:
         paths = {self.art_path, *(self._art.sources if self._art else ())}
         if self.fault or self.art_path.is_dir():  # A file that is not yet a source may appear.
-            paths |= {path.parent for path in paths if path != self.root}
+            paths |= {folder for path in paths for folder in path.parents if folder.is_relative_to(self.root)}
         return {path: _status(path) for path in paths}
 
     def art(self, arguments: Arguments) -> Art:
@@ -86,19 +88,29 @@ class Document:
 
     def sheet(self, recipe: Recipe) -> Sheet:
         """What `fc.load` will give for these edits."""
-        sheet = self.art(recipe.load).load(recipe.load).sheet
-        for call in recipe.calls():
-            call.on(sheet)
-        return sheet
+        return recipe.apply(self.art(recipe.load).load(recipe.load).sheet)
 
-    def save(self, recipe: Recipe, version: str | None) -> None:
-        """Write edits that load, over the saved file of that `version` or none."""
-        sources = self.sheet(recipe).sources
-        with replacing(inside(self.saved_path, self.root), sources) as scratch:
+    def save(self, recipe: Recipe, version: str | None) -> Recipe:
+        """Write edits that load, over the saved file of that `version` or none. Return them as they were written."""
+        art = self.art(recipe.load)
+        cut = art.load(recipe.load)
+        result = applied(recipe, cut)
+        for fault in [*cut.faults.values(), *(loss.message for loss in result.losses), *result.problems]:
+            raise FlipcelError(f"Not saved, since it would not load. {fault}")
+        recipe = _by_cell_size(result.recipe, cut.sheet) if isinstance(art, Bare) else result.recipe
+        with replacing(inside(self.saved_path, self.root), cut.sheet.sources) as scratch:
             # A lone half of a surrogate pair becomes the escape that JSON has for it.
             scratch.write_text(recipe.text(), "utf-8", "backslashreplace", "\n")
             if self.version() not in (version, None):
                 raise Conflict(f"{self.saved_path.name} was changed by something else since the studio read it.")
+        return recipe
+
+
+def _by_cell_size(recipe: Recipe, sheet: Sheet) -> Recipe:
+    """A count of columns and rows would cut through the frames once the image grows, so their size is saved."""
+    if "grid" not in recipe.load or len(sheet) == 1 or not (sheet.slicing and sheet.slicing.cell):
+        return recipe
+    return replace(recipe, load={"cell": sheet.slicing.cell} | {k: v for k, v in recipe.load.items() if k != "grid"})
 
 
 def _art_and_saved(path: Path) -> tuple[Path, Path]:
@@ -107,7 +119,7 @@ def _art_and_saved(path: Path) -> tuple[Path, Path]:
     if path.suffix.lower() == ".json":
         source = Source(read_bytes(path), path)
         with naming(path.name):
-            if reader_for(source) == "recipe":
+            if kind_of(source) == "recipe":
                 return Recipe.from_source(source).find_art(path), path
     return path, path.with_name(path.name + SUFFIX)
 

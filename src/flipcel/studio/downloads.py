@@ -23,7 +23,9 @@ class Download(NamedTuple):
     """What the format could not hold."""
 
 
-def download(sheet: Sheet, format: str, stem: str, root: Path, **options: Any) -> Download:
+def download(
+    sheet: Sheet, format: str, stem: str, root: Path, clip: str | None, scale: Any = None, background: Any = None
+) -> Download:
     """An animation, with `fc.export`'s options, or an atlas. Several files come as one zip archive."""
     if format not in (known := [*_ANIMATIONS, *FORMATS]):
         raise unknown("format", format, known)
@@ -36,7 +38,7 @@ def download(sheet: Sheet, format: str, stem: str, root: Path, **options: Any) -
         if format in FORMATS:
             save(sheet, Path(folder, stem + FORMATS[format].suffix), format=format)
         else:
-            export(sheet, Path(folder, stem + _ANIMATIONS[format]), **options)
+            export(sheet, Path(folder, stem + _ANIMATIONS[format]), clip=clip, scale=scale, background=background)
         notes = [str(each.message).replace(folder, "").lstrip("/\\") for each in caught or ()]
         files = sorted(path for path in Path(folder).rglob("[!.]*") if path.is_file())
         if len(files) == 1:

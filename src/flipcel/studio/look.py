@@ -15,6 +15,7 @@ from flipcel.pixels.color import parse_color
 from flipcel.pixels.recolor import hue_of
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.stage import cels
+from flipcel.studio.pictures import commonest_colors
 
 _SWATCHES, _SAMPLED_FRAMES, _SAMPLED_SIDE = 20, 8, 128
 
@@ -59,7 +60,7 @@ class Look:
 
 def preview(sheet: Sheet, clip: Clip, rects: Sequence[Rect], look: Look) -> dict[str, Any]:
     """A description for the player. With no `images`, it draws from the sheet's picture, where `rects` lie."""
-    colors = _commonest_colors([sheet.frames[number] for number in clip.frames[:_SAMPLED_FRAMES]])
+    colors = _swatches([sheet.frames[number] for number in clip.frames[:_SAMPLED_FRAMES]])
     if look.calls():
         sheet, clip = _dressed(sheet, clip, look)
         description = describe(sheet, [clip])
@@ -86,8 +87,6 @@ def _dressed(sheet: Sheet, clip: Clip, look: Look) -> tuple[Sheet, Clip]:
     return Sheet.from_frames(frames), replace(clip, offsets=moves)
 
 
-def _commonest_colors(frames: Sequence[Frame]) -> list[str]:
+def _swatches(frames: Sequence[Frame]) -> list[str]:
     samples = [frame.image[:: (step := max(frame.size) // _SAMPLED_SIDE + 1), ::step] for frame in frames]
-    pixels = np.concatenate([each.reshape(-1, 4) for each in samples])
-    colors, counts = np.unique(pixels[pixels[:, 3] == 255].view(">u4"), return_counts=True)
-    return [f"#{color >> 8:06x}" for color in colors[np.argsort(-counts, kind="stable")[:_SWATCHES]].tolist()]
+    return commonest_colors(np.concatenate([each.reshape(-1, 4) for each in samples]))[:_SWATCHES]

@@ -1,8 +1,9 @@
-"""The pictures that the page draws a sheet from."""
+"""The pictures that the page draws a sheet from, and their colours."""
 
 import hashlib
 import io
 
+import numpy as np
 from PIL import Image
 
 from flipcel.pixels import Pixels
@@ -23,6 +24,12 @@ class Picture:
     def mask_of(cls, pixels: Pixels) -> "Picture":
         """One bit a pixel: opaque wherever these have some alpha."""
         return cls(_png(Image.fromarray(pixels.view("<u4")[:, :, 0] >= 1 << 24), transparency=0))
+
+
+def commonest_colors(pixels: Pixels) -> list[str]:
+    """The opaque colours in a row of pixels, as `#rrggbb`, the commonest first."""
+    colors, counts = np.unique(pixels[pixels[:, 3] == 255].view(">u4"), return_counts=True)
+    return [f"#{color >> 8:06x}" for color in colors[np.argsort(-counts, kind="stable")].tolist()]
 
 
 def _png(image: Image.Image, **options: int) -> bytes:

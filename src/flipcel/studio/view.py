@@ -1,19 +1,21 @@
 """All that the page shows for a document of edits."""
 
-from collections.abc import Sequence
+from posixpath import splitext
 from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import CUTS
 from flipcel.formats.recipe import Recipe
 from flipcel.sheet import Clip, Sheet
+from flipcel.sheet.clip import own_flicks
 from flipcel.sheet.time import FLICKS
+from flipcel.studio.applying import applied
 from flipcel.studio.art import Art, Bare, Cut
 from flipcel.studio.code import python_for
 from flipcel.studio.document import Document
 from flipcel.studio.look import Look, preview
 
-_LONGEST_FIRST_CLIP = 64
+_LONGEST_FIRST_CLIP, _MOST_POSES = 64, 500
 
 
 def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> dict[str, Any]:
@@ -22,33 +24,42 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
     `chosen` names the clip to preview; "" is all the frames, and None leaves the choice to the studio.
     """
     problems: list[str] = []
-    cut, recipe, slicing = _cut(document.art(recipe.load), recipe, problems)
-    sheet, calls, failed = cut.sheet, recipe.calls(), []
-    own = [name for name, clip in sheet.clips.items() if not clip.inferred]
-    own_boxes = sorted({name for frame in sheet for name in frame.boxes}) if slicing is None else []
-    for number, call in enumerate(calls):
-        try:
-            call.on(sheet)
-        except FlipcelError as error:
-            problems.append(str(error))
-            failed.append(number)
-    clips = _listed(sheet)
+    art = document.art(recipe.load)
+    cut, recipe, slicing = _cut(art, recipe, problems)
+    sheet, is_cut_as_asked = cut.sheet, not problems
+    own = {
+        "clips": list(cut.addresses.clips),
+        "rows": [name for name in sheet.clips if name not in cut.addresses.clips],
+        "boxes": [] if slicing else sorted({name for frame in sheet for name in frame.boxes}),
+    }
+    result = applied(recipe, cut)
+    problems += result.problems
+    clips = _listed(sheet, _poses(cut) if art.path.is_dir() else {})
     clip = _first(clips) if chosen is None else clips.get(chosen)
     return {
-        "edits": recipe.record(),
+        "edits": (result.recipe if is_cut_as_asked else recipe).record(),
         "slicing": slicing,
+        "layers": list(art.layers.items()),
         "pictures": [picture.name for picture in cut.pictures],
         "rects": cut.rects,
+        "bounds": [frame.bounds for frame in sheet] if "rects" in recipe.load else [],
         "empty": cut.empty,
-        "names": [] if slicing else _lasting_names(sheet),
+        "addresses": [position.address for position in cut.addresses.positions],
+        "names": [] if slicing else [frame.name for frame in sheet],
         "durations": [] if slicing else [frame.duration and frame.duration * 1000 for frame in sheet],
-        "own": {"clips": own, "boxes": own_boxes},
+        "own": own,
         "clips": [_summary(each) for each in clips.values()],
-        "failed": failed,
-        "broken": [calls[number].args[0] for number in failed if calls[number].method == "add_clip"],
+        "failed": result.failed,
+        "broken": result.broken,
+        "mending": result.mending,
+        "losses": [loss._asdict() for loss in result.losses] if is_cut_as_asked else [],
+        "faults": [
+            {"file": (art.path / name).relative_to(document.root).as_posix(), "message": message}
+            for name, message in cut.faults.items()
+        ],
         "clip": clip and _details(clip, sheet),
         "preview": clip and _preview(sheet, clip, cut, look, problems),
-        "python": python_for(document.art_path, recipe, look),
+        "python": python_for(document.art_path, recipe.load, result.calls, look),
         "problems": [document.fault, *problems] if document.fault else problems,
     }
 
@@ -66,28 +77,31 @@ def _cut(art: Art, recipe: Recipe, problems: list[str]) -> tuple[Cut, Recipe, di
     if detecting and not failed:
         recipe = Recipe.from_record(recipe.record() | {"load": slicing.options | recipe.load})
     facts = {"cell": cut.rects[0][2:], "grid": slicing.grid, "key": slicing.options.get("key")}
-    return cut, recipe, facts | {"guesses": art.guesses if detecting and failed else []}
+    return cut, recipe, facts | {"ground": art.ground, "guesses": art.guesses if detecting and failed else []}
 
 
-def _listed(sheet: Sheet) -> dict[str, Clip]:
+def _listed(sheet: Sheet, poses: dict[str, Clip]) -> dict[str, Clip]:
     """Declared clips come first. Without any, the run of all frames is listed too."""
     clips = sorted(sheet.clips.values(), key=lambda clip: clip.inferred)
     default = sheet.default_clip
     if default.name is None and all(clip.frames != default.frames for clip in clips):
         clips.insert(0, default)
-    return {clip.name or "": clip for clip in clips}
+    listed = {clip.name or "": clip for clip in clips}
+    return listed | {name: pose for name, pose in poses.items() if name not in listed}
+
+
+def _poses(cut: Cut) -> dict[str, Clip]:
+    """A clip of one frame for each picture that is in none, such as `hero_duck.png`, so that it can be found."""
+    sheet, used = cut.sheet, {number for clip in cut.addresses.clips.values() for number in clip.frames}
+    lone = [(splitext(frame.name)[0], [number]) for number, frame in enumerate(sheet) if frame.name]
+    lone = [(name, frames) for name, frames in lone if frames[0] not in used][:_MOST_POSES]
+    return {name: Clip(name, at, own_flicks(sheet.frames, at), inferred=True, art=sheet.frames) for name, at in lone}
 
 
 def _first(clips: dict[str, Clip]) -> Clip:
     """The default clip, unless that is a long run of all frames and the rows are listed too."""
     first, *others = clips.values()
     return others[0] if first.name is None and others and len(first.frames) > _LONGEST_FIRST_CLIP else first
-
-
-def _lasting_names(sheet: Sheet) -> Sequence[str | None]:
-    """Names outlast a repacking where numbers do not, so clips use them if each frame has its own."""
-    names = [frame.name for frame in sheet]
-    return names if len(set(names) - {None}) == len(names) else []
 
 
 def _summary(clip: Clip) -> dict[str, Any]:

@@ -1,21 +1,26 @@
 """What the page can ask for. Each request names a file, as a path from the studio's folder."""
 
 import os
+from base64 import b64decode
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.numbered import natural_key
-from flipcel.formats.recipe import SUFFIX, Arguments, Recipe
+from flipcel.formats.common.source import CUTS
+from flipcel.formats.following import Arguments
+from flipcel.formats.recipe import SUFFIX, Recipe
 from flipcel.studio.document import Document
 from flipcel.studio.downloads import Download, download
+from flipcel.studio.dropping import placed
 from flipcel.studio.look import Look
 from flipcel.studio.view import view
 
 _SPRITE_FILES = ".png .apng .gif .webp .jpg .jpeg .bmp .tga .qoi .tif .tiff .pcx .aseprite .ase .json .xml .plist"
-_SPRITE_FILES += " .atlas .tres .tscn .tsx"
-_CUTS, _PIVOTS = {"cell", "grid", "rects"}, {"pivot", "pivot_px"}
+_SPRITE_FILES += " .atlas .tres .tscn .tsx .piskel"
+_CUTS, _PIVOTS = set(CUTS), {"pivot", "pivot_px"}
 _MOST_LISTED, _MOST_OPEN = 5000, 4
 
 
@@ -27,6 +32,7 @@ class Workspace:
         self._browsing = path.is_dir()
         self.root = path if self._browsing else path.parent
         self._first, self._arguments = "." if self._browsing else path.name, arguments
+        self._dropped: list[str] = []
         self._documents: dict[str, Document] = {}
         if not self._browsing:
             document = self._document(self._first)
@@ -34,7 +40,16 @@ class Workspace:
 
     def files(self) -> dict[str, Any]:
         """The file to open first, and the others that the user may choose."""
-        return {"first": self._first, "folder": self.root.name, "files": _listed(self.root) if self._browsing else []}
+        files = _listed(self.root) if self._browsing else self._dropped
+        return {"first": self._first, "folder": self.root.name, "files": files}
+
+    def drop(self, files: dict[str, str]) -> dict[str, Any]:
+        """Take files that were dropped on the page, as base64 by their names, and say which to open."""
+        path, is_copy = placed({name: b64decode(data) for name, data in files.items()}, self.root, _listed(self.root))
+        file = path.relative_to(self.root).as_posix()
+        if file not in (self._first, *self._dropped):
+            self._dropped.append(file)
+        return {"file": file, "copied": is_copy}
 
     def open(self, file: str) -> dict[str, Any]:
         """The saved edits, and those to start from."""
@@ -60,16 +75,17 @@ class Workspace:
 
     def save(self, file: str, edits: Any, version: str | None) -> dict[str, Any]:
         document, recipe = self._edited(file, edits)
-        document.save(recipe, version)
+        saved = document.save(recipe, version)
         self._arguments = {} if file == self._first else self._arguments
-        return {"version": document.version()}
+        return {"version": document.version(), "saved": saved.record()}
 
     def export(
-        self, file: str, edits: Any, format: str, clip: str | None = None, look: Any = None, scale: float | None = None
+        self, file: str, edits: Any, format: str, clip: str | None = None, look: Any = None, **options: Any
     ) -> Download:
+        """`options` are `scale` and `background`, for an animation."""
         document, recipe = self._edited(file, edits)
         sheet = Look(**look or {}).on(document.sheet(recipe))
-        return download(sheet, format, f"{document.art_path.stem} {clip or ''}", self.root, clip=clip, scale=scale)
+        return download(sheet, format, f"{document.art_path.stem} {clip or ''}", self.root, clip, **options)
 
     def _started(self, file: str, saved: Recipe) -> Recipe:
         """Options on the command line take the place of the saved ones of their kind."""
@@ -83,7 +99,7 @@ class Workspace:
         return document, document.own(Recipe.from_record(edits))
 
     def _document(self, file: str) -> Document:
-        if not self._browsing and file != self._first:
+        if not self._browsing and file not in (self._first, *self._dropped):
             raise FlipcelError(f"this studio has only {self._first} open; to choose among files, start it on a folder")
         latest = self._documents.pop(file) if file in self._documents else Document(self.root / file, self.root)
         self._documents[file] = latest
@@ -93,7 +109,7 @@ class Workspace:
 
 
 def _listed(root: Path) -> list[str]:
-    """Sprite files, and folders that hold several. A saved file opens with its art, so it is left out."""
+    """Sprite files, and folders that hold several at any depth. A saved file opens with its art, so it is left out."""
     found: list[str] = []
     suffixes = tuple(_SPRITE_FILES.split())
     for place, folders, files in os.walk(root):
@@ -102,7 +118,8 @@ def _listed(root: Path) -> list[str]:
         saved = {name + SUFFIX for name in (Path(place).name, *names)}
         names = [name for name in names if name not in saved]
         start = "".join(part + "/" for part in Path(place).relative_to(root).parts)
-        found += [start] * bool(start and len(names) > 1) + [start + name for name in names]
+        found += [start + name for name in names]
         if len(found) > _MOST_LISTED:
             break
-    return sorted(found, key=natural_key)
+    held = Counter(file[: end + 1] for file in found for end, letter in enumerate(file) if letter == "/")
+    return sorted([*found, *(folder for folder, count in held.items() if count > 1)], key=natural_key)

@@ -7,7 +7,8 @@ import { tool, useTool } from "./tools.js";
 
 const TYPING_PAUSE_MS = 350;
 
-const cutBy = ({ load }) => (load.rects ? "rects" : load.grid ? "grid" : "cell");
+const cutBy = ({ load }) => (load.layout ?? (load.rects ? "rects" : load.grid ? "grid" : "cell"));
+const byAxis = (gap) => (Array.isArray(gap) ? gap : [gap ?? 0, gap ?? 0]);
 const sizeOf = (kind, edits, view) => edits.load[kind] ?? view.slicing[kind] ?? [1, 1];
 
 /** Change `load`'s options, and keep a grid if there was none: margins mean nothing without one. */
@@ -36,11 +37,19 @@ for (const kind of ["cell", "grid"]) {
     );
   });
 }
-for (const gap of ["margin", "spacing"]) onTyped($(gap), (value) => setGrid(() => ({ [gap]: value }), gap));
+for (const gap of ["margin", "spacing"]) {
+  for (const id of [gap, `${gap}-y`]) {
+    onTyped($(id), () => {
+      const [x, y] = [$(gap).value, $(`${gap}-y`).value || $(gap).value].map(Number);
+      setGrid(() => ({ [gap]: x === y ? x : [x, y] }), gap);
+    });
+  }
+}
 onValue($("by-columns"), (checked) => setGrid(() => ({ order: checked && "columns" })));
 onValue($("cut-by"), (kind) => {
   useTool(kind === "rects" ? "rect" : "pick");
-  if (kind !== "rects") setGrid((...now) => ({ ...NO_CUTS, [kind]: sizeOf(kind, ...now) }));
+  if (["cell", "grid"].includes(kind)) setGrid((...now) => ({ ...NO_CUTS, [kind]: sizeOf(kind, ...now) }));
+  else if (kind !== "rects") recut({ layout: kind });
 });
 
 const setKey = (key) => edit((edits) => setOptions(edits, { key }), "key");
@@ -53,7 +62,8 @@ function recut(options) {
 }
 $("detect").onclick = () => recut({});
 
-function described({ cell, grid, rects, margin, spacing }, { width, height }) {
+function described({ cell, grid, rects, layout, margin, spacing }, { width, height }) {
+  if (layout) return [...$("cut-by").options].find((option) => option.value === layout).label;
   if (rects) return plural(rects.length, "loose sprite");
   if (cell ? cell[0] === width && cell[1] === height : grid[0] * grid[1] === 1) return "One picture";
   const size = cell ? `Cells of ${cell.join(" × ")} px` : `${plural(grid[0], "column")}, ${plural(grid[1], "row")}`;
@@ -63,20 +73,24 @@ function described({ cell, grid, rects, margin, spacing }, { width, height }) {
 function show() {
   const { edits, view, picture } = state;
   $("cuts").hidden = !view?.slicing;
-  list($("guesses"), "guess-template", view?.slicing?.guesses ?? [], (button, guess) => {
+  list($("guesses"), "choice-template", view?.slicing?.guesses ?? [], (button, guess) => {
     Object.assign(button, { textContent: described(guess, picture.shown), onclick: () => recut(guess) });
   });
   if (!view?.slicing) return;
   const by = tool() === "rect" ? "rects" : cutBy(edits);
   fill($("cut-by"), by);
-  for (const field of $("cuts").querySelectorAll("[data-for]")) field.hidden = !field.dataset.for.includes(by);
+  for (const field of $("cuts").querySelectorAll("[data-for]")) field.hidden = !field.dataset.for.split(" ").includes(by);
   for (const kind of ["cell", "grid"])
     sizeOf(kind, edits, view).forEach((value, axis) => fill($(`${kind}-${"wh"[axis]}`), value));
-  for (const gap of ["margin", "spacing"]) fill($(gap), edits.load[gap] ?? 0);
+  for (const gap of ["margin", "spacing"]) {
+    const [x, y] = byAxis(edits.load[gap]);
+    fill($(gap), x);
+    fill($(`${gap}-y`), x === y ? null : y);
+  }
   $("by-columns").checked = edits.load.order === "columns";
   // A key with an alpha of its own is "transparent", which clears nothing.
   $("keyed").checked = view.slicing.key?.length === "#rrggbb".length;
-  if ($("keyed").checked) fill($("key"), view.slicing.key);
+  fill($("key"), $("keyed").checked ? view.slicing.key : (view.slicing.ground ?? "#ff00ff"));
 }
 
 on("view", show);

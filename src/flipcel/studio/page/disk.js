@@ -1,83 +1,82 @@
 // Opening and saving, following changes on disk, and keeping unsaved edits in the browser.
 
 import { request } from "./api.js";
-import { $, ask, toast } from "./dom.js";
-import { announce, edit, on, schedule, settled, state } from "./store.js";
+import { $, ask, same, toast } from "./dom.js";
+import { keepDraft, takeDraft } from "./drafts.js";
+import { announce, isDirty, on, remember, schedule, settled, state } from "./store.js";
 
 const POLL_MS = 400;
 const CONFLICT = 409;
 
 /** What `open` said of the file. `version` is that of the saved file which the edits started from. */
 let opened = null;
-/** The edits, as text, while there is nothing to save. */
-let clean = null;
-/** Whether this tab has written the draft. Another tab's is left alone. */
-let hasDraft = false;
+/** The saved file's version when it was last looked at; null if there was no such file. */
+let onDisk = null;
 let saving = null;
 let lastSeen = null;
 
-const isDirty = () => clean !== null && JSON.stringify(state.edits) !== clean;
-const draftKey = () => `flipcel draft ${opened.id}`;
+const isUnsaved = () => isDirty() || Boolean(opened?.version && onDisk !== opened.version);
 
 export function open(file) {
   return schedule(async () => {
-    [opened, clean, hasDraft] = [null, null, false];
-    Object.assign(state, { file, edits: null, view: null, picture: null, chosen: null, place: 0, undo: [], redo: [] });
+    opened = null;
+    Object.assign(state, { edits: null, sent: null, saved: null, clean: null, view: null, picture: null });
+    Object.assign(state, { file, chosen: null, place: 0, undo: [], redo: [] });
     announce("opening");
-    opened = await request("open", { file });
-    state.edits = opened.edits;
-    if (opened.version) clean = JSON.stringify(opened.saved);
-    const draft = JSON.parse(localStorage.getItem(draftKey()));
+    const fresh = await request("open", { file });
+    const draft = await takeDraft(fresh.id);
+    [opened, onDisk] = [fresh, fresh.version];
+    // Options from the command line are unsaved edits only where they differ from a saved file.
+    state.saved = fresh.version && !same(fresh.saved, fresh.edits) ? fresh.saved : fresh.edits;
+    state.edits = state.sent = fresh.edits;
     if (draft) restore(draft);
   });
 }
 
 function restore({ edits, chosen, version }) {
-  state.undo.push({ edits: state.edits, chosen: null, place: 0 });
-  Object.assign(state, { edits, chosen });
-  clean = JSON.stringify(opened.saved);
-  [opened.version, hasDraft] = [version, true];
+  remember();
+  Object.assign(state, { edits, sent: edits, chosen });
+  opened.version &&= version;
   toast("Your unsaved edits are back. Undo drops them.");
 }
 
-function keepDraft({ edits, chosen }) {
-  if (isDirty()) localStorage.setItem(draftKey(), JSON.stringify({ edits, chosen, version: opened.version }));
-  else if (hasDraft) localStorage.removeItem(draftKey());
-  hasDraft = isDirty();
-}
-
 function showState() {
-  // Cuts that were only detected are not yet the user's work.
-  if (state.view) clean ??= JSON.stringify(state.edits);
   const title = opened?.title ?? state.file;
   $("title").textContent = $("file").hidden ? title : "flipcel";
-  document.title = `${isDirty() ? "• " : ""}${title} – flipcel studio`;
-  $("saved-state").textContent = isDirty() ? "Unsaved edits" : opened?.version ? `Saved in ${opened.savedName}` : "";
-  if (opened) keepDraft(state);
+  document.title = `${isUnsaved() ? "• " : ""}${title} – flipcel studio`;
+  $("saved-state").textContent = isUnsaved() ? "Unsaved edits" : opened?.version ? `Saved in ${opened.savedName}` : "";
+  if (opened) keepDraft(opened.id, isUnsaved() && { edits: state.sent, chosen: state.chosen, version: opened.version });
 }
 
 /** Take the saved file's edits, as a step that can be undone. */
 async function loadSaved() {
-  const fresh = await request("open", { file: state.file });
-  [opened, clean] = [fresh, JSON.stringify(fresh.saved)];
-  await edit((edits) => {
-    Object.assign(edits, fresh.saved);
-    state.chosen = null;
+  const file = state.file;
+  const fresh = await request("open", { file });
+  await schedule(() => {
+    if (file !== state.file) return;
+    remember();
+    [opened, onDisk] = [fresh, fresh.version];
+    Object.assign(state, { sent: fresh.saved, saved: fresh.saved, chosen: null, redo: [] });
   });
 }
 
 async function save() {
   await settled();
-  const { file, edits } = state;
+  const [{ file, edits }, about] = [state, opened];
+  let answer;
   try {
-    opened.version = (await request("save", { file, edits, version: opened.version })).version;
+    answer = await request("save", { file, edits, version: about.version });
   } catch (error) {
     if (error.status !== CONFLICT) throw error;
     return resolve(error.message);
   }
-  clean = JSON.stringify(edits);
-  showState();
-  toast(`Saved. fc.load opens ${opened.savedName}`);
+  await schedule(() => {
+    if (opened !== about) return;
+    opened.version = onDisk = answer.version;
+    Object.assign(state, { saved: answer.saved, clean: null });
+    if (same(state.edits, edits)) state.sent = answer.saved;
+  });
+  toast(`Saved. fc.load opens ${about.savedName}`);
 }
 
 async function resolve(conflict) {
@@ -94,10 +93,12 @@ async function follow() {
   const [file, version] = [state.file, opened?.version];
   const now = await request("state", { file });
   if (settled() || saving || file !== state.file || version !== opened?.version) return;
-  const isNews = JSON.stringify(now) !== lastSeen;
-  lastSeen = JSON.stringify(now);
-  if (!isNews) return;
+  if (same([now, onDisk, isDirty()], lastSeen)) return;
+  lastSeen = [now, onDisk, isDirty()];
   if (!opened) return open(file);
+  if (onDisk && !now.version) toast(`${opened.savedName} is gone. Save writes it again.`, true);
+  onDisk = now.version;
+  showState();
   if (now.stamp !== state.view?.stamp || state.error) await schedule();
   if (now.version && now.version !== opened.version && !isDirty()) await loadSaved();
 }

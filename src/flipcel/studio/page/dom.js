@@ -20,6 +20,7 @@ export function fill(input, value) {
   if (input !== typingIn) input.value = typeof value === "number" ? rounded(value) : (value ?? "");
 }
 
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export const rounded = (number, places = 3) => Number(number.toFixed(places));
 export const plural = (count, thing) => `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 
@@ -62,7 +63,10 @@ export function lay(element, rect) {
   rect?.forEach((value, index) => (element.style[["left", "top", "width", "height"][index]] = `${value}px`));
 }
 
-/** A rectangle with a corner, such as "10" for the top right, moved by whole pixels. With no corner, all of it moves. */
+/**
+ * A rectangle with a corner or a side moved by whole pixels: "10" is the top right, and "1-" the right side.
+ * With no corner, all of it moves.
+ */
 export function dragged(rect, corner, steps) {
   const [[x, width], [y, height]] = [0, 1].map((axis) => {
     const ends = [rect[axis], rect[axis] + rect[axis + 2]];

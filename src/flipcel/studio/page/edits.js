@@ -1,50 +1,72 @@
 // How a gesture becomes arguments of `load`, `add_clip` and `add_box`.
 
-import { rounded, toast, unused } from "./dom.js";
+import { rounded, same, toast, unused } from "./dom.js";
 import { edit, schedule, state } from "./store.js";
 
-const CLIP_DEFAULTS = { direction: "forward", repeat: null, offset: [0, 0], marks: {} };
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const allSame = (values) => values.every((value) => same(value, values[0]));
 const clipNames = (view) => [...view.clips.map((clip) => clip.name), ...view.broken];
-const frameKey = (frame, view) => view.names[frame] ?? frame;
 
-export const NO_CUTS = { cell: null, grid: null, rects: null };
+export const NO_CUTS = { cell: null, grid: null, rects: null, layout: null };
 export const NO_GAPS = { margin: null, spacing: null, order: null };
+
+const filtered = (object, keep) => Object.fromEntries(Object.entries(object).filter(keep));
 
 /** Set some of `load`'s options. Null or 0 leaves one out. */
 export function setOptions(edits, options) {
-  edits.load = Object.fromEntries(Object.entries({ ...edits.load, ...options }).filter(([, value]) => value));
+  edits.load = filtered({ ...edits.load, ...options }, ([, value]) => value);
+  // Other cuts give other pictures, though the art is the same, so here edits keep their row and column.
+  if (!("pivot" in options)) edits.checksums = filtered(edits.checksums, ([group]) => !group.startsWith("row "));
+}
+
+/** Give each frame of every clip and box the address `change(address)`. The server leaves out those that are null. */
+function changeFrames(edits, change) {
+  for (const call of [...edits.clips, ...edits.boxes]) {
+    if (call.frames) call.frames = call.frames.map(change);
+    // A mark is at a place in its clip, unless its frame is lost.
+    for (const places of Object.values(call.marks ?? {}).filter(Array.isArray)) {
+      places.forEach((at, index) => (places[index] = typeof at === "number" ? at : change(at)));
+    }
+  }
+  const isEmpty = (call) => call.frames?.every((frame) => frame === null);
+  if (edits.clips.some((call) => call.name === state.chosen && isEmpty(call))) state.chosen = null;
+  for (const calls of ["clips", "boxes"]) edits[calls] = edits[calls].filter((call) => !isEmpty(call));
+}
+
+/** Put a frame of the sheet, or with null nothing, wherever a lost one was used. */
+export function replaceFrame(lost, frame) {
+  edit((edits, view) => changeFrames(edits, (each) => (same(each, lost) ? (view.addresses[frame] ?? null) : each)));
 }
 
 /** Remove a rectangle. The frames after it move down by one, in clips and boxes too. */
 export function removeRect(number) {
-  edit((edits, view) => {
+  edit((edits) => {
     if (edits.load.rects.length < 2) return toast("A sheet needs at least one rectangle.", true);
     edits.load.rects.splice(number, 1);
-    for (const call of [...edits.clips, ...edits.boxes].filter((each) => Array.isArray(each.frames))) {
-      const kept = [...call.frames.keys()].filter((place) => call.frames[place] !== number);
-      const pick = (values) => kept.map((place) => values[place]);
-      call.frames = pick(call.frames).map((frame) => frame - (frame > number));
-      if (Array.isArray(call.ms)) call.ms = pick(call.ms);
-      if (Array.isArray(call.offset?.[0])) call.offset = pick(call.offset);
-      for (const [mark, at] of Object.entries(call.marks ?? {})) {
-        call.marks[mark] = [at]
-          .flat()
-          .map((place) => kept.indexOf(place))
-          .filter((place) => place >= 0);
-      }
-    }
-    for (const calls of ["clips", "boxes"]) edits[calls] = edits[calls].filter((call) => call.frames?.length !== 0);
-    if (view.clip?.places.every((place) => place.frame === number)) state.chosen = null;
+    changeFrames(edits, (frame) => (frame === number ? null : frame > number ? frame - 1 : frame));
   });
 }
 
-/** Drop the calls that the server could not make. It numbers the clips first, and then the boxes. */
+/** Shrink one rectangle, or all, to the art in it. Boxes stay where they are on the art. */
+export function fitRects(edits, view, only) {
+  const parts = view.bounds.map((bounds, number) => {
+    return bounds[2] && (only ?? number) === number ? bounds : [0, 0, ...view.rects[number].slice(2)];
+  });
+  edits.load.rects = parts.map(([x, y, ...size], at) => [view.rects[at][0] + x, view.rects[at][1] + y, ...size]);
+  edits.boxes = edits.boxes.flatMap((call) => {
+    const byShift = Map.groupBy(call.frames ?? view.addresses, (frame) => parts[frame]?.slice(0, 2).join() ?? "0,0");
+    return [...byShift].map(([shift, frames]) => {
+      const box = call.box.map((value, index) => value - (shift.split(",")[index] ?? 0));
+      return byShift.size > 1 ? { ...call, box, frames } : { ...call, box };
+    });
+  });
+}
+
+/** Drop the lost frames, and the calls that the server could not make. It numbers the clips first, then the boxes. */
 export function dropFailed() {
-  edit((edits, { failed, broken }) => {
+  edit((edits, { failed, broken, losses }) => {
     edits.boxes = edits.boxes.filter((_, index) => !failed.includes(edits.clips.length + index));
     edits.clips = edits.clips.filter((_, index) => !failed.includes(index));
+    changeFrames(edits, (frame) => (losses.some((loss) => same(loss.frame, frame)) ? null : frame));
     if (broken.includes(state.chosen)) state.chosen = null;
   });
 }
@@ -53,25 +75,12 @@ export function startClip() {
   return schedule(() => (state.chosen = unused("clip", clipNames(state.view))));
 }
 
-/** Set arguments of the chosen clip's `add_clip` call. A clip that the art lacks is written out in full. */
+/** Set arguments of the chosen clip's `add_clip` call. The server drops those that change nothing. */
 function setArguments(edits, view, changes) {
   const name = (state.chosen ||= unused("clip", clipNames(view)));
-  const isOwn = view.own.clips.includes(name);
   let call = edits.clips.find((each) => each.name === name);
-  if (!call) edits.clips.push((call = { name, ...(view.clip && !isOwn && placeArguments(view.clip.places, view)) }));
+  if (!call) edits.clips.push((call = { name, ...(view.clip && placeArguments(view.clip.places, view)) }));
   Object.assign(call, changes);
-  for (const [key, value] of Object.entries(call)) {
-    // The art's own clip keeps whatever is left out, so there a default must be spelled out.
-    const isNeedless = same(value, CLIP_DEFAULTS[key]) && !(isOwn && overrides(key, view.clip));
-    if (value === undefined || isNeedless) delete call[key];
-  }
-}
-
-/** Whether the art has, or may have, something other than the default for an argument. */
-function overrides(key, clip) {
-  const call = state.edits.clips.find((each) => each.name === clip?.name);
-  if (!clip || (call && key in call)) return true;
-  return !same({ ...clip, ...placeArguments(clip.places, state.view) }[key], CLIP_DEFAULTS[key]);
 }
 
 function placeArguments(places, view) {
@@ -79,7 +88,7 @@ function placeArguments(places, view) {
   places.forEach((place, at) => place.marks.forEach((mark) => marks.set(mark, [...(marks.get(mark) ?? []), at])));
   const offsets = places.map((place) => place.offset);
   return {
-    frames: places.map((place) => frameKey(place.frame, view)),
+    frames: places.map((place) => view.addresses[place.frame]),
     ...timing(places.map((place) => place.ms)),
     offset: allSame(offsets) ? offsets[0] : offsets,
     marks: Object.fromEntries(marks),
@@ -104,16 +113,19 @@ export function changePlaces(change, kind) {
 }
 
 function writePlaces(edits, view, change) {
+  if (view.mending.includes(state.chosen)) return toast("Mend this clip first, with the buttons above.", true);
   const places = structuredClone(view.clip?.places ?? []);
   change(places, view);
+  // With no call of its own, such a clip would have all its frames again.
+  const comesBack = view.clip?.inferred || [...view.own.clips, ...view.own.rows].includes(state.chosen);
   if (places.length) setArguments(edits, view, placeArguments(places, view));
+  else if (comesBack) toast("This clip comes from the art, so it keeps at least one frame.", true);
   else edits.clips = edits.clips.filter((call) => call.name !== state.chosen);
 }
 
 /** Add `framesAfter(last, view)` to the chosen clip. A clip that was only inferred stays, and a new one starts. */
 export function addFrames(framesAfter) {
   edit((edits, view) => {
-    if (view.broken.includes(state.chosen)) return toast("Mend the cuts or delete this clip first.", true);
     const isNew = view.clip?.inferred;
     if (isNew) state.chosen = "";
     writePlaces(edits, isNew ? { ...view, clip: null } : view, (places) => {
@@ -128,8 +140,11 @@ export function addFrames(framesAfter) {
 export function renameClip(name) {
   edit((edits, view) => {
     if (!name || name === state.chosen) return;
-    if (clipNames(view).includes(name)) return toast(`There is already a clip named ${name}.`, true);
-    const call = edits.clips.find((each) => each.name === state.chosen);
+    const [call, namesake] = [state.chosen, name].map((wanted) => edits.clips.find((each) => each.name === wanted));
+    // Changes to a clip that the art has lost can be given to another of the art's.
+    const isGiven = call && !call.frames && !view.clip && !namesake && view.own.clips.includes(name);
+    if (clipNames(view).includes(name) && !isGiven) return toast(`There is already a clip named ${name}.`, true);
+    if (call && !call.frames && !view.clip && !isGiven) return toast(`The art has no clip named ${name}.`, true);
     const isCopy = view.clip && (!call || view.own.clips.includes(state.chosen));
     state.chosen = name;
     if (isCopy) setArguments(edits, view, { direction: view.clip.direction, repeat: view.clip.repeat });
@@ -145,6 +160,17 @@ export function removeClip() {
   });
 }
 
+/** Offset the chosen clip's frames, so that the same point of each one's art lies where the chosen frame has it. */
+export function lineUp(fractions) {
+  const pointOf = ({ bounds, pivot }, axis) =>
+    Math.floor(0.5 - pivot[axis]) + bounds[axis] + Math.floor(bounds[axis + 2] * fractions[axis]);
+  changePlaces((places) => {
+    const drawn = places.filter((place) => place.bounds[2]);
+    const model = structuredClone(drawn.includes(places[state.place]) ? places[state.place] : drawn[0]);
+    for (const place of drawn) place.offset = model.offset.map((at, axis) => at + pointOf(model, axis) - pointOf(place, axis));
+  });
+}
+
 /** Move every frame's pivot to these pixels of one frame. Frames of other sizes follow in proportion. */
 export function setPivot(point, frame, kind) {
   edit((edits, view) => {
@@ -157,17 +183,30 @@ export function setPivot(point, frame, kind) {
 /** Put a box on these frames, or with null on all. With no `box`, take back what was put on them. */
 export function setBox(name, box, frames, kind) {
   edit((edits, view) => {
-    const keys = frames && [...new Set(frames)].map((frame) => frameKey(frame, view));
+    const addresses = frames && [...new Set(frames)].map((frame) => view.addresses[frame]);
+    const taken = new Set(addresses?.map((address) => JSON.stringify(address)));
     edits.boxes = edits.boxes.flatMap((call) => {
-      if (call.name !== name || (keys && box && !call.frames)) return [call];
-      const left = keys ? [call.frames ?? view.rects.map((_, frame) => frameKey(frame, view))].flat() : [];
-      const kept = left.filter((key) => !keys.includes(key));
+      if (call.name !== name || (frames && box && !call.frames)) return [call];
+      const kept = (frames ? (call.frames ?? view.addresses) : []).filter((each) => !taken.has(JSON.stringify(each)));
       return kept.length ? [{ ...call, frames: kept }] : [];
     });
-    if (box) edits.boxes.push({ name, box, ...(keys && { frames: keys }) });
+    if (box) edits.boxes.push({ name, box, ...(frames && { frames: addresses }) });
   }, kind);
 }
 
+/** A box may take the name of one on other frames, which makes the two one box. */
 export function renameBox(old, name) {
-  edit((edits) => edits.boxes.filter((call) => name && call.name === old).forEach((call) => (call.name = name)));
+  edit((edits, view) => {
+    if (!name || name === old) return;
+    const [mine, theirs] = [old, name].map((wanted) =>
+      edits.boxes
+        .filter((call) => call.name === wanted)
+        .flatMap((call) => (call.frames ?? view.addresses).map((address) => JSON.stringify(address))),
+    );
+    if (view.own.boxes.includes(name) || !new Set(mine).isDisjointFrom(new Set(theirs))) {
+      return toast(`There is already a box named ${name}. Choose another name.`, true);
+    }
+    for (const call of edits.boxes) if (call.name === old) call.name = name;
+    if (theirs.length) toast(`There was already a box named ${name} on other frames. The two are one box now.`);
+  });
 }

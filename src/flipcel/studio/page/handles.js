@@ -1,7 +1,7 @@
 // The pivot and the boxes: handles on the preview, and their fields.
 
-import { $, dragged, fill, lay, list, onDrag, onToggle, onValue, unused } from "./dom.js";
-import { renameBox, setBox, setOptions, setPivot } from "./edits.js";
+import { $, dragged, fill, lay, list, onDrag, onToggle, onValue, same, toast, unused } from "./dom.js";
+import { fitRects, renameBox, setBox, setOptions, setPivot } from "./edits.js";
 import { pause, playingFrame } from "./preview.js";
 import { edit, on, state } from "./store.js";
 
@@ -131,7 +131,13 @@ for (const id of ["pivot-x", "pivot-y"]) {
 }
 onValue($("pivot-preset"), (preset) => {
   $("pivot-preset").value = "";
-  edit((edits) => setOptions(edits, { pivot: preset !== "own" && preset.split(",").map(Number), pivot_px: null }));
+  edit((edits, view) => {
+    setOptions(edits, { pivot: preset !== "own" && preset.split(",").map(Number), pivot_px: null });
+    // The edges of a rectangle that was drawn by hand say nothing of where the art's are.
+    if (!edits.load.rects || !preset.startsWith("0.5")) return;
+    fitRects(edits, view);
+    if (!same(edits.load.rects, view.rects)) toast("The rectangles now fit their art, so that the frames line up.");
+  });
 });
 $("new-box").onclick = () => {
   pause();

@@ -42,10 +42,9 @@ function showColor(input, old) {
   };
 }
 
-function showGround() {
-  const ground = $("ground").value;
-  $("preview").style.background = ground === "own" ? $("ground-color").value : ground;
-}
+/** The preview's background colour, or "" for checks. */
+export const ground = () => ($("ground").value === "own" ? $("ground-color").value : $("ground").value);
+const showGround = () => ($("preview").style.background = ground());
 
 for (const id of ["flip-x", "flip-y"]) onToggle($(id), apply);
 for (const id of ["angles", "shades"]) onValue($(id), apply);

@@ -1,13 +1,15 @@
 // Start the page, and run its header.
 
-import { Refusal, request } from "./api.js";
+import { Refusal } from "./api.js";
 import "./clips.js";
 import "./cuts.js";
-import { open, watch } from "./disk.js";
-import { $, list, toast } from "./dom.js";
-import { dropFailed } from "./edits.js";
+import { watch } from "./disk.js";
+import { $, toast } from "./dom.js";
+import { openFirst } from "./files.js";
 import "./handles.js";
+import "./layers.js";
 import "./look.js";
+import "./problems.js";
 import "./sharing.js";
 import "./shortcuts.js";
 import { on, travel } from "./store.js";
@@ -29,31 +31,12 @@ $("theme").onclick = () => {
 
 $("undo").onclick = () => travel("undo", "redo");
 $("redo").onclick = () => travel("redo", "undo");
-$("drop-failed").onclick = dropFailed;
 
-on("view", ({ view, error, undo, redo }) => {
-  const problems = error ? [error] : view.problems;
-  list($("problem-list"), "problem-template", problems, (line, text) => (line.textContent = text));
-  $("problems").hidden = !problems.length;
-  $("drop-failed").hidden = !view?.failed.length;
+on("view", ({ view, undo, redo }) => {
   $("undo").disabled = !undo.length;
   $("redo").disabled = !redo.length;
   for (const id of ["save", "export", "copy-python"]) $(id).disabled = !view;
 });
 
-const { first, folder, files } = await request("files");
-const wanted = new URLSearchParams(location.search).get("file");
-$("file").hidden = !files.length;
-$("file").append(new Option(`All of ${folder}`, first));
-for (const [label, inside] of Map.groupBy(files, (file) => `${folder}/${file.replace(/[^/]*$/, "")}`)) {
-  const group = $("file").appendChild(Object.assign(document.createElement("optgroup"), { label }));
-  const nameOf = (file) => file.split("/").at(-1) || `All of ${file.split("/").at(-2)}`;
-  group.append(...inside.map((file) => new Option(nameOf(file), file)));
-}
-$("file").value = files.includes(wanted) ? wanted : first;
-$("file").onchange = () => {
-  history.replaceState(null, "", `?${new URLSearchParams({ file: $("file").value })}`);
-  open($("file").value);
-};
-await open($("file").value);
+await openFirst();
 watch();

@@ -44,21 +44,19 @@ export function union(rects) {
   return [x, y, right - x, bottom - y];
 }
 
-function cropped([left, top, across, down], [x, y, width, height]) {
-  const size = [Math.min(width, across - x), Math.min(height, down - y)];
-  return size.every((length) => length > 0) ? [left + x, top + y, ...size] : null;
-}
-
-/** Draw the `part` of a frame of the picture in the middle of a small square canvas, `side` CSS pixels wide. */
+/**
+ * Draw a `part` of a frame of the picture in the middle of a small square canvas, `side` CSS pixels wide.
+ * The part sets the scale, and may reach outside the frame.
+ */
 export function thumbnail(canvas, side, picture, frame, part) {
-  const rect = frame && cropped(frame, part);
-  const id = `${picture?.id} ${rect}`;
+  const id = `${picture?.id} ${frame} ${part}`;
   if (canvas.dataset.id === id) return;
   canvas.dataset.id = id;
   const pixels = (canvas.width = canvas.height = Math.round(side * devicePixelRatio));
-  if (!rect) return;
-  const fit = pixels / Math.max(rect[2], rect[3]);
-  const [width, height] = rect.slice(2).map((length) => Math.round(length * (Math.floor(fit) || fit)));
+  if (!frame || !(part[2] > 0)) return;
+  const fit = pixels / Math.max(part[2], part[3]);
+  const scale = Math.floor(fit) || fit;
+  const corner = [0, 1].map((axis) => Math.round((pixels - part[axis + 2] * scale) / 2 - part[axis] * scale));
   const context = Object.assign(canvas.getContext("2d"), { imageSmoothingEnabled: fit < 1 });
-  context.drawImage(picture.shown, ...rect, (pixels - width) >> 1, (pixels - height) >> 1, width, height);
+  context.drawImage(picture.shown, ...frame, ...corner, frame[2] * scale, frame[3] * scale);
 }

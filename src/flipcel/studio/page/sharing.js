@@ -2,18 +2,31 @@
 
 import { requestFile } from "./api.js";
 import { $, ask, toast } from "./dom.js";
+import { ground } from "./look.js";
 import { settled, state } from "./store.js";
 
 const isAtlas = () => $("format").selectedOptions[0].parentElement.id === "atlases";
 
-$("format").onchange = () => ($("scale").disabled = isAtlas());
+function showOptions() {
+  for (const id of ["scale", "on-ground", "export-ground"]) $(id).disabled = isAtlas();
+  // MP4 has no transparency, so it always has a background.
+  const isOpaque = $("format").value === "mp4";
+  $("on-ground").checked = isOpaque;
+  $("on-ground").disabled ||= isOpaque;
+}
+
+$("format").onchange = showOptions;
+$("export-ground").oninput = () => ($("on-ground").checked = true);
 
 $("export").onclick = async () => {
+  $("export-ground").value = ground() || "#000000";
+  showOptions();
   if ((await ask($("export-dialog"))) !== "export") return;
   await settled();
-  const { file, edits, look, chosen } = state;
-  const scale = Number($("scale").value);
-  const animation = isAtlas() ? {} : { clip: chosen || null, scale: scale === 1 ? null : scale };
+  const { file, edits, look, chosen, view } = state;
+  if (!isAtlas() && !view.clip) return toast(`The clip ${chosen} has no frames. Click some on the sheet first.`, true);
+  const [scale, background] = [Number($("scale").value), $("on-ground").checked ? $("export-ground").value : null];
+  const animation = isAtlas() ? {} : { clip: chosen || null, scale: scale === 1 ? null : scale, background };
   toast("Exporting…");
   const { blob, name, notes } = await requestFile("export", {
     file,

@@ -23,7 +23,7 @@ function pressed({ key = "", ctrlKey, metaKey, shiftKey }) {
 function isTaken(keys, target) {
   if (keys.startsWith("Ctrl+")) return isTyping() && /[ZY]$/.test(keys);
   if (target.matches("input:is([type=checkbox], [type=color])")) return keys === "Space";
-  return target.matches("input, select") || (keys === "Space" && target.matches("button") && !clicked);
+  return target.matches("input") || (keys === "Space" && target.matches("button, select") && !clicked);
 }
 
 /** After a click, Space plays; after a Tab, it presses the button that has the focus. */
@@ -36,8 +36,10 @@ addEventListener("keydown", (event) => {
   if (event.altKey || document.querySelector("dialog[open]")) return;
   if (keys === "Escape") target.blur();
   const button = buttons.find(
-    (each) => keysOf(each).includes(keys) && each.checkVisibility() && !each.matches(":disabled"),
+    (each) => keysOf(each).includes(keys) && each.checkVisibility() && !each.matches(":disabled, [data-no-keys]"),
   );
+  // A closed dropdown would take these as a new choice. Up, Down and Enter still work it.
+  if (target.matches("select") && /^(Shift\+)?(.|ArrowLeft|ArrowRight)$/.test(keys)) event.preventDefault();
   if (!button || isTaken(keys, target)) return;
   event.preventDefault();
   if (isTyping() || keys === "Space") target.blur(); // Which enters what was typed.

@@ -1,6 +1,7 @@
 // The edits, their history, and the server's view of them. Panels change the first and draw the last.
 
 import { request } from "./api.js";
+import { same, toast } from "./dom.js";
 import { pictureFor } from "./pictures.js";
 
 const UNDO_STEPS = 500;
@@ -9,8 +10,16 @@ const MERGE_MS = 800;
 export const state = {
   /** A path from the studio's folder. */
   file: null,
-  /** The content of the saved file, as it would be now. */
+  /** The content of the saved file as it would be now, with the addresses of today's art. */
   edits: null,
+  /**
+   * The edits that the server is sent, and those that need no saving. While the two are one object, the server gets
+   * the file as it is on disk, so that the page shows what a game would, however often the art changes.
+   */
+  sent: null,
+  saved: null,
+  /** What `saved` gives as `edits`, as text. */
+  clean: null,
   /** What view.py made of the edits, and the picture that it names. They outlast a failed request. */
   view: null,
   picture: null,
@@ -51,9 +60,10 @@ async function work() {
     try {
       await waiting.shift().step();
       await fetchView();
+      if (takeBackFailure()) await fetchView();
       state.error = null;
     } catch (error) {
-      state.error = error.message;
+      [state.error, beforeTrial] = [error.message, null];
     }
     announce("view");
   }
@@ -62,30 +72,54 @@ async function work() {
 }
 
 async function fetchView() {
-  const { file, edits, chosen, look } = state;
-  if (!edits) throw new Error(state.error);
-  const view = await request("view", { file, edits, clip: chosen, look });
+  const { file, sent, chosen, look } = state;
+  if (!sent) throw new Error(state.error);
+  const view = await request("view", { file, edits: sent, clip: chosen, look });
   const picture = await pictureFor(file, view.pictures);
   // "All frames" is listed only while no clip is declared.
   if (chosen === "" && !view.clip) return ((state.chosen = null), fetchView());
   const place = Math.max(Math.min(state.place, (view.clip?.count ?? 0) - 1), 0);
+  if (sent === state.saved) state.clean = JSON.stringify(view.edits);
+  else state.sent = view.edits;
   Object.assign(state, { view, picture, place, edits: view.edits, chosen: view.clip?.name ?? chosen });
 }
 
-const moment = () => ({ edits: state.edits, chosen: state.chosen, place: state.place });
+export const isDirty = () => state.sent !== state.saved && JSON.stringify(state.sent) !== state.clean;
+
+const moment = () => ({ edits: state.edits, sent: state.sent, chosen: state.chosen, place: state.place });
 let lastEdit = {};
+/** The state before an edit to clips or boxes, until the server has tried that edit. */
+let beforeTrial = null;
 
 /** Let `change(edits, view)` alter a copy of the edits. A quick run of one `kind` is undone as one. */
 export function edit(change, kind = null) {
   return schedule(() => {
     const [before, edits] = [moment(), structuredClone(state.edits)];
     change(edits, state.view);
-    if (JSON.stringify(edits) === JSON.stringify(before.edits)) return;
+    if (same(edits, before.edits)) return;
+    const { undo, redo, view } = state;
+    if (same(edits.load, before.edits.load)) beforeTrial = { ...before, undo, redo, view };
     const merges = kind && kind === lastEdit.kind && performance.now() - lastEdit.at < MERGE_MS;
-    if (!merges) state.undo = [...state.undo.slice(-UNDO_STEPS), before];
-    Object.assign(state, { edits, redo: [] });
+    if (!merges) remember(before);
+    Object.assign(state, { edits, sent: edits, redo: [] });
     lastEdit = { kind, at: performance.now() };
   }, kind);
+}
+
+/** Make a moment, or the present one, the next that Undo goes back to. */
+export function remember(before = moment()) {
+  state.undo = [...state.undo.slice(-UNDO_STEPS), before];
+}
+
+/** Refuse a value that no clip or box can have, such as too many repeats, so that the clip stays editable. */
+function takeBackFailure() {
+  const [before, { failed, problems }] = [beforeTrial, state.view];
+  beforeTrial = null;
+  if (!before || failed.length <= before.view.failed.length) return false;
+  toast(`Not changed: ${problems.find((each) => !before.view.problems.includes(each))}.`, true);
+  Object.assign(state, before);
+  lastEdit = {};
+  return true;
 }
 
 /** Go a step along the history: `travel("undo", "redo")` or the reverse. */

@@ -79,11 +79,16 @@ onDrag(cards, (event) => {
   };
 });
 
+/** A rectangle, moved from a place's frame to where it lies about the pivot (1), or back (-1). */
+function aboutPivot([x, y, ...size], { pivot }, way) {
+  return [x - way * Math.round(pivot[0]), y - way * Math.round(pivot[1]), ...size];
+}
+
 function showCard(card, place, index, part) {
   const at = firstShown() + index;
   const [button, input] = card.querySelectorAll("button, input");
   const [canvas, number, marks] = button.children;
-  thumbnail(canvas, THUMBNAIL, state.picture, state.view.rects[place.frame], part);
+  thumbnail(canvas, THUMBNAIL, state.picture, state.view.rects[place.frame], aboutPivot(part, place, -1));
   number.textContent = place.frame;
   marks.textContent = place.marks.join(", ");
   card.classList.toggle("chosen", at === state.place);
@@ -100,7 +105,7 @@ let lastPlace = 0;
 function show({ view, place: at }) {
   const places = view?.clip?.places ?? [];
   const page = places.slice(firstShown(), firstShown() + CARDS_A_PAGE);
-  const part = union(page.map((place) => place.bounds));
+  const part = union(page.map((place) => aboutPivot(place.bounds, place, 1)));
   list(cards, "place-template", page, (card, place, index) => showCard(card, place, index, part));
   $("earlier-page").hidden = !firstShown();
   $("later-page").hidden = firstShown() + CARDS_A_PAGE >= places.length;

@@ -1,30 +1,31 @@
-// What the pointer does on the sheet: add frames, drag rectangles or pick the key colour.
+// What the pointer does on the sheet: add frames, drag rectangles, pick the key colour or choose a frame.
 
-import { $, dragged, onDrag, plural, toast } from "./dom.js";
-import { NO_CUTS, NO_GAPS, addFrames, removeRect, setOptions } from "./edits.js";
+import { $, onDrag, plural, toast } from "./dom.js";
+import { addFrames, setOptions } from "./edits.js";
 import { colorAt } from "./pictures.js";
-import { camera, outline } from "./sheet.js";
+import { dragRect } from "./rects.js";
+import { camera, outline, under } from "./sheet.js";
 import { announce, edit, on, state } from "./store.js";
 
-const GRIP = 7;
 const sheet = $("sheet");
-let chosenRect = null;
+/** Takes the next frame that is clicked, in place of the clip. */
+let takeFrame = null;
 
 export const tool = () => sheet.dataset.tool;
 
 export function useTool(name) {
   sheet.dataset.tool = name;
-  chosenRect = null;
+  takeFrame = null;
   for (const button of $("tools").children) button.ariaPressed = String(button.id === `tool-${name}`);
   announce("tool");
 }
 
-/** The number of the rectangle under the pointer, or -1. */
-function under(event, rects) {
-  const [x, y] = camera.pointOf(event);
-  return rects.findLastIndex(
-    ([left, top, width, height]) => x >= left && y >= top && x < left + width && y < top + height,
-  );
+/** Call `use` with the next frame that the user clicks. */
+export function askForFrame(use) {
+  useTool("pick");
+  takeFrame = use;
+  show();
+  toast("Click the frame that takes its place.");
 }
 
 /** The frames from one to another, either way. */
@@ -34,6 +35,7 @@ export const run = (from, to) =>
 function pick(event) {
   const frame = under(event, state.view.rects);
   if (frame < 0) return;
+  if (takeFrame) return (takeFrame(frame), useTool("pick"));
   addFrames((last, view) => {
     if (!event.shiftKey || last === undefined) return [frame];
     const empty = new Set(view.empty);
@@ -50,54 +52,18 @@ function pickKey(event) {
   useTool("pick");
 }
 
-/** Resize the chosen rectangle by its grip, move the one under the pointer, or else draw another. */
-function dragRect(event) {
-  const [point, rects] = [camera.pointOf(event), state.edits.load.rects ?? []];
-  const chosen = rects[chosenRect];
-  const gripped =
-    chosen && [0, 1].every((axis) => Math.abs(chosen[axis] + chosen[axis + 2] - point[axis]) * camera.zoom < GRIP);
-  const number = gripped ? chosenRect : under(event, rects);
-  const [start, corner] = [rects[number] ?? [...point.map(Math.round), 0, 0], gripped || number < 0 ? "11" : null];
-  let rect;
-  chosenRect = number;
-  show();
-  return {
-    click() {},
-    move(dx, dy) {
-      rect = withinPicture(dragged(start, corner, [dx / camera.zoom, dy / camera.zoom]), !corner);
-      outline($("sheet-rect"), rect);
-    },
-    drop: () =>
-      edit((edits) => {
-        if (rect[2] < 1 || rect[3] < 1) return;
-        const all = edits.load.rects ?? [];
-        all[(chosenRect = number < 0 ? all.length : number)] = rect;
-        setOptions(edits, { ...NO_CUTS, ...NO_GAPS, rects: all });
-      }),
-  };
-}
-
-function withinPicture(rect, keepSize) {
-  const [[x, width], [y, height]] = [state.picture.shown.width, state.picture.shown.height].map((limit, axis) => {
-    const [start, length] = [rect[axis], rect[axis + 2]];
-    const first = Math.max(keepSize ? Math.min(start, limit - length) : start, 0);
-    return [first, keepSize ? length : Math.min(start + length, limit) - first];
-  });
-  return [x, y, width, height];
-}
-
 function hint({ view, chosen }) {
   if (tool() === "key") return "Click the colour that should be transparent.";
-  if (tool() === "rect") return "Drag round each frame. Drag a rectangle to move it, or its corner to resize it.";
+  if (tool() === "rect") return "Drag round each frame. Drag a rectangle to move it, or a handle to resize it.";
+  if (takeFrame) return "Click the frame that takes its place.";
   if (view.clip?.inferred) return "Click frames to make a clip. Scroll to zoom.";
   return `Click frames to add them to ${chosen}. Shift-click adds a run.`;
 }
 
 function show() {
-  const { view, edits, picture } = state;
-  const rect = tool() === "rect" ? edits?.load.rects?.[chosenRect] : null;
-  outline($("sheet-rect"), rect);
-  $("remove-rect").disabled = !rect;
+  const { view, picture } = state;
+  // Delete belongs to the rectangles here, even when none is chosen.
+  $("remove-place").toggleAttribute("data-no-keys", tool() === "rect");
   $("tools").hidden = !view?.slicing;
   $("hint").textContent = view ? hint(state) : "";
   const size = view?.slicing ? `${picture.shown.width} × ${picture.shown.height} px, ` : "";
@@ -119,6 +85,6 @@ sheet.onpointerleave = () => outline($("sheet-hover"), null);
 on("camera", sheet.onpointerleave);
 
 for (const button of $("tools").children) button.onclick = () => useTool(button.id.replace("tool-", ""));
-$("remove-rect").onclick = () => (removeRect(chosenRect), (chosenRect = null));
-for (const type of ["view", "tool", "camera"]) on(type, show);
+addEventListener("keydown", ({ key }) => key === "Escape" && takeFrame && useTool("pick"));
+for (const type of ["view", "tool"]) on(type, show);
 on("opening", () => useTool("pick"));

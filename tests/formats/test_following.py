@@ -1,0 +1,132 @@
+"""The studio's edits stay on their pictures when the art changes, or say that they cannot."""
+
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from studio_user import boxed, draw_rows, draw_tags, reds, saved
+
+import flipcel as fc
+from flipcel.studio.workspace import Workspace
+
+BOX = {"name": "sword", "box": [0, 0, 2, 2]}
+
+
+def save(art, **edits):
+    """Save edits that give frames by today's numbers."""
+    workspace = Workspace(art, {})
+    file = workspace.files()["first"]
+    opened = workspace.open(file)
+    workspace.save(file, workspace.view(file, opened["edits"] | edits)["edits"], opened["version"])
+
+
+@pytest.fixture
+def king(tmp_path):
+    art = draw_tags(tmp_path / "king.aseprite", Idle=[10, 11], Attack=[20, 21, 22])
+    attack = {"name": "Attack", "frames": [2, 3, 4], "ms": [100, 250, 100], "marks": {"hit": [1]}}
+    save(art, clips=[attack, {"name": "taunt", "frames": [4, 0]}], boxes=[BOX | {"frames": [3]}])
+    return art
+
+
+@pytest.mark.parametrize(
+    ("tags", "hit", "taunt"),
+    [
+        ({"Idle": [10, 12, 13, 11], "Attack": [20, 21, 22]}, 21, [22, 10]),
+        ({"Attack": [20, 21, 22], "Idle": [10, 11]}, 21, [22, 10]),
+        ({"Idle": [10, 11], "Attack": [23, 20, 24, 21, 22]}, 21, [22, 10]),
+        ({"Idle": [10], "Attack": [21, 22]}, 21, [22, 10]),
+        ({"Idle": [11, 10], "Attack": [22, 20, 21]}, 21, [22, 10]),
+        ({"Idle": [10, 11], "Attack": [23, 20, 31, 22]}, 31, [22, 10]),
+        ({"Idle": [40, 41, 42], "Attack": [30, 31, 32, 33]}, 31, [32, 40]),
+        ({"Idle": [10, 11], "Attack": [30, 31, 32], "Spare": [20, 21, 22]}, 31, [32, 10]),
+    ],
+)
+def test_edits_follow_their_tag_and_their_picture_in_it(king, tags, hit, taunt):
+    sheet = saved(draw_tags(king, ms=80, **tags))
+    attack, place = sheet.clips["Attack"], tags["Attack"].index(hit)
+    assert (reds(sheet, "Attack"), attack.marks) == (tags["Attack"], {"hit": (place,)})
+    assert [flicks // 705_600 for flicks in attack.flicks] == [250 if each == hit else 80 for each in tags["Attack"]]
+    assert (boxed(sheet, "sword"), reds(sheet, "taunt")) == ([hit], taunt)
+
+
+def test_edits_follow_a_renamed_tag(king):
+    sheet = saved(draw_tags(king, Idle=[10, 11, 12], Slash=[20, 21, 22]))
+    assert (list(sheet.clips), sheet.clips["Slash"].marks) == (["Idle", "Slash", "taunt"], {"hit": (1,)})
+
+
+@pytest.mark.parametrize(
+    ("tags", "message"),
+    [
+        ({"Idle": [10, 11], "Attack": [20, 22]}, "mark 'hit' was on the frame 1 of 'Attack'"),
+        ({"Idle": [10, 11], "Attack": [20, 31, 32, 22]}, "mark 'hit' was on the frame 1 of 'Attack'"),
+        ({"Idle": [11], "Attack": [20, 21, 22]}, "clip 'taunt': the picture that was the frame 0 of 'Idle' is gone"),
+        ({"Idle": [10, 11]}, "clip 'Attack': the art no longer has this clip"),
+        ({"Idle": [10, 11, 20, 21, 22]}, "clip 'Attack': the art no longer has this clip"),
+    ],
+)
+def test_an_edit_that_cannot_follow_says_so(king, tags, message):
+    with pytest.raises(fc.FlipcelError, match=rf"king\.aseprite\.flipcel\.json: .*{message}.*flipcel studio"):
+        saved(draw_tags(king, **tags))
+
+
+def test_a_box_on_a_whole_tag_is_on_its_new_frames_too(king):
+    save(king, boxes=[BOX | {"frames": [0, 1]}])
+    assert boxed(saved(draw_tags(king, Idle=[12, 10, 13], Attack=[20, 21, 22])), "sword") == [12, 10, 13]
+
+
+def test_frames_with_no_tag_are_followed_by_their_pictures(tmp_path):
+    save(art := draw_tags(tmp_path / "loose.aseprite", _=[1, 2, 3]), clips=[{"name": "last", "frames": [2]}])
+    assert reds(saved(draw_tags(art, _=[4, 1, 2, 3])), "last") == [3]
+
+
+@pytest.mark.parametrize("load", [{"cell": [16, 16]}, {"grid": [3, 2]}])
+@pytest.mark.parametrize(
+    ("rows", "wanted"),
+    [
+        ([[1, 2, 3, 7], [4, 5, 6, 8]], [4, 6]),
+        ([[7, 1, 2, 3], [8, 4, 5, 6]], [4, 6]),
+        ([[1, 2, 3], [7, 8, 9], [4, 5, 16]], [4, 16]),
+        ([[1, 2], [3, 4], [5, 6]], [4, 6]),
+        ([[11, 12, 13, 17], [14, 15, 16, 18]], [14, 16]),
+    ],
+)
+def test_edits_follow_their_row_and_column(tmp_path, load, rows, wanted):
+    art = draw_rows(tmp_path / "hero.png", [1, 2, 3], [4, 5, 6])
+    save(art, load=load, clips=[{"name": "walk", "frames": [3, 5]}])
+    assert reds(saved(draw_rows(art, *rows)), "walk") == wanted
+
+
+def test_a_placeholder_row_that_is_drawn_at_last_keeps_its_edits(tmp_path):
+    art = draw_rows(tmp_path / "hero.png", [1, 2, 3], [1, 2, 3])
+    save(art, load={"cell": [16, 16]}, clips=[{"name": "run", "frames": [3, 5]}])
+    assert reds(saved(draw_rows(art, [1, 2, 3], [4, 5, 6])), "run") == [4, 6]
+
+
+def test_edits_follow_their_strip_in_a_folder(tmp_path):
+    draw_rows(tmp_path / "hero" / "run_16x16.png", [1, 2, 3])
+    save(tmp_path, clips=[{"name": "run", "marks": {"step": 1}}, {"name": "skid", "frames": [2]}])
+    draw_rows(tmp_path / "hero" / "idle_16x16.png", [4, 5])
+    assert (reds(saved(tmp_path), "skid"), reds(saved(tmp_path), "run")) == ([3], [1, 2, 3])
+    draw_rows(tmp_path / "boss" / "run_16x16.png", [6, 7, 8])  # Clips are named after their subfolders now.
+    assert (reds(saved(tmp_path), "skid"), saved(tmp_path).clips["hero/run"].marks) == ([3], {"step": (1,)})
+
+
+def test_edits_follow_a_renumbered_picture_but_not_a_spare_copy(tmp_path):
+    for number in 1, 2, 3:
+        draw_rows(tmp_path / f"walk{number}.png", [number])
+    save(tmp_path, boxes=[BOX | {"frames": [0, 2]}])
+    shutil.move(tmp_path / "walk3.png", tmp_path / "walk4.png")
+    shutil.move(tmp_path / "walk1.png", tmp_path / "old.png")
+    draw_rows(tmp_path / "walk1.png", [11]), draw_rows(tmp_path / "walk3.png", [9])
+    assert boxed(saved(tmp_path), "sword") == [11, 3]
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, unique=True), st.integers(1, 4), st.integers(0, 8))
+def test_a_picture_that_is_still_there_is_always_found(tmp_path_factory, pictures, kept, split):
+    art = draw_tags(tmp_path_factory.mktemp("art") / "a.aseprite", A=[1, 2], B=[3, 4])
+    save(art, clips=[{"name": "mine", "frames": [kept - 1]}])
+    pictures = pictures if kept in pictures else [*pictures, kept]
+    own = "A" if kept < 3 else "B"
+    draw_tags(art, **{"C": [50] * (split + 1), own: pictures})
+    assert reds(saved(art), "mine") == [kept]

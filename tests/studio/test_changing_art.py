@@ -1,0 +1,131 @@
+"""In Chromium: edits stay on their pictures as the art changes, can be mended, and are never lost to another tab."""
+
+import pytest
+from playwright.sync_api import expect
+from studio_user import User, boxed, draw_rows, draw_tags, reds, saved
+
+
+def cards(user):
+    return user.page.locator("#places .number")
+
+
+@pytest.fixture
+def king(start, tmp_path):
+    """A user who has marked the second frame of the tag Attack, and saved."""
+    art = draw_tags(tmp_path / "king.aseprite", Idle=[10, 11], Run=[30, 31], Attack=[20, 21, 22])
+    user = start(art)
+    user.open_clip("Attack")
+    user.click("Place 1: frame 5")
+    user.enter("Marks", "hit")
+    user.save()
+    return user, art
+
+
+def test_a_mark_follows_its_tag(king):
+    user, art = king
+    draw_tags(art, Idle=[10, 11, 12, 13], Run=[30, 31], Attack=[20, 21, 22, 23])
+    expect(cards(user)).to_have_text(["6", "7", "8", "9"])
+    expect(user.page.locator("#places .marks")).to_have_text(["", "hit", "", ""])
+    user.sees([21, 40, 200, 255])
+    expect(user.page.locator("#saved-state")).to_contain_text("Saved in")
+    assert (reds(saved(art), "Attack"), saved(art).clips["Attack"].marks) == ([20, 21, 22, 23], {"hit": (1,)})
+
+
+def test_edits_follow_their_file_when_a_strip_joins_the_folder(start, tmp_path):
+    draw_rows(tmp_path / "run_16x16.png", [1, 2, 3])
+    user = start(tmp_path)
+    user.choose("Boxes change on", "On this frame")
+    user.click("New box")
+    user.click("New clip")
+    user.enter("Add frames", "2, 1")
+    user.save()
+    draw_rows(tmp_path / "idle_16x16.png", [4, 5])
+    expect(cards(user)).to_have_text(["4", "3"])
+    assert (reds(saved(tmp_path), "clip"), boxed(saved(tmp_path), "box")) == ([3, 2], [1])
+
+
+def test_edits_follow_their_row_and_column_when_a_grid_gains_a_column(start, tmp_path):
+    user = start(art := draw_rows(tmp_path / "hero.png", [1, 2, 3, 4], [5, 6, 7, 8]))
+    user.pick(4, 6)
+    user.save()
+    user.pick(7)
+    draw_rows(art, [1, 2, 3, 4, 9], [5, 6, 7, 8, 10])
+    expect(cards(user)).to_have_text(["5", "7", "8"])
+    assert reds(saved(art), "clip") == [5, 7]
+    user.press("Control+z")
+    assert user.timeline() == [5, 7]
+
+
+def test_a_clip_that_loses_frames_is_mended_and_keeps_the_rest(start, tmp_path):
+    user = start(art := draw_rows(tmp_path / "hero.png", [1, 2, 3, 4], [5, 6, 7, 8]))
+    user.pick(3, 0, 7)
+    user.enter("Milliseconds at place 0", 70)
+    user.enter("Milliseconds at place 1", 90)
+    user.save()
+    draw_rows(art, [1, 2, 3], [5, 6, 7])
+    alert = user.page.get_by_role("alert")
+    expect(alert).to_contain_text("the frame at row 0, column 3 is gone")
+    assert user.timeline() == [0]
+    user.click("Save")
+    user.is_told("Not saved")
+    alert.get_by_role("button", name="Choose another frame").first.click()
+    user.pick(2)
+    user.click("Leave it out")
+    expect(alert).to_be_hidden()
+    user.save()
+    assert (reds(saved(art), "clip"), saved(art).clips["clip"].duration) == ([3, 1], 0.16)
+
+
+def test_a_lost_mark_comes_back_with_its_picture_or_is_given_another(king):
+    user, art = king
+    alert = user.page.get_by_role("alert")
+    user.enter("Repeat", 2)
+    draw_tags(art, Idle=[10, 11], Attack=[20, 22])
+    expect(alert).to_contain_text("mark 'hit' was on the frame 1 of 'Attack'")
+    draw_tags(art, Attack=[20, 21, 22])
+    expect(user.page.locator("#places .marks")).to_have_text(["", "hit", ""])
+    draw_tags(art, Attack=[22, 20])
+    user.click("Choose another frame")
+    user.pick(0)
+    user.save()
+    assert (saved(art).clips["Attack"].marks, saved(art).clips["Attack"].repeat) == ({"hit": (0,)}, 2)
+
+
+def test_the_edits_of_a_tag_that_is_gone_can_go_to_another(king):
+    user, art = king
+    draw_tags(art, Idle=[10, 11], Slash=[40, 41])
+    expect(user.page.get_by_role("alert")).to_contain_text("the art no longer has this clip")
+    user.enter("Clip", "Slash")
+    user.save()
+    assert saved(art).clips["Slash"].marks == {"hit": (1,)}
+
+
+def test_each_tab_keeps_its_own_unsaved_edits(start, hero):
+    second = start(hero)
+    first = User(second.page.context.new_page(), second.port)
+    first.pick(1)
+    second.page.reload()
+    second.wait()
+    assert second.timeline() == list(range(8))
+    second.pick(2, 3)
+    for user, frames in (first, [1]), (second, [2, 3]):
+        user.page.reload()
+        user.wait()
+        assert user.timeline() == frames
+    second.save()
+    first.page.close()
+    third = User(second.page.context.new_page(), second.port)
+    assert third.timeline() == [1]
+    third.click("Save")
+    expect(third.page.get_by_role("dialog")).to_contain_text("changed by something else")
+    third.page.close()
+
+
+def test_the_header_does_not_say_saved_once_the_file_is_gone(king):
+    user, art = king
+    art.with_name("king.aseprite.flipcel.json").unlink()
+    expect(user.page.locator("#saved-state")).to_have_text("Unsaved edits")
+    user.page.reload()
+    user.wait()
+    user.save()
+    assert saved(art).clips["Attack"].marks == {"hit": (1,)}
