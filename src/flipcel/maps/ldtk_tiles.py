@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from flipcel.errors import FlipcelError, check_count, check_size, naming
 from flipcel.files import read_bytes
 from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import Atlas
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import TilesetParts
-from flipcel.formats.loading import read, reader_for
+from flipcel.formats.readers import read
 from flipcel.maps.grids import Grid
 from flipcel.maps.model import LOOSE, LOOSE_TILE, Layer, TileLayer, number_type
 from flipcel.maps.tiled_cells import whole_numbers
@@ -40,7 +41,7 @@ class Project:
         path = find_companion(name, self._path)
         with naming(path):
             source = Source(read_bytes(path), path)
-            return read(source, Options())[0].pixels if reader_for(source) == "aseprite" else self._atlas.image(path)
+            return read(source, Options())[0].pixels if kind_of(source) == "aseprite" else self._atlas.image(path)
 
     def tiles(self, tileset: Record) -> tuple[TilesetParts, int]:
         """A tileset's frames, and how many are in a row. Unlike Tiled, LDtk counts tiles that the image cuts short."""
