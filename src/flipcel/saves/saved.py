@@ -30,6 +30,12 @@ class Storage(WatchedDict):
             self.catch_up()
         return super().__getitem__(key)
 
+    def __setitem__(self, key: str, value: Any) -> None:
+        # Games set their best score in every frame, and nearly always to what it was.
+        is_same = isinstance(value, str | int | float) and repr(value) == repr(super().get(key))
+        if not is_same or self._unstored:
+            super().__setitem__(key, value)
+
     def get(self, key: str, default: Any = None, /) -> Any:
         return self[key] if key in self else default  # noqa: SIM401 - `dict.get` would not catch up.
 
