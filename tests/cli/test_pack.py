@@ -90,9 +90,10 @@ def test_among_strips_a_lone_picture_is_a_clip():
 
 def test_files_that_a_folder_passes_over_are_named(tmp_path):
     (tmp_path / "spark.gif").rename("more/spark.gif")
+    (tmp_path / "jump.png").rename("more/preview.png")
     result = command("more -o out.json")
     assert result.returncode == 0
-    assert result.stderr.startswith("flipcel: more: left out spark.gif;")
+    assert result.stderr.startswith("flipcel: more: left out preview.png, spark.gif;")
 
 
 def test_what_a_format_drops_goes_to_standard_error():
