@@ -20,7 +20,8 @@ class Viewport:
         self._aim: tuple[View, tuple[int, int]] | None = None
         """The running stage's view and size, which the pointer and the fingers are measured by."""
         self._controls = TouchControls(self._devices.keys)
-        self._touch_screen = touch_screen
+        self._touch_screen = self._touched = touch_screen
+        """Whether fingers are the main way to point, and whether they are in use now."""
         self._title = DEFAULT_TITLE
 
     @property
@@ -39,17 +40,19 @@ class Viewport:
         if before and before != self._aim:
             for spot in self._devices.mouse, *self._devices.fingers.values():
                 spot.x, spot.y = view.to_screen(size, *before[0].to_buffer(before[1], spot.x, spot.y))
-        if self._touch_screen:
+        if self._touched or self._controls.layer:
             self._arrange_controls()
 
     def handle(self, event: InputEvent) -> None:
         """Take an event whose place is in the buffer's pixels."""
         if event.kind == "touch":
-            if not self._touch_screen:
-                self._touch_screen = True
+            if not self._touched:
+                self._touched = True
                 self._arrange_controls()
             if not self._devices.is_touching(event.source) and self._controls.takes(event):
                 return
+        elif event.kind in ("key", "pad_button") and event.value:
+            self._touched = self._touch_screen
         elif event.kind == "blur":
             self._controls.let_go()
         if event.kind in ("touch", "move") and self._aim:
@@ -74,7 +77,7 @@ class Viewport:
 
     def _arrange_controls(self) -> None:
         keys = next((stage._touch_keys for stage in reversed(self._loop.stack) if stage._touch_keys), ())
-        self._controls.arrange(keys, self._buffer, self._pixel_ratio)
+        self._controls.arrange(keys if self._touched else (), self._buffer, self._pixel_ratio)
 
     @cached_property
     def _shade(self) -> Stage:

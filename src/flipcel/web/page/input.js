@@ -33,8 +33,8 @@ export class Input {
       // While Command is down, macOS reports no other key's release.
       if (event.metaKey || event.isComposing || document.body.dataset.state !== "running") return;
       const isGames = host.key_down(event.code, event.key, event.ctrlKey, event.altKey);
-      const types = event.target === field && (event.key.length === 1 || event.key === "Dead");
-      if (isGames && !types) event.preventDefault();
+      if (!field.hidden && (event.key.length === 1 || event.key === "Dead")) this.#focus();
+      else if (isGames) event.preventDefault();
     });
     addEventListener("keyup", (event) => host.input("key", "", event.code, 0));
     const takeText = (event) => {
