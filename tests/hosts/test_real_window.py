@@ -76,13 +76,33 @@ def test_fill_follows_the_window(display, renderer):
 
 @pytest.mark.parametrize(
     ("setup", "says"),
-    [("", "cpu: llvmpipe"), ("gpu.GpuRenderer.software = False", "there is a graphics card")],
-    ids=["software", "hardware"],
+    [
+        ("", "cpu: llvmpipe"),
+        ("gpu.GpuRenderer.software = False", "there is a graphics card"),
+        ("import sys; sys.modules['numba'] = None", "there is no cpu renderer"),
+    ],
+    ids=["software", "hardware", "software without Numba"],
 )
-def test_auto_takes_the_gpu_only_on_hardware(display, setup, says):
+def test_auto_takes_a_software_gpu_only_if_it_must(display, setup, says):
     card = "from flipcel.hosts.desktop import screens\nfrom flipcel.render.gl import renderer as gpu\n"
     card += "screens._LINUX_DEVICES = ['.']"
     env = {"FLIPCEL_RENDERER": "auto", "LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa"}
     with launched(display, "-c", f"{card}\n{setup}\n{game()}", **env) as program:
         program.until(lambda: np.array_equal(program.picture(), enlarged(rendered(), 6)))
         assert says in program.stderr
+
+
+@pytest.mark.parametrize("renderer", ["cpu", "gpu"])
+def test_typing_on_a_pushed_stage_of_another_size(display, renderer):
+    pause = """
+pause = fc.Stage(80, 60, background="#00000080", title=">")
+def take_name(dt):
+    pause.title += pause.typed
+stage.push(pause, take_name)
+"""
+    script = game().replace("fc.run(", f"{pause}\nfc.run(")
+    with launched(display, "-c", script, FLIPCEL_RENDERER=renderer) as program:
+        program.until(lambda: abs(program.picture() - enlarged(rendered(), 6) * (127 / 255)).max() <= 1.5)
+        program.focus()
+        program.xdotool("type", "Ann B!")
+        program.until(lambda: program.title == ">Ann B!")

@@ -87,3 +87,60 @@ def test_a_codec_that_the_mixer_lacks_is_named(tmp_path, speaker):
     sounds.play(path)
     with pytest.raises(FlipcelError, match=r"odd\.wav: cannot be played"):
         speaker.play(sounds)
+
+
+def heard(tmp_path, monkeypatch, play):
+    """The left channel of what reached the device, from the first sound to the last, and the samples a second."""
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard.raw"))
+    monkeypatch.setattr("flipcel.hosts.desktop.voice.PIECE", 0.2)  # A busy machine must not starve the mixer.
+    sounds = Sounds()
+    with Speaker() as speaker:
+        for _ in play(sounds):
+            speaker.play(sounds)
+        while pygame.mixer.get_busy():
+            time.sleep(0.01)
+        rate, _, channels = pygame.mixer.get_init()
+    return np.trim_zeros(np.fromfile(tmp_path / "heard.raw", np.int16)[::channels]).astype(int), rate
+
+
+def hertz(samples, rate):
+    return np.abs(np.fft.rfft(samples)).argmax() * rate / len(samples)
+
+
+@pytest.mark.parametrize("pitch", [0.5, 1.5])
+def test_pitch_changes_the_note_and_the_length_with_no_seam(tmp_path, monkeypatch, pitch):
+    path = tone(tmp_path / "tone.wav", 0.35)
+    samples, rate = heard(tmp_path, monkeypatch, lambda sounds: [sounds.play(path, pitch=pitch)])
+    assert (hertz(samples, rate), len(samples) / rate) == pytest.approx((441 * pitch, 0.35 / pitch), rel=0.02)
+    assert np.abs(np.diff(np.diff(samples > 0).nonzero()[0]) - 50 / pitch).max() <= 1
+
+
+@pytest.mark.parametrize("pitch", [1, 2])
+def test_a_pause_loses_nothing(tmp_path, monkeypatch, pitch):
+    def play(sounds):
+        sound = sounds.play(tone(tmp_path / "tone.wav", 0.5 * pitch), pitch=pitch)
+        for change in sound.pause, sound.resume:
+            yield
+            time.sleep(0.1)
+            change()
+        yield
+
+    samples, rate = heard(tmp_path, monkeypatch, play)
+    assert np.count_nonzero(samples) / rate == pytest.approx(0.5, rel=0.03)
+    assert len(samples) / rate > 0.53
+
+
+def test_a_loop_changes_pitch_as_it_plays_and_can_be_stopped(tmp_path, monkeypatch):
+    def play(sounds):
+        hum = sounds.play(tone(tmp_path / "hum.wav", 0.05), loop=True)
+        yield
+        time.sleep(0.15)
+        hum.pitch = 2
+        yield
+        time.sleep(0.6)
+        hum.stop()
+        yield
+
+    samples, rate = heard(tmp_path, monkeypatch, play)
+    assert [hertz(part, rate) for part in (samples[:2205], samples[-2205:])] == pytest.approx([441, 882], abs=21)

@@ -14,7 +14,7 @@ import flipcel as fc
 from flipcel.hosts.desktop.screens import CpuScreen
 from flipcel.hosts.desktop.sdl import pygame
 from flipcel.hosts.desktop.window import Window, first_size, open_window
-from flipcel.hosts.loop import Game
+from flipcel.hosts.loop import Game, NoWindowError
 
 
 @pytest.fixture(autouse=True)
@@ -190,3 +190,9 @@ def test_with_no_window_it_says_what_to_do(tmp_path, setup, says):
     )
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert says in done.stderr
+
+
+def test_with_neither_numba_nor_opengl_it_asks_for_a_driver(monkeypatch):
+    monkeypatch.setitem(sys.modules, "numba", None)
+    with pytest.raises(NoWindowError, match=r"needs OpenGL 3\.3.*update the graphics driver"):
+        fc.run(fc.Stage(8, 8))

@@ -28,6 +28,7 @@ from page_scenes import scene
 stage = scene("hard")
 stage.title = {TITLE!r}
 seen, act = [], None
+packed = "laser.wav", *{IMAGES}
 
 def update(dt):
     seen.append((dt, stage.keys.pressed("space"), stage.pointer.pressed))
