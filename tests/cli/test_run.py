@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from desktop import launched
 from PIL import Image
@@ -69,12 +67,9 @@ def test_editing_a_running_game(display, tmp_path):
         assert program.process.wait(30) == 0
 
 
-def test_web_hands_the_script_to_the_server(monkeypatch):
-    served = []
-    monkeypatch.setattr("flipcel.web.runtime.get_runtime", lambda copy, _: copy)
-    monkeypatch.setattr("flipcel.web.serve.serve", lambda *arguments: served.append(arguments))
-    CliRunner().invoke(app, ["run", __file__, "--web", "--runtime", "copy", "--include", "a"], catch_exceptions=False)
-    assert served == [(Path(__file__), Path("copy"), ["a"])]
+def test_a_port_is_only_for_the_web():
+    with pytest.raises(fc.FlipcelError, match="add --web"):
+        CliRunner().invoke(app, ["run", __file__, "--port", "8000"], catch_exceptions=False)
 
 
 @pytest.mark.parametrize(("source", "says"), [(None, "no such file"), ("x = 1", r"without calling fc\.run")])

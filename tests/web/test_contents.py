@@ -163,6 +163,11 @@ def test_ignored_files_in_a_folder_and_the_authors_own_saves_stop_it_too(named, 
         named(code, {".gitignore": "2.png\n/secrets.json"})
 
 
+def test_a_folder_brings_the_studios_cuts_of_its_pictures(named):
+    cuts = {"art/bat/2.png.flipcel.json": '{"flipcel_studio": 1, "art": "2.png"}'}
+    assert named("fc.load('art/bat')", cuts) == [*BAT, *cuts]
+
+
 def test_a_game_in_an_ignored_folder_is_built(named):
     assert named("fc.load('art/bat')", {"../.gitignore": "game/", "../.git/HEAD": ""}) == BAT
 

@@ -1,4 +1,4 @@
-"""`flipcel build`: a static site that runs a game."""
+"""`flipcel build`: a static site, or a desktop program, that runs a game."""
 
 import functools
 import sys
@@ -28,29 +28,35 @@ RuntimeCopy = Annotated[
 
 def build(
     script: Annotated[Path, typer.Argument(metavar="GAME.py", help="A script that ends in fc.run.")],
-    output: Annotated[Path, typer.Option("-o", "--output", help="The site's folder, or a .zip file.")] = Path("site"),
-    also_zip: Annotated[bool, typer.Option("--zip", help="Also write the site as a .zip file, for itch.io.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="A folder, or a .zip file. Without it, site or dist.")
+    ] = None,
+    desktop: Annotated[bool, typer.Option("--desktop", help="Make a program for this system, not a site.")] = False,
+    also_zip: Annotated[bool, typer.Option("--zip", help="Also write it as a .zip file, for itch.io.")] = False,
     include: Include = None,
     exclude: Exclude = None,
     runtime: RuntimeCopy = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that flipcel did not write.")] = False,
 ) -> None:
-    """Make a static web site that runs a game."""
+    """Make a static web site or a desktop program that runs a game."""
+    from flipcel.desktop.freezing import frozen
     from flipcel.web.contents.selection import Wishes
     from flipcel.web.site import Builder, write_site
 
-    builder = Builder(fetch_runtime(script, runtime))
-    page = builder.page(script, Wishes(include or (), exclude or ()))
+    wishes, output = Wishes(include or (), exclude or ()), output or Path("dist" if desktop else "site")
+    if desktop:
+        common, game = {}, frozen(script, wishes)
+    else:
+        builder = Builder(fetch_runtime(script, runtime))
+        common, game = builder.common, builder.page(script, wishes)
     only_zip = output.suffix.lower() == ".zip"
     folder = None if only_zip else output
     archive = output if only_zip else Path(f"{output.resolve()}.zip") if also_zip else None
-    write_site(builder.common | page.files, folder, archive, force=force)
-    for name, size in page.packed.items():
+    write_site(common | game.files, folder, archive, force=force, program=game.program)
+    for name, size in game.packed.items():
         print(f"{size:>12,}  {name}")
-    if page.media_left_out:
-        print(
-            f"left out {page.media_left_out:,} media file{'s' * (page.media_left_out > 1)} that the game does not name"
-        )
+    if count := game.media_left_out:
+        print(f"left out {count:,} media file{'s' * (count > 1)} that the game does not use")
     print("wrote", " and ".join(str(path) for path in (folder, archive) if path))
 
 

@@ -89,14 +89,16 @@ class Library:
         return {f"{name}.zip.gz": ready[name] for name in sources}
 
 
-def zipped(files: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED, comment: bytes = b"") -> bytes:
+def zipped(
+    files: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED, comment: bytes = b"", program: str = ""
+) -> bytes:
     """A zip archive with no dates in it, so that equal files give equal bytes."""
     result = io.BytesIO()
     with zipfile.ZipFile(result, "w") as archive:
         archive.comment = comment
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o100644 << 16
+            entry.external_attr = (0o100755 if name == program else 0o100644) << 16
             archive.writestr(entry, data, method)
     return result.getvalue()
 

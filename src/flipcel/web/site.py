@@ -25,14 +25,16 @@ _COMMON_FILES = ("pyodide.asm.wasm", "stdlib.zip.gz", "numpy.zip.gz", "flipcel.z
 
 
 @dataclass(frozen=True)
-class Page:
-    """One game's own files, by their paths in the site."""
+class Build:
+    """One game's own files, by their paths in a site or a desktop build."""
 
     files: Files
     packed: dict[str, int]
     """The size of each file that was taken from the game's folder."""
     media_left_out: int
     """How many pictures and sounds there were not taken."""
+    program: str = ""
+    """The file that starts a desktop build."""
 
 
 class Builder:
@@ -56,7 +58,7 @@ class Builder:
         self.common = {f"{SITE_FOLDER}/{name}": data for name, data in files.items()}
         self._downloads = {name: _download(name, files[name]) for name in _COMMON_FILES}
 
-    def page(self, script: Path, wishes: Wishes | None = None, *, root: str = ".", live: bool = False) -> Page:
+    def page(self, script: Path, wishes: Wishes | None = None, *, root: str = ".", live: bool = False) -> Build:
         """`root` is the way from the page to where `common` lies. A `live` page follows a server's changes."""
         selection = Selection(script, wishes or Wishes(), self.modules)
         script, trial = selection.script, tried(selection, for_page=True, live=live)
@@ -72,7 +74,7 @@ class Builder:
         files = {f"{SITE_FOLDER}/game.zip": game, "index.html": _index(script.stem, root, settings, trial.poster)}
         if trial.poster:
             files[f"{SITE_FOLDER}/poster.png"] = trial.poster.png
-        return Page(files, {name: len(data) for name, data in trial.files.items()}, selection.media_left_out())
+        return Build(files, {name: len(data) for name, data in trial.files.items()}, selection.media_left_out())
 
 
 def _download(name: str, data: bytes) -> tuple[str, int]:
@@ -101,17 +103,21 @@ def _index(name: str, root: str, settings: object, poster: Poster | None) -> byt
     return text.encode(errors="replace")
 
 
-def write_site(files: Files, folder: Path | None, archive: Path | None = None, *, force: bool = False) -> None:
-    """Write the files into a folder, a zip file or both, wholly or not at all."""
-    for path in filter(None, [folder and folder / "index.html", archive]):
+def write_site(
+    files: Files, folder: Path | None, archive: Path | None = None, *, force: bool = False, program: str = ""
+) -> None:
+    """Write the files into a folder, a zip file or both, wholly or not at all. A `program` is made executable."""
+    for path in filter(None, [None if program else folder and folder / "index.html", archive]):
         if not force and path.is_file() and SIGNATURE not in read_bytes(path):
             raise FlipcelError(
                 f"{path}: flipcel did not write this, and would overwrite it; choose another output, or --force"
             )
     with ExitStack() as writing:
         if archive:
-            writing.enter_context(replacing(archive)).write_bytes(zipped(files, comment=SIGNATURE))
+            writing.enter_context(replacing(archive)).write_bytes(zipped(files, comment=SIGNATURE, program=program))
         if folder:
             batch = writing.enter_context(replacing_folder(folder, "build", force=force))
             for name, data in files.items():
                 batch.write(folder / name, data)
+            if program:
+                batch.scratch(folder / program).chmod(0o755)

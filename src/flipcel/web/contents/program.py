@@ -26,6 +26,8 @@ class Program:
             self.files |= dict.fromkeys(self._walk(tree), name)
         self._own = {name.partition("/")[0].removesuffix(".py") for name in modules}
         self._imported: dict[tuple[str, str], str] = {}
+        self.libraries: set[str] = set()
+        """The full names of all that it imports from elsewhere."""
         self._locals: dict[ast.AST | None, set[str]] = defaultdict(set)
         self._definitions: dict[str, list[Function | ast.ClassDef]] = defaultdict(list)
         self.bindings: dict[Variable, list[ast.expr | None]] = defaultdict(list)
@@ -90,9 +92,11 @@ class Program:
                 for alias in node.names:
                     top = alias.name.partition(".")[0]
                     if top not in self._own:
+                        self.libraries |= {top, alias.name}
                         self._imported[self.files[node], alias.asname or top] = alias.name if alias.asname else top
             case ast.ImportFrom(module=str(module), level=0) if module.partition(".")[0] not in self._own:
                 for alias in node.names:
+                    self.libraries |= {module.partition(".")[0], module, f"{module}.{alias.name}"}
                     self._imported[self.files[node], alias.asname or alias.name] = f"{module}.{alias.name}"
 
     def _is_shared(self, node: ast.Name) -> bool:

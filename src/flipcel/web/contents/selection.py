@@ -9,6 +9,7 @@ from typing import NamedTuple
 from flipcel.errors import MAX_FILE_BYTES, FlipcelError
 from flipcel.files import read_bytes
 from flipcel.formats.folder import pictures_in
+from flipcel.formats.recipe import SUFFIX
 from flipcel.web.contents.folder import Folder
 from flipcel.web.contents.imports import local_modules, parse
 from flipcel.web.contents.patterns import STAR, UNKNOWN, folded, has_suffix, is_exact, matching
@@ -150,6 +151,8 @@ class Selection:
         for name in (posixpath.normpath(f"{folder}/{picture}") for picture in pictures):
             if name in self._folder.files or folder not in (".", *self._folder.subfolders):
                 self._add(name, place)
+                if name + SUFFIX in self._folder.files:  # How the studio cut it.
+                    self._add(name + SUFFIX, place)
 
     def _add_outright(self, name: str, place: str) -> None:
         self._refuse_outside(name, place)

@@ -1,0 +1,97 @@
+"""`flipcel build --desktop`, and the PyInstaller hook. Freezing is slow, so one program serves all the tests."""
+
+import ast
+import runpy
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from desktop import launched
+from game_folders import GAME, PNG, make
+from support import lacking
+
+from flipcel.desktop import freezing, hook_folders
+from flipcel.web.contents.program import Program
+
+SCRIPT = """
+import csv, sys
+from importlib.util import find_spec
+import flipcel as fc
+from flipcel.saves import storage
+from levels import first
+stage = fc.Stage(8, 4, background="blue", title=f"{next(csv.reader(open(first)))} {find_spec('numba')}")
+stage.add(fc.load("art/hero.png"), x=2, y=2)
+storage("flipcel-test")["best"] = 3
+fc.run(stage)
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    if not freezing.find_spec("PyInstaller"):
+        lacking("PyInstaller")
+    folder = tmp_path_factory.mktemp("desktop")
+    files = {"my game.py": SCRIPT, "levels.py": "first = '1.csv'", "1.csv": "a,b", "art/hero.png": PNG, "me.png": PNG}
+    make(folder, files)
+    command = [
+        sys.executable,
+        "-c",
+        "from flipcel.cli import main; main()",
+        "build",
+        "my game.py",
+        "--desktop",
+        "--zip",
+    ]
+    ran = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    return folder
+
+
+def with_no_python(folder, display, **more):
+    nothing = {"PATH": "", "PYTHONPATH": "", "HOME": str(folder / "home"), "XDG_DATA_HOME": str(folder / "home")}
+    return launched(display, python=folder / "dist/my game", **nothing, **more)
+
+
+def test_it_holds_only_what_the_game_uses_in_at_most_50_mb(folder):
+    with zipfile.ZipFile(folder / "dist.zip") as archive:
+        names = [name.removeprefix("flipcel-desktop/") for name in archive.namelist()]
+    own = [name.removeprefix("game/") for name in names if name.startswith("game/")]
+    assert own == ["1.csv", "art/hero.png", "levels.py", "my game.py"]
+    assert b"GNU LESSER" in (folder / "dist/flipcel-desktop/licenses/pygame-ce-LICENSE.txt").read_bytes()
+    assert (folder / "dist.zip").stat().st_size < 50_000_000
+
+
+def test_it_plays_and_saves_with_no_python_and_no_numba(display, folder):
+    with with_no_python(folder, display) as game:
+        assert game.title == "['a', 'b'] None"
+        game.until(lambda: game.picture()[0, [0, -1]].tolist() == [[255, 0, 0], [0, 0, 255]])
+        game.until(lambda: list(folder.glob("home/**/*flipcel-test*")))
+
+
+def test_a_player_with_no_opengl_gets_a_message_box(display, folder):
+    with with_no_python(folder, display, SDL_OPENGL_LIBRARY=str(folder / "none")) as game:
+        game.until(lambda: "this game needs OpenGL 3.3" in game.stderr)
+        game.until(lambda: game.xdotool("search", "--onlyvisible", "--name", "^my game$", check=False))
+
+
+@pytest.mark.parametrize(
+    ("code", "kept"), [("stage.render()", True), ("class A:\n    def draw(self): ...\nA().draw()", False)]
+)
+def test_numba_stays_for_a_game_that_asks_for_pixels(code, kept):
+    assert freezing._draws_pictures(Program({"game.py": ast.parse(code)})) == kept
+
+
+@pytest.mark.parametrize(
+    ("code", "packed"),
+    [(GAME.format("fc.load('art/a.png')"), [("a.png", "art"), ("flipcel-start-here", ".")]), ("open('art/a.png')", [])],
+)
+def test_plain_pyinstaller_gets_a_games_files_but_not_another_programs(tmp_path, monkeypatch, code, packed):
+    for collector in "collect_submodules", "collect_data_files":
+        monkeypatch.setattr(f"PyInstaller.utils.hooks.{collector}", lambda *_, **__: [])
+    script, added = make(tmp_path, {"game.py": code, "art/a.png": PNG, "art/b.png": PNG}), []
+    api = SimpleNamespace(analysis=SimpleNamespace(inputs=[str(script)]), add_datas=added.extend)
+    runpy.run_path(f"{hook_folders()[0]}/hook-flipcel.py")["hook"](api)
+    assert [(Path(source).name, place) for source, place in added] == packed
