@@ -1,4 +1,5 @@
 import random
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -16,8 +17,8 @@ MONO = fc.Font(fc.Sheet([solid(2, 3)] * len(CHARACTERS)), CHARACTERS)
 def lines(text, columns, font=MONO):
     layout = lay_out(font.glyphs, [text], Paragraph(width=2 * columns))
     rows = [""] * (layout.heights[0] // font.height)
-    for index, x, y in zip(layout.character, layout.x, layout.y, strict=True):
-        rows[y // font.height] = rows[y // font.height].ljust(x // 2) + text[index]
+    for character, x, y in zip(re.findall(r"[^\s\u200b]", text), layout.x, layout.y, strict=True):
+        rows[y // font.height] = rows[y // font.height].ljust(x // 2) + character
     return rows
 
 

@@ -5,17 +5,14 @@ import sys
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from flipcel.arguments import number, whole
-from flipcel.errors import FlipcelError, check_size, naming
+from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
 from flipcel.pixels import Pixels
-from flipcel.pixels.layers import lay_over
 from flipcel.sheet import Sheet
 from flipcel.text.face import MAX_SIZE, BitmapFace, Face, Glyph
 from flipcel.text.glyph_table import GlyphTable
-from flipcel.text.layout import MAX_CHARACTERS, Paragraph, check_alignment, lay_out, plain, too_long
+from flipcel.text.layout import MAX_CHARACTERS, Paragraph, check_alignment, picture, plain, too_long
 
 OPENING_EVENT = "flipcel.font"
 """The audit event, with a path and a size, by which a build learns what glyphs to bake."""
@@ -34,9 +31,11 @@ class Font:
     the `fallback` font, and without one shows as a box.
     """
 
-    __slots__ = ("glyphs",)
+    __slots__ = ("files", "glyphs")
 
     glyphs: GlyphTable
+    files: Sheet
+    """A blank sheet whose `sources` are the font's files. A stage lists it, so that no export overwrites them."""
 
     def __init__(
         self,
@@ -74,16 +73,13 @@ class Font:
         if abs(spacing := whole(spacing, "spacing")) > MAX_SIZE:
             raise FlipcelError(f"spacing={spacing} is over the limit of {MAX_SIZE} px")
         self.glyphs = GlyphTable([(face, spacing), *(fallback.glyphs.faces if fallback else ())])
+        sources = [path for face, _ in self.glyphs.faces for path in face.sources]
+        self.files = Sheet.from_frames(self.glyphs.frames[:1], sources=sources)
 
     @property
     def height(self) -> int:
         """Pixels from one line to the next."""
         return self.glyphs.height
-
-    @property
-    def sources(self) -> tuple[Path, ...]:
-        """The files that it and its fall-backs came from."""
-        return tuple(path for face, _ in self.glyphs.faces for path in face.sources)
 
     def render(self, text: str, align: str = "left") -> Pixels:
         """The picture of `text`, as wide as its longest line. `align` is "left", "center" or "right"."""
@@ -91,21 +87,7 @@ class Font:
             raise FlipcelError(f"text must be a string, not {text!r}; use str() or an f-string")
         if len(text) > MAX_CHARACTERS:
             raise too_long(text)
-        layout = lay_out(self.glyphs, [text], Paragraph(check_alignment(align)))
-        frames = [self.glyphs.frames[glyph] for glyph in layout.glyph.tolist()]
-        corners = np.array([layout.x, layout.y]).T - np.array([frame.pivot for frame in frames], int).reshape(-1, 2)
-        # Ink may reach outside the lines, as the tail of an italic f does.
-        box = max(layout.widths[0], 1), layout.heights[0]
-        first = corners.min(axis=0, initial=0)
-        last = np.array([box, *(corner + frame.size for corner, frame in zip(corners, frames, strict=True))]).max(
-            axis=0
-        )
-        width, height = (last - first).tolist()
-        check_size(width, height, "the text")
-        picture = np.zeros((height, width, 4), np.uint8)
-        for frame, (x, y) in zip(frames, (corners - first).tolist(), strict=True):
-            lay_over(picture, frame.image, x, y)
-        return picture
+        return picture(self.glyphs, text, Paragraph(check_alignment(align))).image.copy()
 
 
 @cache

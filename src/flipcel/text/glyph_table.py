@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,13 @@ _PAIR_FACTOR = (1 << 32) + 127
 """Joins two numbers in one. The pairs of the first 127 glyphs each get a slot of their own."""
 
 
+class Silhouette(NamedTuple):
+    """A glyph's shape in white, grown by `margin`. A `hollow` one leaves out what the glyph itself hides."""
+
+    margin: int
+    hollow: bool
+
+
 class GlyphTable:
     """It grows as characters are first used. `faces` are tried in order, each with its gap between characters."""
 
@@ -31,9 +39,10 @@ class GlyphTable:
         self.kerned = any(face.kerned for face, _ in faces)
         self.frames: list[Frame] = []
         """Each glyph's picture. Its pivot is the pen, at the top of the line."""
+        self.reach = 0
+        """No glyph reaches further than this from its pen."""
         self._sources: list[tuple[Face | None, str]] = []
         self._metrics: list[tuple[int, int, bool]] = []
-        self._silhouettes: dict[tuple[int, bool], list[Frame]] = {}
         self._numbers = np.zeros(256, np.intp)
         self._pairs, self._amounts = np.zeros((2, _KERNING_SLOTS * self.kerned), np.int64)
         for _ in range(_BOX):
@@ -65,19 +74,21 @@ class GlyphTable:
             self._pairs[slots[missed]], self._amounts[slots[missed]] = pairs[missed], amounts[missed]
         return amounts
 
-    def silhouettes(self, margin: int, hollow: bool) -> list[Frame]:
-        """Each glyph's shape in white, grown by `margin`. A `hollow` one leaves out what the glyph itself hides."""
-        made = self._silhouettes.setdefault((margin, hollow), [])
-        for frame in self.frames[len(made) :]:
-            alpha = np.pad(frame.image[:, :, 3], margin)
-            grown = (
-                layers.outlined(frame.image, (255, 255, 255, 255), margin, margin == 1)[:, :, 3] if margin else alpha
-            )
-            pivot = frame.pivot[0] + margin, frame.pivot[1] + margin
-            made.append(Frame.whole(white(grown * (alpha < 255) if hollow else grown)).pivoted(None, pivot))
-        return made
+    def frame(self, glyph: int, silhouette: Silhouette | None) -> Frame:
+        """A glyph's picture, or a new one of its silhouette."""
+        frame = self.frames[glyph]
+        if silhouette is None:
+            return frame
+        margin = silhouette.margin
+        # A thin outline has square corners, or it would fall apart on the diagonals of a pixel font.
+        grown = layers.outlined(frame.image, (255, 255, 255, 255), margin, corners=margin == 1)[:, :, 3]
+        if silhouette.hollow:
+            grown = grown * (np.pad(frame.image[:, :, 3], margin) < 255)
+        return Frame.whole(white(grown)).pivoted(None, (frame.pivot[0] + margin, frame.pivot[1] + margin))
 
     def _look_up(self, character: str) -> int:
+        if character.isspace() and unicodedata.category(character) != "Zs":
+            return _BREAK
         category = unicodedata.category(character)
         for wanted in [character, " "] if category == "Zs" else [character]:
             for face, gap in self.faces:
@@ -92,6 +103,7 @@ class GlyphTable:
         inked = not is_empty(glyph.pixels)
         pivot = -glyph.left, -glyph.top - self._ascent
         self.frames.append(Frame.whole(glyph.pixels if inked else _NOTHING).pivoted(None, pivot))
+        self.reach = max(self.reach, sum(map(abs, pivot)) + sum(glyph.pixels.shape[:2]))
         self._sources.append((face, character))
         self._metrics.append((glyph.advance, glyph.advance + gap, inked))
         return len(self.frames) - 1

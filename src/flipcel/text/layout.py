@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from flipcel.errors import FlipcelError, unknown
+from flipcel.errors import FlipcelError, check_size, unknown
+from flipcel.pixels.layers import lay_over
+from flipcel.sheet import Frame
 from flipcel.text.glyph_table import GlyphTable, Ints
 from flipcel.text.wrapping import wrap
 
@@ -28,10 +31,8 @@ class Layout(NamedTuple):
 
     glyph: Ints
     x: Ints
-    """From the left of the text."""
+    """From the text's left, centre or right, as it is aligned."""
     y: Ints
-    character: Ints
-    """Which character each glyph shows, counting through all the texts, each `plain` and followed by one more."""
     starts: Ints
     """Each text's first glyph, and then the number of glyphs."""
     widths: Ints
@@ -58,7 +59,7 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> La
     if not (joined.isprintable() and unicodedata.is_normalized("NFC", joined)):
         texts = list(map(plain, texts))
     joined = "\n".join(texts) + "\n"
-    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = _codes(joined)
     glyphs = table.numbers(codes)
 
     # All the texts stand in one endless line, from which each real line is then cut.
@@ -81,7 +82,9 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> La
         lengths = np.fromiter(map(len, texts), np.intp) + 1
         first_lines = starts.searchsorted(lengths.cumsum() - lengths)
         widths, line_counts = np.maximum.reduceat(line_widths, first_lines), np.diff(first_lines, append=len(starts))
-        origins -= (widths.repeat(line_counts) - line_widths) * ALIGNMENTS[paragraph.align] // 2
+    if halves := ALIGNMENTS[paragraph.align]:
+        spans = widths.repeat(line_counts)
+        origins += spans * halves // 2 - (spans - line_widths) * halves // 2
     tops = (np.arange(len(starts)) - first_lines.repeat(line_counts)) * pitch
 
     index = table.inked.take(glyphs).nonzero()[0]
@@ -89,7 +92,33 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> La
     counts = line_starts[1:] - line_starts[:-1]
     x, y = left.take(index) - origins.repeat(counts), tops.repeat(counts)
     text_starts = line_starts.take(np.concatenate((first_lines, [len(starts)])))
-    return Layout(glyphs.take(index), x, y, index, text_starts, widths, line_counts * pitch - paragraph.line_spacing)
+    return Layout(glyphs.take(index), x, y, text_starts, widths, line_counts * pitch - paragraph.line_spacing)
+
+
+def count_glyphs(table: GlyphTable, text: str) -> int:
+    """How many glyphs a text has in its layout."""
+    glyphs = table.numbers(_codes(unicodedata.normalize("NFC", text)))
+    return int(np.count_nonzero(table.inked.take(glyphs)))
+
+
+def picture(table: GlyphTable, text: str, paragraph: Paragraph) -> Frame:
+    """A text as one frame, which holds its lines and any ink outside them, such as the tail of an italic f."""
+    layout = lay_out(table, [text], paragraph)
+    frames = [table.frames[glyph] for glyph in layout.glyph.tolist()]
+    pivots, sizes = np.array([(frame.pivot, frame.size) for frame in frames], int).reshape(-1, 2, 2).transpose(1, 0, 2)
+    corners, lines = np.array([layout.x, layout.y]).T - pivots, np.maximum([*layout.widths, *layout.heights], 1)
+    origin = np.array([-(layout.widths[0] * ALIGNMENTS[paragraph.align] // 2), 0])
+    first, last = np.vstack([origin, corners]).min(axis=0), np.vstack([origin + lines, corners + sizes]).max(axis=0)
+    width, height = (last - first).tolist()
+    check_size(width, height, "the text")
+    pixels = np.zeros((height, width, 4), np.uint8)
+    for frame, (x, y) in zip(frames, (corners - first).tolist(), strict=True):
+        lay_over(pixels, frame.image, x, y)
+    return Frame.whole(pixels).pivoted(None, tuple((-first).tolist()))
+
+
+def _codes(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def _wrapped(text: str, starts: Ints, ends: Ints, left: Ints, right: Ints, width: float) -> tuple[Ints, Ints]:
