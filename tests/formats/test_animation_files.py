@@ -22,6 +22,8 @@ from sprite_files import (
 )
 
 import flipcel as fc
+from flipcel.formats.common.source import Source
+from flipcel.formats.editors.piskel import layers_in
 from flipcel.pixels.codec import encode_png
 from flipcel.sheet.time import FLICKS
 
@@ -43,6 +45,7 @@ def test_piskel_layers_chunks_speed_and_hidden_frames(tmp_path):
     assert [frame.pixels[0, 0].tolist() for frame in sheet] == [[127, 0, 128, 255], list(BLUE), [255, 0, 0, 128]]
     assert played(sheet, "default") == ([0, 2], [125, 125], "forward", None)
     assert load(tmp_path, text, layers=["body"])[0].pixels[0, 0].tolist() == list(RED)
+    assert list(layers_in(Source(text.encode(), None))) == ["body", "shine"]
     with pytest.raises(fc.FlipcelError, match="did you mean 'body'"):
         load(tmp_path, text, layers=["bdy"])
 

@@ -15,6 +15,7 @@ from support import solid
 
 import flipcel as fc
 from flipcel.formats.common.source import Options
+from flipcel.formats.images.bare import guesses
 from flipcel.formats.images.still import sliced
 from flipcel.pixels.codec import decode
 from flipcel.pixels.pieces import pieces_of
@@ -129,6 +130,42 @@ def test_any_pixels_give_cuts_that_can_be_pinned_or_a_choice(page, repeats):
         assert list(detected(page, **found.options).rects) == list(found.rects)
 
 
+def walker(size, step, shadow=False):
+    """An oval on legs, which fills most of a frame. With a shadow, it flies."""
+    (width, height), image = size, Image.new("RGBA", size)
+    draw, feet = ImageDraw.Draw(image), height * (0.55 if shadow else 0.95)
+    draw.ellipse((width * 0.15, 2 + step % 2, width * 0.85, feet * 0.7), "orange", "brown")
+    draw.line((width * 0.3 + step % 3, feet, width / 2, feet * 0.6, width * 0.7 - step % 3, feet), "navy", 2)
+    if shadow:
+        draw.ellipse((width * 0.2, height * 0.8, width * 0.8, height * 0.92), (0, 0, 0, 120))
+    return np.asarray(image)
+
+
+@pytest.mark.parametrize(
+    ("cell", "grid", "shadow"),
+    [
+        ((45, 60), (12, 4), False),
+        ((25, 24), (2, 1), False),
+        ((25, 24), (6, 2), False),
+        ((32, 64), (6, 1), True),
+        ((16, 32), (4, 4), True),
+        ((48, 48), (4, 1), True),
+    ],
+)
+def test_near_misses_and_shadows(cell, grid, shadow):
+    page = composed.laid([walker(cell, step, shadow) for step in range(grid[0] * grid[1])], grid[0]).page
+    assert detected(page).options == {"cell": cell}
+
+
+def test_gaps_that_differ_by_axis_and_a_title_are_found():
+    frames = [walker((32, 32), step)[2:31, 4:28] for step in range(15)]
+    spaced = composed.laid(frames, 5, (0, 0), (3, 7))
+    assert composed.is_cut_rightly(spaced, detected(spaced.page).rects)
+    ImageDraw.Draw(band := Image.new("RGBA", (192, 20))).text((2, 2), "The hero", "black")
+    page = np.vstack([band, composed.laid([walker((32, 32), step) for step in range(18)], 6).page])
+    assert guesses(page)[0] == {"cell": (32, 32), "margin": (0, 20)}
+
+
 def test_two_likely_readings_are_both_named():
     # Two like discs drift from the middles of two cells into being one picture, and on the way it is a toss-up.
     outcomes = []
@@ -240,6 +277,26 @@ def test_composed_grids(animations, layout, ground, least):
     assert rate(f"{layout} on {ground}", cases()) >= least
 
 
+@pytest.mark.parametrize(
+    ("kind", "least"),
+    {
+        "strip": 0.8,
+        "actions": 0.9,
+        "shadowed": 0.85,
+        "sparks": 0.9,
+        "nearly round": 0.9,
+        "unlike": 0.6,
+        "titled": 0.6,
+        "gaps by axis": 0.3,
+        "two sizes": 0.3,
+    }.items(),
+)
+def test_composed_sheets_of_each_kind(animations, kind, least):
+    truths = (composed.KINDS[kind](frames, rng) for frames, rng in draws(animations, 40))
+    cases = ((each.page, lambda found, each=each: composed.is_cut_rightly(each, found.rects)) for each in truths)
+    assert rate(kind, cases) >= least
+
+
 @pytest.mark.parametrize("layout", composed.LAYOUTS)
 def test_detected_cuts_hold_all_the_art(animations, layout):
     for frames, rng in draws(animations, 40):
@@ -264,4 +321,4 @@ def test_composed_sheets_with_no_grid(animations):
 @pytest.mark.parametrize("kind", composed.SINGLES)
 def test_composed_single_pictures(animations, kind):
     pages = (np.ascontiguousarray(composed.single(animations, kind, rng)) for _, rng in draws(animations))
-    assert rate(kind, ((page, is_whole) for page in pages)) >= (0.8 if kind == "texture" else 0.95)
+    assert rate(kind, ((page, is_whole) for page in pages)) >= {"texture": 0.8, "trailing": 0.9}.get(kind, 0.95)

@@ -41,6 +41,14 @@ def read(source: Source, options: Options) -> Sheet:
     return recut(Sheet.from_frames(frames, [Clip("default", shown, own_flicks(frames, shown))]), options)
 
 
+def layers_in(source: Source) -> dict[str, bool]:
+    """The names that `layers=` takes, from the bottom up. Piskel saves no hidden layers, so all are visible."""
+    with parsing("the file", source.json, _SHAPE):
+        layers = [json.loads(layer) for layer in source.json["piskel"]["layers"]]
+    with parsing("a layer", layers, [dict]):
+        return {str(layer["name"]): True for layer in layers}
+
+
 def _chosen(layers: list[Any], wanted: Iterable[str] | None) -> list[Any]:
     if wanted is None:
         return layers

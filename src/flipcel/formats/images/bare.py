@@ -1,24 +1,29 @@
 """Choosing how to cut a bare image, from its pixels, its name and its neighbours."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import Options
 from flipcel.formats.layouts import recognise
 from flipcel.pixels import Pixels
 from flipcel.pixels.detection.detect import Reading, readings
+from flipcel.pixels.grid import by_axis
 from flipcel.pixels.ground import ink_of
 
 Size = tuple[int, int]
 
 _NUMBER = r"0?([1-9]\d{0,4})"
 _IN_NAME = re.compile(rf"(?i)[(\[]?(?<!\d)(?:{_NUMBER} ?[x\xd7] ?{_NUMBER}|strip{_NUMBER})(?:px)?[)\]]?")
-_NAME_SCORE, _NEIGHBOUR_SCORE = 15, 4
-_TIE = 0.3
-"""Readings whose scores are this close are about equally likely."""
+_NAME_SCORE, _NEIGHBOUR_SCORE = 20, 4
+_DOUBT, _SLIGHT_DOUBT = 1.0, 0.5
+"""The lead in score that a reading needs. The second will do for one picture, or over a rival with as many frames."""
+_GUESSES = 4
 
 
 def without_size(name: str) -> str:
@@ -30,30 +35,62 @@ def detect(page: Pixels, options: Options, path: Path | None, neighbour: Size | 
     """The options with the cuts filled in, and how they were found. `neighbour` is the cell of the files beside it."""
     if not (options.margin or options.spacing or options.order != "rows") and (layout := recognise(page, path)):
         return replace(options, layout=layout), "layout"
-    size, name = (page.shape[1], page.shape[0]), path.stem if path else ""
-    found = readings(page, ink_of(page))
-    named = size_in(name)
-    # `coin_160x16` gives the size of the whole strip, not of a cell.
-    if named and (named != size or max(size) < 2 * min(size)):
-        found = _favouring(found, size, named, _NAME_SCORE)
-    elif neighbour:
-        found = _favouring(found, size, neighbour, _NEIGHBOUR_SCORE)
+    name = path.stem if path else ""
+    found = _ranked(page, name, neighbour)
     if options.margin or options.spacing:
         found = [each for each in found if (each.margin, each.spacing) == (options.margin, options.spacing)]
     if not found:
         raise FlipcelError(
             f"found no grid with margin {options.margin} and spacing {options.spacing}; give its cell or grid too"
         )
-    best, *others = sorted(found, key=attrgetter("score"), reverse=True)
-    for other in others:
-        if other.grid != best.grid and best.score - other.score < _TIE:
-            raise FlipcelError(f"it could be {_described(best)} or {_described(other)}; give one of these options")
-    if best.islands:
-        rects = best.islands.rects()
-        return (Options(rects=rects), "islands") if len(rects) > 1 else (Options(grid=(1, 1)), "pixels")
-    cuts = replace(options, cell=best.cell, grid=None if best.cell else best.grid)
-    clue = "name" if named and named in (best.cell, best.grid) else "pixels"
-    return replace(cuts, margin=best.margin, spacing=best.spacing), clue
+    best, *others = islice(_distinct(found, page), _GUESSES)
+    if any(
+        best.score - each.score < (_SLIGHT_DOUBT if best.grid in ((1, 1), each.grid) else _DOUBT) for each in others
+    ):
+        likely = [best, *(each for each in others if best.score - each.score < 4 * _DOUBT)]
+        raise FlipcelError(f"it could be {' or '.join(map(_described, likely))}; give one of these options")
+    cuts = _arguments(best)
+    if "rects" in cuts:
+        return Options(**cuts), "islands"
+    named = size_in(name)
+    return replace(options, **cuts), "name" if named and named in (best.cell, best.grid) else "pixels"
+
+
+def guesses(page: Pixels, name: str = "") -> list[dict[str, Any]]:
+    """`load`'s arguments for the likeliest few ways to cut an image of this name, the best first."""
+    return [_arguments(each) for each in islice(_distinct(_ranked(page, name, None), page), _GUESSES)]
+
+
+def _ranked(page: Pixels, name: str, neighbour: Size | None) -> list[Reading]:
+    size, found, named = (page.shape[1], page.shape[0]), readings(page, ink_of(page)), size_in(name)
+    # `coin_160x16` gives the size of the whole strip, not of a cell.
+    if named and (named != size or max(size) < 2 * min(size)):
+        found = _favouring(found, size, named, _NAME_SCORE)
+    elif neighbour:
+        found = _favouring(found, size, neighbour, _NEIGHBOUR_SCORE)
+    return sorted(found, key=attrgetter("score"), reverse=True)
+
+
+def _distinct(found: list[Reading], page: Pixels) -> Iterator[Reading]:
+    """The first of each set of readings that give the same frames in the same places, to within a pixel."""
+    seen: list[tuple[Size, list[float]]] = []
+    for each in found:
+        grid = each.grid or (0, 0)
+        sides = each.cell or [length / max(count, 1) for length, count in zip(page.shape[1::-1], grid, strict=True)]
+        steps = [
+            (side + gap) * (count > 1) for side, gap, count in zip(sides, by_axis(each.spacing), grid, strict=True)
+        ]
+        if not any(grid == other and max(abs(x - steps[0]), abs(y - steps[1])) < 1 for other, (x, y) in seen):
+            seen.append((grid, steps))
+            yield each
+
+
+def _arguments(reading: Reading) -> dict[str, Any]:
+    if reading.islands:
+        rects = reading.islands.rects()
+        return {"rects": rects} if len(rects) > 1 else {"grid": (1, 1)}
+    gaps = {name: value for name in ("margin", "spacing") if (value := getattr(reading, name))}
+    return ({"cell": reading.cell} if reading.cell else {"grid": reading.grid}) | gaps
 
 
 def size_in(name: str) -> Size | None:
@@ -76,6 +113,5 @@ def _described(reading: Reading) -> str:
         return "one picture (grid=(1, 1))"
     if reading.grid is None:
         return "sprites with no grid (rects=[(x, y, w, h), ...])"
-    option = f"cell={reading.cell}" if reading.cell else f"grid={reading.grid}"
-    gaps = "".join(f", {name}={value}" for name in ("margin", "spacing") if (value := getattr(reading, name)))
-    return f"{reading.grid[0]}x{reading.grid[1]} frames ({option}{gaps})"
+    options = ", ".join(f"{name}={value}" for name, value in _arguments(reading).items())
+    return f"{reading.grid[0]}x{reading.grid[1]} frames ({options})"

@@ -2,22 +2,28 @@
 
 import numpy as np
 
-from flipcel.pixels import Rect
+from flipcel.errors import MAX_SIDE
+from flipcel.pixels import Pixels, Rect
+from flipcel.pixels.detection.profile import Values
 from flipcel.pixels.pieces import Mask, Numbers, pieces_of
 
-_MOST_PIECES = 4096
+_MOST_PIECES, _MOST_SHADOWS, _WEIGHED = 4096, 512, 96
 
 
 class Islands:
     """The connected pieces of a sheet's ink."""
 
-    def __init__(self, ink: Mask) -> None:
+    def __init__(self, page: Pixels, ink: Mask) -> None:
         self._square = ink.shape[0] == ink.shape[1]
         boxes, mass = pieces_of(ink)
-        largest_first = np.argsort(-mass, kind="stable")
+        shadowed = _join_shadows(page, boxes, mass) if len(mass) <= _MOST_PIECES else np.zeros(len(mass), bool)
+        largest_first = np.argsort(-mass, kind="stable")[: np.count_nonzero(mass)]
+        self._shadowed = shadowed[largest_first]
         self._boxes, self._shares = boxes[largest_first], mass[largest_first] / mass.sum()
+        self._palettes = _palettes(page, ink, self._boxes[:_WEIGHED])
         self._count = 1 / (self._shares @ self._shares)
-        self.usual_side = self._shares @ (self._boxes[:, 2:] - self._boxes[:, :2]).max(axis=1)
+        self._sides = (self._boxes[:, 2:] - self._boxes[:, :2]).max(axis=1)
+        self.usual_side = self._shares @ self._sides
         """The longer side of the piece that the average pixel of ink belongs to."""
         self.several = self._count > 1.7 and len(mass) <= _MOST_PIECES
         """Whether they could be sprites: no piece has most of the ink, and they are not a haze of dots."""
@@ -28,18 +34,76 @@ class Islands:
         # Row i of `meets` tells which of the largest pieces' boxes the box of piece i meets.
         meets = (left[:, None] < right) & (top[:, None] < bottom)
         meets &= meets.T
+        sizes = (self._boxes[:, 2:] - self._boxes[:, :2])[:_WEIGHED][self._shares[:_WEIGHED] > self._shares[0] / 16]
+        usual = np.median(sizes, axis=0)
         return {
             "islands": 1,
-            "square": self._square,
+            "two sizes": min(np.log2(sizes[0] / usual).min(), 1) * (len(sizes) > 5 and usual.min() >= 8),
+            "square page": self._square,
+            "crowd": np.log2(self._count),
+            "unequal": np.log2(self._sides[:64].max() / self.usual_side),
             "overlap": np.sqrt((meets.argmax(axis=1) < np.arange(len(meets))) @ self._shares[:64]),
             "pieces": np.log2(min(self._count, 6)),
             "crumbs": max(np.log2(12 / self.usual_side), 0),
+        }
+
+    def clues_for(self, origins: Values, pitches: Values) -> dict[str, Values]:
+        """The evidence in how the largest pieces fall into the cells of some grids. Each is given as rows of (x, y)."""
+        boxes, shares, sides = self._boxes[:_WEIGHED], self._shares[:_WEIGHED], self._sides[:_WEIGHED]
+        # From here on, arrays are indexed by grid, piece and axis.
+        start, end = ((edge - origins[:, None]) / pitches[:, None] for edge in (boxes[:, :2] + 0.5, boxes[:, 2:] - 0.5))
+        column, row = np.floor((start + end) / 2).transpose(2, 0, 1)
+        share = shares / shares.sum() * (row >= 0)  # A title's letters are above the first row.
+        cell = row * MAX_SIDE + column
+        largest = (cell[:, :, None] == cell[:, None]).argmax(axis=2)
+        leads = largest == np.arange(len(boxes))
+        doublings = np.log2(np.maximum((leads & (row >= 0)).sum(axis=1), 1))
+        twins = ~leads & (shares > 0.4 * shares[largest]) & (sides >= 8)
+        parted = self._shadowed[:_WEIGHED] & (np.floor(start[:, :, 1]) < np.floor(end[:, :, 1]))
+        # The first piece is the largest, so the others are held against it.
+        kin = np.minimum(self._palettes, self._palettes[0]).sum(axis=1)
+        others = leads[:, 1:] * share[:, 1:]
+        outwards = abs((start + end) / 2 % 1 - 0.5).mean(axis=(1, 2))
+        return {
+            "kin": others @ (kin[1:] - 0.5) / others.sum(axis=1).clip(1e-9),
+            "burst": (self.usual_side < 6) * np.clip((0.25 - outwards) * np.sqrt(len(boxes)) * 4, -1, 3),
+            "crowded": doublings * np.sqrt((share * twins).sum(axis=1)),
+            "shadows": doublings * (share * parted).sum(axis=1),
+            "loose": (doublings == 0) * (share * ~leads * ~twins).sum(axis=1),
         }
 
     def rects(self) -> list[Rect]:
         """The sprites in reading order, each with its loose bits."""
         boxes = _gathered(self._boxes).tolist()
         return _in_reading_order([(left, top, right - left, bottom - top) for left, top, right, bottom in boxes])
+
+
+def _join_shadows(page: Pixels, boxes: Numbers, mass: Numbers) -> Mask:
+    """Make each flat, dark, plain piece a part of the figure over it, in place. It tells which figures gained one."""
+    left, top, right, bottom = boxes.T
+    width, height, gained = right - left, bottom - top, np.zeros(len(mass), bool)
+    for piece in np.flatnonzero((width >= 2 * height) & (width >= 4) & (2 * mass > width * height))[:_MOST_SHADOWS]:
+        line = page[top[piece] + height[piece] // 2, left[piece] + 1 : right[piece] - 1].astype(int)
+        is_dim = line[:, :3].max() < 110 or line[:, 3].max() < 200
+        gap, middle = top[piece] - bottom, (left[piece] + right[piece]) / 2
+        over = (gap >= 0) & (gap <= 2 * height) & (left < middle) & (middle < right) & (height > height[piece])
+        if is_dim and np.ptp(line[:, :3], axis=0).max() < 24 and over.any():
+            figure = np.where(over, gap, len(page)).argmin()
+            boxes[figure] = *np.minimum(boxes[figure], boxes[piece])[:2], *np.maximum(boxes[figure], boxes[piece])[2:]
+            mass[figure], mass[piece], gained[figure] = mass[figure] + mass[piece], 0, True
+    return gained
+
+
+def _palettes(page: Pixels, ink: Mask, boxes: Numbers) -> Values:
+    """For each box, the share of its ink that has each of 64 coarse colours, going by 8x8 samples."""
+    x, y = (
+        boxes[:, axis, None] + np.outer(boxes[:, axis + 2] - boxes[:, axis], np.arange(1, 16, 2)) // 16
+        for axis in (0, 1)
+    )
+    places = y[:, :, None], x[:, None]
+    colors = (page[places][..., :3] >> 6) @ (1, 4, 16) + 64 * np.arange(len(boxes))[:, None, None]
+    counts = np.bincount(colors[ink[places]], minlength=64 * len(boxes)).reshape(-1, 64)
+    return np.asarray(counts / counts.sum(axis=1, keepdims=True).clip(1))
 
 
 def _gathered(pieces: Numbers) -> Numbers:

@@ -11,6 +11,7 @@ from flipcel.pixels.pieces import Mask
 Values = NDArray[Any]
 
 _SAMPLED_LINES = 32
+_TALLEST_TITLE = 28
 _BLOCK_EDGE = 16
 """The change of tone between a JPEG's blocks, which is no seam."""
 _TONE = np.array([1, 1.4, 0.6, 0.6], np.float32)
@@ -26,6 +27,8 @@ class Profile:
         self.columns = columns
         inked = np.flatnonzero(columns)
         self.first, self.end = int(inked[0]), int(inked[-1]) + 1
+        self.bands = 1 + np.count_nonzero(np.diff(inked) > 1)
+        """How many stretches of art there are, with gaps between."""
 
         # Art on both sides counts a little even where it does not touch, or any line through a spray would be clean.
         joined = _count_down(ink[:, 1:] & ink[:, :-1]) + np.minimum(columns[1:], columns[:-1]) / 8
@@ -47,6 +50,11 @@ class Profile:
         """For each distance, how much better the art matches itself moved that far than moved less: 0 to 1."""
         self.repeats = self.likeness[: (self.end - self.first) * 2 // 3 + 1].max() > 0.995
         """Whether it repeats exactly, as a pattern does and an animation does not."""
+
+    def title(self) -> int:
+        """Where the first band of art ends, if it is thin and slight enough to be a line of text. Otherwise 0."""
+        end = self.first + int((self.columns[self.first : self.first + _TALLEST_TITLE] == 0).argmax())
+        return end if end - self.first > 3 and 5 * self.columns[:end].sum() < self.columns.sum() else 0
 
 
 def profiles(page: Pixels, ink: Mask) -> tuple[Profile, Profile]:
