@@ -256,6 +256,11 @@ def test_the_pieces_of_an_adobe_animate_sprite_map(tmp_path):
     assert ([frame.pixels.tolist() for frame in sheet], sheet[1].name) == ([FIRST.tolist(), SECOND.tolist()], "0001")
 
 
+def test_haxeflixels_flips(tmp_path):
+    frame = fc.load(write_atlas(tmp_path, "a.xml", ATLASES["starling.xml"].replace("pivotX", 'flipY="true" pivotX')))[1]
+    assert (frame.pixels.tolist(), frame.pivot) == (padded(SECOND, (1, 3), (6, 8))[::-1].tolist(), (3, 8))
+
+
 def test_a_spine_origin_counts_from_the_bottom_left(tmp_path):
     assert fc.load(write_atlas(tmp_path, "a.atlas", ATLASES["new.atlas"] + "origin: 2, -1\n"))[1].pivot == (2, 9)
 

@@ -49,12 +49,11 @@ def load(
     options = Options(cell, grid, rects, margin, spacing, order, key, layers, layout)
     is_url = isinstance(path, str) and path[:5].lower() == "data:"
     with naming("the data URL" if is_url else path):
-        sheet = read(Source.from_url(str(path)), options) if is_url else _read_path(path, options)
+        sheet = _read(Source.from_url(str(path)), options) if is_url else _read_path(path, options)
         return pivoted(sheet, pivot, pivot_px)
 
 
-def read(source: Source, options: Options) -> Sheet:
-    """The sheet in a file's content."""
+def _read(source: Source, options: Options) -> Sheet:
     if kind_of(source) == "recipe":
         from flipcel.formats import recipe
 
@@ -90,6 +89,6 @@ def _read_path(given: PathLike, options: Options) -> Sheet:
 
         sheet = folder.read(path, options, load)
     else:
-        sheet = read(Source(read_bytes(given), path), options)
+        sheet = _read(Source(read_bytes(given), path), options)
     sheet.sources = tuple(dict.fromkeys([path, *sheet.sources]))
     return sheet

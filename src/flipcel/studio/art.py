@@ -18,18 +18,17 @@ from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.aseprite import layers_in
 from flipcel.formats.following import Arguments
+from flipcel.formats.images import bare
 from flipcel.formats.images.still import sliced
 from flipcel.pixels import Pixels, Rect
 from flipcel.pixels.codec import decode, image_format
 from flipcel.pixels.color import Rgba, parse_color
-from flipcel.pixels.detection.detect import readings
-from flipcel.pixels.ground import cleared, ink_of, unasked_key
+from flipcel.pixels.ground import cleared, unasked_key
 from flipcel.sheet import Sheet
 from flipcel.sheet.overview import side_by_side
 from flipcel.studio.pictures import Picture, commonest_colors
 
 MOST_FRAMES = 1 << 16
-_GUESSES = 4
 
 
 class Cut(NamedTuple):
@@ -113,13 +112,8 @@ class Bare(Art):
 
     @cached_property
     def guesses(self) -> list[Arguments]:
-        """`load`'s arguments for the likeliest ways to cut the image, with no two alike in columns and rows."""
-        best: dict[object, Arguments] = {}
-        for each in sorted(readings(self._page, ink_of(self._page)), key=lambda each: -each.score):
-            cuts = {"cell": each.cell} if each.cell else {"grid": each.grid}
-            gaps = {name: value for name in ("margin", "spacing") if (value := getattr(each, name))}
-            best.setdefault(each.grid, {"rects": each.islands.rects()} if each.islands else cuts | gaps)
-        return list(best.values())[:_GUESSES]
+        """`load`'s arguments for the likeliest ways to cut the image."""
+        return bare.guesses(self._page, self.path.stem)
 
 
 class Framed(Art):

@@ -10,6 +10,8 @@ from flipcel.pixels import Pixels
 from flipcel.sheet import Sheet
 from flipcel.sheet.frame import Point
 
+_YES = "true", "True", "TRUE", "1"
+
 
 def read(source: Source, options: Options) -> Sheet:
     """Open a `<TextureAtlas>`."""
@@ -40,7 +42,7 @@ def _add_subtexture(
     name, trim = entry["name"], None
     wide, high = ("w", "h") if "w" in entry else ("width", "height")  # Sparrow's first version has the short names.
     x, y, width, height = number[entry["x"]], number[entry["y"]], number[entry[wide]], number[entry[high]]
-    turned = entry.get("rotated") in ("true", "True", "TRUE", "1")
+    turned = entry.get("rotated") in _YES
     if "frameWidth" in entry and (across := number[entry["frameWidth"]]) and (down := number[entry["frameHeight"]]):
         trim = -number[entry.get("frameX", "0")], -number[entry.get("frameY", "0")], across, down
     # Adobe Animate gives a pivot on a symbol's first frame only, and Starling carries it on to the rest.
@@ -49,6 +51,8 @@ def _add_subtexture(
         pivots[_symbol(name)] = round(number[entry["pivotX"]], 9) + 0.0, round(number[entry["pivotY"]], 9) + 0.0
     rect = (x, y, height, width) if turned else (x, y, width, height)
     atlas.add(name, page, rect, turned, trim, pivots.get(_symbol(name)) if pivots else None)
+    if "flipX" in entry or "flipY" in entry:  # These are HaxeFlixel's.
+        atlas.add_flips(entry.get("flipX") in _YES, entry.get("flipY") in _YES)
 
 
 def _add_sprite(atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers, upright: bool) -> None:

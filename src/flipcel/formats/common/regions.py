@@ -1,6 +1,7 @@
 """What all atlas readers share: pages, and the way from a region of one to a frame."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from flipcel.pixels.ground import cleared
 from flipcel.pixels.polygon import masked
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import Box, LazyFrames, Point, border_around
+from flipcel.sheet.reshaping import flipped
 from flipcel.sheet.time import to_flicks
 
 MAX_TOTAL_PIXELS = 4 * MAX_PIXELS
@@ -50,6 +52,7 @@ class Atlas:
         self._key = None if options.key is None else parse_color(options.key)
         self._pages: dict[Path | str, Pixels] = {}
         self._centres: dict[int, Box] = {}
+        self._flips: dict[int, tuple[bool, bool]] = {}
         self._meshes: dict[int, Any] = {}
         self._suspects: list[tuple[Path, Pixels, Size]] = []
         self._room = MAX_TOTAL_PIXELS
@@ -132,6 +135,11 @@ class Atlas:
         left, top = self.regions[-1][7:9]
         self._centres[len(self.regions) - 1] = x - min(left, 0), y - min(top, 0), width, height
 
+    def add_flips(self, x: bool, y: bool) -> None:
+        """Mirror the last region's picture within its frame. Its pivot stays."""
+        if x or y:
+            self._flips[len(self.regions) - 1] = x, y
+
     def add_mesh(self, places: Sequence[float], corners: Sequence[int]) -> None:
         """Trim the last region to a polygon. `places` are x, y, x, y, ... on the page, and `corners` number them."""
         name, _, x, y = self.regions[-1][:4]
@@ -153,7 +161,8 @@ class Atlas:
         size = _span(left, image.shape[1], width), _span(top, image.shape[0], height)
         pivot = pivot_x - min(left, 0), pivot_y - min(top, 0)
         border = border_around(self._centres[number], size) if number in self._centres else None
-        return Frame(image, (int(max(left, 0)), int(max(top, 0))), size, pivot, name, duration or None, border=border)
+        frame = Frame(image, (int(max(left, 0)), int(max(top, 0))), size, pivot, name, duration or None, border=border)
+        return replace(flipped(frame, *self._flips[number]), pivot=pivot) if number in self._flips else frame
 
     def check_pages(self) -> None:
         """Refuse a page that has art outside its stated size, unless the regions show that size to be untrue."""

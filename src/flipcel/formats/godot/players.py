@@ -4,8 +4,7 @@ import posixpath
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from flipcel.arguments import number, pair, whole
@@ -13,8 +12,8 @@ from flipcel.errors import FlipcelError, check_count, naming
 from flipcel.formats.common.regions import Atlas
 from flipcel.formats.common.source import parsing
 from flipcel.formats.godot.text import Project, Resources, Section
-from flipcel.formats.godot.textures import Textures, as_rect, region_of
-from flipcel.sheet import Clip, Frame, reshaping
+from flipcel.formats.godot.textures import Texture, Textures, as_rect, region_of
+from flipcel.sheet import Clip
 from flipcel.sheet.time import to_flicks
 
 _DEFAULTS: dict[str, Any] = {
@@ -46,15 +45,7 @@ class Players:
         self._atlas, self._project, self._textures, self._scene = atlas, project, textures, scene
         self._nodes = {_path_of(node): node for node in scene.nodes}
         self._first_cells: dict[Any, int] = {}
-        self._flips: dict[int, tuple[bool, bool]] = {}
         self._steps = 0
-
-    def frame(self, number: int) -> Frame:
-        """Any frame of the atlas. Godot flips a picture where it lies, not about its pivot."""
-        frame = self._atlas.frame(number)
-        if number not in self._flips:
-            return frame
-        return replace(reshaping.flipped(frame, *self._flips[number]), pivot=frame.pivot)
 
     def clips(self) -> Iterator[Clip]:
         """A clip for each animation that changes a sprite's picture. A second sprite's is named `Node/name`."""
@@ -172,41 +163,37 @@ class Players:
 
     def _cell(self, state: dict[str, Any]) -> int:
         """The atlas's number for what a sprite in this state shows."""
-        hidden = state["texture"][1] is None or not state["visible"]
-        texture = self._textures.get(state["texture"][0], None if hidden else state["texture"][1])
-        columns, rows = (1, 1) if hidden else (whole(state[name], name, 1) for name in ("hframes", "vframes"))
-        region = as_rect(state["region_rect"] if state["region_enabled"] and not hidden else None)
-        flips, (x, y) = (bool(state["flip_h"]), bool(state["flip_v"])), state["offset"]
-        key = (
-            hidden or id(texture.page),
-            texture.rect,
-            texture.trim,
-            columns,
-            rows,
-            region,
-            flips,
-            x,
-            y,
-            bool(state["centered"]),
-        )
+        file, reference = state["texture"]
+        if reference is None or not state["visible"]:
+            state, reference = _DEFAULTS, None
+        texture = self._textures.get(file, reference)
+        columns, rows = (whole(state[name], name, 1) for name in ("hframes", "vframes"))
+        region = as_rect(state["region_rect"] if state["region_enabled"] else None)
+        look = columns, rows, *state["offset"], *(bool(state[name]) for name in ("centered", "flip_h", "flip_v"))
+        key = reference and id(texture.page), texture.rect, texture.trim, region, look
         if key not in self._first_cells:
             self._first_cells[key] = len(self._atlas.regions)
-            check_count(len(self._atlas.regions) + columns * rows, "the sheet")
-            sheet = region_of(texture, region)
-            width, height = sheet.trim[2:]
-            if width < columns or height < rows:
-                raise FlipcelError(f"{columns}x{rows} frames do not fit its {width}x{height} texture; check hframes")
-            for row, column in (divmod(cell, columns) for cell in range(columns * rows)):
-                across, down = width // columns, height // rows
-                cell = region_of(sheet, (column * width // columns, row * height // rows, across, down))
-                pivot = (across / 2 - x, down / 2 - y) if state["centered"] else (-x, -y)
-                self._flips |= {len(self._atlas.regions): flips} if any(flips) else {}
-                self._atlas.add(None, cell.page, cell.rect, 0, cell.trim, pivot)
+            self._add_cells(region_of(texture, region), *look)
+        frame = state["frame"]
         if "frame_coords" in state:
             column, row = map(int, pair(state["frame_coords"], "frame_coords"))
-            state["frame"] = row * columns + column
+            frame = row * columns + column
         # Scenes keep keys for frames that the texture has since lost. Godot stays on the frame before, often the last.
-        return self._first_cells[key] + min(whole(state["frame"], "a frame", 0), columns * rows - 1)
+        return self._first_cells[key] + min(whole(frame, "a frame", 0), columns * rows - 1)
+
+    def _add_cells(
+        self, sheet: Texture, columns: int, rows: int, x: float, y: float, centered: bool, *flips: bool
+    ) -> None:
+        check_count(len(self._atlas.regions) + columns * rows, "the sheet")
+        width, height = sheet.trim[2:]
+        across, down = width // columns, height // rows
+        if not (across and down):
+            raise FlipcelError(f"{columns}x{rows} frames do not fit its {width}x{height} texture; check hframes")
+        pivot = (across / 2 - x, down / 2 - y) if centered else (-x, -y)
+        for row, column in product(range(rows), range(columns)):
+            cell = region_of(sheet, (column * width // columns, row * height // rows, across, down))
+            self._atlas.add(None, cell.page, cell.rect, 0, cell.trim, pivot)
+            self._atlas.add_flips(*flips)
 
 
 def _path_of(node: Section) -> str:

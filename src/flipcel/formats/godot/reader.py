@@ -21,9 +21,8 @@ def read(source: Source, options: Options) -> Sheet:
     """Open every animation in the file."""
     atlas, project, file = Atlas(source, options), Project(), parse(source)
     textures = Textures(atlas, project)
-    players = Players(atlas, project, textures, file)
     with parsing("the file"):
-        clips = [*_sprite_frames(atlas, project, textures, file), *players.clips()]
+        clips = [*_sprite_frames(atlas, project, textures, file), *Players(atlas, project, textures, file).clips()]
     if not clips:
         raise FlipcelError(
             "it has no SpriteFrames with frames, and no AnimationPlayer that keys a sprite's frame; "
@@ -31,7 +30,7 @@ def read(source: Source, options: Options) -> Sheet:
         )
     atlas.sources += project.files
     names = distinct(str(clip.name) for clip in clips)
-    return atlas.sheet([replace(clip, name=name) for clip, name in zip(clips, names, strict=True)], make=players.frame)
+    return atlas.sheet([replace(clip, name=name) for clip, name in zip(clips, names, strict=True)])
 
 
 def _sprite_frames(atlas: Atlas, project: Project, textures: Textures, file: Resources) -> Iterator[Clip]:
