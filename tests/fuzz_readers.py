@@ -139,7 +139,7 @@ def use(path):
     return True
 
 
-def main(count, seed=0):
+def main(count, seed=0, samples=samples, use=use):
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     warnings.simplefilter("error")
     folder, rng, originals = Path(tempfile.mkdtemp()), random.Random(seed), samples()

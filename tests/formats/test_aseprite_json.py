@@ -26,6 +26,7 @@ CASES = {
         [("all", 0, 3), ("idle", 1, 2)],
         {"all": [0, 1, 2, 3], "idle": [1, 2]},
     ),
+    "keys sorted as text": (sorted(named("cat ", 12)), [("a", 1, 2), ("b", 9, 11)], {"a": [1, 4], "b": [11, 2, 3]}),
     "a title that is a tag": (named("run ", 5), TWO, PLAIN),
     "one key for all": (["cat2"] * 5, TWO, PLAIN),
     "a key a tag": (["idle"] * 2 + ["run"] * 3, TWO, PLAIN),

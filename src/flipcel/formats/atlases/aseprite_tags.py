@@ -24,7 +24,7 @@ _DEFAULT_STEM = re.compile(r"(?s)(.*?)(?: \((.*)\))?(?: #(.*))?")
 
 @dataclass
 class _Run:
-    """Frames in a row whose names differ only by a rising number. `places` maps those numbers to the sheet's."""
+    """Frames whose names differ only by a number. `places` maps those numbers to the sheet's."""
 
     stem: str
     default_format: bool
@@ -45,7 +45,7 @@ class Matches:
 
 def match(markup: Markup, names: Sequence[str | None]) -> Matches | None:
     """The tags' frames and the frames' origins. None if the sheet is simply one sprite's whole timeline."""
-    runs, tags = list(_runs(names)), markup.tags
+    runs, tags = _runs(names), markup.tags
     if len(runs) * (len(tags) + len(markup.layers) + len(markup.slices)) > MAX_MATCHES:
         raise FlipcelError(f"its runs of frames times its tags are over the limit of {MAX_MATCHES:,}; split the sheet")
     labels = list(_labelled(runs, markup))
@@ -56,20 +56,23 @@ def match(markup: Markup, names: Sequence[str | None]) -> Matches | None:
     return _by_numbers(runs, markup)
 
 
-def _runs(names: Sequence[str | None]) -> Iterator[_Run]:
-    run, last = None, 0
+def _runs(names: Sequence[str | None]) -> list[_Run]:
+    """A number that comes again starts a new run. Order alone does not, since tools sort the keys of JSON."""
+    runs, latest = [], dict[str, _Run]()
     for place, name in enumerate(names):
         stem, digits, extension = _groups(_NAME, name or "")
         default = extension.startswith(".ase")
         if name in (*names[max(place - 1, 0) : place], *names[place + 1 : place + 2]) or (default and stem[-1:] != " "):
             stem, digits = stem + digits, ""  # These digits count nothing.
-        stem = stem.removesuffix(" ")
-        number = int(digits) if digits else last + 1 if run and run.stem == stem else 0
-        if run is None or run.stem != stem or number <= last:
-            yield from [run] if run else []
-            run = _Run(stem, default)
-        run.places[last := number] = place
-    yield from [run] if run else []
+        run = latest.get(stem := stem.removesuffix(" "))
+        number = int(digits) if digits else len(run.places) if run else 0
+        if run is None or number in run.places:
+            runs.append(run := _Run(stem, default))
+            latest[stem] = run
+        run.places[number] = place
+    for run in runs:
+        run.places = dict(sorted(run.places.items()))
+    return runs
 
 
 def _groups(pattern: re.Pattern[str], text: str) -> tuple[str, ...]:
@@ -102,7 +105,8 @@ def _labelled(runs: list[_Run], markup: Markup) -> Iterator[list[Tag]]:
 
 
 def _is_timeline(runs: list[_Run], labels: list[list[Tag]], tags: list[Tag], count: int) -> bool:
-    if any(tag.last >= count for tag in tags) or len({run.layer for run in runs}) > 1:
+    in_order = all(one < other for run in runs for one, other in pairwise(run.places.values()))
+    if not in_order or any(tag.last >= count for tag in tags) or len({run.layer for run in runs}) > 1:
         return False
     if any(labels):
         return len({run.title for run, label in zip(runs, labels, strict=True) if label}) == 1 and all(

@@ -169,7 +169,8 @@ class Players:
         texture = self._textures.get(file, reference)
         columns, rows = (whole(state[name], name, 1) for name in ("hframes", "vframes"))
         region = as_rect(state["region_rect"] if state["region_enabled"] else None)
-        look = columns, rows, *state["offset"], *(bool(state[name]) for name in ("centered", "flip_h", "flip_v"))
+        (x, y), flips = state["offset"], (bool(state["flip_h"]), bool(state["flip_v"]))
+        look = columns, rows, x, y, bool(state["centered"]), *flips
         key = reference and id(texture.page), texture.rect, texture.trim, region, look
         if key not in self._first_cells:
             self._first_cells[key] = len(self._atlas.regions)
