@@ -11,6 +11,7 @@ from sprite_files import (
     CLEAR,
     COCOS_ANIMATIONS,
     FIRST,
+    GODOT_3,
     GODOT_PLAYER,
     PHASER_ANIMATIONS,
     RED,
@@ -149,6 +150,13 @@ def test_a_godot_players_timing(tmp_path, changes, expected):
 def test_a_godot_player_may_flip_its_sprite(tmp_path):
     sheet = load(tmp_path, GODOT_PLAYER.replace("[false]", "[true]"))
     assert np.array_equal(sheet[sheet.clips["walk"].frames[0]].pixels, FIRST[2:, 1::-1])
+
+
+def test_a_player_with_a_missing_texture_does_not_keep_a_sprite_frames_from_opening(tmp_path):
+    broken = GODOT_PLAYER.replace("sheet.png", "gone.png")
+    with pytest.raises(fc.FlipcelError, match=r"gone\.png"):
+        load(tmp_path, broken)
+    assert list(load(tmp_path, GODOT_3 + broken).clips) == ["SubResource( 1 )"]
 
 
 def test_a_godot_3_player_whose_animations_are_files_and_change_the_texture(tmp_path):

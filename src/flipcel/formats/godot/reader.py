@@ -22,7 +22,16 @@ def read(source: Source, options: Options) -> Sheet:
     atlas, project, file = Atlas(source, options), Project(), parse(source)
     textures = Textures(atlas, project)
     with parsing("the file"):
-        clips = [*_sprite_frames(atlas, project, textures, file), *Players(atlas, project, textures, file).clips()]
+        clips = list(_sprite_frames(atlas, project, textures, file))
+    count = len(atlas.regions)
+    try:
+        with parsing("an AnimationPlayer"):
+            clips += list(Players(atlas, project, textures, file).clips())
+    except FlipcelError:
+        # Beside a SpriteFrames a player animates effects, whose textures are often generated or not in the pack.
+        if not clips:
+            raise
+        del atlas.regions[count:]
     if not clips:
         raise FlipcelError(
             "it has no SpriteFrames with frames, and no AnimationPlayer that keys a sprite's frame; "

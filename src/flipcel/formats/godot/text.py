@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +15,11 @@ from flipcel.formats.common.source import Source, parsing
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 # Strings are matched only to step over them: a script in a scene may hold anything.
 _HEADER = re.compile(rf"\n\[(\w+)((?:[^\n\"]++|{_STRING})*+)|{_STRING}", re.DOTALL)
-_PROPERTY = re.compile(rf"\n([^\s=\"{{\[][^\n=\"]*+|{_STRING} *)= *|{_STRING}", re.DOTALL)
-_ATTRIBUTE = re.compile(rf"\s(\w+)=({_STRING}|\d+)", re.DOTALL)
-_NOT_JSON = re.compile(
-    rf'[&^]?({_STRING})|(Ext|Sub)Resource\( *+"?([^"() ]*+)"? *+\)|(\b\w++(?:\[[\w ,]*+\])?\()|\)', re.DOTALL
-)
+_NAME = rf'[^\s="{{\[][^\n="]*+|{_STRING} *+'
+_PROPERTY = re.compile(rf'\n({_NAME})= *((?:[^\n"]++|{_STRING}|\n(?!(?:{_NAME})=))*+)', re.DOTALL)
+_ATTRIBUTE = re.compile(rf"\s(type|id|path|name|parent)=({_STRING}|\d+)", re.DOTALL)
+_REFERENCE = re.compile(r'(Ext|Sub)Resource\( *+"?([^"() ]*+)"? *+\)')
+_NOT_JSON = re.compile(rf"[&^]?({_STRING})|{_REFERENCE.pattern}|(\b\w++(?:\[[\w ,]*+\])?\()|\)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{6}|.)", re.DOTALL)
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _JSON = json.JSONDecoder(strict=False)
@@ -30,28 +29,23 @@ class Section:
     """A resource or a node. `fields` are those of its header."""
 
     def __init__(self, fields: dict[str, str], body: str) -> None:
-        self.fields, self._body = fields, body
-        self.type = fields.get("type", "")
-
-    @cached_property
-    def _starts(self) -> dict[str, int]:
-        found = (each for each in _PROPERTY.finditer(self._body) if each[1])
-        return {_unquoted(each[1].rstrip()): each.end() for each in found}
+        self.fields, self.type = fields, fields.get("type", "")
+        self._texts = {_unquoted(name.rstrip()): text for name, text in _PROPERTY.findall(body)}
 
     def names(self) -> list[str]:
         """The names of its properties."""
-        return list(self._starts)
+        return list(self._texts)
 
     def get(self, key: str, default: Any = None) -> Any:
         """A property's value. A reference is text like `Sub 1`, and any other `Type(...)` a list of its arguments."""
-        if key not in self._starts:
+        if (text := self._texts.get(key)) is None:
             return default
-        return _JSON.raw_decode(_NOT_JSON.sub(_as_json, self._body[self._starts[key] : self._ends[key]]))[0]
-
-    @cached_property
-    def _ends(self) -> dict[str, int]:
-        ordered = sorted(self._starts, key=self._starts.__getitem__)
-        return dict(zip(ordered, [*map(self._starts.__getitem__, ordered[1:]), len(self._body)], strict=True))
+        # Nearly all of a large file is these two.
+        if text.startswith("Rect2("):
+            return list(map(float, text[6 : text.index(")")].split(",")))
+        if reference := _REFERENCE.match(text):
+            return f"{reference[1]} {reference[2]}"
+        return _JSON.raw_decode(_NOT_JSON.sub(_as_json, text))[0]
 
 
 @dataclass(eq=False)
@@ -89,7 +83,7 @@ class Project:
 
 
 def parse(source: Source) -> Resources:
-    """The sections of a .tres or a .tscn. Their properties are parsed when they are asked for."""
+    """The sections of a .tres or a .tscn. Their properties' values are parsed when they are asked for."""
     text, sections, nodes, own_type = "\n" + source.text, {}, [], ""
     headers = [match for match in _HEADER.finditer(text) if match[1]]
     with parsing("a section's header"):

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flipcel.arguments import numbers
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.regions import Atlas, outside
 from flipcel.formats.godot.text import Project, Resources
@@ -59,7 +58,11 @@ class Textures:
 
 def as_rect(value: Any) -> Rect:
     """A `Rect2` in whole pixels. All is 0 for None."""
-    x, y, width, height = map(round, numbers(value, "a Rect2", 4)) if value else (0, 0, 0, 0)
+    if not value:
+        return 0, 0, 0, 0
+    if not isinstance(value, list) or not all(isinstance(each, int | float) for each in value):
+        raise FlipcelError(f"a region is {value!r:.40}, not a Rect2; save the file again")
+    x, y, width, height = map(round, value)
     return x, y, width, height
 
 
