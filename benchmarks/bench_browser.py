@@ -4,6 +4,8 @@ Script time is the median over frames of moving, animated 16 px sprites, from in
 draw calls are replaced by ones that do nothing, for flipcel and PixiJS alike: with no graphics card, their pixels
 would compete for the same processors. `drawImage` is left as it is. The peers are in browser_peers.js.
 
+The everyday games are those of the games benchmark, with 200 single sprites, against pygame-ce on the desktop.
+
 A start is the time from navigation to the first frame, or for bare Pyodide to the end of `import numpy`, from a local
 server with an empty cache; the best of two. "As source" is a site built with neither Node nor Python 3.14 at hand.
 """
@@ -16,6 +18,8 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
+from bench_games import GAMES, WARM_UP, play
+from games import peers
 from harness import Row
 from playwright.sync_api import sync_playwright
 
@@ -32,6 +36,7 @@ COIN = Path(flipcel.examples.__file__).parent / "art" / "coin.png"
 GAME = """
 import numpy as np
 import flipcel as fc
+from games import singles
 
 def crowd(count):
     random = np.random.default_rng(1)
@@ -78,6 +83,7 @@ PEERS = "PixiJS AnimatedSprite", "PixiJS ParticleContainer", "Canvas drawImage"
 def site_files(runtime, folder):
     (folder / "game.py").write_text(GAME)
     shutil.copy(COIN, folder)
+    shutil.copytree(ROOT / "benchmarks/games", folder / "games", ignore=shutil.ignore_patterns("peers.py", "__pyc*"))
     builder = Builder(runtime)
     site = builder.common | builder.page(folder / "game.py").files
     with (
@@ -125,6 +131,17 @@ def frame_rows(browser, host):
                 yield Row(f"Script time in the browser, {count:,} sprites", ours, theirs, peer, target)
 
 
+def game_rows(browser, host):
+    with opened_tab(browser, f"{host}index.html", size=(640, 360), scripts=[NO_PIXELS]) as tab:
+        for game, title in GAMES.items():
+            tab.python(f"fc.run(*singles.{game}(200))")
+            tab.step(WARM_UP)
+            ours = min(tab.page.evaluate(MEDIAN_FRAME, 20) for _ in range(2))
+            assert tab.state == "running", tab.message
+            [(theirs, _)] = play(getattr(peers, game)(200))
+            yield Row(f"{title} in the browser, 200 actors", ours, theirs.mean(), "pygame-ce on the desktop", 1 / 3)
+
+
 def rows():
     with tempfile.TemporaryDirectory() as folder:
         site, files = site_files(get_runtime(), Path(folder))
@@ -135,3 +152,4 @@ def rows():
         browser = playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader"])
         yield from start_rows(browser, host)
         yield from frame_rows(browser, host)
+        yield from game_rows(browser, host)
