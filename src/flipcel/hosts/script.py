@@ -1,6 +1,5 @@
 """Running a game's script as `python game.py` would, but only as far as its `fc.run`."""
 
-import importlib
 import os
 import sys
 import traceback
@@ -80,7 +79,9 @@ def _as_main(script: Path) -> Iterator[ModuleType]:
     vars(main).update({"__file__": str(script), _MARK: True})
     modules, search_path, argv = dict(sys.modules), sys.path, sys.argv
     sys.modules["__main__"], sys.path, sys.argv = main, [str(script.parent), *search_path], [str(script)]
-    importlib.invalidate_caches()
+    # The game may have gained modules. Invalidating every cache would have a page read its standard library again.
+    for entry in [entry for entry in sys.path_importer_cache if Path(entry).is_relative_to(script.parent)]:
+        del sys.path_importer_cache[entry]
     try:
         yield main
     finally:
