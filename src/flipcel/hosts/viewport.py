@@ -22,11 +22,11 @@ class Viewport:
         self._controls = TouchControls(self._devices.keys)
         self._touch_screen = self._touched = touch_screen
         """Whether fingers are the main way to point, and whether they are in use now."""
-        self._title = DEFAULT_TITLE
+        self._title = ""
 
     @property
     def title(self) -> str:
-        """The running stage's. A stage that was given none leaves the title as it was."""
+        """The running stage's. A stage that was given none leaves it as it was, which at first is empty."""
         if (title := self._loop.stack[-1].title) and title != DEFAULT_TITLE:
             self._title = str(title)
         return self._title

@@ -199,6 +199,10 @@ class Screen(Strict, ABC):
         """False once any stage of the game has quit."""
         return self._session.running
 
+    @running.setter
+    def running(self, value: bool) -> None:
+        self._session.running = bool(value)
+
     def quit(self) -> None:
         """End `fc.run` after this frame."""
         self._session.running = False

@@ -32,11 +32,11 @@ export class Input {
     addEventListener("keydown", (event) => {
       // While Command is down, macOS reports no other key's release.
       if (event.metaKey || event.isComposing || document.body.dataset.state !== "running") return;
-      const isGames = host.key_down(event.code, event.key, event.ctrlKey, event.altKey);
+      const isGames = host.key_down(placeOf(event), event.key, event.ctrlKey, event.altKey);
       if (!field.hidden && (event.key.length === 1 || event.key === "Dead")) this.#focus();
       else if (isGames) event.preventDefault();
     });
-    addEventListener("keyup", (event) => host.input("key", "", event.code, 0));
+    addEventListener("keyup", (event) => host.input("key", "", placeOf(event), 0));
     const takeText = (event) => {
       if (event.isComposing) return;
       host.input("text", field.value);
@@ -50,15 +50,16 @@ export class Input {
     const point = (event) => {
       const box = canvas.getBoundingClientRect();
       const place = [(event.clientX - box.left) * devicePixelRatio, (event.clientY - box.top) * devicePixelRatio];
-      const buttons = event.type === "pointercancel" ? 0 : event.buttons;
-      if (event.pointerType === "touch") return host.input("touch", "", event.pointerId, buttons & 1, ...place);
-      if (event.type !== "pointercancel") host.input("move", "", 0, 0, ...place);
+      const cancelled = event.type === "pointercancel", lifted = cancelled || event.type === "pointerup";
+      if (event.pointerType === "touch") return host.input("touch", "", event.pointerId, lifted ? 0 : 1, ...place);
+      if (!cancelled) host.input("move", "", 0, 0, ...place);
+      const buttons = cancelled ? 0 : event.buttons;
       for (const [name, bit] of Object.entries(MOUSE_BUTTONS)) host.input("button", name, 0, buttons & bit ? 1 : 0);
     };
-    for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) canvas.addEventListener(type, point);
+    for (const type of ["down", "move", "up", "cancel"]) canvas.addEventListener(`pointer${type}`, point);
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
-      if (event.pointerType !== "touch" || this.#field.hidden) this.#focus(); // In an iframe, keys arrive only after this.
+      this.#focus(); // In an iframe, keys arrive only after this.
     });
     // A phone shows its keyboard only for a field that gains the focus within a tap.
     canvas.addEventListener("click", () => {
@@ -101,6 +102,9 @@ export class Input {
     this.#pads.clear();
   }
 }
+
+// A phone's keys have no places.
+const placeOf = (event) => event.code || event.key;
 
 function connectedPads() {
   try {
