@@ -16,7 +16,7 @@ def noise(width, height, seed=0):
 
 def add_frame(atlas, picture, flip=0):
     height, width = picture.shape[:2]
-    return atlas.frames.append([[*atlas.place(picture), width, height, 0, 0, flip]])
+    return atlas.frames.add([[*atlas.place(picture), width, height, 0, 0, flip]])
 
 
 def listed(atlas, rows, size=(16, 16), background=BLACK, **columns):

@@ -103,7 +103,7 @@ def test_a_growing_atlas_keeps_every_picture(gpu):
     frames = []
     for art in arts:
         frames.append(add_frame(atlas, art))
-        atlas.frames.append(np.zeros((7000, 8)))
+        atlas.frames.add(np.zeros((7000, 8)))
         for frame, earlier in zip(frames, arts, strict=False):
             rows = [(frame, 8 - earlier.shape[1], 8 - earlier.shape[0])]
             assert (picture(gpu, listed(atlas, rows, (8, 8))) == earlier[-8:, -8:]).all()
@@ -192,13 +192,17 @@ def test_draw_paints_over_the_viewport_enlarged(host):
 
 
 def all_state(gl):
-    """Whatever the driver answers for any name, on any of the first texture units."""
+    """Whatever the driver answers for any name, on any of the first texture units, but the time and free memory."""
     answers, answer = {}, (ctypes.c_double * 256)()
     gl.glGetDoublev(0x84E0, answer)
     active = int(answer[0])
     for unit in [active, *range(0x84C0, 0x84C3)]:
         gl.glActiveTexture(unit)
-        for name in {*range(0x0B00, 0x0E00), *range(0x8000, 0x9400)} - {0x8E28}:  # That one is the time.
+        for name in {*range(0x0B00, 0x0E00), *range(0x8000, 0x9400)} - {
+            0x8E28,
+            *range(0x9047, 0x904C),
+            *range(0x87FB, 0x87FE),
+        }:
             answer[:4] = [0] * 4
             gl.glGetDoublev(name, answer)
             answers[unit, hex(name)] = answer[:4]

@@ -8,8 +8,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from numpy.typing import NDArray
-
 from flipcel.audio.sound import MAX_VOICES
 from flipcel.errors import FlipcelError
 from flipcel.hosts.loop import Game, Loop
@@ -17,7 +15,7 @@ from flipcel.hosts.script import opened
 from flipcel.hosts.viewport import Viewport
 from flipcel.input.devices import InputEvent
 from flipcel.input.keys import KEYBOARD_KEYS, PAD_KEYS
-from flipcel.render.textures import AtlasCopy
+from flipcel.render.page import PageRenderer
 
 _PLACES = {
     **dict(zip(["minus", "equal", "bracketleft", "bracketright", "backslash", "semicolon"], "-=[]\\;", strict=True)),
@@ -137,22 +135,11 @@ class Host:
             page.report("ended", "")
 
     def _draw(self) -> None:
-        stage, view = self._viewport.layers()[0]
-        rows = stage.draw_list()
-        self._atlas.update(rows.atlas)
-        columns = map(_address, (rows.frame, rows.x, rows.y, rows.warp, rows.color, rows.additive))
-        self._page.paint(rows.width, rows.height, rows.smooth, *rows.background, len(rows.frame), *columns)
-        self._page.show(*view)
+        self._renderer.show([(stage.draw_list(), view) for stage, view in self._viewport.layers()])
 
     def forget_textures(self) -> None:
         """The page has a new context, with nothing in it."""
-        self._atlas = AtlasCopy(self)
-
-    def allocate(self, unit: int, height: int, layers: int) -> None:
-        self._page.allocate(unit, height, layers)
-
-    def write(self, unit: int, layer: int, top: int, width: int, height: int, data: NDArray[Any]) -> None:
-        self._page.write(unit, layer, top, width, height, _address(data))
+        self._renderer = PageRenderer(self._page.renderer)
 
     def input(self, *fields: Any) -> None:
         """Take the fields of an InputEvent, with places in the canvas's real pixels."""
@@ -200,7 +187,3 @@ class Host:
     def _with_users_paths(self, message: str) -> str:
         inside = rf"(?<![\w./]){re.escape(str(self._script.parent))}(/|(?![\w.]))"
         return re.sub(inside, lambda found: self._folder + found[1] if self._folder else "." * (not found[1]), message)
-
-
-def _address(array: NDArray[Any] | None) -> int:
-    return 0 if array is None else int(array.__array_interface__["data"][0])

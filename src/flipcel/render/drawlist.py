@@ -1,13 +1,42 @@
 """The draw list: the only thing that a renderer sees."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.pixels.color import Rgba
 from flipcel.render.atlas import Atlas
+
+
+class DrawColumn(NamedTuple):
+    """Declares one of the draw list's arrays, for `joined` and for every renderer."""
+
+    name: str
+    dtype: type[np.generic]
+    width: int
+    """The numbers in a row. A column of width 1 has one dimension."""
+    plain: int | None
+    """The value that has no effect, or None if every list must have the column."""
+
+    def blank(self, rows: int) -> NDArray[Any]:
+        """The column for so many plain rows."""
+        return np.full((rows, self.width) if self.width > 1 else rows, self.plain or 0, self.dtype)
+
+
+COLUMNS = (
+    DrawColumn("frame", np.int32, 1, None),
+    DrawColumn("x", np.int32, 1, None),
+    DrawColumn("y", np.int32, 1, None),
+    DrawColumn("warp", np.float32, 6, 0),
+    DrawColumn("color", np.uint8, 4, 255),
+    DrawColumn("additive", np.bool_, 1, 0),
+    DrawColumn("overlay", np.uint8, 4, 0),
+)
+columns_of = attrgetter(*(column.name for column in COLUMNS))
+"""A draw list's arrays, in the order of `COLUMNS`."""
 
 
 @dataclass(slots=True)
@@ -27,7 +56,8 @@ class DrawList:
     clamp(min(u, WIDTH - u) * hypot(a, b) + 0.5, 0, 1), times the same in v with HEIGHT and hypot(c, d).
     Unturned rows keep hard edges, so that tiles meet without a seam.
 
-    Texels are premultiplied, multiplied by the premultiplied `color`, and laid over the picture.
+    A texel's colour is multiplied by the tint, then moved towards the overlay's colour by the overlay's alpha.
+    Its alpha is multiplied by the opacity, and it is laid over the picture.
     """
 
     width: int
@@ -45,6 +75,8 @@ class DrawList:
     """Shape (n, 4): tint and opacity, as straight RGBA."""
     additive: NDArray[np.bool_] | None = None
     """These rows are added to the picture instead, in all four channels."""
+    overlay: NDArray[np.uint8] | None = None
+    """Shape (n, 4), straight RGBA: a colour laid over the art's own shape, as strongly as its alpha."""
 
 
 def joined(parts: list[DrawList]) -> DrawList:
@@ -52,9 +84,9 @@ def joined(parts: list[DrawList]) -> DrawList:
     if len(parts) == 1:
         return parts[0]
     columns: dict[str, Any] = {}
-    for name, plain in {"frame": 0, "x": 0, "y": 0, "warp": 0, "color": 255, "additive": False}.items():
-        pieces = [getattr(part, name) for part in parts]
-        if (some := next((piece for piece in pieces if piece is not None), None)) is not None:
-            blanks = (np.broadcast_to(some.dtype.type(plain), (len(part.frame), *some.shape[1:])) for part in parts)
-            columns[name] = np.concatenate([a if a is not None else b for a, b in zip(pieces, blanks, strict=True)])
+    for column, pieces in zip(COLUMNS, zip(*map(columns_of, parts), strict=True), strict=True):
+        if any(piece is not None for piece in pieces):
+            pairs = zip(pieces, parts, strict=True)
+            whole = [column.blank(len(part.frame)) if piece is None else piece for piece, part in pairs]
+            columns[column.name] = np.concatenate(whole)
     return replace(parts[0], **columns)

@@ -1,9 +1,13 @@
-"""The atlas as the shader reads it, for OpenGL and WebGL2 alike.
+"""An atlas as the shader reads it, for OpenGL and WebGL2 alike.
 
-Two array textures serve as flat memory, wrapped into rows and layers of a size that every card takes. One holds the
-pages end to end, and the other the frame table. So any number of pages, of any size, need a single draw.
+Two array textures, of a width that every card takes, hold the pages and the frame table. So any number of pages need
+a single draw. A texel's address counts along rows, then down a layer, then through the layers. A page that fits a layer
+keeps its shape there. A larger one is *wrapped*: its texels follow each other from row to row.
 """
 
+import itertools
+import weakref
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,82 +15,128 @@ from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels
-from flipcel.render.atlas import DX, DY, FLIP, FLIP_X, FLIP_Y, HEIGHT, LEFT, PAGE, TOP, WIDTH, Atlas
+from flipcel.render.atlas import DX, DY, FLIP, FLIP_X, FLIP_Y, HEIGHT, LEFT, PAGE, PAGE_SIDE, TOP, WIDTH, Atlas
+from flipcel.render.ranges import FreeRanges
 
 TEXELS, FRAMES = 0, 1
 """The texture units. A texel of the first is four uint8, and of the second four int32."""
-SIDE = 2048
+SIDE = PAGE_SIDE
 MAX_LAYERS = 256
 """The fewest that OpenGL 3.3 and WebGL2 promise."""
+_FRAMES_A_ROW = SIDE // 2
+_HARD, _SOFT, _UNKNOWN = range(3)
 
 
-class Card(Protocol):
-    """Whatever holds the two textures. Both are SIDE wide."""
+class TextureStore(Protocol):
+    """Whatever holds the two textures of each atlas, by the atlas's `key`. They are SIDE wide."""
 
-    def allocate(self, unit: int, height: int, layers: int) -> None: ...
+    def allocate(self, key: int, unit: int, height: int, layers: int) -> None: ...
 
-    def write(self, unit: int, layer: int, top: int, width: int, height: int, data: NDArray[Any]) -> None: ...
+    def write(self, key: int, unit: int, layer: int, top: int, data: NDArray[Any]) -> None:
+        """`data` is contiguous, of shape (height, width, 4), and goes at the left edge."""
+
+    def free(self, key: int) -> None: ...
 
 
-class AtlasCopy:
-    """Keeps a card's copy of the atlas up to date, by sending only what is new."""
+@dataclass
+class _PageCopy:
+    """Where a page lies in the texture, and the version of it that is there."""
 
-    def __init__(self, card: Card) -> None:
-        self._card = card
-        self._atlas: Atlas | None = None
+    shape: tuple[int, ...]
+    row: int
+    rows: int
+    wrapped: bool
+    version: int = 0
+
+
+class AtlasTextures:
+    """Keeps a card's copy of one atlas up to date, by sending only what has changed."""
+
+    def __init__(self, store: TextureStore, key: int) -> None:
+        self.key = key
+        self.wrapped = False
+        """Whether any page is."""
+        self._store = store
+        self._pages: dict[int, _PageCopy] = {}
+        self._free_rows = FreeRanges()
+        self._moved: set[int] = set()
+        self._room = self._frame_room = self._version = self._frames_version = -1
+        self._edges = np.zeros(0, np.uint8)
 
     def update(self, atlas: Atlas) -> None:
-        if atlas is not self._atlas:
+        if atlas.version != self._version:
             self._lay_out(atlas)
-            self._frame_room = 0
-        elif len(atlas.patches) > self._patches_sent:
-            self._send_patches(atlas)
-        if len(atlas.frames.values) > self._frames_sent or not self._frame_room:
+            self._send_pages(atlas)
+        if atlas.frames.version != self._frames_version or self._moved:
             self._send_frames(atlas)
 
+    def soft(self, atlas: Atlas, frames: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """Which of these frames have partly transparent pixels. Each is examined when it is first asked about."""
+        edges = self._edges.take(frames)
+        if edges.max() == _UNKNOWN:
+            for frame in np.flatnonzero(np.bincount(frames[edges == _UNKNOWN])).tolist():
+                page, left, top, width, height = atlas.frames.values[frame, :DX].tolist()
+                soft = width and (atlas.pages[page][top : top + height, left : left + width, 3] - 1 < 254).any()
+                self._edges[frame] = _SOFT if soft else _HARD
+            edges = self._edges.take(frames)
+        return edges.view(np.bool_)
+
     def _lay_out(self, atlas: Atlas) -> None:
-        self._room = self._allocate(TEXELS, sum(_rows(page) for page in atlas.pages))
-        self._atlas, self._patches_sent, self._frames_sent, self._used = atlas, len(atlas.patches), 0, 0
-        self._placed: dict[int, tuple[Pixels, int]] = {}
-        """Each page as it was sent, and its first row."""
+        for number, copy in list(self._pages.items()):
+            if copy.shape != atlas.pages[number].shape:
+                self._free_rows.give(copy.row, self._pages.pop(number).rows)
         for number, page in enumerate(atlas.pages):
-            self._append(number, page)
+            if page.size and number not in self._pages:
+                wrapped = max(page.shape) > SIDE
+                rows = -(-page.size // (4 * SIDE)) if wrapped else len(page)
+                # Starting at a multiple of a power of two keeps a page within one layer.
+                row = self._free_rows.take(rows, 1 if wrapped else 1 << (rows - 1).bit_length()) or 0
+                self._pages[number] = _PageCopy(page.shape, row, rows, wrapped)
+                self._moved.add(number)
+        self.wrapped = any(copy.wrapped for copy in self._pages.values())
+        if self._free_rows.end > self._room:
+            self._room = self._allocate(TEXELS, self._free_rows.end)
+            for copy in self._pages.values():
+                copy.version = 0
 
-    def _append(self, number: int, page: Pixels) -> None:
-        self._placed[number] = page, self._used
-        self._write(TEXELS, self._used, page, 0, page.size // 4)
-        self._used += _rows(page)
+    def _send_pages(self, atlas: Atlas) -> None:
+        for number, copy in self._pages.items():
+            page, changed = atlas.pages[number], atlas.row_versions[number] > copy.version
+            if not copy.wrapped:
+                for top, bottom in np.flatnonzero(np.diff(changed, prepend=False, append=False)).reshape(-1, 2):
+                    self._store.write(self.key, TEXELS, *divmod(copy.row + int(top), SIDE), page[top:bottom])
+            elif changed.any():
+                self._send_wrapped(copy.row, page)
+            copy.version = atlas.version
+        self._version = atlas.version
 
-    def _send_patches(self, atlas: Atlas) -> None:
-        spans: dict[int, list[int]] = {}
-        for number, _, top, _, height in atlas.patches[self._patches_sent :]:
-            spans.setdefault(number, []).extend((top, top + height))
-        self._patches_sent = len(atlas.patches)
-        for number, edges in spans.items():
-            page, (sent, row) = atlas.pages[number], self._placed.get(number, (None, 0))
-            if page is sent:
-                self._write(TEXELS, row, page, min(edges) * page.shape[1], max(edges) * page.shape[1])
-            elif self._used + _rows(page) <= self._room:
-                self._append(number, page)
-                self._frames_sent = 0
-            else:
-                self._lay_out(atlas)
-                return
+    def _send_wrapped(self, row: int, page: Pixels) -> None:
+        texels = page.reshape(-1, 4)
+        while len(texels):
+            width = min(len(texels), SIDE)
+            height = min(len(texels) // width, SIDE - row % SIDE)
+            self._store.write(self.key, TEXELS, *divmod(row, SIDE), texels[: width * height].reshape(height, width, 4))
+            row, texels = row + height, texels[width * height :]
 
     def _send_frames(self, atlas: Atlas) -> None:
-        frames = atlas.frames.values
-        if 2 * len(frames) >= self._frame_room * SIDE:
-            self._frame_room, self._frames_sent = self._allocate(FRAMES, 2 * len(frames) // SIDE + 1), 0
-        row = 2 * self._frames_sent // SIDE
-        table = self._addressed(frames[row * SIDE // 2 :])
-        self._write(FRAMES, row, table, 0, 2 * len(table))
-        self._frames_sent = len(frames)
+        frames, changed = atlas.frames.values, atlas.frames.changed_since(self._frames_version)
+        if len(self._edges) < len(frames):
+            self._edges = np.resize(self._edges, len(frames) * 3 // 2)
+        self._edges[: len(frames)][changed] = _UNKNOWN
+        if self._moved:
+            changed |= np.isin(frames[:, PAGE], list(self._moved))
+        if (rows := -(-len(frames) // _FRAMES_A_ROW)) > self._frame_room:
+            self._frame_room, changed[:] = self._allocate(FRAMES, rows), True
+        for row in np.flatnonzero(np.bincount(np.flatnonzero(changed) // _FRAMES_A_ROW)).tolist():
+            table = self._addressed(frames[row * _FRAMES_A_ROW : (row + 1) * _FRAMES_A_ROW], len(atlas.pages))
+            self._store.write(self.key, FRAMES, *divmod(row, SIDE), table.reshape(1, -1, 4))
+        self._frames_version, self._moved = atlas.frames.version, set()
 
-    def _addressed(self, frames: NDArray[np.int32]) -> NDArray[np.int32]:
+    def _addressed(self, frames: NDArray[np.int32], page_count: int) -> NDArray[np.int32]:
         """For each frame: (the address of its top-left texel, the steps right and down, 0), (DX, DY, WIDTH, HEIGHT)."""
-        pages = np.zeros((len(self._placed) + 1, 2), np.int32)  # An empty frame names page 0, even if there is none.
-        for number, (page, row) in self._placed.items():
-            pages[number] = row * SIDE, page.shape[1]
+        pages = np.zeros((page_count + 1, 2), np.int32)  # An empty frame names page 0, even if there is none.
+        for number, copy in self._pages.items():
+            pages[number] = copy.row * SIDE, copy.shape[1] if copy.wrapped else SIDE
         start, stride = pages[frames[:, PAGE]].T
         flip_x, flip_y = frames[:, FLIP] & FLIP_X > 0, frames[:, FLIP] & FLIP_Y > 0
         left = frames[:, LEFT] + flip_x * (frames[:, WIDTH] - 1)
@@ -102,25 +152,27 @@ class AtlasCopy:
         """Make room for these rows and some more, and return how many fit."""
         if rows > SIDE * MAX_LAYERS:
             raise FlipcelError(
-                f"the stage's art has {rows * SIDE:,} pixels, over the GPU renderer's limit of "
+                f"the stage's art needs {rows * SIDE:,} pixels, over the GPU renderer's limit of "
                 f"{SIDE * SIDE * MAX_LAYERS:,}; show fewer sheets at a time"
             )
         rows = min(rows + rows // 4 + 16, SIDE * MAX_LAYERS)
         height, layers = min(rows, SIDE), -(-rows // SIDE)
-        self._card.allocate(unit, height, layers)
+        self._store.allocate(self.key, unit, height, layers)
         return height * layers
 
-    def _write(self, unit: int, first_row: int, array: NDArray[Any], start: int, stop: int) -> None:
-        """Send the rows that hold texels `start` to `stop` of an array that begins at `first_row`."""
-        texels = array.reshape(-1, 4)
-        start, stop = start - start % SIDE, min(stop + -stop % SIDE, len(texels))
-        while start < stop:
-            layer, top = divmod(first_row + start // SIDE, SIDE)
-            width = min(stop - start, SIDE)
-            height = min((stop - start) // width, SIDE - top)
-            self._card.write(unit, layer, top, width, height, texels[start : start + width * height])
-            start += width * height
 
+class TextureCache:
+    """The textures of each atlas that a renderer has drawn, for as long as that atlas lives."""
 
-def _rows(page: Pixels) -> int:
-    return -(-page.size // (4 * SIDE))
+    def __init__(self, store: TextureStore) -> None:
+        self._store, self._keys = store, itertools.count()
+        self._copies: dict[weakref.ref[Atlas], AtlasTextures] = {}
+
+    def updated(self, atlas: Atlas) -> AtlasTextures:
+        """The textures of an atlas, brought up to date."""
+        for dead in [source for source in self._copies if source() is None]:
+            self._store.free(self._copies.pop(dead).key)
+        if (textures := self._copies.get(source := weakref.ref(atlas))) is None:
+            textures = self._copies[source] = AtlasTextures(self._store, next(self._keys))
+        textures.update(atlas)
+        return textures

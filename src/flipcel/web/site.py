@@ -21,7 +21,7 @@ from flipcel.web.runtime import Runtime
 _HERE = Path(__file__).parent
 SIGNATURE = b'<meta name="generator" content="flipcel">'
 """Marks an index.html or a zip file as one that a build may replace."""
-_COMMON_FILES = ("pyodide.asm.wasm", "stdlib.zip.gz", "numpy.zip.gz", "flipcel.zip.gz", "sprites.glsl")
+_COMMON_FILES = ("pyodide.asm.wasm", "stdlib.zip.gz", "numpy.zip.gz", "flipcel.zip.gz")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,6 @@ class Builder:
             "pyodide.asm.js": read_bytes(runtime.folder / "pyodide.asm.mjs"),
             "pyodide.asm.wasm": read_bytes(runtime.folder / "pyodide.asm.wasm"),
             **library.archives(),
-            "sprites.glsl": read_bytes(_HERE.parent / "render" / "shaders" / "sprites.glsl"),
             **{path.name: read_bytes(path) for path in sorted(_HERE.glob("page/*.js"))},
             **{f"licenses/{path.name}": read_bytes(path) for path in sorted(_HERE.glob("licenses/*.txt"))},
             "licenses/NumPy-LICENSE.txt": library.numpy_licenses,

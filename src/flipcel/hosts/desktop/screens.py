@@ -45,11 +45,7 @@ class CpuScreen:
             surface.fill("black")
         for depth, (stage, view) in enumerate(layers):
             drawn = stage.draw_list()
-            picture = pygame.Surface((drawn.width, drawn.height), pygame.SRCALPHA)
-            self._renderer.draw(drawn if depth else _on_black(drawn), picture, 1)
-            surface.blit(
-                (pygame.transform.smoothscale if drawn.smooth else pygame.transform.scale)(picture, view[2:]), view
-            )
+            self._renderer.stretch(drawn if depth else _on_black(drawn), surface.subsurface(view))
         self.window.flip()
 
 

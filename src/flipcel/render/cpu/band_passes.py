@@ -1,13 +1,13 @@
 """Passes over a whole band, before and after its sprites are drawn."""
 
+from flipcel.render.compiling import inline
 from flipcel.render.cpu.blending import WHITE, straightened
 from flipcel.render.cpu.blits import STRIP, Band
-from flipcel.render.cpu.compiling import part
-from flipcel.render.cpu.job import Plan
+from flipcel.render.cpu.job import JobPlan
 from flipcel.render.cpu.vectors import LANES, choose, greater, lanes, lesser, load, store, words, words_at
 
 
-@part
+@inline
 def uncover(band: Band) -> None:
     for strip in range(band.width // 32 + 3):
         columns = (1 << lesser(greater(band.width - (strip - 1) * 32, 0), 32)) - 1 if strip else 0
@@ -16,7 +16,7 @@ def uncover(band: Band) -> None:
             store(band.cover, strip * STRIP + row, choose(words(~columns), words(WHITE), inside))
 
 
-@part
+@inline
 def fill(band: Band, color: int, address: int) -> None:
     for row in range(band.height):
         start = band.origin + row * band.pitch
@@ -27,7 +27,7 @@ def fill(band: Band, color: int, address: int) -> None:
         store(band.pixels, start + band.width - LANES, words(color))
 
 
-@part
+@inline
 def straighten(band: Band) -> None:
     for row in range(band.height):
         start = band.origin + row * band.pitch
@@ -37,8 +37,8 @@ def straighten(band: Band) -> None:
         store(band.pixels, start + band.width - LANES, last)
 
 
-@part
-def enlarge(band: Band, plan: Plan) -> None:
+@inline
+def enlarge(band: Band, plan: JobPlan) -> None:
     target, scale, width = words_at(plan.enlarged_address), plan.scale, band.width * plan.scale
     for row in range(band.height):
         source, first = band.origin + row * band.pitch, (band.top + row) * scale * plan.enlarged_pitch

@@ -6,22 +6,27 @@ drawn back to front, so every path gives the same pixels.
 
 from typing import Any
 
+from flipcel.render.compiling import kernel, subroutine
+from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.band_passes import enlarge, fill, straighten, uncover
 from flipcel.render.cpu.blending import OPAQUE, premultiplied
 from flipcel.render.cpu.blits import STRIP, Band, draw_plain, draw_scaled, open_rows, probe_plain, warp_rows
-from flipcel.render.cpu.compiling import kernel, piece
 from flipcel.render.cpu.job import (
+    BAND_HEIGHT,
     COUNT,
     NEXT_BAND,
+    OVER,
+    PROBING,
     RETURNED,
     SPANS,
-    STORE,
+    SPARE_SPANS,
+    STRAIGHT,
     TABLE,
-    Plan,
-    Sprites,
-    look_of,
-    plan_at,
-    sprites_of,
+    JobColumns,
+    JobPlan,
+    blit_of,
+    columns_at,
+    plan_of,
     warp_of,
 )
 from flipcel.render.cpu.vectors import (
@@ -37,11 +42,9 @@ from flipcel.render.cpu.vectors import (
     lowest_bit,
     words_at,
 )
-from flipcel.render.cpu.worker_pool import enlist, finish, next_job, offer
+from flipcel.render.cpu.worker_pool import finish, next_job, offer, register
 
-_BLOCK, _BATCH, _ITEMS = 64, 2048, 1 << 15
-SPARE_SPANS = _BLOCK
-"""`spans` has this many zeros after the last sprite."""
+_BLOCK, _BATCH, _ITEMS = SPARE_SPANS, 2048, 1 << 15
 
 
 def scratch_words(width: int) -> int:
@@ -49,7 +52,7 @@ def scratch_words(width: int) -> int:
     return 4 * _ITEMS + (width // 32 + 3) * STRIP
 
 
-@piece
+@subroutine
 def _collect(band: Band, spans: Any, first: int, end: int, items: Any) -> int:
     """List the sprites from `first` to `end` that touch the band, as pairs of index and rows."""
     count, bottom = 0, band.top + band.height
@@ -71,68 +74,69 @@ def _collect(band: Band, spans: Any, first: int, end: int, items: Any) -> int:
     return count
 
 
-@piece
-def _visit(band: Band, sprites: Sprites, plan: Plan, items: Any, first: int, end: int, picked: int) -> int:
+@subroutine
+def _visit(band: Band, columns: JobColumns, plan: JobPlan, items: Any, first: int, end: int, picked: int) -> int:
     """Draw these items; or, unless `picked` is 0, probe them from the last and stack those that show below it."""
     for step in range(end - first):
         at = end - 1 - step if picked else first + step
         index, rows = items[2 * at], items[2 * at + 1]
-        look, (warped, warp) = look_of(sprites, index, plan.swapped != 0), warp_of(sprites, index)
-        opaque = look.color >= OPAQUE and not look.additive
+        blit, (warped, warp) = blit_of(columns, index, plan), warp_of(columns, index)
+        opaque = blit.color >= OPAQUE and not blit.additive
         if not warped and picked:
-            rows = probe_plain(band, look, opaque)
+            rows = probe_plain(band, blit, opaque)
         elif not warped:
-            draw_plain(band, look, rows)
+            draw_plain(band, blit, rows)
         elif picked or plan.smooth or warp[1] or warp[2]:
-            rows = warp_rows(band, look, warp, plan.smooth != 0, rows, picked != 0, opaque)
+            rows = warp_rows(band, blit, warp, plan.smooth != 0, rows, picked != 0, opaque)
         else:
-            draw_scaled(band, look, warp, rows)
+            draw_scaled(band, blit, warp, rows)
         if picked:
             items[2 * picked - 2], items[2 * picked - 1] = index, rows
             picked -= rows != 0
     return picked
 
 
-@kernel("void(int64[::1], int64[::1], int64, uint32[::1])")
-def draw_bands(given: Any, crew: Any, number: int, scratch: Any) -> None:
-    """Draw a surveyed job, with up to `number` helpers. Given no job, be the helper of that number for good."""
-    roster, helping, address = longs_at(crew.ctypes.data), len(given) == 0, long(given.ctypes.data)
+@kernel("void(int64[::1], int64[::1], int64, uint32[::1])", SOURCES)
+def draw_bands(given: Any, pool: Any, number: int, scratch: Any) -> None:
+    """Draw a prepared job, with up to `number` workers. Given no job, be the worker of that number for good."""
+    slots, working, address = longs_at(pool.ctypes.data), len(given) == 0, long(given.ctypes.data)
     items, cover = longs_at(scratch.ctypes.data), words_at(scratch.ctypes.data + 16 * _ITEMS)
     offered, zero = 0, long(0)  # For a literal 0, Numba would compile a function again.
-    if helping:
-        enlist(roster, number)
-        address = next_job(roster, number)
+    if working:
+        register(slots, number)
+        address = next_job(slots, number)
     else:
-        offered = offer(roster, number, address)
+        offered = offer(slots, number, address)
     while address:
         job = longs_at(address)
-        plan, sprites = plan_at(address), sprites_of(job)
-        top = atomic_add(job, NEXT_BAND, 1) * plan.band_height
-        if top >= plan.height and helping:
+        plan, columns = plan_of(job), columns_at(job)
+        top = atomic_add(job, NEXT_BAND, 1) * job[BAND_HEIGHT]
+        if top >= plan.height and working:
             atomic_add(job, RETURNED, 1)
-            address = next_job(roster, number)
+            address = next_job(slots, number)
             continue
         if top >= plan.height:
-            finish(roster, number, address, offered, job)
+            finish(slots, number, address, offered, job)
             break
-        height, pixels = lesser(plan.band_height, plan.height - top), words_at(plan.address)
-        table, texels, spans = longs_at(job[TABLE]), words_at(job[STORE]), words_at(job[SPANS])
-        band = Band(pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table, texels)
-        if plan.background >= 0:
-            fill(band, premultiplied(plan.background, plan.swapped != 0), plan.address)
+        height, pixels = lesser(job[BAND_HEIGHT], plan.height - top), words_at(plan.address)
+        table, spans = longs_at(job[TABLE]), words_at(job[SPANS])
+        band = Band(pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table)
+        if plan.kind != OVER:
+            background = plan.red | plan.green << 8 | plan.blue << 16 | plan.alpha << 24
+            fill(band, premultiplied(background, plan.swapped != 0), plan.address)
         # Probe from the front until the band is covered or the picks are full; draw what is behind; draw the picks.
         end, picked = job[COUNT], long(_ITEMS)
-        if plan.probing:
+        if job[PROBING]:
             uncover(band)
-        while plan.probing and end and picked > 2 * _BATCH + 8:
+        while job[PROBING] and end and picked > 2 * _BATCH + 8:
             first = (end - 1) // _BATCH * _BATCH
-            picked = _visit(band, sprites, plan, items, zero, _collect(band, spans, first, end, items), picked)
+            picked = _visit(band, columns, plan, items, zero, _collect(band, spans, first, end, items), picked)
             end = first if open_rows(band, zero, band.width) else 0
         for first in range(0, end, _BATCH):
             count = _collect(band, spans, first, lesser(first + _BATCH, end), items)
-            _visit(band, sprites, plan, items, zero, count, zero)
-        _visit(band, sprites, plan, items, picked, long(_ITEMS), zero)
-        if 0 <= plan.background < OPAQUE:
+            _visit(band, columns, plan, items, zero, count, zero)
+        _visit(band, columns, plan, items, picked, long(_ITEMS), zero)
+        if plan.kind == STRAIGHT and plan.alpha < 255:
             straighten(band)
         if plan.scale > 1:
             enlarge(band, plan)

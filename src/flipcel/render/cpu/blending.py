@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flipcel.render.cpu.compiling import part
+from flipcel.render.compiling import inline
 from flipcel.render.cpu.vectors import (
     add_bytes,
     bits,
@@ -22,18 +22,24 @@ WHITE = 0xFFFFFFFF
 _EVEN = 0x00FF00FF
 
 
-@part
+@inline
 def multiplied(pixels: Any, even: Any, odd: Any) -> Any:
     """The even bytes times `even` and the odd ones times `odd`, each a pair of 16-bit factors out of 255."""
     return joined(over_255(halves(pixels & _EVEN) * halves(even)) | over_255((halves(pixels) >> 8) * halves(odd)) << 8)
 
 
-@part
-def tinted(pixels: Any, color: int) -> Any:
-    return multiplied(pixels, words(color & _EVEN), words(color >> 8 & _EVEN))
+@inline
+def tinted(pixels: Any, color: int, overlay: int) -> Any:
+    """Pixels times `color`, plus their alpha times `overlay`."""
+    result = multiplied(pixels, words(color & _EVEN), words(color >> 8 & _EVEN))
+    if overlay:
+        alpha = halves(pixels >> 24 | (pixels >> 24) << 16)
+        even, odd = halves(words(overlay & _EVEN)), halves(words(overlay >> 8 & _EVEN))
+        result = add_bytes(result, joined(over_255(alpha * even) | over_255(alpha * odd) << 8))
+    return result
 
 
-@part
+@inline
 def mixed(first: Any, second: Any, share: Any) -> Any:
     """`share` is the second's, out of 256."""
     theirs = halves(share | share << 16)
@@ -43,7 +49,7 @@ def mixed(first: Any, second: Any, share: Any) -> Any:
     return joined(even >> 8 | odd & 0xFF00)
 
 
-@part
+@inline
 def lay(target: Any, at: int, pixels: Any, additive: bool) -> None:
     """Put pixels over the picture, or add them to it."""
     under = load(target, at)
@@ -54,7 +60,7 @@ def lay(target: Any, at: int, pixels: Any, additive: bool) -> None:
     store(target, at, add_bytes(under, pixels))
 
 
-@part
+@inline
 def straightened(pixels: Any) -> Any:
     alpha = pixels >> 24
     if not bits((alpha - 1) < 254):
@@ -65,10 +71,19 @@ def straightened(pixels: Any) -> Any:
     return straight
 
 
-@part
+@inline
 def premultiplied(color: int, swapped: bool) -> int:
     """One straight RGBA pixel, with red and blue exchanged if `swapped`."""
     alpha = color >> 24
     red, green = ((color & 255) * alpha + 127) // 255, ((color >> 8 & 255) * alpha + 127) // 255
     blue = ((color >> 16 & 255) * alpha + 127) // 255
     return alpha << 24 | green << 8 | (red << 16 | blue if swapped else blue << 16 | red)
+
+
+@inline
+def overlaid(color: int, overlay: int, swapped: bool) -> tuple[int, int]:
+    """The two numbers for `tinted`, from a premultiplied colour and a straight overlay."""
+    strength, opacity = overlay >> 24, color & OPAQUE
+    kept = premultiplied(color & ~OPAQUE | (255 - strength) << 24, False)
+    added = premultiplied(overlay & ~OPAQUE | (strength * (color >> 24) + 127) // 255 << 24, swapped)
+    return kept & ~OPAQUE | opacity, added & ~OPAQUE

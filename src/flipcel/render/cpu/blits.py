@@ -1,14 +1,14 @@
 """One sprite in one band of the picture: drawing it, and finding which of its rows are not hidden.
 
 `rows` has a bit for each row of the band. The cover has a bit for each pixel that an opaque sprite in front has
-taken, in strips like a stamp's masks, with a border of set bits all round.
+taken, in strips like a cached frame's masks, with a border of set bits all round.
 """
 
 import math
 from typing import Any, NamedTuple
 
+from flipcel.render.compiling import inline, subroutine
 from flipcel.render.cpu.blending import OPAQUE, WHITE, lay, mixed, multiplied, tinted
-from flipcel.render.cpu.compiling import part, piece
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, SOFT, TEXELS, WIDTH
 from flipcel.render.cpu.vectors import (
     LANES,
@@ -28,6 +28,7 @@ from flipcel.render.cpu.vectors import (
     to_floats,
     to_words,
     words,
+    words_at,
 )
 
 MOST_ROWS = 48
@@ -36,6 +37,8 @@ STRIP = MOST_ROWS + 2 * LANES
 
 
 class Band(NamedTuple):
+    """Some rows of the picture, which one thread draws."""
+
     pixels: Any
     origin: int
     """The index in `pixels` of the band's top left."""
@@ -46,71 +49,75 @@ class Band(NamedTuple):
     height: int
     cover: Any
     table: Any
-    store: Any
 
 
-class Look(NamedTuple):
-    stamp: int
-    """Its index in the flat stamp table."""
+class Blit(NamedTuple):
+    """One row of the draw list."""
+
+    frame: int
+    """Its index in the frame cache's flat table."""
     x: int
     y: int
     color: int
+    overlay: int
+    """With `color`, as `tinted` takes them."""
     additive: bool
 
 
-@part
-def draw_plain(band: Band, look: Look, rows: int) -> None:
-    table, stamp = band.table, look.stamp
-    left, width = look.x + table[stamp + DX], table[stamp + WIDTH]
-    source = table[stamp + TEXELS] + (band.top - look.y - table[stamp + DY]) * width - left
+@inline
+def draw_plain(band: Band, blit: Blit, rows: int) -> None:
+    table, frame = band.table, blit.frame
+    left, width = blit.x + table[frame + DX], table[frame + WIDTH]
+    art, source = words_at(table[frame + TEXELS]), (band.top - blit.y - table[frame + DY]) * width - left
     first, end = greater(left, 0), lesser(left + width, band.width)
     # Column by column, with a loop for each kind of blend, the inner loops stay a few instructions long.
     while first < end:
         at = lesser(first, band.width - LANES)  # The last vector backs up rather than pass the picture's edge.
         inside = (lanes() - (first - at)) < end - first
         read, write, remaining = source + at, band.origin + at, rows
-        if look.color != WHITE or look.additive:
+        if blit.color != WHITE or blit.additive:
             while remaining:
                 row = lowest_bit(remaining)
                 remaining &= remaining - 1
-                texels = tinted(choose(load(band.store, read + row * width), words(0), inside), look.color)
-                lay(band.pixels, write + row * band.pitch, texels, look.additive)
-        elif table[stamp + SOFT]:
+                texels = tinted(choose(load(art, read + row * width), words(0), inside), blit.color, blit.overlay)
+                lay(band.pixels, write + row * band.pitch, texels, blit.additive)
+        elif table[frame + SOFT]:
             while remaining:
                 row = lowest_bit(remaining)
                 remaining &= remaining - 1
-                texels = choose(load(band.store, read + row * width), words(0), inside)
+                texels = choose(load(art, read + row * width), words(0), inside)
                 lay(band.pixels, write + row * band.pitch, texels, False)
         else:
             while remaining:
                 row = lowest_bit(remaining)
                 remaining &= remaining - 1
-                texels, place = load(band.store, read + row * width), write + row * band.pitch
+                texels, place = load(art, read + row * width), write + row * band.pitch
                 store(band.pixels, place, choose(texels, load(band.pixels, place), inside & (texels != 0)))
         first = at + LANES
 
 
-@part
-def probe_plain(band: Band, look: Look, opaque: bool) -> int:
+@inline
+def probe_plain(band: Band, blit: Blit, opaque: bool) -> int:
     """The rows with ink that is not covered. An opaque sprite then adds to the cover."""
-    table, stamp = band.table, look.stamp
-    left, top = look.x + table[stamp + DX], look.y + table[stamp + DY] - band.top
-    blocks, shift, rows = (table[stamp + HEIGHT] + 15) >> 4, left & 31, 0
-    for strip in range(greater(-left, 0) >> 5, (lesser(table[stamp + WIDTH], band.width - left) + 31) >> 5):
+    table, frame = band.table, blit.frame
+    left, top = blit.x + table[frame + DX], blit.y + table[frame + DY] - band.top
+    art = words_at(table[frame + MASKS])
+    blocks, shift, rows = (table[frame + HEIGHT] + 15) >> 4, left & 31, 0
+    for strip in range(greater(-left, 0) >> 5, (lesser(table[frame + WIDTH], band.width - left) + 31) >> 5):
         for block in range(greater(-top, 0) >> 4, lesser(blocks, (band.height - top + 15) >> 4)):
-            masks, row = table[stamp + MASKS] + (strip * blocks + block) * 32, top + block * LANES + LANES
+            masks, row = (strip * blocks + block) * 32, top + block * LANES + LANES
             at = ((left >> 5) + strip + 1) * STRIP + row
-            ink, near, far = load(band.store, masks), load(band.cover, at), load(band.cover, at + STRIP)
+            ink, near, far = load(art, masks), load(band.cover, at), load(band.cover, at + STRIP)
             showing = bits(((ink << shift & (near ^ WHITE)) | (ink >> 1 >> 31 - shift & (far ^ WHITE))) != 0)
             rows |= showing << row
             if opaque:
-                solid = load(band.store, masks + LANES)
+                solid = load(art, masks + LANES)
                 store(band.cover, at, near | solid << shift)
                 store(band.cover, at + STRIP, far | solid >> 1 >> 31 - shift)
     return rows >> LANES & (1 << MOST_ROWS) - 1
 
 
-@part
+@inline
 def open_rows(band: Band, left: int, right: int) -> int:
     """The rows in which some pixel between these columns is not covered."""
     rows = 0
@@ -121,7 +128,7 @@ def open_rows(band: Band, left: int, right: int) -> int:
     return rows
 
 
-@part
+@inline
 def extent(place: int, offset: float, across: float, down: float, limit: int) -> tuple[int, int]:
     """The pixels that a warped rectangle may touch along one axis, faded edges included, within the picture."""
     least = place + offset + lesser(across, 0.0) + lesser(down, 0.0)
@@ -129,46 +136,48 @@ def extent(place: int, offset: float, across: float, down: float, limit: int) ->
     return _within(least - 0.25, 0, limit), _within(most + 1.25, 0, limit)
 
 
-@part
+@inline
 def _within(value: float, least: int, most: int) -> int:
     whole: int = least if value < least else most if value > most else long(value)
     return whole
 
 
-@piece
-def draw_scaled(band: Band, look: Look, warp: Any, rows: int) -> None:
+@subroutine
+def draw_scaled(band: Band, blit: Blit, warp: Any, rows: int) -> None:
     """An unturned sprite, unfiltered. Its columns are worked out once, and an enlarged row is fetched once."""
     a, _, _, d, e, f = warp
-    width, height, source = band.table[look.stamp + WIDTH], band.table[look.stamp + HEIGHT], band.table[look.stamp]
-    least = look.x + e + lesser(a * width, 0.0)
+    width, height = band.table[blit.frame + WIDTH], band.table[blit.frame + HEIGHT]
+    art = words_at(band.table[blit.frame + TEXELS])
+    least = blit.x + e + lesser(a * width, 0.0)
     first, end = _within(least + 0.25, 0, band.width), _within(least + abs(a) * width + 0.75, 0, band.width)
     # These are the very numbers of `warp_rows`, so that the two agree on each sample.
     u_by_x, v_by_y = d / (a * d), a / (a * d)
     while first < end:
         at = lesser(first, band.width - LANES)
-        u = (to_floats(lanes() + (at - look.x)) + (0.5 - e)) * u_by_x
+        u = (to_floats(lanes() + (at - blit.x)) + (0.5 - e)) * u_by_x
         inside, columns = (u >= 0) & (u < width) & (lanes() >= first - at), to_words(clamp(u, width - 1))
         remaining, fetched, texels = rows if bits(inside) else 0, -1, words(0)
         while remaining:
             row = lowest_bit(remaining)
             remaining &= remaining - 1
-            v = single(v_by_y * (band.top + row - look.y + 0.5 - f))
+            v = single(v_by_y * (band.top + row - blit.y + 0.5 - f))
             if 0 <= v < height:
                 if long(v) != fetched:
                     fetched = long(v)
-                    texels = choose(gather(band.store, source + fetched * width, columns), words(0), inside)
-                    if look.color != WHITE:
-                        texels = tinted(texels, look.color)
-                lay(band.pixels, band.origin + row * band.pitch + at, texels, look.additive)
+                    texels = choose(gather(art, fetched * width, columns), words(0), inside)
+                    if blit.color != WHITE:
+                        texels = tinted(texels, blit.color, blit.overlay)
+                lay(band.pixels, band.origin + row * band.pitch + at, texels, blit.additive)
         first = at + LANES
 
 
-@piece
-def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probing: bool, opaque: bool) -> int:
+@subroutine
+def warp_rows(band: Band, blit: Blit, warp: Any, smooth: bool, rows: int, probing: bool, opaque: bool) -> int:
     """Draw a warped sprite; or if `probing`, do as `probe_plain` does."""
     a, b, c, d, e, f = warp
-    width, height, source = band.table[look.stamp + WIDTH], band.table[look.stamp + HEIGHT], band.table[look.stamp]
-    left, right = extent(look.x, e, a * width, c * height, band.width)
+    width, height = band.table[blit.frame + WIDTH], band.table[blit.frame + HEIGHT]
+    art = words_at(band.table[blit.frame + TEXELS])
+    left, right = extent(blit.x, e, a * width, c * height, band.width)
     if probing:
         rows &= open_rows(band, left, right)
     if not rows:
@@ -185,14 +194,14 @@ def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probin
     while rows:
         row = lowest_bit(rows)
         rows &= rows - 1
-        down = band.top + row - look.y + 0.5 - f
+        down = band.top + row - blit.y + 0.5 - f
         u_row, v_row = u_by_y * down, v_by_y * down
         u_middle, v_middle = (width / 2 - u_row) * u_run, (height / 2 - v_row) * v_run
-        first = _within(look.x + e + greater(u_middle - u_half, v_middle - v_half), left, right)
-        end = _within(look.x + e + lesser(u_middle + u_half, v_middle + v_half), left, right)
+        first = _within(blit.x + e + greater(u_middle - u_half, v_middle - v_half), left, right)
+        end = _within(blit.x + e + lesser(u_middle + u_half, v_middle + v_half), left, right)
         for start in range(first, end, LANES):
             at = lesser(start, band.width - LANES)
-            across = to_floats(lanes() + (at - look.x)) + (0.5 - e)
+            across = to_floats(lanes() + (at - blit.x)) + (0.5 - e)
             u, v = across * u_by_x + u_row, across * v_by_x + v_row
             if fades:
                 share = _fade(u, width, u_pixels) * _fade(v, height, v_pixels)
@@ -207,11 +216,9 @@ def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probin
             if not needed or (probing and not opaque):
                 continue
             if smooth:
-                texels = _filtered(band.store, source, width, height, u, v)
+                texels = _filtered(art, width, height, u, v)
             else:
-                texels = gather(
-                    band.store, source, to_words(clamp(v, height - 1)) * width + to_words(clamp(u, width - 1))
-                )
+                texels = gather(art, 0, to_words(clamp(v, height - 1)) * width + to_words(clamp(u, width - 1)))
             texels = choose(texels, words(0), inside)
             if fades:
                 weight = to_words(share * 255 + 0.5) * 0x10001
@@ -222,23 +229,23 @@ def warp_rows(band: Band, look: Look, warp: Any, smooth: bool, rows: int, probin
                 band.cover[cover] |= solid
                 band.cover[cover + STRIP] |= solid >> 32
             else:
-                if look.color != WHITE:
-                    texels = tinted(texels, look.color)
-                lay(band.pixels, band.origin + row * band.pitch + at, texels, look.additive)
+                if blit.color != WHITE:
+                    texels = tinted(texels, blit.color, blit.overlay)
+                lay(band.pixels, band.origin + row * band.pitch + at, texels, blit.additive)
     return showing
 
 
-@part
+@inline
 def _fade(texel: Any, size: int, pixels_a_texel: float) -> Any:
     beyond = texel * -1 + size
     return clamp(choose(texel, beyond, texel < beyond) * pixels_a_texel + 0.5, 1)
 
 
-@part
-def _filtered(texels: Any, source: int, width: int, height: int, u: Any, v: Any) -> Any:
+@inline
+def _filtered(texels: Any, width: int, height: int, u: Any, v: Any) -> Any:
     # In 256ths of a texel. At the last column or row the neighbour's share is 0, so what lies there is harmless.
     u, v = to_words(clamp(u - 0.5, width - 1) * 256 + 0.5), to_words(clamp(v - 0.5, height - 1) * 256 + 0.5)
     above = (v >> 8) * width + (u >> 8)
-    upper = gather_pairs(texels, source, above)
-    lower = gather_pairs(texels, source, choose(above + width, above, (v & 255) != 0))
+    upper = gather_pairs(texels, 0, above)
+    lower = gather_pairs(texels, 0, choose(above + width, above, (v & 255) != 0))
     return mixed(mixed(upper[0], upper[1], u & 255), mixed(lower[0], lower[1], u & 255), v & 255)

@@ -1,82 +1,101 @@
-"""Stamps: the atlas's frames as the CPU renderer wants them, each made when it is first drawn.
+"""The atlas's frames as the CPU renderer wants them, each made when it is first drawn.
 
-A stamp is premultiplied, mirrored already, and in one piece of memory. It has two bit masks, `ink` for any alpha and
-`solid` for full alpha. They are stored in strips 32 pixels wide, a word a row, in blocks of 16 rows of each.
+A cached frame is premultiplied, mirrored already, and in one piece of memory. Two bit masks follow its texels: `ink`
+for any alpha and `solid` for full alpha. They are stored in strips 32 pixels wide, a word a row, in blocks of 16 rows.
 """
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.render import atlas
 from flipcel.render.atlas import Atlas
+from flipcel.render.compiling import kernel
+from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import premultiplied
-from flipcel.render.cpu.compiling import kernel
-from flipcel.render.cpu.vectors import LANES, long
+from flipcel.render.cpu.vectors import LANES, long, words_at
 
 TEXELS, MASKS, WIDTH, HEIGHT, DX, DY, SOLID, SOFT = range(8)
-"""The columns of the stamp table: where its words are, its place, and how many pixels have full and part alpha."""
+"""The columns of the cache's table: two addresses, the frame's place, and how many pixels have full and part alpha."""
 UNMADE, WANTED = 0, -1
-"""What `TEXELS` holds until then."""
+"""What `TEXELS` holds until the frame is made."""
 
 
-@kernel("void(uint32[:, ::1], int32[:, ::1], intp[::1], int64[:, ::1], uint32[::1], boolean)")
-def _make(page: Any, frames: Any, chosen: Any, table: Any, store: Any, swapped: bool) -> None:
+@kernel("void(uint32[:, ::1], int32[:, ::1], intp[::1], int64[:, ::1], boolean)", SOURCES)
+def _make(page: Any, frames: Any, chosen: Any, table: Any, swapped: bool) -> None:
     for index in range(len(chosen)):
         row = chosen[index]
         width, height, flip = table[row, WIDTH], table[row, HEIGHT], frames[row, atlas.FLIP]
-        left, top, texels, masks = (
-            frames[row, atlas.LEFT],
-            frames[row, atlas.TOP],
-            table[row, TEXELS],
-            table[row, MASKS],
-        )
+        left, top = frames[row, atlas.LEFT], frames[row, atlas.TOP]
+        texels, masks = words_at(table[row, TEXELS]), words_at(table[row, MASKS])
         strip, solid, soft = (height + 15) // 16 * 32, 0, 0
         for y in range(height):
             source = top + (height - 1 - y if flip & atlas.FLIP_Y else y)
             for x in range(width):
                 color = long(page[source, left + (width - 1 - x if flip & atlas.FLIP_X else x)])
-                store[texels + y * width + x] = premultiplied(color, swapped)
-                word, alpha = masks + (x >> 5) * strip + (y >> 4) * 32 + (y & 15), color >> 24
-                store[word] |= (alpha > 0) << (x & 31)
-                store[word + 16] |= (alpha == 255) << (x & 31)
+                texels[y * width + x] = premultiplied(color, swapped)
+                word, alpha = (x >> 5) * strip + (y >> 4) * 32 + (y & 15), color >> 24
+                masks[word] |= (alpha > 0) << (x & 31)
+                masks[word + 16] |= (alpha == 255) << (x & 31)
                 solid += alpha == 255
                 soft += 0 < alpha < 255
         table[row, SOLID], table[row, SOFT] = solid, soft
 
 
-def _aligned_zeros(count: int) -> Any:
-    room = np.zeros(count + LANES, np.uint32)
-    return room[-room.ctypes.data // 4 % LANES :][:count]
+class _CacheBlock:
+    """The memory of frames that were made together."""
+
+    def __init__(self, rows: NDArray[np.intp], sizes: NDArray[np.int64]) -> None:
+        # Vectors may begin before the first frame, and end after the last.
+        self.words = np.zeros(sizes.sum() + 3 * LANES, np.uint32)
+        first = (self.words.ctypes.data // (4 * LANES) + 2) * 4 * LANES
+        self.rows, self.sizes, self.addresses = rows, sizes, first + 4 * (np.cumsum(sizes) - sizes)
 
 
-class Stamps:
-    """The stamps of one atlas, in RGBA order or, if `swapped`, BGRA."""
+class FrameCache:
+    """The cached frames of one atlas, in RGBA order or, if `swapped`, BGRA."""
 
-    def __init__(self, source: Atlas, swapped: bool) -> None:
-        self.atlas, self.swapped = source, swapped
+    def __init__(self, swapped: bool) -> None:
+        self.swapped, self.version = swapped, 0
         self.table = np.zeros((0, 8), np.int64)
-        self.store = _aligned_zeros(2 * LANES)
-        self._used = LANES  # Vectors may begin before the first stamp, and end after the last.
+        self._blocks: list[_CacheBlock | None] = []
+        """The block of each row of the table. One that no row names is freed."""
 
-    def keep_up(self) -> None:
-        """Have a row for each of the atlas's frames."""
-        if (count := len(self.atlas.frames.values)) > len(self.table):
-            self.table = np.concatenate([self.table, np.zeros((count * 5 // 4 - len(self.table), 8), np.int64)])
+    def update(self, source: Atlas) -> None:
+        """Have a row for each of the atlas's frames, and forget those that have changed."""
+        changed = source.frames.changed_since(self.version)
+        if (more := len(changed) - len(self.table)) > 0:
+            more += len(changed) // 4
+            self.table = np.concatenate([self.table, np.zeros((more, 8), np.int64)])
+            self._blocks += [None] * more
+        rows = np.flatnonzero(changed)
+        for block in self._forget(rows[self.table[rows, TEXELS] > UNMADE]):
+            # A few frames must not keep much memory alive. They are made again when they are drawn.
+            alive = self.table[block.rows, TEXELS] == block.addresses
+            if 2 * block.sizes[alive].sum() < block.sizes.sum():
+                self._forget(block.rows[alive])
+        self.version = source.frames.version
 
-    def make_wanted(self) -> None:
-        frames = self.atlas.frames.values
-        rows = np.flatnonzero(self.table[:, TEXELS] == WANTED)
+    def _forget(self, rows: NDArray[np.intp]) -> set[_CacheBlock]:
+        self.table[rows] = UNMADE
+        blocks = set()
+        for row in rows.tolist():
+            blocks.add(self._blocks[row])
+            self._blocks[row] = None
+        return {block for block in blocks if block}
+
+    def make_wanted(self, source: Atlas) -> None:
+        """Make the frames that a job has asked for."""
+        frames, rows = source.frames.values, np.flatnonzero(self.table[:, TEXELS] == WANTED)
         self.table[rows, WIDTH : DY + 1] = frames[rows, atlas.WIDTH : atlas.DY + 1]
         width, height = self.table[rows, WIDTH], self.table[rows, HEIGHT]
         texels, masks = -(-width * height // LANES) * LANES, -(-width // 32) * -(-height // 16) * 32
-        ends = self._used + np.cumsum(texels + masks)
-        if ends[-1] + LANES > len(self.store):
-            self.store, old = _aligned_zeros(int(ends[-1]) + self._used // 2 + LANES), self.store
-            self.store[: self._used] = old[: self._used]
-        self._used = int(ends[-1])
-        self.table[rows, TEXELS], self.table[rows, MASKS] = ends - masks - texels, ends - masks
-        rows = rows[width > 0]
+        block = _CacheBlock(rows, texels + masks)
+        for row in rows.tolist():
+            self._blocks[row] = block
+        self.table[rows, TEXELS], self.table[rows, MASKS] = block.addresses, block.addresses + 4 * texels
+        rows = rows[texels > 0]
         for page in set(frames[rows, atlas.PAGE].tolist()):
-            pixels = self.atlas.pages[page].view(np.uint32)[:, :, 0]
-            _make(pixels, frames, rows[frames[rows, atlas.PAGE] == page], self.table, self.store, self.swapped)
+            pixels = source.pages[page].view(np.uint32)[:, :, 0]
+            _make(pixels, frames, rows[frames[rows, atlas.PAGE] == page], self.table, self.swapped)

@@ -2,9 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from flipcel.render.cpu.blending import OPAQUE, WHITE, premultiplied
-from flipcel.render.cpu.blits import Look, extent
-from flipcel.render.cpu.compiling import kernel, part
+import numba
+
+from flipcel.render.compiling import inline, kernel
+from flipcel.render.cpu import SOURCES
+from flipcel.render.cpu.blending import OPAQUE, WHITE, overlaid, premultiplied
+from flipcel.render.cpu.blits import MOST_ROWS, Blit, extent
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
 from flipcel.render.cpu.vectors import (
     LANES,
@@ -16,138 +19,158 @@ from flipcel.render.cpu.vectors import (
     lesser,
     long,
     longs_at,
+    store,
+    store_addresses,
+    words,
     words_at,
 )
+from flipcel.render.drawlist import COLUMNS
 
-RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, STORE, _FRAME, _X, _Y, _WARP, _COLOR, _ADDITIVE, PLAN = range(13)
-"""Two counters; the draw list's length and the addresses of its columns, 0 for an absent one; then the `Plan`."""
+RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, BAND_HEIGHT, PROBING, _COLUMNS = range(8)
+"""Two counters, what `prepare_job` settles, then the address of each column, or 0; and last the `JobPlan`."""
+_AT = {column.name: _COLUMNS + index for index, column in enumerate(COLUMNS)}
+_FRAME, _X, _Y, _WARP, _COLOR = _AT["frame"], _AT["x"], _AT["y"], _AT["warp"], _AT["color"]
+_ADDITIVE, _OVERLAY = _AT["additive"], _AT["overlay"]
+_PLAN = _COLUMNS + len(COLUMNS)
+
+SPARE_SPANS = 64
+"""`spans` has this many zeros after the last sprite."""
+NO_COLUMNS = tuple(column.blank(0) for column in COLUMNS)
+"""What stands for each absent column."""
+STRAIGHT, LAYER, OVER = range(3)
+"""What the picture is: straight RGBA; premultiplied, with an alpha that says how much it hides; or already there."""
 _WARPED_COST = 6
+_VECTORS_A_THREAD = 25_000
+"""Less work than this is over before a sleeping thread can wake."""
 
 
-class Plan(NamedTuple):
-    """How to draw the picture."""
+class JobPlan(NamedTuple):
+    """Where and how to draw the picture."""
 
     address: int
     pitch: int
     width: int
     height: int
-    band_height: int
-    background: int
-    """Straight RGBA, or -1 to draw over what is there."""
+    kind: int
     swapped: int
-    smooth: int
-    probing: int
     enlarged_address: int
     enlarged_pitch: int
     scale: int
+    smooth: int
+    red: int
+    green: int
+    blue: int
+    alpha: int
 
 
-class Sprites(NamedTuple):
-    """The draw list's columns."""
-
-    frame: Any
-    x: Any
-    y: Any
-    warp: Any
-    color: Any
-    additive: Any
-    warped: bool
-    colored: bool
-    added: bool
+_PLAN_SIZE = len(JobPlan._fields)
+JOB_SIZE = _PLAN + _PLAN_SIZE
 
 
-JOB_SIZE = PLAN + len(Plan._fields)
+@inline
+def plan_of(job: Any) -> JobPlan:
+    at = _PLAN
+    return JobPlan(
+        job[at], job[at + 1], job[at + 2], job[at + 3], job[at + 4], job[at + 5], job[at + 6],
+        job[at + 7], job[at + 8], job[at + 9], job[at + 10], job[at + 11], job[at + 12], job[at + 13],
+    )  # fmt: skip
 
 
-@part
-def plan_at(address: int) -> Plan:
-    at = longs_at(address + 8 * PLAN)
-    return Plan(at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7], at[8], at[9], at[10], at[11])
+class JobColumns(NamedTuple):
+    """The addresses of the draw list's columns."""
+
+    frame: int
+    x: int
+    y: int
+    warp: int
+    color: int
+    additive: int
+    overlay: int
 
 
-@part
-def sprites_of(job: Any) -> Sprites:
-    frame, x, y = ints_at(job[_FRAME]), ints_at(job[_X]), ints_at(job[_Y])
-    warp, color, additive = floats_at(job[_WARP]), words_at(job[_COLOR]), bytes_at(job[_ADDITIVE])
-    return Sprites(frame, x, y, warp, color, additive, job[_WARP] != 0, job[_COLOR] != 0, job[_ADDITIVE] != 0)
+@inline
+def columns_at(job: Any) -> JobColumns:
+    return JobColumns(job[_FRAME], job[_X], job[_Y], job[_WARP], job[_COLOR], job[_ADDITIVE], job[_OVERLAY])
 
 
-@part
-def look_of(sprites: Sprites, index: int, swapped: bool) -> Look:
-    color = premultiplied(long(sprites.color[index]), swapped) if sprites.colored else WHITE
-    additive = sprites.added and sprites.additive[index] != 0
-    return Look(sprites.frame[index] * 8, long(sprites.x[index]), long(sprites.y[index]), color, additive)
+@inline
+def blit_of(columns: JobColumns, index: int, plan: JobPlan) -> Blit:
+    color = premultiplied(long(words_at(columns.color)[index]), plan.swapped != 0) if columns.color else WHITE
+    overlay = long(words_at(columns.overlay)[index]) if columns.overlay else 0
+    color, overlay = overlaid(color, overlay, plan.swapped != 0) if overlay >> 24 else (color, 0)
+    additive = columns.additive != 0 and bytes_at(columns.additive)[index] != 0
+    if additive and plan.kind == LAYER:
+        color &= ~OPAQUE
+    x, y = long(ints_at(columns.x)[index]), long(ints_at(columns.y)[index])
+    return Blit(ints_at(columns.frame)[index] * 8, x, y, color, overlay, additive)
 
 
-@part
-def warp_of(sprites: Sprites, index: int) -> tuple[bool, Any]:
-    if not sprites.warped:
+@inline
+def warp_of(columns: JobColumns, index: int) -> tuple[bool, Any]:
+    if not columns.warp:
         return False, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    at, warp = index * 6, sprites.warp
-    a, b, c, d = double(warp[at]), double(warp[at + 1]), double(warp[at + 2]), double(warp[at + 3])
-    return abs(a) + abs(b) + abs(c) + abs(d) > 0, (a, b, c, d, double(warp[at + 4]), double(warp[at + 5]))
+    warp = floats_at(columns.warp + 24 * index)
+    a, b, c, d = double(warp[0]), double(warp[1]), double(warp[2]), double(warp[3])
+    return abs(a) + abs(b) + abs(c) + abs(d) > 0, (a, b, c, d, double(warp[4]), double(warp[5]))
 
 
-@part
-def _opaque(sprites: Sprites, index: int) -> bool:
-    return not (sprites.colored and sprites.color[index] < OPAQUE) and not (sprites.added and sprites.additive[index])
+@inline
+def _opaque(columns: JobColumns, index: int) -> bool:
+    translucent = columns.color != 0 and words_at(columns.color)[index] < OPAQUE
+    return not translucent and not (columns.additive != 0 and bytes_at(columns.additive)[index] != 0)
 
 
-@kernel(
-    "UniTuple(int64, 3)(int64[::1], int32[::1], int32[::1], int32[::1], float32[:, ::1], uint8[:, ::1], boolean[::1],"
-    " uint32[::1], int64[:, ::1], uint32[::1], int64, int64)"
-)
-def survey(
-    job: Any,
-    frame: Any,
-    x: Any,
-    y: Any,
-    warp: Any,
-    color: Any,
-    additive: Any,
-    spans: Any,
-    stamps: Any,
-    texels: Any,
-    width: int,
-    height: int,
-) -> tuple[int, int, int]:
-    """Enter the arrays in the job, fill `spans` with each sprite's top and bottom row, and ask for missing stamps.
+_LONGS = numba.int64[::1]
+_READ_ONLY_COLUMNS = [numba.typeof(column).copy(readonly=True) for column in NO_COLUMNS]
+_GIVEN = numba.types.Tuple(_READ_ONLY_COLUMNS), numba.types.UniTuple(numba.int64, _PLAN_SIZE)
 
-    Returns how many sprites lack a stamp, the vectors of work, and the opaque pixels.
+
+@kernel(numba.int64(_LONGS, *_GIVEN, numba.uint32[::1], numba.int64[:, ::1], numba.int64, numba.int64), SOURCES)
+def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, threads: int, probing: int) -> int:
+    """Write a job into `room`, with each sprite's top and bottom row in `spans`, and return the threads it is worth.
+
+    Returns 0 if it has asked the frame cache for frames. `probing` is 1 or 0, or -1 to decide by the overdraw.
     """
-    job[COUNT], job[SPANS], job[TABLE], job[STORE] = (
-        len(frame),
+    job, count = longs_at(room.ctypes.data), len(given[0])
+    job[RETURNED], job[NEXT_BAND], job[COUNT], job[SPANS], job[TABLE] = (
+        0,
+        0,
+        count,
         spans.ctypes.data,
-        stamps.ctypes.data,
-        texels.ctypes.data,
+        frames.ctypes.data,
     )
-    job[_FRAME], job[_X], job[_Y] = frame.ctypes.data, x.ctypes.data, y.ctypes.data
-    job[_WARP], job[_COLOR] = long(warp.ctypes.data) * (len(warp) > 0), long(color.ctypes.data) * (len(color) > 0)
-    job[_ADDITIVE] = long(additive.ctypes.data) * (len(additive) > 0)
-    sprites, table = sprites_of(longs_at(job.ctypes.data)), longs_at(job[TABLE])
-    missing, work, solid, span_of = 0, 0, 0, words_at(job[SPANS])
-    for index in range(len(frame)):
-        stamp = sprites.frame[index] * 8
-        if table[stamp + TEXELS] <= UNMADE:
-            table[stamp + TEXELS] = WANTED
-            missing += 1
-        across, down, opaque = table[stamp + WIDTH], table[stamp + HEIGHT], table[stamp + SOLID]
-        warped, (a, b, c, d, e, f) = warp_of(sprites, index)
+    store_addresses(job, _COLUMNS, given)
+    for index in range(_PLAN_SIZE):
+        job[_PLAN + index] = settings[index]
+    plan, columns, table, span_of = plan_of(job), columns_at(job), longs_at(job[TABLE]), words_at(job[SPANS])
+    width, height, missing, work, solid = plan.width, plan.height, False, 0, 0
+    for index in range(count):
+        frame, x, y = ints_at(columns.frame)[index] * 8, ints_at(columns.x)[index], ints_at(columns.y)[index]
+        if table[frame + TEXELS] <= UNMADE:
+            table[frame + TEXELS], missing = WANTED, True
+        across, down, opaque = table[frame + WIDTH], table[frame + HEIGHT], table[frame + SOLID]
+        warped, (a, b, c, d, e, f) = warp_of(columns, index)
         if warped:
-            left, right = extent(sprites.x[index], e, a * across, c * down, width)
-            top, bottom = extent(sprites.y[index], f, b * across, d * down, height)
+            left, right = extent(x, e, a * across, c * down, width)
+            top, bottom = extent(y, f, b * across, d * down, height)
             opaque = long(lesser(opaque * abs(a * d - b * c), 1e9))
         else:
-            left, top = sprites.x[index] + table[stamp + DX], sprites.y[index] + table[stamp + DY]
-            left, right, top, bottom = (
-                greater(left, 0),
-                lesser(left + across, width),
-                greater(top, 0),
-                lesser(top + down, height),
-            )
+            left, top = x + table[frame + DX], y + table[frame + DY]
+            left, right = greater(left, 0), lesser(left + across, width)
+            top, bottom = greater(top, 0), lesser(top + down, height)
         span_of[index] = 0
         if left < right and top < bottom and across:
             span_of[index] = top << 16 | bottom
             work += ((right - left + LANES - 1) >> 4) * (bottom - top) * (_WARPED_COST if warped else 1)
-            solid += lesser(opaque, (right - left) * (bottom - top)) * _opaque(sprites, index)
-    return missing, work, solid
+            solid += lesser(opaque, (right - left) * (bottom - top)) * _opaque(columns, index)
+    for index in range(count, count + SPARE_SPANS, LANES):
+        store(span_of, index, words(0))
+
+    # Probing costs about ten vectors a sprite, and leaves about three layers to draw.
+    hidden = work * (1 - 3 * width * height / greater(solid, 1))
+    job[PROBING] = hidden > 10 * count if probing < 0 else probing > 0
+    work += width * height * plan.scale * plan.scale // LANES * (plan.kind != OVER)
+    threads = greater(lesser(threads, work // _VECTORS_A_THREAD), 1)
+    bands = -(-height // (MOST_ROWS * threads)) * threads
+    job[BAND_HEIGHT] = -(-height // bands)
+    return 0 if missing else threads

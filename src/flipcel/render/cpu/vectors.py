@@ -265,6 +265,25 @@ def compare_and_set(builder: Any, pointer: Any, index: Any, expected: Any, value
     return builder.extract_value(builder.cmpxchg(builder.gep(pointer, [index]), expected, value, "seq_cst"), 1)
 
 
+def _store_addresses(context: Any, builder: Any, called: Any, values: Any) -> Any:
+    pointer, first, arrays = values
+    for index, kind in enumerate(called.args[2]):
+        array = context.make_array(kind)(context, builder, builder.extract_value(arrays, index))
+        address = builder.ptrtoint(array.data, ir.IntType(64))
+        address = builder.select(cgutils.is_null(builder, array.nitems), address.type(0), address)
+        builder.store(address, builder.gep(pointer, [builder.add(first, first.type(index))]))
+    return context.get_dummy_value()
+
+
+store_addresses = _define(
+    lambda pointer, first, arrays: None,
+    lambda pointer, first, arrays: (types.void, pointer, types.intp, arrays),
+    _store_addresses,
+    types.VarArg(types.Any),
+)
+"""Write the address of each of a tuple of arrays, or 0 for an empty one, from `pointer[first]` on."""
+
+
 def c_function(name: str, result: str, *parameters: str) -> Any:
     """A function of CPython's C API, found by name so that kernels can be cached. Types are `p`ointers held as
     integers, `i`nts, `q` for long long, and `v`oid.

@@ -18,6 +18,8 @@ class CurrentContext:
     """The context that is current now. Its `gl...` attributes are OpenGL's functions, and moderngl loads from it."""
 
     def __init__(self) -> None:
+        _refuse_forked_nvidia()
+        self._process = os.getpid()
         for library, get_current, get_address in _window_systems():
             get_current.restype = c_void_p
             if handle := get_current():
@@ -39,12 +41,13 @@ class CurrentContext:
         if not name.startswith("gl"):
             raise AttributeError(name)
         returns = ctypes.c_ubyte if name.startswith("glIs") else c_int
-        function = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)(returns)(self.load_opengl_function(name))
+        # A WINFUNCTYPE would need each function's parameters. On 64-bit Windows the two conventions are the same.
+        function = ctypes.CFUNCTYPE(returns)(self.load_opengl_function(name))
         setattr(self, name, function)
         return function
 
     def is_current(self) -> bool:
-        if self._get_current() != self._handle or not self.glIsShader(self._marker):
+        if self._process != os.getpid() or self._get_current() != self._handle or not self.glIsShader(self._marker):
             return False
         source = ctypes.create_string_buffer(32)
         self.glGetShaderSource(self._marker, len(source), None, source)
@@ -90,11 +93,29 @@ def open_windowless() -> Callable[[], object]:
     import glcontext  # type: ignore[import-untyped]
 
     if sys.platform == "linux" and os.getpid() != _IMPORTING_PROCESS:
+        _refuse_forked_nvidia()
         return _open_after_fork()
     backend = glcontext.get_backend_by_name("egl") if sys.platform == "linux" else glcontext.default_backend()
     context = backend(mode="standalone", glversion=330)
     context.__enter__()
     return lambda: (context.__exit__(None, None, None), context.release())
+
+
+def _refuse_forked_nvidia() -> None:
+    """Once a process has used NVIDIA's driver, that crashes in any child that is forked from it."""
+    if os.getpid() != _IMPORTING_PROCESS and any(map(_is_loaded, ("libEGL_nvidia.so.0", "libGLX_nvidia.so.0"))):
+        raise FlipcelError(
+            "NVIDIA's OpenGL does not work in a process forked from one that used it; "
+            "use multiprocessing's 'spawn' start method, or the CPU renderer"
+        )
+
+
+def _is_loaded(library: str) -> bool:
+    try:
+        ctypes.CDLL(library, os.RTLD_NOLOAD)
+    except OSError:
+        return False
+    return True
 
 
 def _open_after_fork() -> Callable[[], object]:

@@ -1,154 +1,178 @@
 """The OpenGL objects of one context, and the draws that use them."""
 
-from pathlib import Path
+from ctypes import c_float
 from typing import Any
 
 import moderngl
+import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels
-from flipcel.render.drawlist import DrawList
+from flipcel.render.batches import FRONT_FIRST, OPACITY, TO_ARRAY, DrawBatch, batches, shader_sources
+from flipcel.render.drawlist import COLUMNS, DrawList
 from flipcel.render.gl.context import CurrentContext, wrap
-from flipcel.render.gl.state import HostState
-from flipcel.render.textures import FRAMES, SIDE, TEXELS, AtlasCopy
+from flipcel.render.gl.state import BLEND, DEPTH_TEST, HostState
+from flipcel.render.textures import FRAMES, SIDE, TEXELS, TextureCache
 
-_COLUMNS = {
-    "frame": ("i4/i", "frame"),
-    "x": ("i4/i", "x"),
-    "y": ("i4/i", "y"),
-    "warp": ("4f4 2f4/i", "warp_axes", "warp_shift"),
-    "color": ("4f1/i", "color"),
-    "additive": ("f1/i", "additive"),
-}
+_FORMATS = {np.int32: "i4", np.float32: "f4", np.uint8: "f1", np.bool_: "f1"}
+_UNITS = {"texels": TEXELS, "frames": FRAMES, "picture": 0, "opacity": 1}
+_COLOR, _DEPTH = 0x1800, 0x1801
+_Color = c_float * 4
+
+
+class _Target:
+    """What lists are drawn on. A smaller list takes a corner, so lists of several sizes can take turns."""
+
+    def __init__(self, context: moderngl.Context, size: tuple[int, int]) -> None:
+        self.picture, self.opacity = context.texture(size, 4), context.texture(size, 1)
+        self.depth = context.depth_renderbuffer(size)
+        self.to_picture = context.framebuffer(self.picture, self.depth)
+        self.to_both = context.framebuffer([self.picture, self.opacity], self.depth)
+        self.to_both.use()  # moderngl goes back to the last one used, so that must not be a released one.
+
+    def release(self) -> None:
+        for each in vars(self).values():
+            each.release()
 
 
 class Painter:
-    """Belongs to the context that was current when it was made."""
+    """Draws lists with the context that was current when it was made."""
 
     def __init__(self) -> None:
         self.gl = CurrentContext()
         self.uploaded = 0
         self._state = HostState(self.gl)
-        self._atlas = AtlasCopy(self)
-        self._textures: dict[int, moderngl.TextureArray] = {}
-        self._arrays: dict[tuple[str, ...], moderngl.VertexArray] = {}
-        self._targets: list[Any] = []
+        self._atlases = TextureCache(self)
+        self._textures: dict[int, dict[int, moderngl.TextureArray]] = {}
+        self._variants: dict[tuple[str, int], Any] = {}
         with self._state.borrowed(), self._state.around_moderngl_start():
             self._context = context = wrap(self.gl)
             context.default_texture_unit = 0
             self.driver: str = context.info["GL_RENDERER"]
-            self._sprites = self._compile("sprites", texels=TEXELS, frames=FRAMES)
-            self._present = self._compile("present", picture=0, opacity=1)
-            self._screenful = context.vertex_array(self._present, [])
-            self._buffers = {name: context.buffer(reserve=4, dynamic=True) for name in _COLUMNS}
-            self._resize((1, 1))
+            self._buffers = [context.buffer(reserve=4, dynamic=True) for _ in COLUMNS]
+            self._target = _Target(context, (1, 1))
+            self._variant("present", 0)  # A driver that cannot compile should fail now, while there is a choice.
+            self._variant("sprites", sum(1 << index for index, each in enumerate(COLUMNS) if each.plain is None))
 
-    def _compile(self, name: str, **units: int) -> Any:
-        source = (Path(__file__).parents[1] / "shaders" / f"{name}.glsl").read_text("utf-8")
-        vertex, fragment = (f"#version 330 core\n#define {part}\n{source}" for part in ("VERTEX", "FRAGMENT"))
-        program = self._context.program(vertex, fragment)
-        for sampler, unit in units.items():
-            program[sampler] = unit
-        return program
+    def _variant(self, name: str, variant: int) -> Any:
+        """The vertex array of a shader variant, which is compiled when it is first needed."""
+        if (name, variant) not in self._variants:
+            program = self._context.program(*shader_sources(name, variant, web=False))
+            for sampler in _UNITS.keys() & program:
+                program[sampler] = _UNITS[sampler]
+            content = [
+                (self._buffers[index], f"{column.width}{_FORMATS[column.dtype]}/i", column.name)
+                for index, column in enumerate(COLUMNS)
+                if variant >> index & 1
+            ]
+            self._variants[name, variant] = self._context.vertex_array(program, content)
+        return self._variants[name, variant]
 
-    def _resize(self, size: tuple[int, int]) -> None:
-        context, old = self._context, self._targets
-        if max(size) > (limit := context.info["GL_MAX_TEXTURE_SIZE"]):
-            raise FlipcelError(
-                f"the stage is {size[0]}x{size[1]} px, and {self.driver} draws at most {limit} a side; "
-                "make it smaller or use the CPU renderer"
-            )
-        self._picture, self._opacity = context.texture(size, 4), context.texture(size, 1)
-        self._to_picture, self._to_opacity = context.framebuffer(self._picture), context.framebuffer(self._opacity)
-        self._to_both = context.framebuffer([self._picture, self._opacity])
-        self._targets = [self._picture, self._opacity, self._to_picture, self._to_opacity, self._to_both]
-        self._to_both.use()  # moderngl goes back to the last one used, so that must not be a released one.
-        for texture in self._picture, self._opacity:
-            texture.repeat_x = texture.repeat_y = False
-        for each in old:
-            each.release()
-
-    def allocate(self, unit: int, height: int, layers: int) -> None:
-        if unit in self._textures:
-            self._textures[unit].release()
-        texture = self._context.texture_array((SIDE, height, layers), 4, dtype="f1" if unit == TEXELS else "i4")
-        texture.filter = moderngl.NEAREST, moderngl.NEAREST
-        self._textures[unit] = texture
+    def allocate(self, key: int, unit: int, height: int, layers: int) -> None:
+        textures = self._textures.setdefault(key, {})
+        if unit in textures:
+            textures[unit].release()
+        textures[unit] = self._context.texture_array((SIDE, height, layers), 4, dtype="f1" if unit == TEXELS else "i4")
+        textures[unit].filter = moderngl.NEAREST, moderngl.NEAREST
         if self._context.error == "GL_OUT_OF_MEMORY":
             raise FlipcelError(f"{self.driver} has no memory for the stage's art; use less, or the CPU renderer")
 
-    def write(self, unit: int, layer: int, top: int, width: int, height: int, data: NDArray[Any]) -> None:
-        self._textures[unit].write(data, (0, top, layer, width, height, 1))
+    def write(self, key: int, unit: int, layer: int, top: int, data: NDArray[Any]) -> None:
+        self._textures[key][unit].write(data, (0, top, layer, data.shape[1], data.shape[0], 1))
         self.uploaded += data.nbytes
 
-    def render(self, draw_list: DrawList, out: Pixels) -> None:
-        self._paint(draw_list)
-        if draw_list.background[3] == 255:
-            self._to_picture.read_into(out, components=4)
+    def free(self, key: int) -> None:
+        for texture in self._textures.pop(key, {}).values():
+            texture.release()
+
+    def render(self, drawn: DrawList, out: Pixels) -> None:
+        size, opaque = (drawn.width, drawn.height), drawn.background[3] == 255
+        opacity = 0 if opaque or drawn.additive is None else OPACITY
+        self._paint(drawn, opacity)
+        if opaque:
+            self._target.to_picture.read_into(out, (0, 0, *size), components=4)
             return
-        straight = self._context.renderbuffer(self._picture.size)
+        straight = self._context.renderbuffer(size)
         target = self._context.framebuffer(straight)
         target.use()
-        self._context.disable(moderngl.BLEND)
-        self._show(to_array=True, smooth=False)
+        self.gl.glDisable(BLEND)
+        self._target.opacity.use(1)
+        self._present(drawn, size, TO_ARRAY | opacity)
         target.read_into(out, components=4)
-        self._to_both.use()
+        self._target.to_both.use()
         target.release()
         straight.release()
 
-    def draw(self, draw_list: DrawList) -> None:
+    def draw(self, drawn: DrawList) -> None:
         with self._state.borrowed():
-            self._paint(draw_list)
-            self._state.aim_at_host()
-            self._show(to_array=False, smooth=draw_list.smooth)
+            self._paint(drawn, 0)
+            if drawn.background[3] == 255:
+                self.gl.glDisable(BLEND)
+            self._present(drawn, self._state.aim_at_host(), 0)
 
-    def _paint(self, draw_list: DrawList) -> None:
+    def _paint(self, drawn: DrawList, opacity: int) -> None:
         self.uploaded = 0
-        size = draw_list.width, draw_list.height
-        if size != self._picture.size:
-            self._resize(size)
-        red, green, blue, alpha = (channel / 255 for channel in draw_list.background)
-        self._to_opacity.clear(alpha)
-        self._to_picture.clear(red * alpha, green * alpha, blue * alpha, 1)
-        self._context.enable(moderngl.BLEND)
+        gl, textures = self.gl, self._atlases.updated(drawn.atlas)
+        self._aim(drawn.width, drawn.height, opacity)
+        red, green, blue, alpha = (channel / 255 for channel in drawn.background)
+        gl.glClearBufferfv(_COLOR, 0, _Color(red * alpha, green * alpha, blue * alpha, alpha))
+        if opacity:
+            gl.glClearBufferfv(_COLOR, 1, _Color(alpha))
+        for unit, texture in self._textures[textures.key].items():
+            texture.use(unit)
         self._context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        self._atlas.update(draw_list.atlas)
-        if not len(draw_list.frame):
-            return
-        (self._to_picture if alpha == 1 else self._to_both).use()
-        for unit, texture in self._textures.items():
-            texture.use(unit)
-        self._sprites["stage_size"], self._sprites["filtering"] = size, draw_list.smooth
-        self._upload(draw_list).render(moderngl.TRIANGLE_STRIP, 4, instances=len(draw_list.frame))
+        gl.glEnable(BLEND)
+        for batch in batches(drawn, textures):
+            if front_first := batch.variant & FRONT_FIRST:
+                gl.glClearBufferfv(_DEPTH, 0, _Color(1))
+                gl.glEnable(DEPTH_TEST)
+                gl.glDisable(BLEND)
+            self._draw_batch(drawn, batch, opacity)
+            if front_first:
+                gl.glDisable(DEPTH_TEST)
+                gl.glEnable(BLEND)
 
-    def _upload(self, draw_list: DrawList) -> moderngl.VertexArray:
-        names = tuple(name for name in _COLUMNS if getattr(draw_list, name) is not None)
-        for name in names:
-            column, buffer = getattr(draw_list, name), self._buffers[name]
-            # Fresh storage, so as not to wait for the last frame. Sizes repeat, so that the driver can recycle it.
-            buffer.orphan(1 << column.nbytes.bit_length())
-            buffer.write(column)
-            self.uploaded += column.nbytes
-        for name in "warp", "color", "additive":
-            self._sprites[f"has_{name}"] = name in names
-        if names not in self._arrays:
-            content = [(self._buffers[name], *_COLUMNS[name]) for name in names]
-            self._arrays[names] = self._context.vertex_array(self._sprites, content)
-        return self._arrays[names]
+    def _aim(self, width: int, height: int, opacity: int) -> None:
+        room = self._target.picture.size
+        if width > room[0] or height > room[1]:
+            if max(width, height) > (limit := self._context.info["GL_MAX_TEXTURE_SIZE"]):
+                raise FlipcelError(
+                    f"the stage is {width}x{height} px, and {self.driver} draws at most {limit} a side; "
+                    "make it smaller or use the CPU renderer"
+                )
+            old, self._target = self._target, _Target(self._context, (max(width, room[0]), max(height, room[1])))
+            old.release()
+        framebuffer = self._target.to_both if opacity else self._target.to_picture
+        framebuffer.use()
+        framebuffer.viewport = framebuffer.scissor = 0, 0, width, height
 
-    def _show(self, *, to_array: bool, smooth: bool) -> None:
-        for texture in self._picture, self._opacity:
-            texture.filter = (moderngl.LINEAR,) * 2 if smooth else (moderngl.NEAREST,) * 2
-        for unit, texture in enumerate((self._picture, self._opacity)):
-            texture.use(unit)
-        self._present["to_array"] = to_array
-        self._screenful.render(moderngl.TRIANGLE_STRIP, 4)
+    def _draw_batch(self, drawn: DrawList, batch: DrawBatch, opacity: int) -> None:
+        for buffer, values in zip(self._buffers, batch.columns, strict=True):
+            if values is not None:
+                # Fresh storage, so as not to wait for the last draw. Sizes repeat, so that the driver can recycle it.
+                buffer.orphan(1 << values.nbytes.bit_length())
+                buffer.write(values)
+                self.uploaded += values.nbytes
+        array = self._variant("sprites", batch.variant | opacity)
+        array.program["steps"] = 2 / drawn.width, 2 / drawn.height, 0.9 / batch.rows
+        array.render(moderngl.TRIANGLE_STRIP, 4, instances=batch.rows)
+
+    def _present(self, drawn: DrawList, size: tuple[int, int], variant: int) -> None:
+        across, down = size[0] / drawn.width, size[1] / drawn.height
+        sharpness = (1.0, 1.0) if drawn.smooth else (max(across, 1), max(down, 1))
+        exact = (across, down) == sharpness and across.is_integer() and down.is_integer()
+        self._target.picture.filter = (moderngl.NEAREST if exact else moderngl.LINEAR,) * 2
+        self._target.picture.use(0)
+        array = self._variant("present", variant)
+        array.program["size_and_sharpness"] = drawn.width, drawn.height, *sharpness
+        array.render(moderngl.TRIANGLE_STRIP, 4)
 
     def release(self) -> None:
         """Free the objects, unless their context is gone or belongs to another thread."""
         if self.gl.is_current():
-            collections = self._textures.values(), self._arrays.values(), self._buffers.values(), self._targets
-            for objects in (*collections, (self._screenful, self._sprites, self._present, self.gl)):
-                for each in objects:
-                    each.release()
+            for key in list(self._textures):
+                self.free(key)
+            programs = [array.program for array in self._variants.values()]
+            for each in (*self._variants.values(), *programs, *self._buffers, self._target, self.gl):
+                each.release()

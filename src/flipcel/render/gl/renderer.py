@@ -2,17 +2,48 @@
 
 import os
 import re
+import threading
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import Self
+from queue import SimpleQueue
+from typing import Any, Self
 
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels
 from flipcel.render.drawlist import DrawList
 
 _SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|gdi generic|basic render", re.IGNORECASE)
+
+
+class _ContextThread:
+    """The thread in which a context is current.
+
+    The garbage collector may call `close` at any moment. That can deadlock an executor, but not a SimpleQueue.
+    """
+
+    def __init__(self) -> None:
+        self.on_close: Callable[[], object] = object
+        self._calls: SimpleQueue[tuple[Future[Any], Callable[..., Any], tuple[Any, ...]] | None] = SimpleQueue()
+        threading.Thread(target=self._serve, name="flipcel-gpu", daemon=True).start()
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        result: Future[Any] = Future()
+        self._calls.put((result, function, arguments))
+        return result.result()
+
+    def close(self) -> None:
+        self._calls.put(None)
+
+    def _serve(self) -> None:
+        while call := self._calls.get():
+            try:
+                call[0].set_result(call[1](*call[2]))
+            except Exception as error:
+                call[0].set_exception(error)
+            del call  # It would keep a stage's art alive.
+        self.on_close()
 
 
 class GpuRenderer:
@@ -24,14 +55,15 @@ class GpuRenderer:
     def __init__(self) -> None:
         # A context is current in one thread. With a thread of its own, this one never displaces a host's,
         # and any thread may ask it to render.
-        self._thread, self._process = ThreadPoolExecutor(1, "flipcel-gpu"), os.getpid()
+        self._thread = _ContextThread()
+        weakref.finalize(self, self._thread.close).atexit = False
         with _starting():
             from flipcel.render.gl.context import open_windowless
             from flipcel.render.gl.painter import Painter
 
-            destroy = self._thread.submit(open_windowless).result()
-            self._painter = self._thread.submit(Painter).result()
-        weakref.finalize(self, _close, self._thread, destroy).atexit = False
+            self._thread.on_close = self._thread.call(open_windowless)
+            self._painter: Painter = self._thread.call(Painter)
+        self._process = os.getpid()
 
     @classmethod
     def for_current_context(cls) -> Self:
@@ -66,18 +98,13 @@ class GpuRenderer:
         """Fill `out`, a contiguous (height, width, 4) array, with the picture as straight RGBA."""
         if self._process != os.getpid():
             GpuRenderer.__init__(self)
-        self._thread.submit(self._painter.render, draw_list, out).result()
+        self._thread.call(self._painter.render, draw_list, out)
 
     def draw(self, draw_list: DrawList) -> None:
         """Paint over the current framebuffer, stretched to its viewport, and leave all OpenGL state as it was."""
         if not self._painter.gl.is_current():
             self._borrow()
         self._painter.draw(draw_list)
-
-
-def _close(thread: ThreadPoolExecutor, destroy: Callable[[], object]) -> None:
-    thread.submit(destroy)
-    thread.shutdown(wait=False)
 
 
 @contextmanager

@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import c_double, c_float, c_int
+from ctypes import c_double, c_int
 
 from flipcel.render.gl.context import CurrentContext
 
 UNITS = 2
 """Drawing uses the texture units below this."""
+BLEND, DEPTH_TEST = 0x0BE2, 0x0B71
 
 _TEXTURE0, _ACTIVE_TEXTURE, _SAMPLER_BINDING = 0x84C0, 0x84E0, 0x8919
 _SCISSOR_TEST, _FRONT_AND_BACK, _FILL, _POLYGON_MODE, _FUNC_ADD = 0x0C11, 0x0408, 0x1B02, 0x0B40, 0x8006
-_COLOR_CLEAR_VALUE, _DEPTH_CLEAR_VALUE, _COLOR_WRITEMASK, _SCISSOR_BOX = 0x0C22, 0x0B73, 0x0C23, 0x0C10
+_LESS, _DEPTH_RANGE, _VIEWPORT, _COLOR_WRITEMASK, _SCISSOR_BOX = 0x0201, 0x0B70, 0x0BA2, 0x0C23, 0x0C10
 _TEXTURES = {0x0DE1: 0x8069, 0x8C1A: 0x8C1D}  # 2D and 2D array, each with the name of its binding
 
 _SWITCHES = [
-    0x0BE2,  # blend
+    BLEND,
+    DEPTH_TEST,
     0x0B44,  # cull face
-    0x0B71,  # depth test
     0x0B90,  # stencil test
     0x0BD0,  # dither
     0x0BF2,  # colour logic
@@ -41,6 +42,7 @@ _SETTINGS: list[_Setting] = [
     ("glBlendFuncSeparate", (), (0x80C9, 0x80C8, 0x80CB, 0x80CA), ()),
     ("glBlendEquationSeparate", (), (0x8009, 0x883D), (_FUNC_ADD, _FUNC_ADD)),
     ("glDepthMask", (), (0x0B72,), ()),
+    ("glDepthFunc", (), (0x0B74,), (_LESS,)),
     ("glActiveTexture", (), (_ACTIVE_TEXTURE,), ()),
     *[("glPixelStorei", (name,), (name,), ()) for name in (0x0CF5, 0x0D05)],  # alignments
     *[("glPixelStorei", (name,), (name,), (0,)) for name in _UNPACKING],
@@ -81,18 +83,23 @@ class HostState:
         finally:
             self._replay([("glPrimitiveRestartIndex", restart_index), *[("glDisable", name) for name in off]])
 
-    def aim_at_host(self) -> None:
-        """Within `borrowed`: go back to the host's framebuffer, viewport, scissor and colour mask."""
+    def aim_at_host(self) -> tuple[int, int]:
+        """Within `borrowed`: go back to the host's framebuffer, viewport, scissor and colour mask.
+
+        Returns the viewport's size.
+        """
         self._replay(self._target)
+        return self._viewport[2], self._viewport[3]
 
     def _read(self, name: int) -> list[int]:
         self._gl.glGetIntegerv(name, self._answer)
         return self._answer[:]
 
     def _read_target(self) -> list[tuple[object, ...]]:
+        self._viewport = self._read(_VIEWPORT)
         calls: list[tuple[object, ...]] = [
             ("glBindFramebuffer", 0x8CA9, self._read(0x8CA6)[0]),
-            ("glViewport", *self._read(0x0BA2)),
+            ("glViewport", *self._viewport),
             ("glScissor", *self._read(_SCISSOR_BOX)),
             ("glEnable" if self._gl.glIsEnabled(_SCISSOR_TEST) else "glDisable", _SCISSOR_TEST),
         ]
@@ -102,14 +109,12 @@ class HostState:
         return calls
 
     def _read_settings(self) -> list[tuple[object, ...]]:
-        color, depth = (c_float * 4)(), (c_double * 1)()
-        self._gl.glGetFloatv(_COLOR_CLEAR_VALUE, color)
-        self._gl.glGetDoublev(_DEPTH_CLEAR_VALUE, depth)
+        depths = (c_double * 2)()
+        self._gl.glGetDoublev(_DEPTH_RANGE, depths)
         return [
             *[(call, *first, *[self._read(name)[0] for name in names]) for call, first, names, _ in _SETTINGS],
             ("glPolygonMode", _FRONT_AND_BACK, self._read(_POLYGON_MODE)[0]),
-            ("glClearColor", *map(c_float, color)),
-            ("glClearDepth", c_double(depth[0])),
+            ("glDepthRange", *map(c_double, depths)),
         ]
 
     def _take_units(self) -> list[tuple[object, ...]]:
@@ -125,6 +130,7 @@ class HostState:
         for name in _SWITCHES:
             self._gl.glDisable(name)
         self._gl.glPolygonMode(_FRONT_AND_BACK, _FILL)
+        self._gl.glDepthRange(c_double(0), c_double(1))
         self._replay([(call, *first, *neutral) for call, first, _, neutral in _SETTINGS if neutral])
 
     def _replay(self, calls: list[tuple[object, ...]]) -> None:

@@ -1,76 +1,139 @@
-// A whole draw list as one instanced draw, by the rules in drawlist.py. OpenGL 3.3 and WebGL2 each put their
-// own #version before this, and define VERTEX or FRAGMENT. The top of the stage is row 0 of the target.
+// One batch of a draw list as an instanced draw, by the rules in drawlist.py. batches.py puts the #version before
+// this, and defines VERTEX or FRAGMENT and the batch's features. The top of the stage is row 0 of the target.
+#ifdef GL_ES  // Some desktop drivers refuse these lines.
 precision highp float;
 precision highp int;
 precision highp sampler2DArray;
 precision highp isampler2DArray;
+#endif
 
-// Textures are read as flat memory; see textures.py.
+// Plain rows interpolate their place in the texture. With MAPPED, each pixel works its own out.
+#if defined(WARP) || defined(WRAPPED)
+#define MAPPED
+#endif
+
+#ifdef VERTEX
+#define SHARED out
+#else
+#define SHARED in
+#endif
+#ifdef MAPPED
+flat SHARED ivec3 memory;  // The address of texel (0, 0), and the steps to the right and down.
+flat SHARED vec4 to_texels;
+flat SHARED vec4 origin_and_size;
+#else
+SHARED vec3 texel_place;
+#endif
+#ifdef SMOOTH
+flat SHARED vec3 fade_and_filtered;  // Pixels a texel, or 0 for hard edges; and whether to filter.
+#endif
+#if defined(COLOR) || defined(OVERLAY)
+#define TINTED
+flat SHARED vec4 tint;
+#endif
+#ifdef OVERLAY
+flat SHARED vec3 laid_over;
+#endif
+#ifdef ADDITIVE
+flat SHARED float hiding;
+#endif
+
+// From an address to a column, row and layer; see textures.py.
 ivec3 place(int address) {
     return ivec3(address & 2047, (address >> 11) & 2047, address >> 22);
 }
 
 #ifdef VERTEX
-#define SHARED flat out
-#else
-#define SHARED flat in
-#endif
-SHARED ivec3 memory;  // The address of texel (0, 0), and the steps to the right and down.
-SHARED vec4 to_texels;
-SHARED vec4 origin_and_size;
-SHARED vec4 tint;
-SHARED vec2 fade;  // Pixels a texel, or 0 for hard edges.
-SHARED vec2 filtered_and_hiding;
-
-#ifdef VERTEX
 uniform isampler2DArray frames;
-uniform vec2 stage_size;
-uniform bool filtering, has_warp, has_color, has_additive;
-layout(location = 0) in int frame;
-layout(location = 1) in int x;
-layout(location = 2) in int y;
-layout(location = 3) in vec4 warp_axes;
-layout(location = 4) in vec2 warp_shift;
-layout(location = 5) in vec4 color;
-layout(location = 6) in float additive;
+uniform vec3 steps;  // In clip space: a pixel across, a pixel down, and a row in depth.
+in int frame;
+in int x;
+in int y;
+#ifdef WARP
+in mat3x2 warp;
+#else
+const mat3x2 warp = mat3x2(0);
+#endif
+#ifdef COLOR
+in vec4 color;
+#else
+const vec4 color = vec4(1);
+#endif
+#ifdef ADDITIVE
+in float additive;
+#endif
+#ifdef OVERLAY
+in vec4 overlay;
+#endif
 
-void main() {
-    memory = texelFetch(frames, place(2 * frame), 0).xyz;
-    vec4 rectangle = vec4(texelFetch(frames, place(2 * frame + 1), 0));
-    bool warped = has_warp && warp_axes != vec4(0);
-    vec4 axes = warped ? warp_axes : vec4(1, 0, 0, 1);
-    vec2 origin = vec2(x, y) + (warped ? warp_shift : rectangle.xy);
-    bool fading = filtering && axes.yz != vec2(0);
-
+#ifdef MAPPED
+// The quad is only the bounding box. Each pixel decides for itself, so no card's rasterizer has a say.
+vec2 corner_of(ivec3 stored, vec4 rectangle, vec2 which) {
+    bool warped = vec4(warp[0], warp[1]) != vec4(0);
+    vec4 axes = warped ? vec4(warp[0], warp[1]) : vec4(1, 0, 0, 1);
+    vec2 origin = vec2(x, y) + (warped ? warp[2] : rectangle.xy);
+    memory = stored;
     to_texels = vec4(axes.w, -axes.z, -axes.y, axes.x) / (axes.x * axes.w - axes.y * axes.z);
     origin_and_size = vec4(origin, rectangle.zw);
-    tint = has_color ? vec4(color.rgb * color.a, color.a) : vec4(1);
-    fade = fading ? vec2(length(axes.xy), length(axes.zw)) : vec2(0);
-    filtered_and_hiding = vec2(filtering && warped, !(has_additive && additive > 0.0));
-
-    // The quad is only the bounding box. Each pixel decides for itself, so no card's rasterizer has a say.
+    float margin = 0.0;
+#ifdef SMOOTH
+    margin = float(axes.yz != vec2(0));
+    fade_and_filtered = vec3(margin > 0.0 ? vec2(length(axes.xy), length(axes.zw)) : vec2(0), warped);
+#endif
     vec2 across = axes.xy * rectangle.z, down = axes.zw * rectangle.w;
-    float margin = fading ? 1.0 : 0.0;
     vec2 low = floor(origin + min(across, 0.0) + min(down, 0.0) - margin);
     vec2 high = ceil(origin + max(across, 0.0) + max(down, 0.0) + margin);
-    vec2 corner = mix(low, high, bvec2(gl_VertexID & 1, gl_VertexID & 2));
-    gl_Position = rectangle.z * rectangle.w > 0.0
-        ? vec4(clamp(corner / stage_size, 0.0, 1.0) * 2.0 - 1.0, 0, 1)
-        : vec4(0, 0, 0, 1);
+    vec2 corner = clamp(mix(low, high, bvec2(which)), vec2(0), 2.0 / steps.xy);
+    return rectangle.z * rectangle.w > 0.0 ? corner : vec2(0);
+}
+#else
+// Pixel centres fall on texel centres, so interpolation has half a texel to spare.
+vec2 corner_of(ivec3 stored, vec4 rectangle, vec2 which) {
+    vec2 within = which * rectangle.zw;
+    texel_place = vec3(place(stored.x)) + 0.5 + vec3(sign(vec2(stored.yz)) * (within - 0.5), 0);
+    return vec2(x, y) + rectangle.xy + within;
+}
+#endif
+
+void main() {
+    ivec3 at = place(2 * frame), stored = texelFetch(frames, at, 0).xyz;
+    vec4 rectangle = vec4(texelFetch(frames, at + ivec3(1, 0, 0), 0));
+    vec2 corner = corner_of(stored, rectangle, vec2(gl_VertexID & 1, gl_VertexID >> 1));
+    gl_Position = vec4(corner * steps.xy - 1.0, 0, 1);
+#ifdef FRONT_FIRST
+    gl_Position.z = float(gl_InstanceID) * steps.z;  // Where rounding makes two depths equal, the first still wins.
+#endif
+#ifdef TINTED
+    tint = vec4(color.rgb * color.a, color.a);
+#endif
+#ifdef OVERLAY
+    tint.rgb *= 1.0 - overlay.a;
+    laid_over = overlay.rgb * overlay.a * color.a;
+#endif
+#ifdef ADDITIVE
+    hiding = float(additive == 0.0);
+#endif
 }
 #endif
 
 #ifdef FRAGMENT
 uniform sampler2DArray texels;
 // An output's alpha says how much it hides, which for an additive row is nothing, so one blend function serves
-// all rows. The picture's own alpha therefore builds up in a second target.
+// all rows. Where the picture's own alpha is wanted as well, that builds up in a second target.
 layout(location = 0) out vec4 picture;
+#ifdef OPACITY
 layout(location = 1) out vec4 opacity;
+#endif
 
+vec4 premultiplied(ivec3 at) {
+    vec4 straight = texelFetch(texels, at, 0);
+    return vec4(straight.rgb * straight.a, straight.a);
+}
+
+#ifdef MAPPED
 vec4 texel(vec2 at) {
     ivec2 within = ivec2(clamp(at, vec2(0), origin_and_size.zw - 1.0));
-    vec4 straight = texelFetch(texels, place(memory.x + within.x * memory.y + within.y * memory.z), 0);
-    return vec4(straight.rgb * straight.a, straight.a);
+    return premultiplied(place(memory.x + within.x * memory.y + within.y * memory.z));
 }
 
 vec4 blend_of_four(vec2 at) {
@@ -80,19 +143,44 @@ vec4 blend_of_four(vec2 at) {
     return mix(upper, lower, part.y);
 }
 
-void main() {
+vec4 art() {
     vec2 pixel = gl_FragCoord.xy - origin_and_size.xy, size = origin_and_size.zw;
     vec2 uv = vec2(dot(to_texels.xy, pixel), dot(to_texels.zw, pixel));
-    vec2 edges = fade.x > 0.0
-        ? clamp(min(uv, size - uv) * fade + 0.5, 0.0, 1.0)
-        : vec2(greaterThanEqual(uv, vec2(0))) * vec2(lessThan(uv, size));
+    vec2 edges = vec2(greaterThanEqual(uv, vec2(0))) * vec2(lessThan(uv, size));
+#ifdef SMOOTH
+    if (fade_and_filtered.x > 0.0) edges = clamp(min(uv, size - uv) * fade_and_filtered.xy + 0.5, 0.0, 1.0);
+#endif
     float coverage = edges.x * edges.y;
     if (!(coverage > 0.0)) discard;
+#ifdef SMOOTH
+    if (fade_and_filtered.z > 0.0) return blend_of_four(uv - 0.5) * coverage;
+#endif
+    return texel(uv);
+}
+#else
+vec4 art() {
+    return premultiplied(ivec3(texel_place));
+}
+#endif
 
-    vec4 shown = texel(uv);
-    if (filtered_and_hiding.x > 0.0) shown = blend_of_four(uv - 0.5);
-    shown *= tint * coverage;
-    picture = vec4(shown.rgb, shown.a * filtered_and_hiding.y);
+void main() {
+    vec4 texel_color = art();
+#ifdef FRONT_FIRST
+    if (texel_color.a == 0.0) discard;
+#endif
+    vec4 shown = texel_color;
+#ifdef TINTED
+    shown *= tint;
+#endif
+#ifdef OVERLAY
+    shown.rgb += laid_over * texel_color.a;
+#endif
+    picture = shown;
+#ifdef ADDITIVE
+    picture.a *= hiding;
+#endif
+#ifdef OPACITY
     opacity = vec4(shown.aaa, picture.a);
+#endif
 }
 #endif

@@ -13,26 +13,18 @@ export async function main(settings, report) {
     await speaker.preload(files, settings.sounds);
     return files;
   });
-  const drawing = responses["sprites.glsl"].then(async (response) => {
-    return WebGl.open(canvas, await response.text()) ?? new Canvas2d(canvas);
-  });
-  const [pyodide, files, renderer] = await Promise.all([startPython(responses), game, drawing]);
+  const renderer = WebGl.open(canvas) ?? new Canvas2d(canvas);
+  const [pyodide, files] = await Promise.all([startPython(responses), game]);
   install(pyodide, files);
 
-  const heap = () => pyodide._module.HEAPU8.buffer; // It is a new one whenever Python's memory has grown.
+  renderer.heap = () => pyodide._module.HEAPU8.buffer; // It is a new one whenever Python's memory has grown.
   const page = {
     report(state, message) {
       if (state !== "running") speaker.silence();
       input.forgetPads();
       report(state, message);
     },
-    allocate: (...texture) => renderer.allocate(...texture),
-    write: (...rows) => renderer.write(heap(), ...rows),
-    paint(width, height, smooth, red, green, blue, alpha, count, ...columns) {
-      const background = [red, green, blue].map((channel) => (channel * alpha) / 255);
-      renderer.paint({ width, height, smooth, background, count, ...viewColumns(heap(), count, ...columns) });
-    },
-    show: (...view) => renderer.show(...view),
+    renderer,
     setTitle: (title) => void (document.title = title),
     touchScreen: matchMedia("(pointer: coarse)").matches,
     setFullscreen: (wanted) => fullscreen.set(wanted),
@@ -54,18 +46,6 @@ export async function main(settings, report) {
     const { follow } = await import("./live.js");
     await follow({ pyodide, host, speaker, files, report, sounds: settings.sounds });
   }
-}
-
-function viewColumns(heap, count, frame, x, y, warp, color, additive) {
-  const view = (Type, address, width) => (address ? new Type(heap, address, count * width) : null);
-  return {
-    frame: view(Int32Array, frame, 1),
-    x: view(Int32Array, x, 1),
-    y: view(Int32Array, y, 1),
-    warp: view(Float32Array, warp, 6),
-    color: view(Int32Array, color, 1),
-    additive: view(Uint8Array, additive, 1),
-  };
 }
 
 function animate(canvas, input, frame, report) {

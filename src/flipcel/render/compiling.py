@@ -1,0 +1,99 @@
+"""Compiling functions with Numba: once for each machine, and then from its cache. Importing this loads Numba."""
+
+import contextlib
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+def inline(function: Function) -> Function:
+    """A small part of a kernel, which is compiled into its callers. Python cannot call it."""
+    with _jit_enabled():
+        compiled: Function = numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    return compiled
+
+
+def subroutine(function: Function) -> Function:
+    """A large part of a kernel, which stays a function of its own, with the registers to itself."""
+    with _jit_enabled():
+        compiled: Function = numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
+    return compiled
+
+
+def kernel(signature: Any, sources: Iterable[Path | ModuleType] = ()) -> Callable[[Callable[..., Any]], Any]:
+    """A function that Python calls. It is compiled at once, so that nothing stalls in the middle of a game.
+
+    It runs without the GIL and cannot make arrays. `sources` are the other modules, files or folders of files whose
+    code or constants it uses, since Numba's cache notices changes to the kernel's own file alone.
+    """
+
+    def compile_now(function: Callable[..., Any]) -> Any:
+        function.__qualname__ += f"_{_checksum([Path(__file__), *sources]):08x}"
+        with _jit_enabled(), event.install_listener("numba:compile", _notice):
+            compiled = _cached(function, signature)
+            if not compiled.signatures:
+                compiled = numba.njit(function, **_OPTIONS)
+                compiled.compile(signature)
+        compiled.disable_compile()
+        return compiled
+
+    return compile_now
+
+
+def _cached(function: Callable[..., Any], signature: Any) -> Any:
+    """The function from the cache, or compiled and saved there. It has no signature if the cache stood in the way."""
+    compiled = numba.njit(function, **_OPTIONS)
+    # A damaged file fails in any of pickle's ways. A fault in the function itself comes again without the cache.
+    with contextlib.suppress(Exception):
+        compiled.enable_caching()  # Beside the source, or else in the user's folder.
+        try:
+            compiled.compile(signature)
+        except Exception as error:
+            if not compiled.signatures and not isinstance(error, numba.NumbaError):
+                compiled.recompile()  # This empties its part of the cache.
+                compiled.compile(signature)
+    return compiled
+
+
+def _checksum(sources: Iterable[Path | ModuleType]) -> int:
+    checksum = 0
+    for source in sources:
+        path = source if isinstance(source, Path) else Path(source.__file__ or "")
+        # A frozen program has no source files. Numba then goes by the program's own date.
+        for file in [path] if path.is_file() else sorted(path.glob("*.py")):
+            checksum = zlib.crc32(file.read_bytes(), checksum)
+    return checksum
+
+
+@contextlib.contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for debugging a program's own functions. Ours cannot run as Python."""
+    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = disabled
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.given:
+            print("flipcel: compiling the renderer for this machine; this happens once", file=sys.stderr)
+        self.given = True
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+_notice = _CompileNotice()
