@@ -1,44 +1,75 @@
 """flipcel: open any sprite file, play it with exact timing, and draw it anywhere."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from flipcel.errors import FlipcelError
-from flipcel.export import export
-from flipcel.formats import load, save
-from flipcel.sheet import Clip, Frame, Sheet
+from flipcel.errors import FlipcelError as FlipcelError
+from flipcel.export import export as export
+from flipcel.formats import load as load
+from flipcel.formats import save as save
+from flipcel.sheet import Clip as Clip
+from flipcel.sheet import Frame as Frame
+from flipcel.sheet import Sheet as Sheet
+
+_LAZY = {
+    "audio.sound": "Sound",
+    "input.buttons": "Button",
+    "input.keys": "Keys",
+    "input.pads": "Pad",
+    "input.pointer": "Pointer Touch",
+    "hosts.launch": "run",
+    "maps": "Map load_map",
+    "playback.events": "Event",
+    "playback.track": "REMOVE",
+    "player.player": "Player",
+    "saves": "Storage storage",
+    "stage.camera": "Camera",
+    "stage.handles.handle": "hits",
+    "stage.handles.sprite": "Sprite",
+    "stage.handles.sprites": "Sprites",
+    "stage.motion.scripts": "Script",
+    "stage.motion.tasks": "Timer",
+    "stage.motion.tweens": "Tween",
+    "stage.stage": "Stage",
+    "stage.widgets.text": "Text",
+    "text.font": "Font",
+}
+_MODULE_OF = {name: module for module, names in _LAZY.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from flipcel.hosts import run
-    from flipcel.stage import REMOVE, Font, Player, Sprite, Sprites, Stage, hits
+    from flipcel.audio.sound import Sound as Sound
+    from flipcel.hosts.launch import run as run
+    from flipcel.input.buttons import Button as Button
+    from flipcel.input.keys import Keys as Keys
+    from flipcel.input.pads import Pad as Pad
+    from flipcel.input.pointer import Pointer as Pointer
+    from flipcel.input.pointer import Touch as Touch
+    from flipcel.maps import Map as Map
+    from flipcel.maps import load_map as load_map
+    from flipcel.playback.events import Event as Event
+    from flipcel.playback.track import REMOVE as REMOVE
+    from flipcel.player.player import Player as Player
+    from flipcel.saves import Storage as Storage
+    from flipcel.saves import storage as storage
+    from flipcel.stage.camera import Camera as Camera
+    from flipcel.stage.handles.handle import hits as hits
+    from flipcel.stage.handles.sprite import Sprite as Sprite
+    from flipcel.stage.handles.sprites import Sprites as Sprites
+    from flipcel.stage.motion.scripts import Script as Script
+    from flipcel.stage.motion.tasks import Timer as Timer
+    from flipcel.stage.motion.tweens import Tween as Tween
+    from flipcel.stage.stage import Stage as Stage
+    from flipcel.stage.widgets.text import Text as Text
+    from flipcel.text.font import Font as Font
 else:
+    __all__ = sorted(["Clip", "FlipcelError", "Frame", "Sheet", "export", "load", "save", *_MODULE_OF])
 
     def __getattr__(name: str) -> object:
-        """Load the stage and the loop on first use. Opening, packing and listing files needs neither."""
-        if name not in __all__:
+        """Load the rest on first use. Opening, packing and listing files needs no stage and no loop."""
+        if name not in _MODULE_OF:
             raise AttributeError(f"module 'flipcel' has no attribute {name!r}", name=name)
-        from flipcel import hosts, stage
-
-        globals()[name] = found = getattr(hosts if name == "run" else stage, name)
+        globals()[name] = found = getattr(import_module(f"flipcel.{_MODULE_OF[name]}"), name)
         return found
 
     def __dir__() -> list[str]:
         return __all__
-
-
-__all__ = [
-    "REMOVE",
-    "Clip",
-    "FlipcelError",
-    "Font",
-    "Frame",
-    "Player",
-    "Sheet",
-    "Sprite",
-    "Sprites",
-    "Stage",
-    "export",
-    "hits",
-    "load",
-    "run",
-    "save",
-]

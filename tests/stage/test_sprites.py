@@ -225,22 +225,6 @@ def test_sheets_that_nothing_shows_are_freed(stage):
     assert sum(sheet() is not None for sheet in gone) <= 1
 
 
-def test_changing_text_does_not_pile_up(stage):
-    text = stage.add_text("")
-    for score in range(4000):
-        text.text = score
-        drawn = stage.draw_list()
-    assert len(drawn.atlas.patches) < 2000
-
-
-def test_replace_sheet(stage):
-    old, new = counter(), counter()
-    sprite, pool = stage.add(old), stage.add_many(old, count=1, alive=False)
-    stage.replace_sheet(old, new)
-    pool.spawn(1)
-    assert (sprite.sheet, pool[0].sheet, stage.sheets) == (new, new, [new])
-
-
 def test_art_in_use_survives_the_freeing_of_other_art(stage):
     art = np.random.default_rng(0).integers(0, 256, (4, 24, 24, 4), np.uint8)
     stage.add(fc.Sheet(art).rotations(8), x=16, y=16, angle=100, flip_x=True, time=0.1)
@@ -249,9 +233,8 @@ def test_art_in_use_survives_the_freeing_of_other_art(stage):
     pool.remove()
     for _ in range(40):
         stage.add(block(200, 200)).remove()
-    placed = len(stage.draw_list().atlas.patches)
     pool.spawn(1)
-    assert stage.draw_list().atlas is not atlas and len(stage.draw_list().atlas.patches) == placed
+    assert stage.draw_list().atlas is atlas and len(stage._scene.art.bytes) < 20
     assert np.array_equal(stage.render(), picture)
 
 

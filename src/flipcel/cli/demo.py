@@ -33,7 +33,7 @@ def demo(name: Annotated[str, typer.Argument(metavar="[NAME]", help=", ".join(sc
     try:
         from flipcel.hosts.desktop import window
 
-        with opened(script) as game:
+        with opened(script, real_saves=True) as game:
             window.run(game)
     except NoWindowError as error:
         print(f"flipcel: {error}\nflipcel: recording a GIF instead", file=sys.stderr)

@@ -13,8 +13,7 @@ from flipcel.formats.recipe import Call
 from flipcel.pixels import Rect
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.recolor import hue_of
-from flipcel.sheet import Clip, Frame, Sheet
-from flipcel.stage import cels
+from flipcel.sheet import Clip, Frame, Sheet, placement
 from flipcel.studio.pictures import commonest_colors
 
 _SWATCHES, _SAMPLED_FRAMES, _SAMPLED_SIDE = 20, 8, 128
@@ -83,7 +82,9 @@ def _dressed(sheet: Sheet, clip: Clip, look: Look) -> tuple[Sheet, Clip]:
     dressed = look.on(Sheet.from_frames([sheet.frames[number] for number in clip.frames], [alone]))
     clip = dressed.default_clip
     offsets = clip.offsets or [(0, 0)] * len(dressed)
-    frames, moves = zip(*(cels.baked(*each, look.turn) for each in zip(dressed, offsets, strict=True)), strict=True)
+    frames, moves = zip(
+        *(placement.baked(*each, look.turn) for each in zip(dressed, offsets, strict=True)), strict=True
+    )
     return Sheet.from_frames(frames), replace(clip, offsets=moves)
 
 

@@ -1,0 +1,46 @@
+"""A formula's operations on NumPy arrays. Any argument may also be one number that holds for all sprites."""
+
+from typing import Any
+
+import numpy as np
+
+floor, minimum, maximum = np.floor, np.fmin, np.fmax
+
+
+def varies(values: object) -> bool:
+    """Whether these are an array with a value a sprite, rather than one value for all."""
+    return type(values) is np.ndarray
+
+
+def any(mask: Any) -> bool:
+    return bool(np.count_nonzero(mask) if varies(mask) else mask)
+
+
+def all(mask: Any) -> bool:
+    return np.count_nonzero(mask) == len(mask) if varies(mask) else bool(mask)
+
+
+def where(condition: Any, yes: Any, no: Any) -> Any:
+    if varies(condition):
+        return np.where(condition, yes, no)
+    return yes if condition else no
+
+
+def index(values: Any) -> Any:
+    return values.astype(np.intp) if varies(values) else int(values)
+
+
+def cos_sin(turns: Any) -> tuple[Any, Any]:
+    """Single precision is several times faster, and good to a thousandth of a pixel."""
+    radians = np.float32(turns * (2 * np.pi))
+    return np.float64(np.cos(radians)), np.float64(np.sin(radians))
+
+
+def each(mask: Any, *values: Any) -> list[tuple[Any, ...]]:
+    mask, *columns = np.broadcast_arrays(mask, *values)
+    return list(zip(*(column[mask].tolist() for column in columns), strict=True))
+
+
+def word(values: Any) -> Any:
+    """As a whole number of 32 bits, to be part of a colour."""
+    return values.astype(np.uint32) if varies(values) else int(values)

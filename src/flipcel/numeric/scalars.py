@@ -1,0 +1,34 @@
+"""A formula's operations on Python numbers."""
+
+import math
+from typing import Any
+
+any = all = bool
+index = int
+
+
+def floor(value: float) -> float:
+    return value // 1
+
+
+def where(condition: bool, yes: Any, no: Any) -> Any:
+    return yes if condition else no
+
+
+def minimum(a: float, b: float) -> float:
+    return a if a < b else b
+
+
+def maximum(a: float, b: float) -> float:
+    """`b` if `a` is NaN."""
+    return a if a > b else b
+
+
+def cos_sin(turns: float) -> tuple[float, float]:
+    """Of an angle from -0.5 to 0.5 turns."""
+    return math.cos(turns * math.tau), math.sin(turns * math.tau)
+
+
+def each(mask: bool, *values: Any) -> list[tuple[Any, ...]]:
+    """The values of each sprite that the mask chooses."""
+    return [values] if mask else []

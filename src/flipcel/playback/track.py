@@ -1,0 +1,151 @@
+"""A track: what a sprite plays and how, and what each call changes about that."""
+
+import enum
+from typing import Literal, NamedTuple
+
+from flipcel.errors import FlipcelError
+from flipcel.playback.facing import Direction, action_and_side, choose, nearest_direction, turned
+from flipcel.sheet import Clip, Sheet
+
+
+class _Ending(enum.Enum):
+    REMOVE = "fc.REMOVE"
+
+    def __repr__(self) -> str:
+        return self.value
+
+
+REMOVE: Literal[_Ending.REMOVE] = _Ending.REMOVE
+"""As `then`, it removes the sprite when its clip or its tween ends."""
+Then = str | Clip | Literal[_Ending.REMOVE] | None
+Outcome = tuple["Track", bool]
+"""The track after a change, and whether it starts from its beginning."""
+
+
+class Request(NamedTuple):
+    """A call of `play`. `asked` may stand for a clip in each direction, and None for all the sheet's frames."""
+
+    asked: str | None = None
+    loop: bool | None = None
+    then: str | Literal[_Ending.REMOVE] | None = None
+
+
+class Track(NamedTuple):
+    """Everything about a sprite's playback but its playhead. Sprites that play alike share one.
+
+    A held still is a track too: it has no request, and its playhead stands at the frame number.
+    """
+
+    sheet: Sheet
+    request: Request | None = None
+    name: str | None = None
+    """The clip that shows."""
+    after: Request | int | None = None
+    """During `play_once`, what follows: a clip, or a frame to hold."""
+    facing: float | None = None
+    mirrored: bool | None = None
+    """What `flip_x` must be to show that facing, or None to leave it alone."""
+    flipped: bool = False
+    """Whether the game has written `flip_x` since the last `face`."""
+
+    @property
+    def clip(self) -> Clip:
+        return self.sheet.all_frames if self.name is None else self.sheet.clip(self.name)
+
+    @property
+    def action(self) -> str | None:
+        """The clip's name, less its side."""
+        asked = self.request and self.request.asked
+        return asked and action_and_side(self.sheet, asked)[0]
+
+    def direction(self, flip_x: bool) -> Direction:
+        """Where `face` last turned it, or else where its picture looks."""
+        if self.facing is not None and not self.flipped:
+            return nearest_direction(self.facing)
+        dx, dy = (self.name and action_and_side(self.sheet, self.name)[1]) or (1, 0)
+        return -dx if flip_x else dx, dy
+
+    def played(self, clip: str | Clip | None, loop: bool | None, then: Then, restart: bool) -> Outcome:
+        if loop not in (None, True, False):
+            raise FlipcelError(f"loop must be True, False or None, not {loop!r}; count passes with add_clip(repeat=)")
+        follower = then if then is None or then is REMOVE else _clip_name(then)
+        if isinstance(follower, str):
+            choose(self.sheet, follower, self.facing, turning=False)
+        asked = _clip_name(self.sheet.default_clip if clip is None else clip)
+        request = Request(asked, None if loop is None else bool(loop), follower)
+        new = self._showing(request)
+        if restart or self.request is None:
+            return new, True
+        if self.after is not None:
+            same = isinstance(self.after, Request) and self.after.asked == asked
+            return self._replace(after=_updated(self.after, request) if same else request), False  # type: ignore[arg-type]
+        if new.name == self.name:
+            return new._replace(request=_updated(self.request, request)), False
+        return new, True
+
+    def played_once(self, clip: str | Clip, resting_on: int) -> Outcome:
+        """`resting_on` is the frame that a still or a finished clip shows, or else -1."""
+        new = self._showing(Request(_clip_name(clip), loop=False))
+        if new.name == self.name and resting_on < 0:
+            return self, False
+        earlier = self.request if resting_on < 0 else resting_on
+        return new._replace(after=earlier if self.after is None else self.after), True
+
+    def followed(self) -> Outcome:
+        """What comes after the clip's end, unless that is removal."""
+        if isinstance(self.after, int):
+            return self.held()
+        assert self.request
+        return self._showing(self.after or Request(self.request.then)), True  # type: ignore[arg-type]
+
+    def faced(self, heading: int) -> Outcome:
+        if not heading:
+            return self, False
+        facing = turned(self.facing, heading)
+        if facing == self.facing and not self.flipped:
+            return self, False
+        name, mirrored = choose(self.sheet, self.request and self.request.asked, facing, turning=True)
+        return self._replace(name=name, facing=facing, mirrored=mirrored, flipped=False), False
+
+    def flipped_by_hand(self) -> Outcome:
+        return self if self.mirrored is None else self._replace(mirrored=None, flipped=True), False
+
+    def swapped(self, sheet: Sheet) -> Outcome:
+        """The same clip of another sheet."""
+        check_sheet(sheet)
+        for request in (self.request, self.after):
+            if isinstance(request, Request) and isinstance(request.then, str):
+                choose(sheet, request.then, self.facing, turning=False)
+        if isinstance(self.after, Request):
+            choose(sheet, self.after.asked, self.facing, turning=False)
+        elif self.after is not None:
+            sheet.frame_number(self.after)
+        if self.request is None or self.name is None or self.name in sheet.clips:
+            return self._replace(sheet=sheet), False
+        name, mirrored = choose(sheet, self.request.asked, self.facing, turning=self.facing is not None)
+        return self._replace(sheet=sheet, name=name, mirrored=None if self.flipped else mirrored), False
+
+    def held(self) -> Outcome:
+        return self._replace(request=None, name=None, after=None), True
+
+    def _showing(self, request: Request) -> "Track":
+        name, mirrored = choose(self.sheet, request.asked, self.facing, turning=False)
+        return self._replace(request=request, name=name, after=None, mirrored=None if self.flipped else mirrored)
+
+
+def check_sheet(sheet: object) -> None:
+    if not isinstance(sheet, Sheet):
+        raise FlipcelError(f"a sprite needs a Sheet, not {sheet!r}; make one with fc.load or fc.Sheet")
+
+
+def _updated(old: Request, new: Request) -> Request:
+    """Options that are left out stay as they were."""
+    return Request(new.asked, old.loop if new.loop is None else new.loop, old.then if new.then is None else new.then)
+
+
+def _clip_name(clip: object) -> str | None:
+    if isinstance(clip, Clip):
+        return clip.name
+    if not isinstance(clip, str):
+        raise FlipcelError(f"a clip is chosen by its name, not by {clip!r}; to show one frame, set `frame`")
+    return clip

@@ -1,0 +1,1 @@
+"""A sprite with no stage, for pygame programs."""

@@ -1,0 +1,52 @@
+"""Frames as pygame surfaces, for `Player`."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from flipcel.errors import FlipcelError
+from flipcel.sheet import Frame
+from flipcel.sheet.frame import Point
+from flipcel.sheet.placement import baked, corners
+
+Flips = tuple[bool, bool]
+_surfaces: WeakKeyDictionary[Frame, dict[Flips, Any]] = WeakKeyDictionary()
+
+
+def load_pygame() -> Any:
+    try:
+        import pygame
+    except ImportError as error:
+        raise FlipcelError("a Player's image and rect need pygame: pip install pygame-ce") from error
+    return pygame
+
+
+def nearest_turn(frame: Frame, angle: float) -> tuple[int, int]:
+    """Which of a frame's baked angles is nearest to one from 0 to 360, and how many it has."""
+    angles = len(frame.turns) + 1
+    return int(angle * angles / 360 + 0.5 + angles) % angles, angles
+
+
+class Shot:
+    """One frame as a Player shows it."""
+
+    def __init__(self, frame: Frame, offset: Point, flips: Flips, angle: float) -> None:
+        turn, angles = nearest_turn(frame, angle)
+        self._frame, offset = baked(frame, offset, -turn % angles if flips[0] != flips[1] else turn)
+        self._flips = flips
+        lefts, tops = corners(self._frame, offset)
+        self.box = lefts[flips[0]], tops[flips[1]], *self._frame.size
+        """Its rectangle, from the sprite's place."""
+        self.surface: Any = None
+
+    def load(self) -> Any:
+        """Find the surface, which is shared by all players and freed with the frame."""
+        made = _surfaces.setdefault(self._frame, {})
+        if self._flips not in made:
+            pygame, (flip_x, flip_y) = load_pygame(), self._flips
+            # This byte order is what `convert_alpha` gives, which needs a window.
+            pixels = self._frame.pixels[:: -1 if flip_y else 1, :: -1 if flip_x else 1, [2, 1, 0, 3]]
+            made[self._flips] = pygame.image.frombuffer(np.ascontiguousarray(pixels), self._frame.size, "BGRA").copy()
+        self.surface = made[self._flips]
+        return self.surface

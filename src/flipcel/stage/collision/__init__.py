@@ -1,0 +1,1 @@
+"""Hit tests, on sprites as they are drawn."""

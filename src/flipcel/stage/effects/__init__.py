@@ -1,0 +1,1 @@
+"""Tweens, timers, scripts and particles, as methods of the stage."""

@@ -1,0 +1,56 @@
+"""The stage's methods for things that happen over time."""
+
+from collections.abc import Callable, Generator
+from typing import Any
+
+from flipcel.stage.base import BaseStage
+from flipcel.stage.handles.handle import Handle
+from flipcel.stage.motion.easing import Ease
+from flipcel.stage.motion.scripts import Script
+from flipcel.stage.motion.targets import plan_of
+from flipcel.stage.motion.tasks import Timer, whole_flicks
+from flipcel.stage.motion.tweens import SingleTween, Tween
+
+
+class EffectMethods(BaseStage):
+    """A part of `Stage`. With `realtime=True`, each of these ignores `speed` and `freeze`."""
+
+    def tween(
+        self,
+        thing: Any,
+        seconds: float,
+        *,
+        ease: str | Ease = "linear",
+        delay: Any = 0,
+        yoyo: bool = False,
+        repeat: int | None = 1,
+        then: Any = None,
+        realtime: bool = False,
+        **targets: Any,
+    ) -> Tween:
+        """As `Sprite.tween`, for the camera, a sound, the stage or any object whose attributes are numbers."""
+        plan = plan_of(seconds, ease, yoyo, repeat, then)
+        if isinstance(thing, Handle):
+            return thing._tween(plan, delay, bool(realtime), targets)
+        own_speed = thing is self and "speed" in targets
+        return SingleTween(self._scene, thing, plan, delay, realtime or own_speed, targets, stepped=own_speed)
+
+    def after(self, seconds: float, fn: Callable[[], object], *, realtime: bool = False) -> Timer:
+        """Call a function of no arguments once, that many seconds from now."""
+        return Timer(self._scene.clock, seconds, fn, False, realtime)
+
+    def every(self, seconds: float, fn: Callable[[], object], *, realtime: bool = False) -> Timer:
+        """Call a function of no arguments each time that many seconds have passed."""
+        return Timer(self._scene.clock, seconds, fn, True, realtime)
+
+    def start(self, generator: Generator[Any, None, Any], *, realtime: bool = False) -> Script:
+        """Run a script, now and up to its first `yield`.
+
+        It yields seconds, a tween, a timer, another script, or a sprite (until its clip or its cycle ends), and goes
+        on at that moment. A bare `yield` waits for the next frame.
+        """
+        return Script(self._scene, generator, realtime)
+
+    def freeze(self, seconds: float) -> None:
+        """Hold the game's time for that many real seconds, as a hit-stop. `dt` is 0 meanwhile."""
+        self._scene.clock.freeze(whole_flicks(seconds, "seconds"))

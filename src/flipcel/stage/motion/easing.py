@@ -1,0 +1,73 @@
+"""Eases: Robert Penner's curves from 0 to 1, for one number or an array."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from flipcel.errors import unknown
+
+Ease = Callable[[Any], Any]
+_OVERSHOOT = 1.70158
+
+
+def _back(overshoot: float) -> Ease:
+    return lambda t: t * t * ((overshoot + 1) * t - overshoot)
+
+
+def _elastic(period: float) -> Ease:
+    return lambda t: 2.0 ** (10 * t - 10) * np.cos((t - 1) * (2 * np.pi / period)) * (t > 0)
+
+
+def _bounce(t: Any) -> Any:
+    """The highest of four arcs, each a quarter as high as the next."""
+    at = (1 - t) * 2.75
+    first, second = np.maximum(1 - at * at, 0.25 - (at - 1.5) ** 2), 0.0625 - (at - 2.25) ** 2
+    return np.maximum(np.maximum(first, second), 0.015625 - (at - 2.625) ** 2)
+
+
+def _out(ease_in: Ease) -> Ease:
+    return lambda t: 1 - ease_in(1 - t)
+
+
+def _in_out(ease_in: Ease) -> Ease:
+    def ease(t: Any) -> Any:
+        from_middle = t - 0.5
+        return 0.5 + np.copysign(0.5, from_middle) * (1 - ease_in(1 - 2 * abs(from_middle)))
+
+    return ease
+
+
+_IN: dict[str, Ease] = {
+    "sine": lambda t: 1 - np.cos(t * (np.pi / 2)),
+    "quad": lambda t: t * t,
+    "cubic": lambda t: t * t * t,
+    "quart": lambda t: (t * t) ** 2,
+    "expo": lambda t: 2.0 ** (10 * t - 10) * (t > 0),
+    "circ": lambda t: 1 - np.sqrt(1 - t * t),
+    "back": _back(_OVERSHOOT),
+    "elastic": _elastic(0.3),
+    "bounce": _bounce,
+}
+_HALVES = {**_IN, "back": _back(_OVERSHOOT * 1.525), "elastic": _elastic(0.45)}
+EASES: dict[str, Ease] = {"linear": lambda t: t}
+for _name, _ease in _IN.items():
+    EASES |= {f"{_name}_in": _ease, f"{_name}_out": _out(_ease), f"{_name}_in_out": _in_out(_HALVES[_name])}
+
+
+def find_ease(ease: str | Ease) -> Ease:
+    """The ease of that name, or a game's own function, which may know nothing of arrays."""
+    if not callable(ease):
+        if not isinstance(ease, str) or ease not in EASES:
+            raise unknown("ease", ease, EASES)
+        return EASES[ease]
+
+    def own(t: Any) -> Any:
+        if isinstance(t, np.ndarray):
+            try:
+                return np.broadcast_to(ease(t), t.shape)
+            except (TypeError, ValueError):
+                return np.array([ease(each) for each in t.tolist()], np.float64)
+        return ease(t)
+
+    return own

@@ -1,0 +1,32 @@
+"""The part of a Sprite that its scene keeps up: which row it stands for, and its last values after that."""
+
+from typing import Any
+
+from flipcel.playback.timing import Timing
+from flipcel.playback.track import Track
+from flipcel.stage.store.attributes import FEATURES
+from flipcel.stage.store.table import DEFAULTS
+
+
+class LastValues:
+    """Stands in for the table's cells once a sprite is removed. Each column is a tuple, so writes to it fail."""
+
+    played: tuple[Track, Timing, float]
+    """Its track, that track's timing, and its playhead."""
+    x: tuple[float]
+    y: tuple[float]
+
+
+for _name, _value in [*((name, (default,)) for name, default in DEFAULTS.items()), *dict.fromkeys(FEATURES).items()]:
+    setattr(LastValues, _name, _value)
+
+
+class RowHandle:
+    __slots__ = ("_cells", "_place", "_row", "_scene")
+    _scene: Any
+    _row: int
+    """-1 once removed."""
+    _cells: Any
+    """The table's cells, or its `LastValues`."""
+    _place: Any
+    """What has its `x` and `y` on the stage: `_cells`, unless it is attached."""

@@ -1,0 +1,1 @@
+"""Storage: a column for each attribute, and a row for each sprite."""

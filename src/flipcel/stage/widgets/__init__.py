@@ -1,0 +1,1 @@
+"""Text, panels and plain shapes."""
