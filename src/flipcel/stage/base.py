@@ -20,6 +20,7 @@ from flipcel.sheet.time import FLICKS
 from flipcel.stage.camera import Camera
 from flipcel.stage.draw.debug import DebugMarks
 from flipcel.stage.draw.draw_list import draw_list, frontmost
+from flipcel.stage.draw.loading import load_compiled_passes
 from flipcel.stage.handles.background import Background
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.handles.sprites import Sprites
@@ -251,7 +252,9 @@ class BaseStage(Screen):
 
     @cached_property
     def _cpu(self) -> "CpuRenderer":
-        return load_cpu_renderer()()
+        renderer = load_cpu_renderer()()
+        load_compiled_passes()
+        return renderer
 
     @cached_property
     def _gpu(self) -> "GpuRenderer":

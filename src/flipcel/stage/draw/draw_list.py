@@ -10,6 +10,7 @@ from flipcel.render.drawlist import DrawList
 from flipcel.stage.collision.shapes import Shapes
 from flipcel.stage.draw import array_passes
 from flipcel.stage.draw.entries import arranged, back_to_front, keys_that_matter
+from flipcel.stage.draw.loading import passes_for
 from flipcel.stage.geometry.pose import look, scrolling
 from flipcel.stage.geometry.view import View, screen_map, to_screen, to_stage
 from flipcel.stage.geometry.world import of_rows
@@ -18,7 +19,7 @@ from flipcel.stage.store.rows import listed
 
 
 def draw_list(scene: Scene, view: View, by_y: bool, background: Rgba, ambient: int) -> DrawList:
-    passes = array_passes
+    passes = passes_for(scene)
     entries = arranged(scene, view, *passes.cull(scene, view, keys_that_matter(scene, by_y)))
     make = partial(DrawList, int(view.width), int(view.height), background, view.smooth, scene.art.atlas)
     return passes.fill(scene, view, ambient, entries, make)

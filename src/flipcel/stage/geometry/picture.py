@@ -18,9 +18,9 @@ def cel_at(m: Any, w: Any, at: Any) -> Any:
     time -= m.floor(time / cycle) * cycle
     slot = m.index(abs(time) / tracks.quantum[number]) + tracks.base[number]
     if slots.uneven:
-        slot = slots.step[slot]
-        while m.any(late := time >= slots.end[slot]):
-            slot = slot + late
+        slot = m.index(slots.step[slot])
+        while m.any(time >= slots.end[slot]):
+            slot = slot + (time >= slots.end[slot])
     return slots.cel[slot]
 
 

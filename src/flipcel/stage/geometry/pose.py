@@ -14,9 +14,8 @@ _IN_FRONT = 1e-6
 def pose(m: Any, w: Any, at: Any, attached: bool, rounded: bool) -> Any:
     """With `rounded`, each place in the chain is rounded to whole pixels, so parent and child never shimmer."""
     c, top, depth = w.columns, at, 0
-    if attached:
-        while m.any(above := (parent := c.parent[top]) >= 0):
-            top, depth = m.where(above, parent, top), depth + 1
+    while attached and m.any(c.parent[top] >= 0):
+        top, depth = _above(m, c, top), depth + 1
     x, y = c.x[top], c.y[top]
     if rounded:
         x, y = m.floor(x + 0.5), m.floor(y + 0.5)
@@ -25,9 +24,15 @@ def pose(m: Any, w: Any, at: Any, attached: bool, rounded: bool) -> Any:
     while depth:
         depth, child = depth - 1, at
         for _ in range(depth):
-            child = m.where(c.parent[child] >= 0, c.parent[child], child)
+            child = _above(m, c, child)
         found = _child_pose(m, w, found, child, rounded)
     return found
+
+
+def _above(m: Any, c: Any, at: Any) -> Any:
+    """The parent, or the sprite itself at the top of a chain."""
+    parent = c.parent[at]
+    return m.where(parent >= 0, parent, at)
 
 
 def signed_scales(c: Any, at: Any) -> tuple[Any, Any]:
@@ -51,13 +56,14 @@ def carried(m: Any, parent: Any, x: Any, y: Any, scale_x: Any, scale_y: Any, ang
 def _child_pose(m: Any, w: Any, parent_pose: Any, child: Any, rounded: bool) -> Any:
     """One step down the chains. A sprite whose chain is shorter than others' waits at its top."""
     c, (x, y, across, down, turn, visible) = w.columns, parent_pose
-    parent, socket, upright = c.parent[child], c.socket[child], c.upright[child]
+    waits, socket, upright = c.parent[child] < 0, c.socket[child], c.upright[child]
     u = v = 0.0
     shown, drawn_turn = visible & c.visible[child], turn
     if m.any(socket > 0) or w.cels.baked:
-        cel = cel_at(m, w, m.where(parent >= 0, parent, child))
+        cel = cel_at(m, w, _above(m, c, child))
         drawn_turn, (u, v) = shown_angle(m, w, cel, turn), box_centre(w, cel, socket)
-        if m.any(no_point := (socket == 0) | (u != u)):
+        no_point = (socket == 0) | (u != u)
+        if m.any(no_point):
             shown = shown & ((socket == 0) | (u == u))  # A child shows only on the frames that have its box.
             u, v = m.where(no_point, 0.0, u), m.where(no_point, 0.0, v)
     (own_x, own_y), own_angle, offset_x, offset_y = signed_scales(c, child), c.angle[child], c.x[child], c.y[child]
@@ -71,7 +77,7 @@ def _child_pose(m: Any, w: Any, parent_pose: Any, child: Any, rounded: bool) -> 
         angle = m.where(upright, own_angle, angle)
     if rounded:
         dx, dy = m.floor(dx + 0.5), m.floor(dy + 0.5)
-    if m.any(waits := parent < 0):
+    if m.any(waits):
         dx, dy, angle = m.where(waits, 0.0, dx), m.where(waits, 0.0, dy), m.where(waits, turn, angle)
         scale_x, scale_y = m.where(waits, across, scale_x), m.where(waits, down, scale_y)
     return x + dx, y + dy, scale_x, scale_y, angle, shown
@@ -116,10 +122,11 @@ def look(m: Any, w: Any, at: Any, attached: bool, flashes: bool) -> Any:
     """(alpha, tint, overlay). Every parent passes its alpha on, and a group its colours too."""
     c = w.columns
     alpha, tint, overlay = c.alpha[at], c.tint[at], _overlay(m, w, at, flashes)
-    while attached and m.any(above := (parent := c.parent[at]) >= 0):
-        at = m.where(above, parent, at)
+    while attached and m.any(c.parent[at] >= 0):
+        above, at = c.parent[at] >= 0, _above(m, c, at)
         alpha = alpha * m.where(above, c.alpha[at], 1.0)
-        if c.grouped and m.any(group := above & c.group[at]):
+        group = above & c.group[at]
+        if m.any(group):
             tint = m.where(group, multiplied(tint, c.tint[at]), tint)
             theirs = _overlay(m, w, at, flashes)
             overlay = m.where(group & (theirs >> 24 >= overlay >> 24) & (theirs >> 24 > 0), theirs, overlay)
@@ -144,15 +151,18 @@ def multiplied(first: Any, second: Any) -> Any:
 def scrolling(m: Any, w: Any, at: Any, attached: bool) -> Any:
     """(fixed, parallax_x, parallax_y), which are those of the top of a chain."""
     c = w.columns
-    while attached and m.any(above := (parent := c.parent[at]) >= 0):
-        at = m.where(above, parent, at)
+    while attached and m.any(c.parent[at] >= 0):
+        at = _above(m, c, at)
     return c.fixed[at], c.parallax_x[at], c.parallax_y[at]
 
 
 def sort_keys(m: Any, w: Any, at: Any, attached: bool) -> Any:
     """(z, y, order) of the sprite that it sorts with, then its place in that family, then its own order."""
     c, family, own_order = w.columns, 0.0, w.columns.order[at]
-    while attached and m.any(joined := (c.parent[at] >= 0) & (c.own_z[at] ^ True)):
+    while attached:
+        joined = (c.parent[at] >= 0) & (c.own_z[at] ^ True)
+        if not m.any(joined):
+            break
         family = family + m.where(joined, c.z[at] + _IN_FRONT, 0.0)
         at = m.where(joined, c.parent[at], at)
     y = pose(m, w, at, True, False)[1] if attached else c.y[at]

@@ -1,0 +1,1 @@
+"""The draw list's two passes, compiled by Numba from the formulas that NumPy runs too. Importing one loads Numba."""
