@@ -13,8 +13,8 @@ from flipcel.pixels import Pixels
 from flipcel.pixels.color import Color, Rgba, parse_color
 from flipcel.playback.clock import GAME
 from flipcel.playback.track import Then
-from flipcel.render import load_cpu_renderer
 from flipcel.render.drawlist import DrawList
+from flipcel.render.loading import load_cpu_renderer
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.camera import Camera
