@@ -43,7 +43,9 @@ _NO_NUMPY = re.compile(
           | _tests\. | /(conftest|cversions|lapack_lite|matlib|testutils)\. )""",
     re.VERBOSE,
 )
-_NO_FLIPCEL = re.compile(r"flipcel/(cli|studio|web|examples|export/(?!__init__)|render/(cpu|gl)/|hosts/desktop/)")
+_NO_FLIPCEL = re.compile(
+    r"flipcel/(cli|studio|web|examples|export/(?!__init__)|render/(cpu|gl)/|\w+/draw/compiled/|hosts/desktop/)"
+)
 
 
 class Library:

@@ -34,7 +34,7 @@ for _function in {each for module in _FORMULAS for _, each in inspect.getmembers
     if _function.__module__.startswith("flipcel"):
         register_jitable(forceinline=True, error_model="numpy", _nrt=False)(_function)
 
-_SOURCES = [*_FORMULAS, playheads, attributes, Path(__file__).parent]
+_SOURCES: list[Any] = [*_FORMULAS, playheads, attributes, Path(__file__).parent]
 _VIEW = types.NamedTuple([types.float64] * 5 + [types.boolean], View)
 _TABLE, _INDICES, _INTS, _WORDS = types.int64[::1], types.intp[::1], types.int32[::1], types.uint32[::1]
 _PIECES = types.Array(from_dtype(PIECE), 1, "C", readonly=True)
