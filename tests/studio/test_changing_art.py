@@ -1,5 +1,7 @@
 """In Chromium: edits stay on their pictures as the art changes, can be mended, and are never lost to another tab."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 from studio_user import User, boxed, draw_rows, draw_tags, reds, saved
@@ -98,6 +100,19 @@ def test_the_edits_of_a_tag_that_is_gone_can_go_to_another(king):
     user.enter("Clip", "Slash")
     user.save()
     assert saved(art).clips["Slash"].marks == {"hit": (1,)}
+
+
+def test_a_file_of_version_1_is_saved_once_and_then_follows(start, tmp_path):
+    art = draw_tags(tmp_path / "king.aseprite", Idle=[10], Attack=[20, 21])
+    clips = [{"name": "Attack", "frames": [1, 2], "ms": 100, "marks": {"hit": [1]}}]
+    file = tmp_path / "king.aseprite.flipcel.json"
+    file.write_text(json.dumps({"flipcel_studio": 1, "art": art.name, "clips": clips}))
+    user = start(art)
+    user.is_told("Save once")
+    user.click("Save")
+    user.is_told("Saved.")
+    assert json.loads(file.read_text())["clips"] == [{"name": "Attack", "marks": {"hit": [1]}}]
+    assert reds(saved(draw_tags(art, Idle=[10, 11], Attack=[20, 21])), "Attack") == [20, 21]
 
 
 def test_each_tab_keeps_its_own_unsaved_edits(start, hero):

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import zipfile
+from base64 import b64encode
 
 import numpy as np
 import pytest
@@ -156,6 +157,14 @@ def test_the_edits_cannot_name_other_art_and_one_file_is_all_there_is(hero):
     assert len(Opened(hero).view(art="other.png")["rects"]) == 8
     with pytest.raises(fc.FlipcelError, match=r"only hero\.png"):
         Opened(hero, "other.png")
+
+
+@pytest.mark.parametrize("names", [["../up.png"], ["a/b.png"], ["C:b.png"], [".hidden"], ["a.png", "run.py"], []])
+def test_a_drop_writes_only_sprite_files_and_only_in_a_new_folder(hero, tmp_path, names):
+    files = {name: b64encode(b"print()" if name == "run.py" else hero.read_bytes()).decode() for name in names}
+    with pytest.raises(fc.FlipcelError, match=r"cannot open|run\.py"):
+        Workspace(hero, {}).drop(files)
+    assert sorted(tmp_path.rglob("*")) == [hero.parent, hero]
 
 
 def test_too_many_cells_are_refused_and_the_last_cuts_stay(tmp_path):

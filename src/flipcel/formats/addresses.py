@@ -8,18 +8,18 @@ which pictures have moved.
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from flipcel.arguments import text, whole
+from flipcel.arguments import whole
 from flipcel.errors import FlipcelError
 from flipcel.sheet import Sheet
 
 Address = Any
 
-_SHARED = "*"
+SHARED = "*"
 """Ends the checksum of a picture that is empty or was on the sheet twice. To find it elsewhere proves no move."""
 
 
@@ -93,6 +93,11 @@ class Addresses:
                 found.setdefault(number, Position(group, place))
         return [found[number] for number in range(len(self._frames))]
 
+    @cached_property
+    def of_frames(self) -> list[Address]:
+        """Each frame's address."""
+        return [position.address for position in self.positions]
+
     def checksum(self, number: int) -> str:
         """Tells one picture from another."""
         if number not in self._checksums:
@@ -106,16 +111,15 @@ class Addresses:
 
         def written(number: int) -> str:
             is_shared = len(self._holders[self.checksum(number)]) > 1 or self._frames[number].empty
-            return self.checksum(number) + _SHARED * is_shared
+            return self.checksum(number) + SHARED * is_shared
 
         # The user draws rectangles, so nothing in the art can renumber them.
         kept = [group for group in groups if group != "sheet" or not self._slicing]
         return {group: " ".join(map(written, self._filled(group))) for group in kept}
 
-    def followed(self, group: str, stored: Mapping[str, str]) -> list[Position | None]:
-        """Where each picture that the group had is now. None for one that is gone, or might be any of several."""
-        written = text(stored.get(group, ""), "a list of checksums").split()
-        old = [each.removesuffix(_SHARED) for each in written]
+    def followed(self, group: str, written: Sequence[str]) -> list[Position | None]:
+        """Where the pictures with the group's `written` checksums are now. None for one that is gone or in doubt."""
+        old = [each.removesuffix(SHARED) for each in written]
         if not old or old == self._checksums_in(group):
             return [Position(group, place) for place in range(len(old))]
         found = [self.positions[self._holders[each][0]] if each in self._holders else None for each in written]
@@ -123,7 +127,7 @@ class Addresses:
         successors = Counter(each.group for each in moved if each)
         if successors and not set(written) & set(self._checksums_in(group)):
             successor, count = successors.most_common(1)[0]
-            group = successor if 2 * count > sum(not each.endswith(_SHARED) for each in written) else group
+            group = successor if 2 * count > sum(not each.endswith(SHARED) for each in written) else group
         same, redrawn = (
             {place: Position(group, now) for place, now in pairs.items()}
             for pairs in _paired(old, self._checksums_in(group))

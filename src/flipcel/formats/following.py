@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from flipcel.arguments import text
 from flipcel.errors import FlipcelError, naming
-from flipcel.formats.addresses import Address, Addresses, Position
+from flipcel.formats.addresses import SHARED, Address, Addresses, Position
 from flipcel.sheet import Clip
 from flipcel.sheet.clip import parse_marks
 from flipcel.sheet.time import FLICKS
@@ -29,7 +30,8 @@ class Follower:
     """`checksums` are those of the art when the edits were made."""
 
     def __init__(self, addresses: Addresses, checksums: Mapping[str, str]) -> None:
-        self._addresses, self._checksums = addresses, checksums
+        self._addresses = addresses
+        self._checksums = {group: text(each, "a list of checksums").split() for group, each in checksums.items()}
         self._followed: dict[str, list[Position | None]] = {}
         self._declared: set[str] = set()
         """Clips whose frames an earlier edit has listed, so that they are no longer the art's."""
@@ -69,7 +71,7 @@ class Follower:
 
     def _now(self, group: str) -> list[Position | None]:
         if group not in self._followed:
-            self._followed[group] = self._addresses.followed(group, self._checksums)
+            self._followed[group] = self._addresses.followed(group, self._checksums.get(group, ()))
         return self._followed[group]
 
     def _frame(self, address: Address) -> int | Arguments:
@@ -83,8 +85,9 @@ class Follower:
         return self._lost(position) if number is None else number
 
     def _lost(self, position: Position) -> Arguments:
-        known = dict(enumerate(self._checksums.get(position.group, "").replace("*", "").split()))
-        return {"was": position.address, "checksum": known.get(position.place)}
+        old = self._checksums.get(position.group, ())
+        checksum = old[position.place].removesuffix(SHARED) if 0 <= position.place < len(old) else None
+        return {"was": position.address, "checksum": checksum}
 
     def _place(self, at: Any, frames: Sequence[Any]) -> Any:
         """A mark is at a place in its clip or, while it is being mended, at a frame's address."""

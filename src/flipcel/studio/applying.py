@@ -70,9 +70,8 @@ def _addressed(edit: Arguments, addresses: Addresses, groups: set[str]) -> Argum
     """A followed edit with addresses for its frame numbers. Their groups are added to `groups`."""
     if edit.get("frames") is None:
         return edit
-    positions = addresses.positions
-    groups.update(positions[frame].group for frame in edit["frames"] if not is_lost(frame))
-    return edit | {"frames": [frame if is_lost(frame) else positions[frame].address for frame in edit["frames"]]}
+    groups.update(addresses.positions[frame].group for frame in edit["frames"] if not is_lost(frame))
+    return edit | {"frames": [frame if is_lost(frame) else addresses.of_frames[frame] for frame in edit["frames"]]}
 
 
 def _named(edit: Arguments, addresses: Addresses) -> Arguments:

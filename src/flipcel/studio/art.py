@@ -16,7 +16,7 @@ from flipcel.formats import folder, loading
 from flipcel.formats.addresses import Addresses
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Options, Source
-from flipcel.formats.editors.aseprite import layers_in
+from flipcel.formats.editors import aseprite, piskel
 from flipcel.formats.following import Arguments
 from flipcel.formats.images import bare
 from flipcel.formats.images.still import sliced
@@ -29,6 +29,7 @@ from flipcel.sheet.overview import side_by_side
 from flipcel.studio.pictures import Picture, commonest_colors
 
 MOST_FRAMES = 1 << 16
+_LAYERS_IN = {"aseprite": aseprite.layers_in, "piskel": piskel.layers_in}
 
 
 class Cut(NamedTuple):
@@ -53,7 +54,7 @@ class Art(ABC):
         self.path = path
         self.sources: Sequence[Path] = [path]
         self.layers: Mapping[str, bool] = {}
-        """For an Aseprite file: whether each layer is visible."""
+        """For an Aseprite or Piskel file: whether each layer is visible."""
         self._last: tuple[Options, Cut] | None = None
 
     def load(self, arguments: Arguments) -> Cut:
@@ -105,10 +106,10 @@ class Bare(Art):
 
     @cached_property
     def ground(self) -> str | None:
-        """The commonest opaque colour on the image's edges, as `#rrggbb`: the likeliest one to clear."""
+        """The likeliest colour to clear, as `#rrggbb`: the commonest on the image's edges, if most are opaque."""
         page = self._page
         edges = np.concatenate([page[0], page[-1], page[:, 0], page[:, -1]])
-        return next(iter(commonest_colors(edges)), None)
+        return commonest_colors(edges)[0] if (edges[:, 3] == 255).mean() > 0.5 else None
 
     @cached_property
     def guesses(self) -> list[Arguments]:
@@ -144,8 +145,8 @@ def open_art(path: Path, root: Path, arguments: Arguments) -> Art:
             kind = kind_of(source)
             if kind == "still":
                 return Bare(path, source.data)
-            if kind == "aseprite":
-                art.layers = layers_in(source)
+            if kind in _LAYERS_IN:
+                art.layers = _LAYERS_IN[kind](source)
     with suppress(FlipcelError):
         art.load(arguments)
         return art

@@ -42,8 +42,8 @@ def _main(files: Mapping[str, bytes]) -> str:
     """The one file, or the atlas that comes with its images. Pictures alone give "", and open as their folder."""
     if len(files) == 1:
         return min(files)
+    kinds = {}
     for name, data in sorted(files.items()):
         with naming(name):
-            if kind_of(Source(data, None)) not in ("still", "animated", "recipe"):
-                return name
-    return ""
+            kinds[name] = kind_of(Source(data, None))
+    return next((name for name, kind in kinds.items() if kind not in ("still", "animated", "recipe")), "")

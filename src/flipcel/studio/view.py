@@ -44,7 +44,7 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
         "rects": cut.rects,
         "bounds": [frame.bounds for frame in sheet] if "rects" in recipe.load else [],
         "empty": cut.empty,
-        "addresses": [position.address for position in cut.addresses.positions],
+        "addresses": cut.addresses.of_frames,
         "names": [] if slicing else [frame.name for frame in sheet],
         "durations": [] if slicing else [frame.duration and frame.duration * 1000 for frame in sheet],
         "own": own,

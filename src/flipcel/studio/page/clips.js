@@ -1,7 +1,7 @@
 // The list of clips, and the fields of the chosen one.
 
 import { $, fill, list, onValue, plural, rounded, toast } from "./dom.js";
-import { addFrames, lineUp, removeClip, renameClip, setClip, startClip } from "./edits.js";
+import { addFrames, removeClip, renameClip, setClip, startClip } from "./edits.js";
 import { thumbnail } from "./pictures.js";
 import { on, schedule, state } from "./store.js";
 import { run, useTool } from "./tools.js";
@@ -19,10 +19,6 @@ onValue($("clip-name"), (name) => renameClip(name.trim()));
 onValue($("fps"), (fps) => fps && setClip({ fps, ms: undefined }, "fps"));
 onValue($("direction"), (direction) => setClip({ direction }));
 onValue($("repeat"), (repeat) => setClip({ repeat }, "repeat"));
-onValue($("line-up"), (point) => {
-  $("line-up").value = "";
-  lineUp(point.split(",").map(Number));
-});
 $("find-clip").oninput = () => showList(state);
 onValue($("add-frames"), (text) => {
   const frames = [...text.matchAll(/(\d+)(?:-(\d+))?/g)].flatMap(([, from, to]) =>
@@ -48,7 +44,8 @@ function showEntry(button, clip) {
   const [canvas, name, about] = button.children;
   thumbnail(canvas, THUMBNAIL, state.picture, state.view.rects[clip.first], clip.bounds);
   // Long names are paths, which differ at their ends, so the last part has a line of its own.
-  [, name.firstElementChild.textContent, name.lastElementChild.textContent] = (clip.name || "All frames").match(/(.*\/(?=.))?(.*)/s);
+  const [folder, last] = name.children;
+  [, folder.textContent, last.textContent] = (clip.name || "All frames").match(/(.*\/(?=.)|)(.*)/s);
   about.textContent = clip.about;
   for (const kind of ["inferred", "broken"]) button.classList.toggle(kind, Boolean(clip[kind]));
   button.ariaCurrent = String(clip.name === state.chosen);

@@ -17,8 +17,8 @@ let lastSeen = null;
 
 const isUnsaved = () => isDirty() || Boolean(opened?.version && onDisk !== opened.version);
 
-export function open(file) {
-  return schedule(async () => {
+export async function open(file) {
+  await schedule(async () => {
     opened = null;
     Object.assign(state, { edits: null, sent: null, saved: null, clean: null, view: null, picture: null });
     Object.assign(state, { file, chosen: null, place: 0, undo: [], redo: [] });
@@ -31,6 +31,10 @@ export function open(file) {
     state.edits = state.sent = fresh.edits;
     if (draft) restore(draft);
   });
+  const hasChecksums = (edits) => Object.keys(edits?.checksums ?? {}).length > 0;
+  if (opened?.version && !isDirty() && !hasChecksums(opened.saved) && hasChecksums(state.edits)) {
+    toast("Save once, so that these edits stay on their pictures when the art changes.");
+  }
 }
 
 function restore({ edits, chosen, version }) {

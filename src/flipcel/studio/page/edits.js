@@ -61,7 +61,7 @@ export function fitRects(edits, view, only) {
   });
 }
 
-/** Drop the lost frames, and the calls that the server could not make. It numbers the clips first, then the boxes. */
+/** Drop lost frames, and the calls that the server could not make. It numbers the clips first, then the boxes. */
 export function dropFailed() {
   edit((edits, { failed, broken, losses }) => {
     edits.boxes = edits.boxes.filter((_, index) => !failed.includes(edits.clips.length + index));
@@ -167,7 +167,9 @@ export function lineUp(fractions) {
   changePlaces((places) => {
     const drawn = places.filter((place) => place.bounds[2]);
     const model = structuredClone(drawn.includes(places[state.place]) ? places[state.place] : drawn[0]);
-    for (const place of drawn) place.offset = model.offset.map((at, axis) => at + pointOf(model, axis) - pointOf(place, axis));
+    for (const place of drawn) {
+      place.offset = model.offset.map((at, axis) => at + pointOf(model, axis) - pointOf(place, axis));
+    }
   });
 }
 

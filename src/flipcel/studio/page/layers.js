@@ -1,4 +1,4 @@
-// The Layers panel: which of an Aseprite file's layers are drawn.
+// The Layers panel: which of an Aseprite or Piskel file's layers are drawn.
 
 import { $, list, toast } from "./dom.js";
 import { setOptions } from "./edits.js";
@@ -9,9 +9,10 @@ function layersOf(edits, view) {
   const named = edits.load.layers && [edits.load.layers].flat();
   const isNamed = (path) => named.includes(path) || named.includes(path.split("/").at(-1));
   const inNamedGroup = (path) => named.some((group) => path.startsWith(`${group}/`));
+  const isDrawn = (path, visible) => isNamed(path) || (visible && inNamedGroup(path));
   return view.layers
     .filter(([path]) => !view.layers.some(([other]) => other.startsWith(`${path}/`)))
-    .map(([path, visible]) => ({ path, visible, drawn: named ? isNamed(path) || (visible && inNamedGroup(path)) : visible }))
+    .map(([path, visible]) => ({ path, visible, drawn: named ? isDrawn(path, visible) : visible }))
     .reverse();
 }
 

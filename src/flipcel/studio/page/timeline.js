@@ -1,7 +1,7 @@
 // The chosen clip's frames as cards, to reorder and retime.
 
 import { $, fill, list, onDrag, onValue, rounded } from "./dom.js";
-import { changePlaces } from "./edits.js";
+import { changePlaces, lineUp } from "./edits.js";
 import { thumbnail, union } from "./pictures.js";
 import { playingPlace, showPlace } from "./preview.js";
 import { on, state } from "./store.js";
@@ -46,6 +46,10 @@ onValue($("marks"), (text) => {
 ["offset-x", "offset-y"].forEach((id, axis) =>
   onValue($(id), (value) => changePlace((place) => (place.offset[axis] = value ?? 0), id)),
 );
+onValue($("line-up"), (point) => {
+  $("line-up").value = "";
+  lineUp(point.split(",").map(Number));
+});
 
 onDrag(cards, (event) => {
   const card = event.target.closest(".thumb")?.parentElement;
