@@ -31,6 +31,8 @@ _LAZY = {
     "stage.motion.tasks": "Timer",
     "stage.motion.tweens": "Tween",
     "stage.stage": "Stage",
+    "stage.widgets.panel": "Panel",
+    "stage.widgets.shapes": "Circle Line",
     "stage.widgets.text": "Text",
     "text.font": "Font",
 }
@@ -59,6 +61,9 @@ if TYPE_CHECKING:
     from flipcel.stage.motion.tasks import Timer as Timer
     from flipcel.stage.motion.tweens import Tween as Tween
     from flipcel.stage.stage import Stage as Stage
+    from flipcel.stage.widgets.panel import Panel as Panel
+    from flipcel.stage.widgets.shapes import Circle as Circle
+    from flipcel.stage.widgets.shapes import Line as Line
     from flipcel.stage.widgets.text import Text as Text
     from flipcel.text.font import Font as Font
 else:

@@ -1,36 +1,88 @@
 """The stage's methods that add text, panels and shapes."""
 
+from functools import cached_property
 from typing import Any
 
 from flipcel.arguments import number, pair, whole
 from flipcel.errors import FlipcelError, check_size
 from flipcel.pixels.color import Color
+from flipcel.sheet import Clip, Sheet
+from flipcel.sheet.frame import Point
 from flipcel.stage.base import BaseStage
 from flipcel.stage.handles.sprite import Sprite
-from flipcel.stage.widgets.text import Text, lettered, white_box
-from flipcel.text.font import Font, builtin_font
+from flipcel.stage.widgets.panel import Panel
+from flipcel.stage.widgets.shapes import Circle, Line, white_box
+from flipcel.stage.widgets.text import Text, text_style
+from flipcel.stage.widgets.widget import Widgets
+from flipcel.text.font import Font
 
 
 class WidgetMethods(BaseStage):
     """A part of `Stage`."""
 
     def add_text(
-        self, text: object, *, color: Color = "white", align: str = "left", font: Font | None = None, **given: Any
+        self,
+        text: object,
+        *,
+        color: Color = "white",
+        align: str = "left",
+        font: Font | None = None,
+        width: float | None = None,
+        line_spacing: int = 0,
+        outline: Color | None = None,
+        outline_width: int = 1,
+        shadow: Color | None = None,
+        shadow_offset: Point = (1, 1),
+        shown: float | None = None,
+        **given: Any,
     ) -> Text:
-        """Add words, in the built-in pixel font or your own. `color` is their `tint`."""
-        font = builtin_font() if font is None else font
-        if not isinstance(font, Font):
-            raise FlipcelError(f"font must be a fc.Font made from a sheet, not {font!r}; leave it out for the built-in")
-        sprite = Text(font, str(text), align)
-        track = self._scene.opening(lettered(font, sprite.text, align), None, None, None)
-        self._scene.add(sprite, track, 0, 0)
-        sprite._start_with({"tint": color, **given})
-        return sprite
+        """Add words, in the built-in pixel font or your own. Lines wrap at `width`. See `Text` for the others."""
+        style = text_style(font, align, width, line_spacing, outline, outline_width, shadow, shadow_offset)
+        return Text(text, style, color, shown)._start(
+            self._widgets, given if style.decorated else {"tint": color, **given}
+        )
 
-    def add_rect(
-        self, w: int, h: int, color: Color = "white", *, pivot: tuple[float, float] = (0.5, 0.5), **given: Any
-    ) -> Sprite:
+    def add_panel(
+        self,
+        sheet: Sheet,
+        w: float,
+        h: float,
+        *,
+        border: int | tuple[int, ...] | None = None,
+        pivot: Point | None = None,
+        clip: str | Clip | None = None,
+        **given: Any,
+    ) -> Panel:
+        """Add a nine-slice. `border` is one number, (x, y) or (left, top, right, bottom); by default, the file's.
+
+        `pivot` is in fractions of the panel's size. By default it lies where the sheet's does.
+        """
+        track = self._scene.opening(sheet, clip, given.pop("loop", None), given.pop("then", None))
+        panel = Panel(sheet, w, h, border, pivot)._start(self._widgets, given, track)
+        try:
+            panel._border_of(sheet[panel.frame])
+        except FlipcelError:
+            panel.remove()
+            raise
+        return panel
+
+    def add_rect(self, w: int, h: int, color: Color = "white", *, pivot: Point = (0.5, 0.5), **given: Any) -> Sprite:
         """Add a filled box of whole pixels. `color` is its `tint`, and `pivot` is in fractions of its size."""
         w, h = (whole(round(number(side, "a box's size")), "a box's size", 1) for side in (w, h))
         check_size(w, h, "the box")
         return self.add(white_box(w, h, pair(pivot, "pivot")), **{"tint": color, **given})
+
+    def add_line(self, points: Any, color: Color = "white", *, width: float = 1, **given: Any) -> Line:
+        """Add a line through `points`, which count from its own `x, y`. `color` is its `tint`."""
+        return Line(points, width)._start(self._widgets, {"tint": color, **given})
+
+    def add_circle(self, radius: float, color: Color = "white", *, width: float | None = None, **given: Any) -> Circle:
+        """Add a disc about its `x, y`, or with `width` a ring of that thickness. `color` is its `tint`."""
+        circle = Circle(radius, width)
+        self._scene.add(circle, self._scene.opening(circle._sheet_for(radius), None, None, None), 0, 0)
+        circle._start_with({"tint": color, **given})
+        return circle
+
+    @cached_property
+    def _widgets(self) -> Widgets:
+        return Widgets(self._scene)

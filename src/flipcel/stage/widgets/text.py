@@ -1,36 +1,122 @@
-"""Text and filled boxes: ordinary sprites, with a sheet of one frame made for them."""
+"""`Text`: a sprite that draws words as glyphs, which all texts in its font share."""
 
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from flipcel.sheet import Frame, Sheet
-from flipcel.stage.handles.sprite import Sprite
-from flipcel.text.font import Font
+from flipcel.arguments import number, pair, positive
+from flipcel.errors import MAX_SIDE, FlipcelError
+from flipcel.pixels.color import Color
+from flipcel.playback.track import check_sheet
+from flipcel.sheet import Sheet
+from flipcel.stage.scene.pieces import PIECE, plain_pieces
+from flipcel.stage.store.parsing import packed_color
+from flipcel.stage.widgets.widget import Widget, split
+from flipcel.text.font import Font, builtin_font
+from flipcel.text.glyph_table import Ints, Silhouette
+from flipcel.text.layout import MAX_CHARACTERS, Paragraph, check_alignment, count_glyphs, lay_out, picture, too_long
 
-_ANCHORS = {"left": 0, "center": 0.5, "right": 1}
-
-
-@lru_cache(maxsize=256)
-def white_box(width: int, height: int, pivot: tuple[float, float]) -> Sheet:
-    """Boxes of one size share a sheet, which takes no memory of its own."""
-    picture = np.broadcast_to(np.full(4, 255, np.uint8), (height, width, 4))
-    return Sheet.from_frames([Frame.whole(picture).pivoted(pivot, None)])
-
-
-def lettered(font: Font, text: str, align: str) -> Sheet:
-    picture = font.render(text, align=align)
-    anchor = int(picture.shape[1] * _ANCHORS[align]), 0
-    return Sheet.from_frames([Frame.whole(picture).pivoted(None, anchor)])
+MAX_OUTLINE = 64
 
 
-class Text(Sprite):
-    """A sprite from `stage.add_text`. Its `x, y` is the top left, top centre or top right, as `align` said."""
+class TextStyle(NamedTuple):
+    """All of a text but its words and its colour."""
 
-    __slots__ = ("_align", "_font", "_text")
+    font: Font
+    align: str
+    width: float | None
+    line_spacing: int
+    outline: tuple[int, ...] | None
+    outline_width: int
+    shadow: tuple[int, ...] | None
+    shadow_offset: tuple[int, int]
 
-    def __init__(self, font: Font, text: str, align: str) -> None:
-        self._font, self._text, self._align = font, text, align
+    @property
+    def paragraph(self) -> Paragraph:
+        return Paragraph(self.align, self.width, self.line_spacing)
+
+    @property
+    def decorated(self) -> bool:
+        return bool(self.outline or self.shadow)
+
+    def layers(self) -> list[tuple[Silhouette | None, tuple[int, int], int | None]]:
+        """From the back: which picture of each glyph is drawn, where, and in what colour if not the text's own."""
+        margin = self.outline_width if self.outline else 0
+        behind = (Silhouette(margin, False), self.shadow_offset, self.shadow)
+        around = (Silhouette(margin, True), (0, 0), self.outline)
+        return [*((*each[:2], packed_color(each[2])) for each in (behind, around) if each[2]), (None, (0, 0), None)]
+
+
+def _font(value: Any, name: str) -> Font:
+    if not isinstance(value, Font | None):
+        raise FlipcelError(f"font must be a fc.Font, as in fc.Font('a.ttf', size=16), not {value!r:.60}")
+    return value or builtin_font()
+
+
+def _rgba(value: Any, name: str) -> tuple[int, ...] | None:
+    return None if value is None else tuple(packed_color(value).to_bytes(4, "little"))
+
+
+def _pixels(value: Any, name: str, least: int = -MAX_SIDE, most: int = MAX_SIDE) -> int:
+    if not least <= (pixels := round(number(value, name))) <= most:
+        raise FlipcelError(f"{name} must be from {least} to {most} px, not {value!r}")
+    return pixels
+
+
+_CHECKS: dict[str, Callable[[Any, str], Any]] = {
+    "font": _font,
+    "align": lambda value, name: check_alignment(value),
+    "width": lambda value, name: None if value is None else positive(value, name),
+    "line_spacing": _pixels,
+    "outline": _rgba,
+    "outline_width": lambda value, name: _pixels(value, name, 1, MAX_OUTLINE),
+    "shadow": _rgba,
+    "shadow_offset": lambda value, name: tuple(_pixels(each, name) for each in pair(value, name)),
+}
+
+
+def text_style(*values: Any) -> TextStyle:
+    """A style from the values that a user gave for its fields."""
+    return TextStyle(*(check(value, name) for (name, check), value in zip(_CHECKS.items(), values, strict=True)))
+
+
+def _styled(name: str, doc: str) -> Any:
+    """An attribute that is a field of the style."""
+
+    def write(text: "Text", value: Any) -> None:
+        if (style := text._style._replace(**{name: _CHECKS[name](value, name)})) != text._style:
+            text._restyle(style)
+
+    return property(lambda text: getattr(text._style, name), write, doc=doc)
+
+
+class Text(Widget):
+    """A sprite from `stage.add_text`. Its `x, y` is the top left, top centre or top right, as `align` says."""
+
+    __slots__ = ("_color", "_layers", "_sheet", "_shown", "_size", "_text")
+    _style: TextStyle
+    _color: int | None
+    """The colour of the letters, where an outline or a shadow keeps that from being the tint."""
+    _layers: Sequence[bytes]
+    """The pieces of all its characters, shown or not."""
+    _size: tuple[int, int]
+
+    font = _styled("font", "Its `fc.Font`.")
+    align = _styled("align", '"left", "center" or "right".')
+    width = _styled("width", "The pixels at which its lines wrap, or None.")
+    line_spacing = _styled("line_spacing", "Pixels added between its lines.")
+    outline = _styled("outline", "The colour of a line around the letters, or None.")
+    outline_width = _styled("outline_width", "The thickness of that line, in pixels.")
+    shadow = _styled("shadow", "The colour of a shadow, or None.")
+    shadow_offset = _styled("shadow_offset", "The (x, y) from the letters to their shadow.")
+
+    def __init__(self, text: object, style: TextStyle, color: Color, shown: float | None) -> None:
+        self._style, self._color = style, packed_color(color) if style.decorated else None
+        self._text, self._shown = str(text), _count(shown)
+        self._sheet: Sheet | None = None
+        if len(self._text) > MAX_CHARACTERS:
+            raise too_long(self._text)
 
     @property
     def text(self) -> str:
@@ -40,5 +126,118 @@ class Text(Sprite):
     @text.setter
     def text(self, value: object) -> None:
         if (text := str(value)) != self._text:
-            self.sheet = lettered(self._font, text, self._align)
-            self._text = text
+            if len(text) > MAX_CHARACTERS:
+                raise too_long(text)
+            self._change()
+            self._text, self._sheet = text, None
+
+    @property
+    def color(self) -> Any:
+        """The colour of the letters. It reads as RGBA. With no outline or shadow, it is the same as `tint`."""
+        return self.tint if self._color is None else tuple(self._color.to_bytes(4, "little"))
+
+    @color.setter
+    def color(self, color: Color) -> None:
+        if self._color is None:
+            self.tint = color
+        elif (packed := packed_color(color)) != self._color:
+            self._change()
+            self._color = packed
+
+    @property
+    def shown(self) -> float | None:
+        """How many characters are drawn, or None for all. A fraction is kept, so that it can be tweened."""
+        return self._shown
+
+    @shown.setter
+    def shown(self, count: float | None) -> None:
+        self._at()
+        before, self._shown = self._shown, _count(count)
+        if self._made is not None and self._shown != before:
+            self._made = self._visible()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The (w, h) of its lines, in its own pixels, however many characters are shown."""
+        if self._row < 0 and self._made is None:
+            layout = lay_out(self._style.font.glyphs, [self._text], self._style.paragraph)
+            return layout.widths.item(), layout.heights.item()
+        self._pieces()
+        return self._size
+
+    @property
+    def sheet(self) -> Sheet:
+        """Its letters as a sheet of one frame. A sheet that is written here shows until the text next changes."""
+        return self._sheet or Sheet.from_frames([picture(self._style.font.glyphs, self._text, self._style.paragraph)])
+
+    @sheet.setter
+    def sheet(self, sheet: Sheet) -> None:
+        check_sheet(sheet)
+        self._change()
+        self._sheet = sheet
+
+    def _restyle(self, style: TextStyle) -> None:
+        self._change()
+        if style.decorated != self._style.decorated:
+            self.tint, self._color = ("white", packed_color(self.color)) if style.decorated else (self.color, None)
+        self._style, self._sheet = style, None
+
+    def _owner(self) -> Hashable:
+        return self._sheet[0] if self._sheet else self._style.font
+
+    def _owners(self) -> Iterable[Hashable]:
+        return self._owner(), self._style.font.files
+
+    def _visible(self) -> bytes:
+        if self._shown is None or self._sheet:
+            return b"".join(self._layers)
+        end = count_glyphs(self._style.font.glyphs, self._text[: int(max(self._shown, 0) + 1e-6)]) * PIECE.itemsize
+        return b"".join([layer[:end] for layer in self._layers])
+
+    def _make(self, group: Sequence["Text"]) -> Any:
+        style, table = self._style, self._style.font.glyphs
+        cels = self._widgets.cels(style.font)
+        layout = lay_out(table, [text._text for text in group], style.paragraph)
+        pieces, layers = plain_pieces(len(layout.glyph)), []
+        for silhouette, (dx, dy), color in style.layers():
+            pieces["x"], pieces["y"] = layout.x + dx, layout.y + dy
+            pieces["cel"] = self._glyph_cels(cels, silhouette, layout.glyph)
+            if self._color is not None:
+                pieces["color"] = (
+                    np.repeat([text._color for text in group], np.diff(layout.starts)) if color is None else color
+                )
+            layers.append(split(pieces, layout.starts))
+        sizes = zip(layout.widths.tolist(), layout.heights.tolist(), strict=True)
+        overhang = table.reach + 2 * style.outline_width + sum(map(abs, style.shadow_offset))
+        reaches = layout.widths + abs(layout.heights) + overhang
+        for text, own, size in zip(group, zip(*layers, strict=True), sizes, strict=True):
+            text._layers, text._size, text._cels = own, size, cels
+            if text._sheet:
+                reaches += text._show_sheet(text._sheet)
+            text._made = b"".join(text._layers) if text._shown is None else text._visible()
+        return reaches
+
+    def _show_sheet(self, sheet: Sheet) -> int:
+        """Have its first frame in place of the glyphs, and return how far that reaches."""
+        piece, self._cels = plain_pieces(1), self._widgets.cels(frame := sheet[0])
+        piece["cel"] = cel = self._scene.art.cel(frame, None, frame)
+        self._layers = [piece.tobytes()]
+        return int(self._scene.art.cels.cells.reach[cel]) + 1
+
+    def _glyph_cels(self, cels: dict[Any, Any], silhouette: Silhouette | None, glyphs: Ints) -> Any:
+        """Only the glyphs that this stage shows go into its art."""
+        font, art = self._style.font, self._scene.art
+        known = cels.get(silhouette, glyphs[:0])
+        if len(known) < len(font.glyphs.frames):
+            known = cels[silhouette] = np.pad(known, (0, 2 * len(font.glyphs.frames) - len(known)))
+        if not (found := known.take(glyphs)).all():
+            for glyph in set(glyphs[found == 0].tolist()):
+                known[glyph] = art.cel(font, (glyph, silhouette), font.glyphs.frame(glyph, silhouette))
+            return known.take(glyphs)
+        return found
+
+
+def _count(shown: float | None) -> float | None:
+    if shown is None or type(shown) is int:
+        return shown and min(shown, MAX_CHARACTERS)
+    return number(shown, "shown")
