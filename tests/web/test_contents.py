@@ -15,8 +15,9 @@ IMPORTS = "import glob, importlib, json, os, random\nfrom pathlib import Path\ni
 ART = ["art/hero.png", "art/ten.png"]
 BAT = ["art/bat/1.png", "art/bat/2.png"]
 LEVELS = ["levels/1.txt", "levels/2.txt"]
-OTHERS = """top.png demo.gif secrets.json deploy.py art/.draft.png art/hero.psd art/unreleased/boss.png levels/notes.md
-    private/id.jpg screenshots/1.png sound/jump.wav plugins/a.py env/pyvenv.cfg env/a.png site/flipcel-web/a.png"""
+OTHERS = """top.png 2/map demo.gif secrets.json deploy.py art/.draft.png art/hero.psd art/unreleased/boss.png
+    levels/notes.md private/id.jpg screenshots/1.png sound/jump.wav plugins/a.py env/pyvenv.cfg env/a.png
+    site/flipcel-web/a.png"""
 
 
 @pytest.fixture
@@ -76,10 +77,14 @@ def named(packed):
         ("open(f'levels/{input():02}.txt')", LEVELS),
         ("for name in os.listdir('levels'):\n    open(os.path.join('levels', name))", [*LEVELS, "levels/notes.md"]),
         ("for top, _, names in os.walk('levels'):\n    pass", [*LEVELS, "levels/notes.md"]),
+        ("world = 1\nworld += 1\nopen(f'{world}/map')", ["2/map"]),
+        ("on_pick(lambda path: fc.load(path), 'art/bat')", BAT),
+        ("v0 = 'art/bat'\n" + "".join(f"v{n + 1} = v{n}\n" for n in range(400)) + "fc.load(v400)", BAT),
         ("stage.sound(f'sound/{input()}')", ["sound/jump.wav"]),
         ("importlib.import_module(f'plugins.{input()}')", ["plugins/a.py"]),
         ("fc.load('art/.draft.png')", ["art/.draft.png"]),
     ],
+    ids=lambda value: value[:60] if isinstance(value, str) else "",
 )  # fmt: skip
 def test_what_the_code_names_goes_in_and_nothing_else(named, code, wanted):
     assert named(code) == wanted
@@ -100,6 +105,8 @@ def test_what_the_code_names_goes_in_and_nothing_else(named, code, wanted):
         "open(Path(input()).with_suffix('.json'))",
         "open(Path.home() / 'secrets.json')",
         "os.listdir()",
+        "print(f'{input()}.json')",
+        "def sheet(at, n):\n    fc.load(f'{at}/{n}.png')\nsheet('none', 1)\na.save(Path('screenshots', f'{n}.png'))",
         "def load(name):\n    pass\nload('private')",
     ],
 )

@@ -43,14 +43,14 @@ def matching(pattern: str, names: Iterable[str], words: Container[str]) -> Itera
     """The names that fit a tidied pattern. `words` are the folded pieces of text in the game's code and data.
 
     Unknown text stands for any part of one name. Where that would let in whatever lies about, it stands only for a
-    word or a number: when it spans folders, and when the pattern spells out no part of a folder or a name.
+    word or a number: when it spans folders, or starts a pattern that spells out too little to tell where it leads.
     """
     pattern = folded(pattern)
     spelt = re.search(r"[^\W_]", _SUFFIX.sub("", pattern))
     if not spelt and not has_suffix(pattern) and STAR not in pattern:
         doubtful = len(pattern)
     else:
-        doubtful = int(not spelt and pattern.startswith((UNKNOWN + "/", OTHER)))
+        doubtful = int(pattern.startswith(OTHER + "/") or (not spelt and pattern.startswith((UNKNOWN + "/", OTHER))))
     expressions = [_expression(pattern, unknown) for unknown in ("([^/]*)", "(.*)")]
     for name in names:
         for expression in expressions:

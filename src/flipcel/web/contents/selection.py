@@ -96,7 +96,7 @@ class Selection:
             for name in self._chosen.keys() - self._data_words.keys():
                 self._data_words[name] = set() if name.endswith(".py") else set(words_in_file(self._folder.root, name))
             words = words.union(*self._data_words.values())
-        words -= uses.written
+        words -= {part for path in uses.written for part in (path, posixpath.dirname(path))}
         any_case = set(map(folded, words))
         for use in uses.read:
             if is_exact(use.pattern):

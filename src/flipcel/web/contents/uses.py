@@ -66,13 +66,17 @@ class Uses:
         self.texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
         """Every string in the code."""
         uses = [use for use in calls if use.kind is not Kind.WRITE]
-        uses += [use for use in mentions if self._stands_alone(use.pattern)]
+        uses += [
+            use._replace(pattern=use.pattern.replace(UNKNOWN, OTHER))  # It may be no path, so it takes in less.
+            for use in mentions
+            if self._stands_alone(use.pattern)
+        ]
         self.read = {
             use._replace(pattern=tidied(use.pattern if folder == "." else f"{folder}/{use.pattern}")): None
             for use in sorted(uses, key=lambda use: (use.pattern, use.place))
             for folder in sorted(self._folders)
-            # A variable's other values widen a name within a folder, but do not open every folder.
-            if use.pattern and not re.match(rf"(\./+)*{OTHER}+([/\\]|$)", use.pattern)
+            # A variable's other values widen a name or a folder, but do not stand for whole paths.
+            if use.pattern and tidied(use.pattern) != OTHER
         }
         """The paths that it may read, in a fixed order."""
 

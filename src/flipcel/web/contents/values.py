@@ -14,6 +14,7 @@ Values = frozenset[str]
 
 _MOST_VALUES = 500
 _LONGEST_PATH = 400
+_DEEPEST = 80
 _UNKNOWN, _OTHER, _HERE = frozenset([UNKNOWN]), frozenset([OTHER]), frozenset(["."])
 _PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?[-#0 +]*\d*(?:\.\d+)?[a-z]")
 _BRACE_FIELD = re.compile(r"\{(\w*)[^{}]*\}")
@@ -29,6 +30,7 @@ class Evaluator:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._known: dict[ast.AST | Variable, Values] = {}
+        self._depth = 0
         self.heads: set[str] = set()
         """The values that stand before a slash in some longer path."""
         self.tails: set[str] = set()
@@ -40,9 +42,13 @@ class Evaluator:
         if node is None:
             return _OTHER
         if node not in self._known:
+            if self._depth > _DEEPEST:
+                return _UNKNOWN
             if isinstance(node, ast.Call):
                 self._known[node] = _OTHER  # For a function that calls itself.
+            self._depth += 1
             self._known[node] = self._evaluate(node)
+            self._depth -= 1
         return self._known[node]
 
     def _any_of(self, nodes: Iterable[ast.expr | None]) -> Values:
@@ -99,12 +105,16 @@ class Evaluator:
         variable = self._program.variable(node)
         if variable not in self._known:
             bindings = self._program.bindings.get(variable, [])
-            self._known[variable] = _OTHER if bindings else _UNKNOWN
+            if not any(bindings):  # Such as a callback's parameter.
+                return _UNKNOWN
+            self._known[variable] = _OTHER
             found: Values = frozenset()
             for binding in bindings:  # One by one, since in `path = "art/" + path` a value builds on the earlier ones.
                 self._known[variable] = found = found | self.values(binding)
         # A library's object may have an attribute of the same name.
-        foreign = isinstance(node, ast.Attribute) and ast.unparse(node.value) != "self" and not node.attr.isupper()
+        foreign = isinstance(node, ast.Attribute) and not (
+            getattr(node.value, "id", "") == "self" or node.attr.isupper()
+        )
         return self._known[variable] | _UNKNOWN if foreign else self._known[variable]
 
     def _result(self, call: ast.Call) -> Values:
