@@ -24,18 +24,23 @@ RED, GREEN, BLACK = [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 0, 255]
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
-    for name, text in {"game.py": GAME, "settings.py": "X = 2", "secret.txt": "secret"}.items():
+    for name, text in {"game.py": GAME, "settings.py": "X = 2", "place.txt": "6", "secret.txt": "secret"}.items():
         (folder / name).write_text(text)
     (folder / "hero.png").write_bytes(encode_png(solid(4, 4)))
     return folder
 
 
 @pytest.fixture(scope="module")
-def address(builder, folder):
-    command = [sys.executable, "-c", "from flipcel.cli import main; main()", "run", "game.py", "--web"]
+def server(builder, folder):
+    command = [sys.executable, "-c", "from flipcel.cli import main; main()", "run", "game.py", "--web", "--port", "0"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-        yield server.stdout.readline().strip()
+        yield server
         server.terminate()
+
+
+@pytest.fixture(scope="module")
+def address(server):
+    return server.stdout.readline().strip()
 
 
 def status(url, **headers):
@@ -53,7 +58,7 @@ def test_it_serves_only_the_site_and_only_to_this_computer(address):
     assert status(address, Host="elsewhere.invalid") == 403
 
 
-def test_art_is_swapped_in_place_and_code_restarts(browser, address, folder):
+def test_art_is_swapped_in_place_code_and_data_restart_and_faults_show(browser, server, address, folder):
     def wait_for(left, right):
         for _ in range(600):
             if tab.state == "running" and tab.canvas()[0, ::4].tolist() == [left, right]:
@@ -71,5 +76,12 @@ def test_art_is_swapped_in_place_and_code_restarts(browser, address, folder):
         for code, words in ("X = (", "settings.py, line 1"), ("X = 1 / 0", "ZeroDivisionError"):
             (folder / "settings.py").write_text(code)
             tab.wait(f"document.querySelector('pre').innerText.includes('{words}')")
-        (folder / "settings.py").write_text("X = 6")
+        (folder / "settings.py").write_text("X = int(open('place.txt').read())")
         wait_for(BLACK, GREEN)
+        (folder / "place.txt").write_text("2")
+        wait_for(GREEN, BLACK)
+        (folder / "hero.png").write_bytes(encode_png(solid(4, 4))[:40])
+        tab.wait("document.querySelector('[role=status]').innerText.includes('hero.png')")
+        wait_for(GREEN, BLACK)
+        server.terminate()
+        tab.wait("document.querySelector('[role=status]').innerText.includes('The server has gone')")
