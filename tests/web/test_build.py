@@ -99,6 +99,35 @@ def test_names_as_windows_takes_them_work_in_the_page(browser, builder, tmp_path
         assert tab.python("later()") == [1, "one"]
 
 
+def test_a_later_visit_starts_from_a_snapshot_with_new_random_numbers(browser, builder, tmp_path):
+    code = "import random, numpy as np\ndraws = [random.random(), np.random.rand(), np.linalg.det([[2, 0], [0, 4]])]"
+    files = builder.common | builder.page(make(tmp_path, {"game.py": GAME.format(code)})).files
+    entries = "caches.open('flipcel').then((cache) => cache.keys())"
+    cut_off = f"""{entries}.then(async ([key]) => {{
+      const cache = await caches.open('flipcel'), kept = await cache.match(key);
+      await cache.put(key, new Response((await kept.blob()).slice(0, -9), {{ headers: kept.headers }}));
+    }})"""
+
+    def visit():
+        assert (tab.canvas() == (255, 0, 0, 255)).all()
+        assert tab.python("import js; js.localStorage.length, float(abs(np.fft.fft([1, 2])[0]))") == [0, 3]
+        restored = tab.page.evaluate("Boolean(flipcel.pyodide._api.config._loadSnapshot)")
+        return restored, *tab.python("list(map(float, draws))")
+
+    with static_host(files) as host, opened_tab(browser, address := f"{host}index.html", size=(8, 8)) as tab:
+        visits = [visit()]
+        tab.page.evaluate(f"setInterval(async () => (window.kept = (await {entries})[0]), 50)")
+        tab.wait("window.kept")
+        for before in "0", "0", cut_off:
+            tab.page.evaluate(before)
+            tab.load(address)
+            visits.append(visit())
+    restored, python_draws, numpy_draws, determinants = zip(*visits, strict=True)
+    assert restored == (False, True, True, False)
+    assert len({*python_draws, *numpy_draws}) == 8
+    assert determinants == pytest.approx([8] * 4)
+
+
 def test_without_node_the_page_compiles_the_library(runtime, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(library, "MAGIC_NUMBER", b"some other Python")

@@ -1,5 +1,6 @@
 """Compiling an archive's modules. Only Python 3.14 can do it, so this file also runs by itself inside Pyodide."""
 
+import ast
 import io
 import marshal
 import re
@@ -9,7 +10,7 @@ from importlib.util import MAGIC_NUMBER
 # Bytecode gzips to more than its source does, so only what every page imports is worth it. NumPy goes
 # whole: its modules edit each other's docstrings, so they must all have them or all lack them.
 _AT_START = re.compile(
-    r"""( flipcel/(?!formats/write_) | numpy/ | _?pyodide/ | asyncio/ | collections/ | compression/
+    r"""( flipcel/(?!formats/(writers|godot)/) | numpy/ | _?pyodide/ | asyncio/ | collections/ | compression/
         | concurrent/(__init__|futures/(__init__|_base))\. | ctypes/_ | encodings/(__init__|aliases|utf_8|cp437)\.
         | importlib/(?!resources/) | json/ | pathlib/ | re/ | string/ | sysconfig/ | zipfile/
         | ( __future__ | _colorize | _compat_pickle | _opcode_metadata | _py_warnings | _weakrefset | annotationlib
@@ -24,13 +25,30 @@ _AT_START = re.compile(
 
 
 def compiled(archive: bytes) -> bytes:
-    """The same zip archive, with bytecode in place of the sources that a page needs at its start."""
+    """The same zip archive, with bytecode in place of the sources that a page needs at its start. All are trimmed."""
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(archive)) as sources, zipfile.ZipFile(result, "w") as output:
         for name in sources.namelist():
             data = sources.read(name)
             if name.endswith(".py") and _AT_START.match(name):
-                code = compile(data, name, "exec", dont_inherit=True, optimize=2)
+                code = compile(_trimmed(data), name, "exec", dont_inherit=True, optimize=2)
                 name, data = f"{name}c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
+            elif name.endswith(".py"):
+                data = ast.unparse(_trimmed(data)).encode()
             output.writestr(zipfile.ZipInfo(name), data)
     return result.getvalue()
+
+
+def _trimmed(source: bytes) -> ast.Module:
+    """Less what running does not need: docstrings, functions' annotations, and columns, which compress badly."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if "lineno" in (fields := vars(node)):
+            fields.update(end_lineno=fields["lineno"], col_offset=-1, end_col_offset=-1)
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ""
+        elif isinstance(node, ast.FunctionDef) and "register" not in "".join(map(ast.unparse, node.decorator_list)):
+            node.returns = None  # Only singledispatch's `register` reads them.
+            for parameter in *node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs:
+                parameter.annotation = None
+    return tree

@@ -44,7 +44,9 @@ _NO_NUMPY = re.compile(
     re.VERBOSE,
 )
 _NO_FLIPCEL = re.compile(
-    r"flipcel/(cli|studio|web|examples|export/(?!__init__)|render/(cpu|gl)/|\w+/draw/compiled/|hosts/desktop/)"
+    r"""flipcel/( cli | studio | desktop | web | examples | text/baking | export/(?!__init__) | hosts/desktop/
+                | render/(cpu/|gl/|compiling) | stage/draw/compiled/ )""",
+    re.VERBOSE,
 )
 
 

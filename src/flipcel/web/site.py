@@ -4,6 +4,7 @@ import hashlib
 import html
 import importlib.metadata
 import json
+import re
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ from flipcel.web.runtime import Runtime
 _HERE = Path(__file__).parent
 SIGNATURE = b'<meta name="generator" content="flipcel">'
 """Marks an index.html or a zip file as one that a build may replace."""
+_PRELOADED = re.compile(r"flipcel\..*|numpy\.(random|fft|ma)")
 _COMMON_FILES = ("pyodide.asm.wasm", "stdlib.zip.gz", "numpy.zip.gz", "flipcel.zip.gz")
 
 
@@ -68,12 +70,21 @@ class Builder:
         downloads = {name: [f"{root}/{url}", size] for name, (url, size) in self._downloads.items()}
         downloads["game.zip"] = list(_download("game.zip", game))
         settings = {"script": script.name, "downloads": downloads, "sounds": sorted(SOUNDS), "live": live}
+        settings["python"] = self._start_of_python(trial.modules)
         if live:  # A published site must not tell where its author keeps it.
             settings["folder"] = str(script.parent)
         files = {f"{SITE_FOLDER}/game.zip": game, "index.html": _index(script.stem, root, settings, trial.poster)}
         if trial.poster:
             files[f"{SITE_FOLDER}/poster.png"] = trial.poster.png
         return Build(files, {name: len(data) for name, data in trial.files.items()}, selection.media_left_out())
+
+    def _start_of_python(self, imported: list[str]) -> dict[str, object]:
+        """For python.js: the modules to import before the game runs, and a name for Python's state after that."""
+        modules = ["flipcel.hosts.browser"]
+        modules += [name for name in imported if _PRELOADED.fullmatch(name) and self.modules.get(name)]
+        state = json.dumps([self._downloads, modules]).encode()
+        state += b"".join(self.common[f"{SITE_FOLDER}/{name}.js"] for name in ("python", "snapshots"))
+        return {"name": hashlib.sha256(state).hexdigest()[:16], "modules": modules}
 
 
 def _download(name: str, data: bytes) -> tuple[str, int]:

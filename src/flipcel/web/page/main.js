@@ -2,7 +2,8 @@
 import { Canvas2d } from "./canvas2d.js";
 import { Fullscreen } from "./fullscreen.js";
 import { Input } from "./input.js";
-import { downloadAll, install, startPython, unzip } from "./loading.js";
+import { downloadAll, install, unzip } from "./loading.js";
+import { startPython } from "./python.js";
 import { Speaker } from "./sound.js";
 import { WebGl } from "./webgl.js";
 
@@ -13,8 +14,9 @@ export async function main(settings, report) {
     await speaker.preload(files, settings.sounds);
     return files;
   });
+  const python = startPython(responses, settings.python); // First, since opening WebGL can take a while.
   const renderer = WebGl.open(canvas) ?? new Canvas2d(canvas);
-  const [pyodide, files] = await Promise.all([startPython(responses), game]);
+  const [pyodide, files] = await Promise.all([python, game]);
   install(pyodide, files);
 
   renderer.heap = () => pyodide._module.HEAPU8.buffer; // It is a new one whenever Python's memory has grown.
