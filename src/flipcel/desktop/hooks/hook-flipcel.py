@@ -13,7 +13,7 @@ from flipcel.web.contents.selection import Selection, Wishes
 hiddenimports = [*collect_submodules("flipcel.formats"), *collect_submodules("flipcel.export.writers")]
 excludedimports = ["flipcel.cli", "flipcel.studio", "flipcel.web", "IPython", "av", "js", "pyglet", "pyodide"]
 datas = collect_data_files("flipcel", includes=["render/shaders/*", "export/*.html", "export/*.js"])
-module_collection_mode = {"flipcel.render.cpu": "py"}  # Numba keeps compiled code only for source files.
+module_collection_mode = {"flipcel.render": "py"}  # Numba keeps compiled code only for source files.
 
 
 def hook(api: Any) -> None:
