@@ -20,11 +20,10 @@ SCRIPT = """
 import csv, sys
 from importlib.util import find_spec
 import flipcel as fc
-from flipcel.saves import storage
 from levels import first
 stage = fc.Stage(8, 4, background="blue", title=f"{next(csv.reader(open(first)))} {find_spec('numba')}")
 stage.add(fc.load("art/hero.png"), x=2, y=2)
-storage("flipcel-test")["best"] = 3
+fc.storage("flipcel-test")["best"] = 3
 fc.run(stage)
 """
 

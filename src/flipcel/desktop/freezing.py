@@ -32,7 +32,7 @@ gc.freeze()
 gc.enable()
 launch({name!r})
 """
-_NUMBA = ["numba", "llvmlite", "flipcel.render.cpu", "flipcel.render.compiling"]
+_NUMBA = ["numba", "llvmlite", "flipcel.render.cpu", "flipcel.render.compiling", "flipcel.stage.draw.compiled"]
 _UNNEEDED = """tkinter setuptools pkg_resources yaml watchfiles defusedxml charset_normalizer psutil threadpoolctl
     pygame.__pyinstaller numpy.f2py numpy.testing PIL.AvifImagePlugin PIL._avif PIL.ImageTk PIL.ImageQt PIL.ImageCms"""
 _LICENSED = ("flipcel", "numpy", "pillow", "pygame-ce", "moderngl", "glcontext", "platformdirs")

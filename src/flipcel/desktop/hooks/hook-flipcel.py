@@ -1,7 +1,8 @@
-"""What PyInstaller cannot see by following imports: flipcel's readers and shaders, and the files that a game names."""
+"""What PyInstaller cannot see by following imports: modules that load by name, shaders, and a game's files."""
 
 import ast
 import logging
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,13 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from flipcel.errors import FlipcelError
 from flipcel.web.contents.selection import Selection, Wishes
 
-hiddenimports = [*collect_submodules("flipcel.formats"), *collect_submodules("flipcel.export.writers")]
+_TOOLS = re.compile(r"flipcel\.(cli|studio|web|desktop|examples|hosts\.(browser|reload|desktop\.(live|watching)))\b")
+
+hiddenimports = collect_submodules("flipcel", lambda name: not _TOOLS.match(name))
 excludedimports = ["flipcel.cli", "flipcel.studio", "flipcel.web", "IPython", "av", "js", "pyglet", "pyodide"]
 datas = collect_data_files("flipcel", includes=["render/shaders/*", "export/*.html", "export/*.js"])
-module_collection_mode = {"flipcel.render": "py"}  # Numba keeps compiled code only for source files.
+# Numba keeps compiled code only for modules that are source files.
+module_collection_mode = dict.fromkeys(["flipcel.render", "flipcel.stage.draw"], "py")
 
 
 def hook(api: Any) -> None:
