@@ -94,20 +94,19 @@ class Playback(Playheads):
 
     def resume_delivery(self) -> None:
         """Call the callbacks that were left when one raised."""
-        owed, life = self._owed, self.columns.life
-        while owed:
-            row, born, callback, event = owed.popleft()
-            if life[row] == born:
+        while self._owed:
+            row, life, callback, event = self._owed.popleft()
+            if self.columns.life[row] == life:
                 callback(event)
-                life = self.columns.life
 
     def poll(self, row: int) -> None:
         """Queue a sprite's next stop, if it is in this step."""
         c = self.columns
-        if c.due[row] == -inf or c.stop[row] is None:
+        due, ticket, realtime = c.due[row], c.stop[row], c.realtime[row]
+        if due == -inf or ticket is None:
             self._wake(row)
-        elif c.due[row] <= self.clock.goal[c.realtime[row]]:
-            self.clock.push(c.due[row], c.realtime[row], c.order[row], self._fire, c.stop[row])
+        elif due <= self.clock.goal[realtime]:
+            self.clock.push(due, realtime, c.order[row], self._fire, ticket)
 
     def follow(self, row: int) -> None:
         """Do what comes after a clip's end. The time since then carries over."""
@@ -141,12 +140,12 @@ class Playback(Playheads):
             c.heard[at] = time
             self._look_ahead(at, time)
 
-    def _look_ahead(self, row: int, heard: float) -> None:
+    def _look_ahead(self, row: int, heard: float, step: int | None = None) -> None:
         c = self.columns
         number, listeners, rate = c.track[row], c.listeners[row], c.rate[row]
         timing, way = self.facts.timing[number], 1 if rate > 0 else -1
-        if rate and (stop := timing.next_stop(heard, way, listeners.events if listeners else _NO_EVENTS)):
-            self._queue(row, due_at(scalars, stop[0], way, c.start[row], rate), stop)
+        if rate and (stop := timing.next_stop(heard, way, listeners.events if listeners else _NO_EVENTS, step)):
+            self._queue(row, due_at(stop[0], way, c.start[row], rate), stop)
         elif self.facts.follows[number] and heard == (timing.first if self.backwards(row) else timing.end):
             self._queue(row, self.clock.now[c.realtime[row]], None)
         else:
@@ -168,18 +167,18 @@ class Playback(Playheads):
         if stop is None or not listeners:
             self.follow(row)
             return
-        time, frame, events = stop
+        time, step, events = stop
         if c.fresh[row] and not self._may_open(row):
             events = ()
-        c.heard[row], life = time, c.life[row]
+        c.heard[row], life, frames = time, c.life[row], self.facts.timing[c.track[row]].frames
         for name in events:
             if name in listeners.events:
-                event = _new_event(Event, (name, self._sprite(row), frame))
+                event = _new_event(Event, (name, self._sprite(row), frames[step % len(frames)]))
                 for callback in listeners.callbacks[name]:
                     self._owed.append((row, life, callback, event))
         self.resume_delivery()
         if c.stop[row] is None and c.due[row] == due:
-            self._look_ahead(row, time)
+            self._look_ahead(row, time, step)
 
     def _may_open(self, row: int) -> bool:
         """A mark on a first frame whose callback restarts its clip fires once, and does not hold time still."""
@@ -192,6 +191,6 @@ class Playback(Playheads):
         return first_time
 
 
-def due_at(m: Any, playhead: Any, way: Any, start: Any, rate: Any) -> Any:
+def due_at(playhead: Any, way: Any, start: Any, rate: Any) -> Any:
     """The first whole flick on the clock at which a rounded playhead has reached a value, going that way."""
-    return m.floor((playhead - 0.5 * way + start) / rate) + 1
+    return (playhead - 0.5 * way + start) / rate // 1 + 1

@@ -9,7 +9,7 @@ from flipcel.sheet.time import FLICKS
 from flipcel.sheet.timeline import Timeline
 
 Stop = tuple[float, int, tuple[str, ...]]
-"""A moment that has events: the playhead, the sheet's frame number, and the events' names."""
+"""A moment that has events: the playhead, the step that shows from then, and the events' names."""
 
 
 class Timing:
@@ -72,27 +72,29 @@ class Timing:
 
     def opening(self, time: float) -> Stop:
         """The marks on the frame that a clip starts from."""
-        step = self.step_in_cycle(time)
-        return time, self.frames[step], self._marks(step)
+        return time, self.step_at(time), self._marks(self.step_in_cycle(time))
 
-    def next_stop(self, time: float, way: int, wanted: frozenset[str]) -> Stop | None:
-        """The first moment after `time`, going that `way` (1 or -1), that has a wanted event or is the end."""
+    def next_stop(self, time: float, way: int, wanted: frozenset[str], step: int | None = None) -> Stop | None:
+        """The first moment after `time`, going that `way` (1 or -1), that has a wanted event or is the end.
+
+        `step` is the one at `time`, if the caller knows it.
+        """
         length, steps = len(self.frames), self.steps
         if (table := self._ahead.get((wanted, way))) is None:
             table = self._ahead[wanted, way] = self._distances(wanted, way)
         if table:
-            step = self.step_at(time)
+            step = self.step_at(time) if step is None else step
             distance, events = table[step % length]
             step += distance
             if steps is None or 0 <= step < steps:
                 crossed = step + (way < 0)
                 if crossed + 1 == steps and self.timeline.bounces and events[0] == "loop":
                     events = events[1:]  # The last frame of a ping-pong begins no new cycle.
-                return self.timeline.start_of(crossed) - (way < 0), self.frames[step % length], events
+                return self.timeline.start_of(crossed) - (way < 0), step, events
         end = self.end if way > 0 else self.first
         if steps is None or time * way >= end * way:
             return None
-        return end, self.frames[self.step_in_cycle(end)], ("finish",)
+        return end, self.step_at(end), ("finish",)
 
     def _marks(self, step: int) -> tuple[str, ...]:
         marks = self.clip.marks if self.clip else {}

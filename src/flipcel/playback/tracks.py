@@ -16,6 +16,7 @@ _NO_SECTOR = (math.nan,) * 4
 _NONE: dict[str, Any] = {
     "all": None,
     "timing": None,
+    "action": None,
     "first": -math.inf,
     "end": math.inf,
     "cycle": 1.0,
@@ -36,6 +37,7 @@ class Tracks:
     NONE = _NONE
     all: list[Track]
     timing: list[Timing]
+    action: list[str | None]
     first: list[float]
     end: list[float]
     """The playhead's least and greatest value."""
@@ -125,6 +127,7 @@ class Tracks:
     def _describe(self, number: int, track: Track, timing: Timing) -> None:
         self.all[number], self.timing[number] = track, timing
         self.first[number], self.end[number], self.cycle[number] = timing.first, timing.end, timing.cycle
+        self.action[number] = track.action
         self.still[number] = track.request is None
         self.follows[number] = track.after is not None or bool(track.request and track.request.then is not None)
         self.mirrored[number] = -1 if track.mirrored is None else int(track.mirrored)

@@ -63,6 +63,9 @@ class Art:
                 self._remove(old)
         return owned[key]
 
+    def frame(self, cel: int) -> Frame:
+        return self._frames[cel]
+
     def release(self, owner: Hashable) -> None:
         """Free all of an owner's cels."""
         for cel in self._owned.pop(owner, {}).values():

@@ -164,7 +164,7 @@ class SwarmPlayback(Playheads):
     def _due(self, rows: Indices, playheads: Any) -> Floats:
         c, rate = self.columns, self.columns.rate[rows]
         with np.errstate(all="ignore"):
-            return np.where(rate != 0, due_at(arrays, playheads, np.sign(rate), c.start[rows], rate), inf)
+            return np.where(rate != 0, due_at(playheads, np.sign(rate), c.start[rows], rate), inf)
 
     def _await_endings(self, rows: Indices) -> None:
         c, clock = self.columns, self.clock

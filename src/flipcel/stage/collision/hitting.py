@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from flipcel.arguments import text
-from flipcel.numeric import scalars
+from flipcel.numeric.arrays import varies
 from flipcel.stage.animation.art import Art
 from flipcel.stage.collision.overlaps import overlapping
 from flipcel.stage.collision.shapes import Shapes, separated
-from flipcel.stage.collision.single import overlap, shape_of
+from flipcel.stage.collision.single import Placed, overlap, shape_of, share_a_pixel
 from flipcel.stage.geometry.pose import circle
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.attachments import check_box
@@ -18,8 +18,8 @@ from flipcel.stage.store.rows import Indices, Mask, Rows, expand, subset
 
 _SAMPLES_AT_ONCE = 1 << 18
 _SAMPLES_A_SIDE = 1024
-_FEW_PAIRS = 4096
-_FEW_NEAR = 24
+_FEW_PAIRS = 1 << 15
+_FEW_NEAR = 48
 
 
 class HitOptions(NamedTuple):
@@ -44,45 +44,63 @@ def mask(positions: Indices | list[int], count: int) -> Mask:
     return chosen.view(_Hits)
 
 
+def hit(scene: Scene, first: int, second: int, options: HitOptions) -> bool:
+    """Whether one living sprite hits another."""
+    ours, theirs = shape_of(scene, first, options.box), shape_of(scene, second, options.other_box)
+    return (
+        first != second
+        and overlap(ours, theirs)
+        and (not options.pixels or _inked(scene, first, second, options, ours, theirs))
+    )
+
+
+def _inked(scene: Scene, first: int, second: int, options: HitOptions, ours: Placed, theirs: Placed) -> bool:
+    shared = share_a_pixel(scene, ours, theirs)
+    return bool(len(_pairs(scene, np.array([first]), np.array([second]), options)[0])) if shared is None else shared
+
+
 @np.errstate(all="ignore")
 def hit_by_one(scene: Scene, row: int, others: Rows, options: HitOptions) -> Indices | list[int]:
     """The positions among `others`, which may be empty rows, of the sprites that one living sprite hits."""
-    x, y, reach, _ = circle(scalars, scene.one, row, scene.cells.attached)
+    x, y, (left, top, right, bottom, _, _) = ours = shape_of(scene, row, options.box)
     xs, ys, reaches, _ = of_rows(circle, scene.many, others)
-    near = (np.maximum(np.abs(xs - x), np.abs(ys - y)) <= reaches + reach).nonzero()[0]
-    if not len(near):
+    near = np.abs(xs - (x + (left + right) / 2)) < reaches + (right - left) / 2
+    if not len(positions := near.nonzero()[0]):
         return []
-    rows, track = subset(others, near), scene.cells.track
-    if len(near) <= _FEW_NEAR:
-        ours = shape_of(scene, row, options.box)
-        found = [
-            position
-            for position, other in zip(near.tolist(), rows.tolist(), strict=True)
-            if track[other] and other != row and overlap(ours, shape_of(scene, other, None))
-        ]
-        if not (found and options.pixels):
-            return found
-    near = near[scene.arrays.track[rows] != 0]
-    return near[_pairs(scene, np.array([row]), subset(others, near), options)[1]]
+    if len(positions) > 2:
+        positions = (near & (np.abs(ys - (y + (top + bottom) / 2)) < reaches + (bottom - top) / 2)).nonzero()[0]
+    if len(positions) > _FEW_NEAR:
+        positions = positions[scene.arrays.track[subset(others, positions)] != 0]
+        return positions[_pairs(scene, np.array([row]), subset(others, positions), options)[1]]
+    found, track = [], scene.cells.track
+    for position in positions.tolist():
+        other = others.start + position if isinstance(others, slice) else others.item(position)
+        if track[other] and other != row and overlap(ours, theirs := shape_of(scene, other, None)):  # noqa: SIM102
+            if not options.pixels or _inked(scene, row, other, options, ours, theirs):
+                found.append(position)
+    return found
 
 
 @np.errstate(all="ignore")
 def pairs(scene: Scene, first: Indices, second: Indices, options: HitOptions) -> tuple[Indices, Indices]:
     """The pairs that hit, as positions among two sets of living sprites, in any order."""
-    if options.box is None and options.other_box is None and len(first) * len(second) <= _FEW_PAIRS:
-        # The few sprites of a small game hit nothing on most frames, and then little.
-        (x, y, reach, _), (xs, ys, reaches, _) = (of_rows(circle, scene.many, rows) for rows in (first, second))
-        distance = np.maximum(np.abs(x[:, None] - xs), np.abs(y[:, None] - ys))
-        i, j = (reach >= (distance - reaches).T).T.nonzero()
-        if not len(i):
-            return i, j
-        if len(i) <= _FEW_NEAR and not options.pixels:
-            near = zip(first[i].tolist(), second[j].tolist(), strict=True)
-            keep = [a != b and overlap(shape_of(scene, a, None), shape_of(scene, b, None)) for a, b in near]
-            return i[keep], j[keep]
-    return _pairs(scene, first, second, options)
+    if options.box is not None or options.other_box is not None or len(first) * len(second) > _FEW_PAIRS:
+        return _pairs(scene, first, second, options)
+    # Where one side is small, as a player's shots are, few sprites are near enough to need their shapes.
+    (x, y, reach, _), (xs, ys, reaches, _) = of_rows(circle, scene.many, first), of_rows(circle, scene.many, second)
+    room = (reach[:, None] if varies(reach) else reach) + reaches
+    near = np.abs(x[:, None] - xs) < room
+    near &= np.abs(y[:, None] - ys) < room
+    i, j = np.divmod(near.ravel().nonzero()[0], max(len(second), 1))
+    if len(i) > _FEW_NEAR:
+        ours, theirs = near.any(axis=1).nonzero()[0], near.any(axis=0).nonzero()[0]
+        i, j = _pairs(scene, first[ours], second[theirs], options)
+        return ours[i], theirs[j]
+    keep = [hit(scene, first.item(a), second.item(b), options) for a, b in zip(i.tolist(), j.tolist(), strict=True)]
+    return (i[keep], j[keep]) if keep else (i, j)
 
 
+@np.errstate(all="ignore")
 def _pairs(scene: Scene, ours: Indices, theirs: Indices, options: HitOptions) -> tuple[Indices, Indices]:
     first = _shapes(scene, ours, options.box, options.pixels)
     second = _shapes(scene, theirs, options.other_box, options.pixels)

@@ -1,6 +1,8 @@
-"""Shapes and hit tests for one sprite at a time, without NumPy, since games ask in loops."""
+"""Shapes and hit tests for one sprite at a time, in plain Python, since games ask in loops."""
 
 import math
+
+import numpy as np
 
 from flipcel.numeric import scalars
 from flipcel.stage.collision.shapes import corners, has_area, parallelogram, separated
@@ -9,13 +11,16 @@ from flipcel.stage.geometry.pose import pose
 from flipcel.stage.scene.attachments import check_box
 from flipcel.stage.scene.scene import Scene
 
-Local = tuple[float, float, float, float, tuple[float, ...]]
-"""Left, top, right, bottom and the parallelogram, from the sprite's place."""
-_NOTHING: Local = (math.nan, math.nan, math.nan, math.nan, (0.0,) * 6)
+Copied = tuple[int, int, int]
+"""A cel whose pixels are drawn one for one, and its steps across and down, which are 1 or -1."""
+Local = tuple[float, float, float, float, tuple[float, ...], Copied | None]
+"""Left, top, right, bottom and the parallelogram, from the sprite's place; and what fills it, if that is simple."""
+Placed = tuple[float, float, Local]
+_NOTHING: Local = (math.nan, math.nan, math.nan, math.nan, (0.0,) * 6, None)
 _MOST_KEPT = 4096
 
 
-def shape_of(scene: Scene, row: int, box: str | None) -> tuple[float, float, Local]:
+def shape_of(scene: Scene, row: int, box: str | None) -> Placed:
     """A living sprite's place as drawn, and its shape from there, which is NaN if it cannot hit anything."""
     c, w = scene.cells, scene.one
     x, y, scale_x, scale_y, angle, visible = pose(scalars, w, row, c.attached and c.parent[row] >= 0, not w.cels.smooth)
@@ -36,13 +41,16 @@ def _of_cel(scene: Scene, row: int, cel: int, box: str | None, scale_x: float, s
     index, cels = box_number(scene, row, box), scene.one.cels
     frame = cels.left[cel], cels.top[cel], cels.width[cel], cels.height[cel]
     part = [cels.boxes[cel, index, side] for side in range(4)]
-    angle = shown_angle(scalars, scene.one, cel, angle)
-    return _local(parallelogram(scalars, frame, part, scale_x, scale_y, angle, not cels.smooth))
+    is_copied = box is None and abs(scale_x) == abs(scale_y) == 1 and not angle and not cels.smooth
+    shape = parallelogram(
+        scalars, frame, part, scale_x, scale_y, shown_angle(scalars, scene.one, cel, angle), not cels.smooth
+    )
+    return _local(shape, (cel, int(scale_x), int(scale_y)) if is_copied else None)
 
 
-def _local(shape: tuple[float, ...]) -> Local:
+def _local(shape: tuple[float, ...], copied: Copied | None = None) -> Local:
     left, top, right, bottom = corners(scalars, shape)
-    return (left, top, right, bottom, shape) if has_area(shape) else _NOTHING
+    return (left, top, right, bottom, shape, copied) if has_area(shape) else _NOTHING
 
 
 def box_number(scene: Scene, row: int, name: str | None) -> int:
@@ -54,10 +62,10 @@ def box_number(scene: Scene, row: int, name: str | None) -> int:
     return scene.art.box(name)
 
 
-def overlap(first: tuple[float, float, Local], second: tuple[float, float, Local]) -> bool:
+def overlap(first: Placed, second: Placed) -> bool:
     """Whether two results of `shape_of` share some area."""
-    x, y, (left, top, right, bottom, ours) = first
-    other_x, other_y, (other_left, other_top, other_right, other_bottom, theirs) = second
+    x, y, (left, top, right, bottom, ours, _) = first
+    other_x, other_y, (other_left, other_top, other_right, other_bottom, theirs, _) = second
     dx, dy = other_x - x, other_y - y
     if not (
         left < other_right + dx and other_left + dx < right and top < other_bottom + dy and other_top + dy < bottom
@@ -65,3 +73,26 @@ def overlap(first: tuple[float, float, Local], second: tuple[float, float, Local
         return False
     turned = ours[3] or ours[4] or theirs[3] or theirs[4]
     return not (turned and separated(ours, (theirs[0] + dx, theirs[1] + dy, *theirs[2:])))
+
+
+def share_a_pixel(scene: Scene, first: Placed, second: Placed) -> bool | None:
+    """Whether two shapes that overlap have ink in one place; None if one is scaled or turned, so needs sampling."""
+    (x, y, (left, top, right, _, _, ours)), (other_x, other_y, (other_left, other_top, other_right, _, _, theirs)) = (
+        first,
+        second,
+    )
+    if not (ours and theirs):
+        return None
+    stride = 1 << int(right - left + other_right - other_left).bit_length()
+    shift = int(other_x + other_left - x - left) + int(other_y + other_top - y - top) * stride
+    our_ink, their_ink = _ink(scene, ours, stride), _ink(scene, theirs, stride)
+    return bool(our_ink >> shift & their_ink if shift >= 0 else their_ink >> -shift & our_ink)
+
+
+def _ink(scene: Scene, copied: Copied, stride: int) -> int:
+    """A bit for each pixel within a cel's opaque bounds, as one number with rows `stride` bits apart."""
+    if (bits := scene.art.shapes.get((copied, stride))) is None:
+        ink = scene.art.frame(copied[0]).trimmed[:: copied[2], :: copied[1], 3] > 0
+        packed = np.packbits(np.pad(ink, [(0, 0), (0, stride - ink.shape[1])]), bitorder="little")
+        bits = scene.art.shapes[copied, stride] = int.from_bytes(packed.tobytes(), "little")
+    return bits

@@ -13,8 +13,8 @@ from flipcel.playback.events import Listeners
 from flipcel.playback.playback import Playback
 from flipcel.playback.track import Then
 from flipcel.sheet import Clip, Sheet
-from flipcel.stage.collision.hitting import HitOptions, hit_by_one, mask
-from flipcel.stage.collision.single import box_number, overlap, shape_of
+from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, mask
+from flipcel.stage.collision.single import box_number, shape_of
 from flipcel.stage.geometry.pose import point
 from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
 from flipcel.stage.handles.properties import stored_property
@@ -81,6 +81,13 @@ class Sprite(RowHandle, Handle[float, bool]):
         return track.name
 
     @property
+    def action(self) -> str | None:
+        """The clip's name without its direction, such as "walk", or None."""
+        return (
+            self._scene.tracks.action[self._cells.track[self._row]] if self._row >= 0 else self._cells.played[0].action
+        )
+
+    @property
     def alive(self) -> bool:
         """False once it is removed."""
         return self._row >= 0
@@ -98,7 +105,7 @@ class Sprite(RowHandle, Handle[float, bool]):
     def bounds(self) -> tuple[float, float, float, float]:
         if self._row < 0:
             return np.nan, np.nan, np.nan, np.nan
-        x, y, (left, top, right, bottom, _) = shape_of(self._scene, self._row, None)
+        x, y, (left, top, right, bottom, _, _) = shape_of(self._scene, self._row, None)
         return x + left, y + top, right - left, bottom - top
 
     # Options that are keyword-only on `Handle` are not so here, since Python calls such methods more slowly.
@@ -113,15 +120,17 @@ class Sprite(RowHandle, Handle[float, bool]):
     def play_once(self, clip: str | Clip) -> None:
         self._scene.playback.play_once(self._at(), clip)
 
-    def face(self, dx: Any, dy: Any = 0) -> None:
+    def face(self, dx: Any, dy: Any = 0.0) -> None:
         a, b, c, d = self._scene.tracks.sector[self._cells.track[self._row]]
         try:
-            if a * dx >= b * dy and c * dx >= d * dy:
-                return
-            across, down = float(dx), float(dy)
-        except (TypeError, ValueError, OverflowError):
-            across, down = parse_one("dx", dx), parse_one("dy", dy)
-        self._scene.playback.face(self._at(), across, down)
+            if type(dx) is not float:
+                dx = dx.__float__()
+            if type(dy) is not float:
+                dy = dy.__float__()
+        except (AttributeError, TypeError, OverflowError):
+            dx, dy = parse_one("dx", dx), parse_one("dy", dy)
+        if not (a * dx >= b * dy and c * dx >= d * dy):
+            self._scene.playback.face(self._at(), dx, dy)
 
     def remove(self) -> None:
         if self._row >= 0:
@@ -159,20 +168,15 @@ class Sprite(RowHandle, Handle[float, bool]):
             check_same_stage(self, other, "hits")
         if hasattr(self, "_hit_by"):
             return self._hit_by(other, other_box, pixels)
+        options = (
+            HitOptions(box, other_box, pixels) if box is not None or other_box is not None or pixels else _PLAIN_HITS
+        )
         if isinstance(other, Sprite):
-            if row < 0 or other._row < 0 or other is self:
-                return False
-            found = overlap(shape_of(scene, row, box), shape_of(scene, other._row, other_box))
-            if found and pixels:
-                return bool(len(hits(self, other, box=box, other_box=other_box, pixels=True)[0]))
-            return found
+            return row >= 0 and other._row >= 0 and hit(scene, row, other._row, options)
         rows, positions = other._targets()
         if row < 0 or other_box is not None or not isinstance(positions, slice) or other._scene is not scene:
             return mask(hits(self, other, box=box, other_box=other_box, pixels=pixels)[1], len(other))
-        if box is None and not pixels:
-            return mask(hit_by_one(scene, row, rows, _PLAIN_HITS), len(other))
-        box_number(scene, row, box)
-        return mask(hit_by_one(scene, row, rows, HitOptions(box, None, pixels)), len(other))
+        return mask(hit_by_one(scene, row, rows, options), len(other))
 
     def attach(
         self,
@@ -219,8 +223,8 @@ class Sprite(RowHandle, Handle[float, bool]):
             track, timing, time = cells.played
         else:
             track, timing = scene.tracks.all[cells.track[row]], scene.tracks.timing[cells.track[row]]
-        if name in ("sheet", "action", "facing"):
-            return track.direction(cells.flip_x[row]) if name == "facing" else getattr(track, name)
+        if name in ("sheet", "facing"):
+            return track.sheet if name == "sheet" else track.direction(cells.flip_x[row])
         if name == "time":
             return timing.seconds(((time if row < 0 else scene.playback.exact(row)) + 0.5) // 1)
         if row >= 0:

@@ -1,6 +1,7 @@
 """A handle on many sprites."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any, overload
 
 import numpy as np
@@ -41,6 +42,12 @@ class _OutOfRange(FlipcelError, IndexError):
     pass
 
 
+@cache
+def _no_scene() -> Scene:
+    """For groups with no members, which can change nothing in it."""
+    return Scene(False, Sprite)
+
+
 class Sprites(Handle[Floats, Mask]):
     """Many sprites of one stage: a swarm from `add_many`, a part of one, or any that are grouped here.
 
@@ -58,14 +65,19 @@ class Sprites(Handle[Floats, Mask]):
 
     def __init__(self, sprites: Iterable[Sprite] = ()) -> None:
         members = list(sprites) if np.iterable(sprites) else [sprites]
-        for member in members:
-            if not isinstance(member, Sprite):
-                raise FlipcelError(f"Sprites groups Sprite objects, not {member!r}")
-            check_same_stage(members[0], member, "Sprites")
-        rows = np.array([member._row for member in members], np.intp)
-        self._choose(members[0]._scene if members else Scene(False, Sprite), np.maximum(rows, 0), None)
-        self._lives[rows < 0] -= 1
-        self._removals = -1
+        if not all(issubclass(kind, Sprite) for kind in set(map(type, members))):
+            stranger = next(member for member in members if not isinstance(member, Sprite))
+            raise FlipcelError(f"Sprites groups Sprite objects, not {stranger!r}")
+        scene = members[0]._scene if members else _no_scene()
+        rows = [member._row for member in members if member._scene is scene]
+        if len(rows) < len(members):
+            check_same_stage(members[0], next(member for member in members if member._scene is not scene), "Sprites")
+        self._choose(scene, np.array(rows, np.intp), None)
+        if -1 in rows:
+            removed = listed(self._rows) < 0
+            self._choose(scene, np.where(removed, 0, rows), None)
+            self._lives[removed] -= 1
+            self._removals = -1
 
     @classmethod
     def _of(cls, scene: Scene, rows: Rows, pool: Pool | None = None) -> "Sprites":
@@ -102,7 +114,7 @@ class Sprites(Handle[Floats, Mask]):
 
     def _members(self) -> tuple[Indices, Indices | slice]:
         alive = self.alive
-        if alive.all():
+        if np.count_nonzero(alive) == len(alive):
             return listed(self._rows), _ALL
         positions = alive.nonzero()[0]
         return subset(self._rows, positions), positions
