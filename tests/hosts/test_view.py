@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import flipcel as fc
-from flipcel.hosts.view import View, fill_buffer, lay_out
+from flipcel.hosts.view import Area, fill_buffer, lay_out
 
 
 def fit_view(stage, width, height, pixel_ratio):
-    fill_buffer(stage, View(0, 0, width, height), pixel_ratio)
-    return lay_out([stage], View(0, 0, width, height))[0].view
+    fill_buffer(stage, Area(0, 0, width, height), pixel_ratio)
+    return lay_out([stage], Area(0, 0, width, height))[0].view
 
 
 @pytest.mark.parametrize(
@@ -55,5 +55,5 @@ def test_the_view_lies_in_the_buffer_and_maps_back(fit, width, height, room_x, r
     ],
 )
 def test_a_pushed_stage_lies_in_the_picture_under_it(size, fit, view):
-    layers = lay_out([fc.Stage(320, 180), fc.Stage(*size, fit=fit)], View(0, 0, 1000, 600))
+    layers = lay_out([fc.Stage(320, 180), fc.Stage(*size, fit=fit)], Area(0, 0, 1000, 600))
     assert [layer.view for layer in layers] == [(20, 30, 960, 540), view]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from flipcel.hosts.loop import Loop
-from flipcel.hosts.view import View, lay_out
+from flipcel.hosts.view import Area, lay_out
 from flipcel.pixels import Pixels
 
 
@@ -17,7 +17,7 @@ def compose(loop: Loop, size: tuple[int, int] | None = None) -> Pixels:
     from PIL import Image
 
     picture = Image.new("RGBA", size)
-    for stage, view in lay_out(stages, View(0, 0, *size)):
+    for stage, view in lay_out(stages, Area(0, 0, *size)):
         filtering = Image.Resampling.BILINEAR if stage.smooth else Image.Resampling.NEAREST
         picture.alpha_composite(Image.fromarray(stage.render()).resize(view[2:], filtering), view[:2])
     picture.alpha_composite(Image.new("RGBA", size, (0, 0, 0, round(255 * darkness))))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flipcel.hosts.view import Layer, View
+from flipcel.hosts.view import Area, Placement
 from flipcel.input.devices import InputEvent
 from flipcel.input.keys import ARROWS, KeyState
 from flipcel.pixels import Pixels
@@ -49,15 +49,15 @@ class TouchControls:
     """Turns the fingers that land on a control into keys."""
 
     def __init__(self, keys: KeyState) -> None:
-        self.layer: Layer | None = None
+        self.layer: Placement | None = None
         self._keys = keys
-        self._arranged: tuple[tuple[str, ...], View, float] | None = None
+        self._arranged: tuple[tuple[str, ...], Area, float] | None = None
         self._controls: dict[str, _Control] = {}
         self._lamps: list[tuple[str, Sprite]] = []
         self._fingers: dict[int | str, tuple[str, set[str]]] = {}
         """The control that each is on, and the keys that it holds."""
 
-    def arrange(self, keys: tuple[str, ...], buffer: View, pixel_ratio: float) -> None:
+    def arrange(self, keys: tuple[str, ...], buffer: Area, pixel_ratio: float) -> None:
         """Show controls for these keys, in the buffer's lower corners."""
         if self._arranged == (keys, buffer, pixel_ratio):
             return
@@ -66,10 +66,10 @@ class TouchControls:
         zoom = max(min(round(_ZOOM * pixel_ratio), most), 1)
         width, height = max(buffer.width // zoom, 1), max(buffer.height // zoom, 1)
         self._controls = {control.key: control for control in _placed(keys, width, height)}
-        view = View(0, buffer.height - height * zoom, width * zoom, height * zoom)
+        view = Area(0, buffer.height - height * zoom, width * zoom, height * zoom)
         self.layer, self._lamps = None, []
         if keys:
-            self.layer = Layer(self._drawn(width, height), view)
+            self.layer = Placement(self._drawn(width, height), view)
         for finger, (key, held) in self._fingers.items():
             # A finger whose control is gone does nothing until it lifts. Else it would click on the next screen.
             self._hold(finger, *((key, held) if key in self._controls else ("", set())))

@@ -9,7 +9,7 @@ _LEAST_USED = 0.8
 """With "auto", whole multiples that would use less than this of the size that fits give way to filling the room."""
 
 
-class View(NamedTuple):
+class Area(NamedTuple):
     """A rectangle in the buffer's own pixels, from its top left."""
 
     left: int
@@ -26,14 +26,14 @@ class View(NamedTuple):
         return self.left + x * self.width / size[0], self.top + y * self.height / size[1]
 
 
-class Layer(NamedTuple):
+class Placement(NamedTuple):
     """A stage, and where it is to be drawn."""
 
     stage: Stage
-    view: View
+    view: Area
 
 
-def fill_buffer(stage: Stage, buffer: View, pixel_ratio: float) -> None:
+def fill_buffer(stage: Stage, buffer: Area, pixel_ratio: float) -> None:
     """Resize a stage whose `fit` is "fill". The display's scaling is rounded, so that the picture stays sharp."""
     if stage.fit == "fill":
         zoom = max(int(pixel_ratio + 0.5), 1)
@@ -42,10 +42,10 @@ def fill_buffer(stage: Stage, buffer: View, pixel_ratio: float) -> None:
             stage.resize(*size)
 
 
-def lay_out(stages: Sequence[Stage], buffer: View) -> list[Layer]:
+def lay_out(stages: Sequence[Stage], buffer: Area) -> list[Placement]:
     """Centre the first stage in the buffer, and those that were pushed over it in its picture."""
     first = stages[0]
-    layers = [Layer(first, base := _centred(first, buffer, first.fit))]
+    layers = [Placement(first, base := _centred(first, buffer, first.fit))]
     for stage in stages[1:]:
         if (stage.width, stage.height) == (first.width, first.height):
             view = base
@@ -53,14 +53,14 @@ def lay_out(stages: Sequence[Stage], buffer: View) -> list[Layer]:
             view = _centred(stage, buffer, "fill")
         else:
             view = _centred(stage, base, "contain" if stage.fit == "auto" else stage.fit)
-        layers.append(Layer(stage, view))
+        layers.append(Placement(stage, view))
     return layers
 
 
-def _centred(stage: Stage, room: View, fit: str) -> View:
+def _centred(stage: Stage, room: Area, fit: str) -> Area:
     width, height = stage.width, stage.height
     scale = min(room.width / width, room.height / height)
     if scale >= 1 and fit != "contain" and (fit != "auto" or int(scale) / scale >= _LEAST_USED):
         scale = int(scale)
     width, height = max(round(width * scale), 1), max(round(height * scale), 1)
-    return View(room.left + (room.width - width) // 2, room.top + (room.height - height) // 2, width, height)
+    return Area(room.left + (room.width - width) // 2, room.top + (room.height - height) // 2, width, height)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from flipcel.hosts.loop import Loop
 from flipcel.hosts.touch_controls import TouchControls
-from flipcel.hosts.view import Layer, View, fill_buffer, lay_out
+from flipcel.hosts.view import Area, Placement, fill_buffer, lay_out
 from flipcel.input.devices import InputEvent
 from flipcel.stage import Stage
 
@@ -16,8 +16,8 @@ class Viewport:
 
     def __init__(self, loop: Loop, *, touch_screen: bool = False) -> None:
         self._loop, self._devices = loop, loop.session.devices
-        self._buffer, self._pixel_ratio = View(0, 0, 1, 1), 1.0
-        self._aim: tuple[View, tuple[int, int]] | None = None
+        self._buffer, self._pixel_ratio = Area(0, 0, 1, 1), 1.0
+        self._aim: tuple[Area, tuple[int, int]] | None = None
         """The running stage's view and size, which the pointer and the fingers are measured by."""
         self._controls = TouchControls(self._devices.keys)
         self._touch_screen = self._touched = touch_screen
@@ -33,7 +33,7 @@ class Viewport:
 
     def fit(self, width: int, height: int, pixel_ratio: float) -> None:
         """Take the buffer's size in real pixels, so that an update sees the size that it will be drawn at."""
-        self._buffer, self._pixel_ratio = View(0, 0, max(width, 1), max(height, 1)), pixel_ratio
+        self._buffer, self._pixel_ratio = Area(0, 0, max(width, 1), max(height, 1)), pixel_ratio
         self._loop.change_screens()
         stage, view = self._lay_out(self._loop.stack)[-1]
         before, self._aim = self._aim, (view, size := (stage.width, stage.height))
@@ -60,17 +60,17 @@ class Viewport:
             event = event._replace(x=x, y=y)
         self._devices.apply(event)
 
-    def layers(self) -> list[Layer]:
+    def layers(self) -> list[Placement]:
         """What to draw over black, back to front."""
         layers = self._lay_out(self._loop.shown)
         if darkness := self._loop.darkness:
             self._shade.background = 0, 0, 0, round(255 * darkness)
-            layers.append(Layer(self._shade, self._buffer))
+            layers.append(Placement(self._shade, self._buffer))
         if self._controls.layer:
             layers.append(self._controls.layer)
         return layers
 
-    def _lay_out(self, stages: tuple[Stage, ...]) -> list[Layer]:
+    def _lay_out(self, stages: tuple[Stage, ...]) -> list[Placement]:
         for stage in stages:
             fill_buffer(stage, self._buffer, self._pixel_ratio)
         return lay_out(stages, self._buffer)

@@ -11,7 +11,7 @@ from pathlib import Path
 from flipcel.errors import FlipcelError
 from flipcel.hosts.desktop.sdl import pygame
 from flipcel.hosts.loop import NoWindowError
-from flipcel.hosts.view import Layer, View
+from flipcel.hosts.view import Area, Placement
 from flipcel.render import load_cpu_renderer
 from flipcel.render.drawlist import DrawList
 
@@ -29,14 +29,14 @@ class CpuScreen:
     def __init__(self, title: str, size: Size) -> None:
         self._renderer = load_cpu_renderer()()  # First, since a window would hang unpainted through a compile.
         self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
-        self._layout: tuple[Size, list[View]] | None = None
+        self._layout: tuple[Size, list[Area]] | None = None
 
     @property
     def buffer_size(self) -> Size:
         """In real pixels."""
         return self.window.get_surface().get_size()
 
-    def show(self, layers: list[Layer]) -> None:
+    def show(self, layers: list[Placement]) -> None:
         """Draw each stage within its view, on black."""
         surface, views = self.window.get_surface(), [layer.view for layer in layers]
         # The borders need clearing only when something may have been drawn on them.
@@ -92,7 +92,7 @@ class GpuScreen:
         self._sdl.SDL_GL_GetDrawableSize(self._handle, ctypes.byref(width), ctypes.byref(height))
         return width.value, height.value
 
-    def show(self, layers: list[Layer]) -> None:
+    def show(self, layers: list[Placement]) -> None:
         """Draw each stage within its view, on black."""
         self._gl.glClear(_GL_COLOR_BUFFER_BIT)
         height = self.buffer_size[1]
