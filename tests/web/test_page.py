@@ -14,6 +14,8 @@ from PIL import Image
 
 import flipcel as fc
 import flipcel.examples
+from flipcel.hosts.headless import Headless
+from flipcel.hosts.loop import Game
 
 ART = Path(flipcel.examples.__file__).parent / "art"
 TITLE = '</title></script><script>window.hacked = 1</script>"&amp; ü'
@@ -269,6 +271,32 @@ def test_two_thumbs_run_and_jump_while_a_third_finger_points(tab):
     tab.touch()
     tab.step()
     assert tab.python(state) == [0, False, 0, False]
+
+
+def test_a_pushed_stage_and_a_fade_draw_as_they_do_headless(tab):
+    calls = "stage.push(fc.Stage(80, 60, background='#20406080'))", "stage.go(scene('scaled'), fade=4 / 60)", "", "", ""
+    stage = page_scenes.scene("hard")
+    headless = Headless(Game(stage))
+    for call in calls:
+        tab.python(call)
+        exec(call, {"fc": fc, "stage": stage, "scene": page_scenes.scene})
+        headless.step()
+        assert abs(tab.canvas().astype(int) - headless.render()).max() <= 2
+
+
+def test_the_picture_and_the_controls_keep_clear_of_a_notch(tab):
+    tab.devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": {"left": 47, "right": 47, "bottom": 21}})
+    try:
+        restarted(tab, (844, 390))
+        tab.python("stage.add_touch_controls('arrows', 'space')")
+        tab.step()
+        left, _, right, bottom = Image.fromarray(pixels_of(tab.page.screenshot())[..., :3]).getbbox()
+        assert (left, right) == (47 + 16, 844 - 47 - 16) and bottom <= 390 - 21
+        tab.touch((47 + 30, 282))
+        assert tab.python("stage.keys.held('left')")
+        tab.touch()
+    finally:
+        tab.devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": {}})
 
 
 def test_full_screen_follows_the_game_and_the_player(tab):
