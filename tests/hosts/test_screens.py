@@ -172,3 +172,12 @@ def test_a_stage_of_another_size_is_fitted_into_a_recordings_picture():
     wide.go(square)
     loop.step(0.1)
     assert compose(loop, (16, 8))[..., 3].tolist() == [[0] * 4 + [255] * 8 + [0] * 4] * 8
+
+
+def test_a_tween_fades_and_bends_a_sound(tmp_path):
+    stage = fc.Stage(8, 8)
+    music, host = stage.sound(tone(tmp_path / "music.wav"), loop=True), Headless(Game(stage))
+    stage.sounds.take()
+    stage.tween(music, 1, volume=0, pitch=2)
+    host.run(0.5)
+    assert (music.volume, music.pitch, stage.sounds.take()[1]) == (pytest.approx(0.5), pytest.approx(1.5), [music])

@@ -1,5 +1,8 @@
 """Gamepads, fingers, typing and screens in the window, on SDL's dummy driver."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from virtual_pad import VirtualPad
@@ -183,3 +186,18 @@ def test_a_fade_darkens_the_window_and_leaves_no_trace(game):
         shown.append(game.picture()[200, [0, 320]].ravel().tolist())
     expected = [127, 0, 0, 127, 0, 0], [0] * 6, [0] * 5 + [127], [0] * 5 + [255]
     assert shown == [pytest.approx(each, abs=1) for each in expected]
+
+
+def test_the_window_lets_go_of_a_stage_that_is_left_and_of_its_art(game):
+    room = fc.Stage(160, 90)
+    room.add_rect(9, 9)
+    room.add_touch_controls("space")
+    game.stage.go(room)
+    game.finger("DOWN", 1, 590, 314)
+    game.step()
+    left = weakref.ref(room), weakref.ref(room.draw_list().atlas)
+    room.go(game.stage, fade=0.02)
+    del room
+    game.step(3)
+    gc.collect()
+    assert [each() for each in left] == [None, None]

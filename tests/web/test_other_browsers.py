@@ -17,13 +17,12 @@ import flipcel.examples
 
 GAME = """
 import flipcel as fc
-from flipcel.saves import storage
 from page_scenes import scene
 
 stage, pause = scene("hard"), fc.Stage(80, 60, background="#00000080")
 stage.fit = "integer"
 stage.keys.bind("jump", "space")
-save, seen = storage("browsers"), []
+save, seen = fc.storage("browsers"), []
 
 def play(dt):
     seen.extend(name for name in ("jump", "left", "z") if stage.keys.pressed(name))
