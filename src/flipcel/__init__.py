@@ -27,9 +27,13 @@ _LAZY = {
     "stage.handles.handle": "hits",
     "stage.handles.sprite": "Sprite",
     "stage.handles.sprites": "Sprites",
+    "stage.levels.level": "Level",
+    "stage.levels.objects": "MapObject Objects",
+    "stage.levels.tiles": "Tiles",
     "stage.motion.scripts": "Script",
     "stage.motion.tasks": "Timer",
     "stage.motion.tweens": "Tween",
+    "stage.solids.contact": "Contact",
     "stage.stage": "Stage",
     "stage.widgets.panel": "Panel",
     "stage.widgets.shapes": "Circle Line",
@@ -57,9 +61,14 @@ if TYPE_CHECKING:
     from flipcel.stage.handles.handle import hits as hits
     from flipcel.stage.handles.sprite import Sprite as Sprite
     from flipcel.stage.handles.sprites import Sprites as Sprites
+    from flipcel.stage.levels.level import Level as Level
+    from flipcel.stage.levels.objects import MapObject as MapObject
+    from flipcel.stage.levels.objects import Objects as Objects
+    from flipcel.stage.levels.tiles import Tiles as Tiles
     from flipcel.stage.motion.scripts import Script as Script
     from flipcel.stage.motion.tasks import Timer as Timer
     from flipcel.stage.motion.tweens import Tween as Tween
+    from flipcel.stage.solids.contact import Contact as Contact
     from flipcel.stage.stage import Stage as Stage
     from flipcel.stage.widgets.panel import Panel as Panel
     from flipcel.stage.widgets.shapes import Circle as Circle

@@ -17,8 +17,6 @@ from flipcel.sheet import Sheet, reshaping
 from flipcel.sheet.frame import Frame, LazyFrames, Point
 from flipcel.sheet.origin import recorded
 
-reader_for = kind_of
-
 
 @recorded
 def load(

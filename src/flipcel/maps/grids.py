@@ -23,6 +23,11 @@ class Grid:
     """The way that drawing goes along a row, and from row to row."""
     orientation: ClassVar[str] = "orthogonal"
 
+    @property
+    def outline(self) -> list[Point]:
+        """A cell's corners, from the top left of the rectangle around it."""
+        return [(0, 0), (self.width, 0), (self.width, self.height), (0, self.height)]
+
     def corner(self, column: Any, row: Any) -> tuple[Any, Any]:
         """The top left of the rectangle around a cell, in whole pixels."""
         return column * self.width, row * self.height
@@ -61,12 +66,16 @@ class IsometricGrid(Grid):
     orientation = "isometric"
 
     @property
+    def outline(self) -> list[Point]:
+        return [(self.width / 2, 0), (self.width, self.height / 2), (self.width / 2, self.height), (0, self.height / 2)]
+
+    @property
     def _apex(self) -> int:
         return self.rows * self.width // 2
 
     def corner(self, column: Any, row: Any) -> tuple[Any, Any]:
         x = ((column - row) * self.width + 1) // 2 + self._apex - self.width // 2
-        return x, ((column + row) * self.height + 1) // 2
+        return x, (column + row) * self.height // 2 + self.height % 2
 
     def cell_at(self, x: Any, y: Any) -> tuple[Any, Any]:
         across, down = (x - self._apex) / self.width, y / self.height
@@ -109,6 +118,13 @@ class StaggeredGrid(Grid):
         """A cell's length along a line, its depth across it, and the step from line to line."""
         length, depth = self._axes(self.width, self.height)
         return length, depth, max((depth - self.side) // 2 + self.side, 1)
+
+    @property
+    def outline(self) -> list[Point]:
+        length, _, step = self._sizes
+        tip = step - self.side
+        corners = (length / 2, 0), (length, tip), (length, step), (length / 2, step + tip), (0, step), (0, tip)
+        return [self._axes(*each) for each in corners]
 
     def _shift(self, line: Any) -> Any:
         return (line + self.shifts_even) % 2

@@ -13,14 +13,14 @@ from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source
 from flipcel.maps.grids import Grid
-from flipcel.maps.ldtk_tiles import Project, tile_layer
-from flipcel.maps.model import ImageLayer, Layer, Map, ObjectData, ObjectLayer, check_cells
+from flipcel.maps.ldtk_tiles import LdtkProject, tile_layer
+from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectData, ObjectLayer, check_cells
 from flipcel.pixels.color import parse_color
 
 
 def read(root: Record, path: Path, wanted: str | int | None) -> Map:
     """One level of a parsed project."""
-    levels, project = _levels(root), Project(root, path)
+    levels, project = _levels(root), LdtkProject(root, path)
     level = levels[name := _chosen(list(levels), wanted)]
     with naming(f"level {name!r}"):
         if "layerInstances" not in level and "externalRelPath" in level:
@@ -82,7 +82,7 @@ def _sources(root: Record, levels: list[Record], path: Path) -> tuple[Path, ...]
     return tuple(dict.fromkeys(found))
 
 
-def _background(level: Record, project: Project) -> list[Layer]:
+def _background(level: Record, project: LdtkProject) -> list[MapLayer]:
     if not level.text("bgRelPath", "") or "__bgPos" not in level:
         return []
     image, place = project.image(level.text("bgRelPath")), level.child("__bgPos")
@@ -102,9 +102,9 @@ def _background(level: Record, project: Project) -> list[Layer]:
     return [ImageLayer(name="background", image=image, offset=place.pair("topLeftPx"), scale=place.pair("scale"))]
 
 
-def _layer(instance: Record, project: Project) -> Layer:
+def _layer(instance: Record, project: LdtkProject) -> MapLayer:
     definition = project.layers.get(instance.whole("layerDefUid", -1), Record({}, "the layer's definition"))
-    layer = Layer(
+    layer = MapLayer(
         name=instance.text("__identifier"),
         visible=instance.flag("visible", True),
         alpha=min(max(instance.number("__opacity", 1), 0), 1),

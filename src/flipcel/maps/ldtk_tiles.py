@@ -16,9 +16,9 @@ from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import TilesetParts
 from flipcel.formats.readers import read
 from flipcel.maps.grids import Grid
-from flipcel.maps.model import LOOSE, LOOSE_TILE, Layer, TileLayer, number_type
+from flipcel.maps.model import LOOSE, LOOSE_TILE, MapLayer, TileLayer, number_type
 from flipcel.maps.tiled_cells import whole_numbers
-from flipcel.maps.tileset import HORIZONTAL, VERTICAL, Tileset
+from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import parse_color
 from flipcel.sheet import Frame
@@ -27,7 +27,7 @@ from flipcel.sheet.frame import LazyFrames
 _FLIPS = np.array([0, HORIZONTAL, VERTICAL, HORIZONTAL | VERTICAL])
 
 
-class Project:
+class LdtkProject:
     """A project's definitions. Images are read when a level uses them."""
 
     def __init__(self, root: Record, path: Path) -> None:
@@ -82,7 +82,7 @@ def _tile_properties(tileset: Record) -> dict[int, dict[str, Any]]:
     return notes
 
 
-def tile_layer(instance: Record, definition: Record, layer: Layer, grid: Grid, project: Project) -> TileLayer:
+def tile_layer(instance: Record, definition: Record, layer: MapLayer, grid: Grid, project: LdtkProject) -> TileLayer:
     """A layer of tiles or an IntGrid. An IntGrid's sheet has a coloured square for each value, and then its art."""
     shape = instance.whole("__cHei"), instance.whole("__cWid")
     listed = instance.children("gridTiles", "a tile") + instance.children("autoLayerTiles", "a tile")
@@ -96,7 +96,7 @@ def tile_layer(instance: Record, definition: Record, layer: Layer, grid: Grid, p
         art, columns = project.tiles(declared)
         parts.append(art)
         loose = _loose(listed, declared, definition, grid, shape, columns, len(art.frames))
-    tileset = Tileset.joined(parts)
+    tileset = MapTileset.joined(parts)
     numbers, flags = np.full(shape, -1, number_type(len(tileset.sheet))), np.zeros(shape, np.uint8)
     if values is None:
         numbers.flat[loose["cell"]], flags.flat[loose["cell"]] = loose["number"], loose["flips"]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from flipcel.errors import MAX_SIDE, FlipcelError
 from flipcel.maps.grids import Grid
-from flipcel.maps.tileset import Tileset
+from flipcel.maps.tileset import MapTileset
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Rgba
 from flipcel.sheet.frame import Box, Point
@@ -39,7 +39,7 @@ def number_type(frames: int) -> type[np.signedinteger[Any]]:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Layer:
+class MapLayer:
     """What all layers have. The groups around a layer are already worked into it."""
 
     name: str = ""
@@ -58,11 +58,11 @@ class Layer:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class TileLayer(Layer):
+class TileLayer(MapLayer):
     """A grid of tiles, or of an IntGrid's values."""
 
     grid: Grid
-    tileset: Tileset
+    tileset: MapTileset
     numbers: NDArray[np.signedinteger[Any]]
     """By row and column; -1 is empty."""
     flags: NDArray[np.uint8] | None = None
@@ -74,7 +74,7 @@ class TileLayer(Layer):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ImageLayer(Layer):
+class ImageLayer(MapLayer):
     """One picture, with its top left at the layer's offset."""
 
     image: Pixels
@@ -86,7 +86,7 @@ class ImageLayer(Layer):
 class ObjectTile:
     """The picture of a tile object. It is flipped, scaled, and then turned about its top left, which is at `corner`."""
 
-    tileset: Tileset
+    tileset: MapTileset
     number: int
     corner: Point
     scale: Point
@@ -115,7 +115,7 @@ class ObjectData:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ObjectLayer(Layer):
+class ObjectLayer(MapLayer):
     """Objects, in the file's order."""
 
     objects: Sequence[ObjectData]
@@ -129,7 +129,7 @@ class Map:
     grid: Grid
     bounds: Box
     """The map's own (x, y, w, h)."""
-    layers: Sequence[Layer]
+    layers: Sequence[MapLayer]
     """From back to front."""
     background: Rgba | None = None
     parallax_origin: Point = (0, 0)

@@ -13,9 +13,9 @@ from flipcel.formats.common.records import Record
 from flipcel.formats.editors.tiled import image_of
 from flipcel.formats.editors.tiled_syntax import color, properties
 from flipcel.maps.grids import Grid, HexagonalGrid, IsometricGrid, Span, StaggeredGrid
-from flipcel.maps.model import ImageLayer, Layer, Map, ObjectLayer, TileLayer, check_cells, number_type
+from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectLayer, TileLayer, check_cells, number_type
 from flipcel.maps.tiled_cells import decode
-from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, Library
+from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, MapLibrary
 from flipcel.pixels.color import parse_color
 
 _CHUNK = 16
@@ -26,14 +26,14 @@ _Block = tuple[int, int, NDArray[np.uint32]]
 
 def read(root: Record, path: Path) -> Map:
     """The map in a parsed file."""
-    grid, library, leaves = _grid(root), Library(root, path), list(_leaves(root, Layer()))
+    grid, library, leaves = _grid(root), MapLibrary(root, path), list(_leaves(root, MapLayer()))
     tile_layers = [record for record, _ in leaves if record.text("type") == "tilelayer"]
     span, chunks = (0, 0, root.whole("width", 0, least=0), root.whole("height", 0, least=0)), {}
     if root.flag("infinite") or any("chunks" in each for each in tile_layers):
         chunks = _chunks(tile_layers)
         span = _span_of([block for blocks in chunks.values() for block in blocks])
     check_cells(span[2] - span[0], span[3] - span[1], max(len(tile_layers), 1))
-    layers: list[Layer] = []
+    layers: list[MapLayer] = []
     for record, layer in leaves:
         with naming(record.what):
             if record in tile_layers:
@@ -81,7 +81,7 @@ def _grid(root: Record) -> Grid:
     )
 
 
-def _leaves(group: Record, outer: Layer) -> Iterator[tuple[Record, Layer]]:
+def _leaves(group: Record, outer: MapLayer) -> Iterator[tuple[Record, MapLayer]]:
     """Each layer that is not a group, with what all layers have."""
     for record in group.children("layers", "a layer"):
         record.what = f"layer {record.text('name', '')!r:.60}"
@@ -90,7 +90,7 @@ def _leaves(group: Record, outer: Layer) -> Iterator[tuple[Record, Layer]]:
         x, y = (record.number(f"offset{axis}", record.number(axis, 0) * (kind == "imagelayer")) for axis in "xy")
         tint = parse_color(color(record, "tintcolor") or "white")
         red, green, blue, alpha = (round(a * b / 255) for a, b in zip(outer.tint, tint, strict=True))
-        layer = Layer(
+        layer = MapLayer(
             name=record.text("name", ""),
             groups=outer.groups,
             visible=outer.visible and record.flag("visible", True),
@@ -146,7 +146,7 @@ def _span_of(blocks: list[_Block]) -> Span:
     return min(xs) & -_CHUNK, min(ys) & -_CHUNK, (max(xs) & -_CHUNK) + _CHUNK, (max(ys) & -_CHUNK) + _CHUNK
 
 
-def _cells(blocks: list[_Block], span: Span, library: Library) -> dict[str, Any]:
+def _cells(blocks: list[_Block], span: Span, library: MapLibrary) -> dict[str, Any]:
     """The fields of a TileLayer that hold the part of these blocks within `span`."""
     left, top, right, bottom = span
     numbers, flags = np.full((bottom - top, right - left), -1, number_type(len(library.tileset.sheet))), None
@@ -162,7 +162,7 @@ def _cells(blocks: list[_Block], span: Span, library: Library) -> dict[str, Any]
     return {"numbers": numbers, "flags": flags, "first": (left, top)}
 
 
-def _object_layer(record: Record, layer: Layer, grid: Grid, library: Library) -> ObjectLayer:
+def _object_layer(record: Record, layer: MapLayer, grid: Grid, library: MapLibrary) -> ObjectLayer:
     objects = [library.object(each, grid) for each in record.children("objects", "an object")]
     if record.text("draworder", "") == "index":
         objects = [replace(each, depth=0) for each in objects]

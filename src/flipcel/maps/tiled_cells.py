@@ -17,6 +17,8 @@ def decode(block: Record, layer: Record, columns: int, rows: int) -> NDArray[np.
     count = columns * rows
     if isinstance(block.fields.get("data"), list):
         gids = whole_numbers(block, "data")
+    elif not block.text("data", "").strip():  # Tiled takes a layer with no data as empty.
+        gids = np.zeros(count, np.uint32)
     elif layer.choice("encoding", "csv", "base64") == "csv":
         gids = _from_csv(block.text("data", ""))
     else:

@@ -18,7 +18,7 @@ from flipcel.formats.editors.tiled import TilesetParts, read_parts
 from flipcel.formats.editors.tiled_syntax import class_of, document, outline, placed, properties
 from flipcel.maps.grids import Grid
 from flipcel.maps.model import ObjectData, ObjectTile, number_type
-from flipcel.maps.tileset import HORIZONTAL, VERTICAL, Tileset
+from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
 
 FLIPS_SHIFT = 28
 GID_MASK = (1 << FLIPS_SHIFT) - 1
@@ -27,7 +27,7 @@ _UNKNOWN = -2
 _ALIGNMENTS = "unspecified topleft top topright left center right bottomleft bottom bottomright"
 
 
-class Library:
+class MapLibrary:
     """The files that a map names, each read once."""
 
     def __init__(self, root: Record, path: Path) -> None:
@@ -35,11 +35,11 @@ class Library:
         self.atlas = Atlas(Source(b"", path), Options())
         self._documents: dict[Path, Record] = {}
         self._parts: dict[int, tuple[Record, TilesetParts]] = {}
-        listed = sorted(root.children("tilesets", "a tileset"), key=lambda each: each.whole("firstgid", 1, least=1))
+        listed = sorted(root.children("tilesets", "a tileset"), key=lambda each: each.whole("firstgid", 1, least=0))
         self._firsts = [each.whole("firstgid", 1) for each in listed]
         self._listed = [self._tileset(each, path) for each in listed]
-        self._template_tilesets: dict[int, Tileset] = {}
-        self.tileset = Tileset.joined([parts for _, parts in self._listed])
+        self._template_tilesets: dict[int, MapTileset] = {}
+        self.tileset = MapTileset.joined([parts for _, parts in self._listed])
 
     def _document(self, name: str, owner: Path, tag: str) -> tuple[Record, Path]:
         path = find_companion(name, owner).resolve()
@@ -64,11 +64,11 @@ class Library:
         if (highest := max(ends, default=0)) > MAX_GID:
             raise FlipcelError(f"its tile ids reach {highest:,}, over the limit of {MAX_GID:,}; renumber its tilesets")
         table, count = np.full(highest + 2, _UNKNOWN, number_type(len(self.tileset.sheet))), 0
-        table[0] = -1
         for first, (_, parts) in zip(self._firsts, self._listed, strict=True):
             table[first:] = _UNKNOWN  # An image that has grown does not take the ids of the next tileset.
             table[first + np.array(parts.ids, np.intp)] = np.arange(count, count + len(parts.ids))
             count += len(parts.ids)
+        table[0] = -1
         return table
 
     def numbers(self, gids: NDArray[np.uint32]) -> NDArray[np.signedinteger[Any]]:
@@ -118,7 +118,7 @@ class Library:
             depth=y,
         )
 
-    def _template_tile(self, template: Record, path: Path) -> tuple[Tileset, int, Record]:
+    def _template_tile(self, template: Record, path: Path) -> tuple[MapTileset, int, Record]:
         """A template counts in a tileset of its own, which the map need not list."""
         entry = template.child("tileset")
         record, parts = self._tileset(entry, path)
@@ -126,12 +126,12 @@ class Library:
         if tile not in parts.ids:
             raise FlipcelError(f"{path}: it uses tile {tile}, which its tileset lacks; save the template again")
         if id(parts) not in self._template_tilesets:
-            self._template_tilesets[id(parts)] = Tileset.joined([parts])
+            self._template_tilesets[id(parts)] = MapTileset.joined([parts])
         return self._template_tilesets[id(parts)], parts.ids.index(tile), record
 
 
 def _tile_object(
-    thing: Record, tileset: Tileset, number: int, declared: Record, grid: Grid
+    thing: Record, tileset: MapTileset, number: int, declared: Record, grid: Grid
 ) -> tuple[list[tuple[float, float]], ObjectTile]:
     """A tile object's corners from its place, before it is turned, and its picture."""
     frame, flips = tileset.sheet.frames[number], thing.whole("gid") >> FLIPS_SHIFT

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
 
@@ -21,7 +21,7 @@ _BLANK = Frame.whole(np.zeros((1, 1, 4), np.uint8))
 
 
 @dataclass(frozen=True, eq=False)
-class Tileset:
+class MapTileset:
     """The frames that a layer's numbers index. Their `data` is as `formats.editors.tiled` describes."""
 
     sheet: Sheet
@@ -29,9 +29,11 @@ class Tileset:
     """The animation of each tile that has one."""
     samples: Sequence[int]
     """Every tile that has properties or shapes, and one of each size and offset."""
+    pictures: dict[tuple[int, int, int, Grid], Frame] = field(default_factory=dict)
+    """The results of `picture` that layers have drawn, so that they share them."""
 
     @classmethod
-    def of(cls, sheet: Sheet) -> "Tileset":
+    def of(cls, sheet: Sheet) -> "MapTileset":
         """A sheet's tiles. A clip animates the frame whose name or number it bears, as in a `.tsx`."""
         numbers = {str(number): number for number in range(len(sheet))}
         numbers |= {frame.name: number for number, frame in enumerate(sheet) if frame.name and frame.name.isdigit()}
@@ -40,7 +42,7 @@ class Tileset:
         return cls(sheet, clips, list(kinds.values()))
 
     @classmethod
-    def joined(cls, parts: Sequence[TilesetParts]) -> "Tileset":
+    def joined(cls, parts: Sequence[TilesetParts]) -> "MapTileset":
         """The tiles of several tilesets, one after another. Each clip is named by the number that it animates."""
         firsts = [0, *accumulate(len(part.frames) for part in parts)]
         check_count(count := firsts.pop(), "the map's set of tiles")

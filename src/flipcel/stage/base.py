@@ -210,6 +210,10 @@ class BaseStage(Screen):
         """Let `dt` seconds pass, firing each event on the way."""
         self._scene.clock.advance(dt)
         vars(self)["_step"] = float(dt)
+        if calls := self._scene.after_advance:
+            self._scene.after_advance = {}
+            for call in calls.values():
+                call()
         self.camera._follow()
         self._scene.tidy()
 

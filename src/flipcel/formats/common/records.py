@@ -32,9 +32,9 @@ class Record:
         return self.fields.get(name) is not None
 
     def number(self, name: str, default: float | None = None) -> float:
-        value = self._get(name, default)
+        value = default if self.fields.get(name) == "" else self._get(name, default)
         try:
-            if abs(found := float(value)) <= LARGEST:
+            if value is not None and abs(found := float(value)) <= LARGEST:
                 return found
         except (TypeError, ValueError, OverflowError):
             pass

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from flipcel.errors import check_count
+from flipcel.errors import FlipcelError, check_count
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import Atlas, outside
 from flipcel.formats.common.source import Options, Source
@@ -42,6 +42,8 @@ def read(source: Source, options: Options) -> Sheet:
     """Open a tileset. Frames and clips are named by their tile's id."""
     atlas = Atlas(source, options)
     parts = read_parts(document(source, "tileset"), atlas, source.path, alone=True)
+    if not parts.frames:
+        raise FlipcelError("the tileset has no image that holds a whole tile; check its image and its tile size")
     return Sheet.from_frames(parts.frames, parts.clips.values, sources=atlas.sources)
 
 
@@ -82,16 +84,14 @@ def _cut(page: Pixels, width: int, height: int, margin: int, spacing: int) -> tu
     rows, columns = (
         (side - margin + spacing) // (tile + spacing) for side, tile in zip(page.shape, (height, width), strict=False)
     )
-    if min(rows, columns) < 1:
-        raise outside("0", (margin, margin, width, height), page.shape[1::-1])
-    check_count(rows * columns, "the tileset")
+    check_count(count := max(rows, 0) * max(columns, 0), "the tileset")
 
     def picture(number: int) -> Pixels:
         row, column = divmod(number, columns)
         x, y = margin + column * (width + spacing), margin + row * (height + spacing)
         return page[y : y + height, x : x + width]
 
-    return rows * columns, picture
+    return count, picture
 
 
 def _layout(tileset: Record) -> tuple[int, int, int, int]:

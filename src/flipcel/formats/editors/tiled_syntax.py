@@ -5,7 +5,6 @@ import re
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from flipcel.errors import FlipcelError
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source
 from flipcel.formats.common.xml_text import parse_xml
@@ -115,9 +114,7 @@ def class_of(owner: Record) -> str:
 def outline(thing: Record) -> tuple[str, list[Point]]:
     """An object's kind of shape, and its corners from its own place, before it is turned."""
     for kind in ("polygon", "polyline"):
-        if kind in thing:
-            if not (points := thing.children(kind, f"a point of {thing.what}")):
-                raise FlipcelError(f"{thing.what} is a {kind} with no points; delete it")
+        if points := thing.children(kind, f"a point of {thing.what}"):
             return kind, [(each.number("x"), each.number("y")) for each in points]
     width, height = thing.number("width", 0), thing.number("height", 0)
     if thing.flag("point"):

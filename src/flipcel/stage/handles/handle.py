@@ -17,6 +17,7 @@ from flipcel.stage.motion.targets import Plan, plan_of
 from flipcel.stage.motion.tasks import whole_flicks
 from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.solids.contact import Contact
 from flipcel.stage.store.attributes import Attributes, Number, Switch
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.store.rows import Indices
@@ -128,6 +129,17 @@ class Handle(Attributes[Number, Switch]):
     def point(self, name: str) -> tuple[Number, Number]:
         """Where the centre of the current frame's box of that name is on the stage."""
 
+    @abstractmethod
+    def move(
+        self, dx: Any, dy: Any, *, against: Any, box: str | None = None, one_way: Any = None, drop: Any = False
+    ) -> Contact:
+        """Go as far as it can, sliding along solids and never passing through one.
+
+        `against` is Tiles, a sprite, a swarm, a map's objects, or a list of those. `one_way` holds more of them,
+        which are floors only. With `drop`, it falls through all such floors. Its shape is the named box, or else
+        the opaque bounds of the default clip's first frame, widened to be symmetric about the pivot.
+        """
+
     def flash(self, seconds: float = 0.1, color: Any = "white") -> None:
         """Show a colour over the art's own shape for a moment, in place of `overlay`."""
         playback, at, flicks, packed = (
@@ -209,6 +221,10 @@ def hits(
     A sprite's shape is its current frame's opaque bounds, or with `pixels` those pixels themselves. `box` names a
     box to use instead for `a`, and `other_box` for `b`. Touching is not a hit; hidden and removed sprites never hit.
     """
+    for area, sprites, its_box in (b, a, box), (a, b, other_box):
+        if hasattr(area, "_hit_by"):  # Tiles or a map's objects, which count as one.
+            found = np.flatnonzero(area._hit_by(sprites, its_box, pixels))
+            return (found, found * 0) if area is b else (found * 0, found)
     check_same_stage(a, b, "hits")
     (first, ours), (second, theirs) = a._members(), b._members()
     i, j = pairs(a._scene if len(first) else b._scene, first, second, HitOptions(box, other_box, pixels))

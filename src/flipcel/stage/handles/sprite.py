@@ -20,6 +20,8 @@ from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
 from flipcel.stage.handles.properties import stored_property
 from flipcel.stage.motion.targets import Plan
 from flipcel.stage.motion.tweens import SingleTween, Tween
+from flipcel.stage.moving.against import sprite_solids
+from flipcel.stage.moving.move import move_one
 from flipcel.stage.scene import attachments
 from flipcel.stage.scene.attributes import check_attached
 from flipcel.stage.scene.row_handle import RowHandle
@@ -177,6 +179,8 @@ class Sprite(RowHandle, Handle[float, bool]):
         if row < 0 or other_box is not None or not isinstance(positions, slice) or other._scene is not scene:
             return mask(hits(self, other, box=box, other_box=other_box, pixels=pixels)[1], len(other))
         return mask(hit_by_one(scene, row, rows, options), len(other))
+
+    move, _solids = move_one, sprite_solids
 
     def attach(
         self,

@@ -23,6 +23,8 @@ from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.motion.targets import Plan, expanded
 from flipcel.stage.motion.tweens import SwarmTween, Tween
+from flipcel.stage.moving.against import swarm_solids
+from flipcel.stage.moving.move import move_many
 from flipcel.stage.scene import attachments, attributes
 from flipcel.stage.scene.pool import Pool
 from flipcel.stage.scene.row_handle import LastValues
@@ -350,6 +352,8 @@ class Sprites(Handle[Floats, Mask]):
         if isinstance(other, Sprite):
             return other.hits(self, other_box, box, pixels)
         return mask(hits(self, other, box=box, other_box=other_box, pixels=pixels)[0], len(self))
+
+    move, _solids = move_many, swarm_solids
 
     def _tween(self, plan: Plan, delay: Any, realtime: bool, targets: dict[str, Any]) -> Tween:
         return SwarmTween(self._scene, (*self._members(), len(self)), plan, delay, realtime, expanded(targets, self))

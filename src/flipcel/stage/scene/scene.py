@@ -68,6 +68,8 @@ class Scene:
         """Whether rows may be out of the order of adding."""
         self.tweener: Any = None
         """Made by `motion` at the first tween."""
+        self.after_advance: dict[Hashable, Callable[[], None]] = {}
+        """Calls to make once, when time has next passed."""
         self._new_handle, self._attached_places = new_handle, _AttachedPlaces(self.one)
         self._tidy_bytes = self._tidy_wait = 0
 

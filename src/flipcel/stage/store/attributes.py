@@ -128,6 +128,8 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     # The colour of a flash, and when it ends on the sprite's clock.
     "flash": (CLEAR, "overlaid"),
     "flash_end": (0.0, "overlaid"),
+    # The solids of its last `move`, as they were then.
+    "solids": (None, "moving"),
     # Functions to call when the sprite is removed.
     "on_remove": (None, "awaited"),
 }

@@ -1,0 +1,1 @@
+"""Levels on a stage: tile layers, maps and their objects."""

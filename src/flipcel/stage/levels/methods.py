@@ -1,0 +1,57 @@
+"""The stage's methods that add tiles and maps. Their modules load on first use, since they bring the file readers."""
+
+from typing import TYPE_CHECKING, Any
+
+from flipcel.arguments import pair, whole
+from flipcel.errors import FlipcelError, check_size
+from flipcel.playback.track import check_sheet
+from flipcel.sheet import Sheet
+from flipcel.stage.base import BaseStage
+
+if TYPE_CHECKING:
+    from flipcel.maps import Map
+    from flipcel.stage.levels.level import Level
+    from flipcel.stage.levels.tiles import Tiles
+
+
+class LevelMethods(BaseStage):
+    """A part of `Stage`."""
+
+    def add_map(self, map: "Map", **given: Any) -> "Level":
+        """Add a map's layers, as its editor draws them. Each has its own `z`, from -1 for the front one downwards.
+
+        `x`, `y`, `z`, `scale`, `alpha`, `tint` and `visible` are worked into each layer's own. `parallax` replaces it.
+        """
+        from flipcel.maps import Map
+        from flipcel.stage.levels.level import Level
+
+        if not isinstance(map, Map):
+            raise FlipcelError(f"add_map takes a Map, not {map!r:.60}; open the file with fc.load_map")
+        level = Level(self, map, given)
+        if map.background and not any(self.background):
+            self.background = map.background
+        return level
+
+    def add_tiles(self, sheet: Sheet, grid: Any, *, cell: tuple[int, int] | None = None, **given: Any) -> "Tiles":
+        """Add a layer from rows of frame numbers, with -1 for empty. Its top left is at `x, y`.
+
+        `cell` is a cell's (w, h), and the first frame's size by default. A clip named "7" animates tile 7.
+        """
+        from flipcel.maps.grids import Grid
+        from flipcel.maps.model import TileLayer, check_cells, number_type
+        from flipcel.maps.tileset import MapTileset
+        from flipcel.stage.levels.cells import checked_numbers
+        from flipcel.stage.levels.tiles import Tiles
+
+        check_sheet(sheet)
+        if len(shape := getattr(grid, "shape", ())) == 2:
+            check_cells(*reversed(shape))
+        numbers = checked_numbers(grid, len(sheet))
+        if numbers.ndim != 2:
+            raise FlipcelError(f"a grid is rows of numbers, like [[0, 1], [-1, 2]], not of shape {numbers.shape}")
+        width, height = (whole(side, "cell", 1) for side in (sheet[0].size if cell is None else pair(cell, "cell")))
+        check_size(width, height, "a cell")
+        numbers = numbers.astype(number_type(len(sheet)), order="C")
+        return Tiles(
+            self._scene, TileLayer(grid=Grid(width, height), tileset=MapTileset.of(sheet), numbers=numbers), given
+        )

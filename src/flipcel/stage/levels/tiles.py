@@ -1,0 +1,282 @@
+"""A layer of tiles on a stage."""
+
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipcel.arguments import number, pair, whole
+from flipcel.errors import FlipcelError
+from flipcel.maps.model import TileLayer
+from flipcel.maps.tileset import MapTileset
+from flipcel.numeric import scalars
+from flipcel.sheet import Sheet
+from flipcel.sheet.frame import Box, Point
+from flipcel.stage.geometry.picture import turned
+from flipcel.stage.geometry.pose import pose, signed_scales
+from flipcel.stage.geometry.view import View
+from flipcel.stage.handles.composite import Composite
+from flipcel.stage.levels.cells import LayerCells
+from flipcel.stage.levels.outlines import outlines_of
+from flipcel.stage.levels.tile_shapes import TileShapes, says
+from flipcel.stage.levels.tile_solids import SlantedSolid, TileSolid
+from flipcel.stage.levels.tile_view import TileView
+from flipcel.stage.moving.against import check_stage
+from flipcel.stage.moving.hitting import edges_of, hit_solids
+from flipcel.stage.scene.pieces import Bands, Pieces
+from flipcel.stage.scene.scene import Scene
+from flipcel.stage.solids.loose import OneWaySolid
+from flipcel.stage.solids.pieces import Solid, near
+from flipcel.stage.solids.slopes import overlaps
+
+
+class Tiles(Composite):
+    """A grid of tiles, from `stage.add_tiles` or a map. It has a sprite's attributes, with `x, y` at its top left."""
+
+    __slots__ = (
+        "__weakref__",
+        "_given",
+        "_held",
+        "_kept",
+        "_kept_hits",
+        "_layer",
+        "_one_way",
+        "_shapes",
+        "_view",
+        "upright",
+    )
+    _pickable = False
+    _kept: tuple[object, tuple[Solid, ...]]
+    """Its pose when it was last moved against, and its solid there."""
+    _kept_hits: tuple[object, tuple[Solid, ...]]
+    upright: bool
+    """Under `stage.sort_by_y`, sort every tile among sprites, and not only those that are taller than their cells."""
+
+    def __init__(self, scene: Scene, layer: TileLayer, given: dict[str, Any]) -> None:
+        self._held = LayerCells(layer)
+        # Only `_held` keeps the arrays, so that they are freed once it has copied them.
+        unkept = np.broadcast_to(np.uint8(0), layer.numbers.shape)
+        self._given: dict[int, tuple[bool | Sequence[Point], bool]] = {}
+        self._read_tiles(
+            replace(layer, numbers=unkept.view(np.int8), flags=None if layer.flags is None else unkept), scene
+        )
+        self._one_way, self.upright = bool(says(layer.properties, "oneway")), False
+        self.sheet.watchers.add(self)
+        own = {name: given.pop(name) for name in ("one_way", "upright") if name in given}
+        self._join(scene, math.inf, given)
+        for name, value in own.items():
+            setattr(self, name, value)
+
+    @property
+    def name(self) -> str:
+        """The layer's name in its map."""
+        return self._layer.name
+
+    @property
+    def properties(self) -> Mapping[str, Any]:
+        """The layer's custom properties."""
+        return MappingProxyType(self._layer.properties)
+
+    @property
+    def sheet(self) -> Sheet:
+        """The frames that `grid` numbers."""
+        return self._layer.tileset.sheet
+
+    @sheet.setter
+    def sheet(self, value: Sheet) -> None:
+        raise FlipcelError("a layer keeps its sheet; add another with stage.add_tiles(sheet, tiles.grid)")
+
+    @property
+    def grid(self) -> NDArray[Any]:
+        """The tiles' numbers as `grid[row, column]`, with -1 for empty. A write shows in the next picture."""
+        return self._held.grid
+
+    @grid.setter
+    def grid(self, values: Any) -> None:
+        try:
+            self._held.grid[...] = values
+        except ValueError:
+            raise FlipcelError(f"the grid's shape is {self.grid.shape}; for another, add new tiles") from None
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        """A cell's (width, height) in pixels, before scaling."""
+        return self._layer.grid.width, self._layer.grid.height
+
+    @property
+    def bounds(self) -> Box:
+        """The (x, y, w, h) of the whole grid on the stage."""
+        _, _, width, height = self._view.box
+        xs, ys = zip(*(self._on_stage(x, y) for x in (0, width) for y in (0, height)), strict=True)
+        return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+
+    @property
+    def one_way(self) -> bool:
+        """Whether all its tiles are floors only, which a sprite passes from below and from the sides."""
+        return self._one_way
+
+    @one_way.setter
+    def one_way(self, value: bool) -> None:
+        self._one_way, self._kept = bool(value), (None, ())
+
+    def at(self, x: Any, y: Any) -> Any:
+        """The number of the tile at a place on the stage, or -1. Arrays of places give an array."""
+        if not (isinstance(x, Iterable) or isinstance(y, Iterable)) or isinstance(x, str) or isinstance(y, str):
+            cell = self.cell_at(x, y)
+            return -1 if cell is None else self._held.numbers.item(cell)
+        with np.errstate(all="ignore"):
+            row, column, inside = self._cell(np.asarray(x, np.float64), np.asarray(y, np.float64))
+        found = np.full(inside.shape, -1)
+        found[inside] = self._held.numbers[
+            tuple(np.broadcast_to(each, inside.shape)[inside].astype(np.intp) for each in (row, column))
+        ]
+        return found
+
+    def cell_at(self, x: float, y: float) -> tuple[int, int] | None:
+        """The (row, column) at a place on the stage, or None outside the grid."""
+        row, column, inside = self._cell(number(x, "x"), number(y, "y"))
+        return (int(row), int(column)) if inside else None
+
+    def center_of(self, row: int, column: int) -> Point:
+        """Where the middle of a cell is on the stage."""
+        grid, (left, top, _, _), (first_column, first_row) = self._layer.grid, self._view.box, self._layer.first
+        x, y = grid.corner(whole(column, "column") + first_column, whole(row, "row") + first_row)
+        return self._on_stage(x - left + grid.width / 2, y - top + grid.height / 2)
+
+    def properties_at(self, x: float, y: float) -> Mapping[str, Any]:
+        """The custom properties of the tile at a place on the stage. They are empty where there is none."""
+        tile = self.at(number(x, "x"), number(y, "y"))
+        return MappingProxyType({} if tile < 0 else self.sheet.frames[tile].data.get("properties", {}))
+
+    def cells_hit_by(self, sprite: Any, box: str | None = None) -> list[tuple[int, int]]:
+        """The (row, column) of each tile that one sprite overlaps."""
+        hit = self._hit_by(sprite, box, False)
+        if sprite._count() is not None:
+            raise FlipcelError(f"cells_hit_by takes one Sprite, not {sprite!r}; loop over those that hit the tiles")
+        edges = edges_of(sprite, box) if hit else None
+        parts = {piece[7] for piece in near(self._kept_hits[1], *edges) if overlaps(piece, edges)} if edges else ()
+        return [divmod(part, self._held.numbers.shape[1]) for part in sorted(parts)]
+
+    def set_solid(
+        self, numbers: int | Iterable[int], shape: bool | Sequence[Point] = True, *, one_way: bool = False
+    ) -> None:
+        """Say what some tiles are to `move`: solid, not solid, or a polygon of points in the tile's own pixels."""
+        if isinstance(shape, Iterable):
+            shape = [pair(each, "a point") for each in shape]
+        if not (isinstance(shape, bool) or (isinstance(shape, list) and len(shape) > 1)):
+            raise FlipcelError(f"a tile's shape is True, False or two or more points, not {shape!r:.60}")
+        for each in list(numbers) if isinstance(numbers, Iterable) and not isinstance(numbers, str) else [numbers]:
+            self._given[tile := self.sheet.frame_number(each)] = shape, bool(one_way)
+            self._shapes.set(tile, shape, bool(one_way))
+        self._kept_hits = None, ()
+
+    def sheet_changed(self, sheet: Sheet) -> None:
+        """Take up the sheet's new pictures, clips and boxes."""
+        self._held.recount(len(sheet))
+        self._read_tiles(replace(self._layer, tileset=MapTileset.of(sheet)), self._scene)
+
+    def _read_tiles(self, layer: TileLayer, scene: Scene) -> None:
+        self._layer, self._shapes, self._view = layer, TileShapes(layer), TileView(layer, self._held, scene.art)
+        self._kept = self._kept_hits = None, ()
+        for tile, given in self._given.items():
+            if tile < self._held.count:
+                self._shapes.set(tile, *given)
+
+    def _pose(self) -> Any:
+        """Its x, y, two scales and angle on the stage."""
+        if self._place is self._cells:
+            c, row = self._cells, self._row
+            return c.x[row], c.y[row], *signed_scales(c, row), c.angle[row]
+        return pose(scalars, self._scene.one, self._row, True, False)[:5]
+
+    def _on_stage(self, u: float, v: float) -> Point:
+        x, y, scale_x, scale_y, angle = self._pose()
+        dx, dy = turned(scalars, u * scale_x, v * scale_y, angle)
+        return x + dx, y + dy
+
+    def _cell(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
+        left, top, scale_x, scale_y, angle = self._pose()
+        u, v = turned(scalars, x - left, y - top, -angle)
+        (box_x, box_y, _, _), (first_column, first_row), (rows, columns) = (
+            self._view.box,
+            self._layer.first,
+            self._held.numbers.shape,
+        )
+        column, row = self._layer.grid.cell_at(u / (scale_x or math.nan) + box_x, v / (scale_y or math.nan) + box_y)
+        row, column = row - first_row, column - first_column
+        return row, column, (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
+
+    def _placement(self) -> tuple[float, float, float, float]:
+        x, y, scale_x, scale_y, angle = self._pose()
+        if angle or not (scale_x > 0 and scale_y > 0 and abs(x) + abs(y) + scale_x + scale_y < 1e12):
+            raise FlipcelError(
+                f"{self!r} is turned, mirrored or out of range, so nothing can move against it or hit it"
+            )
+        return x, y, scale_x, scale_y
+
+    def _solids(self, scene: Scene, mover: int) -> tuple[Solid, ...]:
+        c, row = self._cells, self._row
+        if scene is not self._scene or row < 0:
+            check_stage(self, scene)
+            return ()
+        if self._place is not c or c.flip_x[row] or c.flip_y[row]:
+            state = self._pose()
+        else:  # The same, without the calls.
+            state = c.x[row], c.y[row], c.scale_x[row], c.scale_y[row], c.angle[row]
+        if state != self._kept[0]:
+            if self._layer.grid.orientation != "orthogonal":
+                raise FlipcelError(
+                    f"{self!r} has {self._layer.grid.orientation} cells, and move needs orthogonal ones; "
+                    "ask tiles.at(x, y) before each step, or move against an object layer"
+                )
+            solid = TileSolid(self._layer, self._held, self._shapes, self._shapes.kinds, self)
+            self._kept = state, (OneWaySolid(solid) if self._one_way else solid,)
+        return self._kept[1]
+
+    def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
+        if self._row < 0:
+            self._kept_hits = None, ()
+        elif (state := self._pose()) != self._kept_hits[0]:
+            kind = TileSolid if self._layer.grid.orientation == "orthogonal" else SlantedSolid
+            self._kept_hits = state, (kind(self._layer, self._held, self._shapes, self._shapes.tangible(), self),)
+        return hit_solids(self, self._kept_hits[1], handle, box, pixels)
+
+    def _pieces(self, view: View) -> Pieces:
+        box = self._view_box(view)
+        if not abs(box[0]) + abs(box[1]) + abs(box[2]) + abs(box[3]) < 1e15:
+            box = -1e15, -1e15, -1e15, -1e15
+        return self._view.pieces(box, int(self._scene.playback.exact(self._row) + 0.5))
+
+    def _bands(self) -> Bands | None:
+        return self._view.bands(bool(self.upright))
+
+    def _debug_lines(self, view: View) -> Any:
+        """Once anything has moved against tiles, only those layers are outlined."""
+        layers = (each for each in self._scene.composites.values() if isinstance(each, Tiles))
+        if self._layer.grid.orientation != "orthogonal" or (
+            not self._kept[1] and any(each._kept[1] for each in layers)
+        ):
+            return ()
+        try:
+            solid = TileSolid(self._layer, self._held, self._shapes, self._shapes.kinds, self)
+        except FlipcelError:
+            return ()
+        (left, top, right, bottom), (width, height) = self._view_box(view), self.cell
+        area = *self._on_stage(left - width, top - height), *self._on_stage(right + width, bottom + height)
+        return outlines_of(near([OneWaySolid(solid) if self._one_way else solid], *area))
+
+    def _owners(self) -> Iterable[Hashable]:
+        return self._layer.tileset, self.sheet
+
+    def _forget_cels(self) -> None:
+        self._view.forget_cels()
+
+    def __repr__(self) -> str:
+        rows, columns = self._held.numbers.shape
+        return (
+            f"<Tiles{f' {self.name!r}' * bool(self.name)}: {columns}x{rows} cells{'' if self.alive else ', removed'}>"
+        )
