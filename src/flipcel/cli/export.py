@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from flipcel.cli.map_options import LevelOption, map_in
 from flipcel.cli.options import LoadOptions, with_load_options
 from flipcel.cli.progress import progress_bar
 from flipcel.errors import FlipcelError
@@ -24,9 +25,10 @@ _PRESS = "Hold a key, as right:0-1.5, or tap it, as space:0.5, in seconds. Repea
 
 @with_load_options
 def export(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Any sprite file or folder, or a game's .py script.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A sprite file or folder, a map, or a game's script.")],
     output: Annotated[str, typer.Option("-o", "--output", metavar="OUT", help=_OUTPUT)],
     options: LoadOptions,
+    level: LevelOption = None,
     clip: Annotated[str | None, typer.Option(metavar="NAME", help="The clip, if not the default one.")] = None,
     scale: Annotated[float | None, typer.Option(metavar="K", help="Enlarge, keeping pixels crisp.")] = None,
     fps: Annotated[float | None, typer.Option(metavar="N", help=_FPS)] = None,
@@ -37,14 +39,11 @@ def export(
     columns: Annotated[int | None, typer.Option(metavar="N", help="Make a .css strip into a grid.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that flipcel did not write.")] = False,
 ) -> None:
-    """Write a sheet or a game as an animation, video, page or frames."""
+    """Write a sheet, a map or a game as an animation, video, page or frames."""
     from flipcel.export.job import Job
-    from flipcel.hosts.script import is_script
 
-    if is_script(file) and options:
-        raise FlipcelError(f"{file}: a script opens its own sheets; leave out the {next(iter(options))} option")
     presses = [_parse_press(text) for text in press] if press else None
-    source = file if is_script(file) else _open(file, options, fps)
+    source = _open(file, options, level, fps)
     outputs = _outputs(source, output, clip)
     with _batch_for(output, force) as batch:
         for path, name in outputs.items():
@@ -64,21 +63,29 @@ def _batch_for(output: str, force: bool) -> AbstractContextManager[Batch | None]
     return replacing_folder(folder.absolute(), None, force=force)
 
 
-def _outputs(source: str | Sheet, output: str, clip: str | None) -> dict[str, str | None]:
+def _outputs(source: object, output: str, clip: str | None) -> dict[str, str | None]:
     """The clip for each file that is to be written."""
     from flipcel.export.writers.folder import file_stems
 
     if "{clip}" not in output:
         return {output: clip}
-    if isinstance(source, str) or not source.clips:
+    if not isinstance(source, Sheet) or not source.clips:
         raise FlipcelError(f"{output}: the input has no named clips; leave {{clip}} out of the name")
     names: list[str | None] = [clip] if clip else list(source.clips)
     return {output.replace("{clip}", stem): name for stem, name in zip(file_stems(names), names, strict=True)}
 
 
-def _open(file: str, options: LoadOptions, fps: float | None) -> Sheet:
+def _open(file: str, options: LoadOptions, level: str | None, fps: float | None) -> object:
+    """A sheet, a map, or the path of a script."""
     from flipcel.export.clips import is_untimed
+    from flipcel.hosts.script import is_script
 
+    if found := map_in(file, level, **options):
+        return found
+    if is_script(file):
+        if options:
+            raise FlipcelError(f"{file}: a script opens its own sheets; leave out the {next(iter(options))} option")
+        return file
     sheet = load(file, **options)
     # A folder's strips are declared clips, though nobody has given them a speed.
     if fps and sheet.sources and Path(file).is_dir():

@@ -1,10 +1,12 @@
 """`flipcel info`: what is in a file, and how it was sliced."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from flipcel.cli.map_options import LevelOption, level_of, map_in
 from flipcel.cli.options import LoadOptions, SheetFile, with_load_options
 from flipcel.files import read_bytes
 from flipcel.formats import load
@@ -17,6 +19,7 @@ _FOUND_BY = {
     "pixels": "detected from the pixels",
     "name": "from the size in the file's name",
     "islands": "detected as islands",
+    "layout": "recognised",
 }
 
 
@@ -26,8 +29,12 @@ def info(
     options: LoadOptions,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
     preview: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Draw the cuts with their numbers.")] = None,
+    level: LevelOption = None,
 ) -> None:
-    """Show a file's frames, clips and timing, and how it was sliced."""
+    """Show a file's frames, clips and timing, and how it was sliced; or a map's layers."""
+    if found := map_in(file, level, preview=preview, **options):
+        _print_map(found, as_json, f"fc.load_map({file!r}" + (f", level={level_of(level)!r})" if level else ")"))
+        return
     sheet = load(file, **options)
     if preview:
         from flipcel.cli.preview import write_preview
@@ -49,18 +56,37 @@ def info(
     print(call)
 
 
+def _print_map(source: Any, as_json: bool, call: str) -> None:
+    import json
+
+    from flipcel.cli.map_info import layer_rows, summary
+
+    facts = summary(source)
+    if as_json:
+        print(json.dumps(facts | {"load": call}))
+        return
+    print(
+        "A map of {:g}x{:g} px, with {} cells of {}x{} px".format(
+            *source.bounds[2:], facts["orientation"], *facts["cell"]
+        )
+    )
+    if source.levels:
+        print("Levels:", ", ".join(_printable(name) + " (shown)" * (name == source.name) for name in source.levels))
+    _print_table(("Layer", "Kind", "Holds"), [tuple(map(_printable, row)) for row in layer_rows(facts)])
+    print(call)
+
+
 def _layers(sheet: Sheet) -> dict[str, bool]:
+    from flipcel.formats.common.kinds import kind_of
     from flipcel.formats.common.source import Source
-    from flipcel.formats.loading import reader_for
 
     if len(sheet.sources) != 1:
         return {}
     file = Source(read_bytes(sheet.sources[0]), sheet.sources[0])
-    if reader_for(file) != "aseprite":
+    if (kind := kind_of(file)) not in ("aseprite", "piskel"):
         return {}
-    from flipcel.formats.editors.aseprite import layers_in
-
-    return layers_in(file)
+    layers: dict[str, bool] = import_module(f"flipcel.formats.editors.{kind}").layers_in(file)
+    return layers
 
 
 def _printable(name: str) -> str:
@@ -73,7 +99,10 @@ def _summary(sheet: Sheet) -> dict[str, Any]:
         "frames": len(sheet),
         "empty": [number for number, frame in enumerate(sheet) if frame.empty],
         "names": {frame.name: number for number, frame in enumerate(sheet) if frame.name is not None},
-        **{name: getattr(slicing, name) for name in ("cell", "grid", "margin", "spacing", "order", "found_by")},
+        **{
+            name: getattr(slicing, name)
+            for name in ("cell", "grid", "margin", "spacing", "order", "layout", "found_by")
+        },
         "key": slicing.options.get("key"),
         "rects": list(slicing.rects) or None,
         "layers": _layers(sheet),
@@ -95,7 +124,9 @@ def _count_and_size(sheet: Sheet) -> str:
 
 
 def _cuts(slicing: Slicing) -> str:
-    if slicing.grid is None:
+    if slicing.layout:
+        parts = [f"the {slicing.layout} layout"]
+    elif slicing.grid is None:
         parts = [f"{len(slicing.rects)} rectangles"]
     else:
         parts = ["one picture" if slicing.grid == (1, 1) else "a {}x{} grid".format(*slicing.grid)]
@@ -104,11 +135,7 @@ def _cuts(slicing: Slicing) -> str:
 
 
 def _print_clips(sheet: Sheet) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    headings = "Clip", "Frames", "ms a frame", "Seconds", "Plays"
-    table = Table(*(Column(each, overflow="fold") for each in headings), box=None, pad_edge=False)
+    rows: list[tuple[str, ...]] = []
     default = sheet.default_clip
     for clip in [default] * (default.name is None) + list(sheet.clips.values()):
         name = "(all)" if clip.name is None else _printable(clip.name)
@@ -116,7 +143,17 @@ def _print_clips(sheet: Sheet) -> None:
         notes = [clip.direction, "forever" if clip.repeat is None else f"repeat {clip.repeat}"]
         notes += ["default"] * (clip is default) + ["inferred"] * clip.inferred
         ms = times[0] if len(set(times)) == 1 else " ".join(times)
-        table.add_row(name, _ranges(clip.frames), ms, f"{clip.duration:g}", ", ".join(notes))
+        rows.append((name, _ranges(clip.frames), ms, f"{clip.duration:g}", ", ".join(notes)))
+    _print_table(("Clip", "Frames", "ms a frame", "Seconds", "Plays"), rows)
+
+
+def _print_table(headings: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(*(Column(each, overflow="fold") for each in headings), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
     Console(markup=False, emoji=False, highlight=False).print("", table, "")
 
 

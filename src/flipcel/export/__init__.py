@@ -16,11 +16,12 @@ from flipcel.sheet import Clip, Sheet
 
 if TYPE_CHECKING:
     from flipcel.export.recording import Press
+    from flipcel.maps import Map
     from flipcel.stage import Stage
 
 
 def export(
-    source: "Sheet | Stage | PathLike",
+    source: "Sheet | Map | Stage | PathLike",
     path: PathLike,
     *,
     clip: str | Clip | None = None,
@@ -35,13 +36,15 @@ def export(
     force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Path:
-    """Write a sheet, a stage, or the game script or sprite file at a path, and return the path written.
+    """Write a sheet, a map, a stage, or the script, map or sprite file at a path, and return the path written.
 
     The suffix names the format: .gif, .png (APNG), .webp, .mp4, .webm, .html, .css (with a PNG strip, or a grid
     of `columns`), or none for a folder of frames. `scale` enlarges by nearest neighbour.
 
     A sheet gives one `duration` of `clip`, or `seconds` of it. `fps` is the speed of frames that have no timing;
     a timed clip keeps its speed and is sampled at that rate. A finite clip plays once, unless `loop`.
+
+    A map is shown whole, for one loop of its animations.
 
     A stage is run for `seconds` (3) at `fps` (60; 50 for a GIF), calling `update(dt)`, and stays advanced.
     `press=[("right", 0, 1.5), ("space", 0.5)]` holds and taps keys. `progress` is told (done, total) frames.

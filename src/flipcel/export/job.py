@@ -19,6 +19,7 @@ from flipcel.formats import load
 from flipcel.formats.saving import FORMATS
 from flipcel.hosts.loop import Game, Update
 from flipcel.hosts.script import is_script, opened
+from flipcel.maps import Map, is_map, load_map
 from flipcel.pixels.color import Color, parse_color
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import to_flicks
@@ -28,6 +29,8 @@ Item = TypeVar("Item")
 _WRITERS = {".gif": "gif", ".png": "apng", ".apng": "apng", ".webp": "webp", ".mp4": "video", ".webm": "video"}
 _PAGE, _STRIP, _FOLDER = ".html", ".css", ""
 _SECONDS, _MOST_SECONDS = 3, 1_000_000
+_STILL = 0.001
+"""Seconds. So short a recording has one picture."""
 _NUMBERED = "numbered frames"
 """All numbered frames in a folder are one job, since any left over would play as part of the next."""
 
@@ -68,13 +71,17 @@ class Job:
         if is_script(source):
             self._from_script(source)
         elif isinstance(source, str | os.PathLike):
-            self._from_sheet(load(source))
+            self.run(load_map(source) if is_map(source) else load(source), batch)
+        elif isinstance(source, Map):
+            self._from_map(source)
         elif isinstance(source, Sheet):
             self._from_sheet(source)
         elif hasattr(source, "draw_list"):
             self._from_game(Game(source, self.update), set())
         else:
-            raise FlipcelError(f"export takes a Sheet, a Stage or a path, not {source!r}; name a clip with clip=")
+            raise FlipcelError(
+                f"export takes a Sheet, a Map, a Stage or a path, not {source!r}; name a clip with clip="
+            )
 
     def _given(self, *names: str) -> list[str]:
         return [name for name in names if getattr(self, name) is not None]
@@ -91,11 +98,18 @@ class Job:
         with seeded(), noting_reads() as inputs, opened(script) as game:
             self._from_game(game, inputs)
 
-    def _from_game(self, game: Game, inputs: set[Path]) -> None:
-        self._refuse("is for a sheet, not a game", "clip")
+    def _from_map(self, level: Map) -> None:
+        from flipcel.stage.levels.whole import whole_map
+
+        self._refuse("is for a Stage or a script, not a map", "update", "press")
+        stage, seconds = whole_map(level)
+        self._from_game(Game(stage), set(level.sources), seconds or _STILL)
+
+    def _from_game(self, game: Game, inputs: set[Path], seconds: float = _SECONDS) -> None:
+        self._refuse("is for a sheet", "clip")
         fps = self.fps or (50 if self._format == ".gif" else 60)
         try:
-            self._write(record(game, to_flicks(self.seconds or _SECONDS), fps, self.press or (), inputs), inputs)
+            self._write(record(game, to_flicks(self.seconds or seconds), fps, self.press or (), inputs), inputs)
         except GameOSError as carrier:
             raise carrier.args[0] from None
 
