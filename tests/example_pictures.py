@@ -15,6 +15,7 @@ MOVES = {
     "cells": [(0.4, [])],
     "coin": [(0.8, [])],
     "fighter": [(0.7, ["right"]), (0.2, ["right", "space"])],
+    "platformer": [(2.75, ["right"]), (0.25, ["right", "space"])],
     "shooter": [(3.0, [])],
     "walker": [(0.5, ["right"]), (0.2, ["left"])],
 }

@@ -4,6 +4,8 @@ import wave
 from pathlib import Path
 
 import figures
+import forest
+import forest_map
 import numpy as np
 import props
 import scenery
@@ -46,9 +48,25 @@ def save_fighter():
     fc.save(sheet, FOLDER / "fighter.json")
 
 
+def save_forest():
+    """The platformer's map, with its tilesets and backdrops, and its hero."""
+    pictures, texts = forest_map.files()
+    for name, picture in pictures.items():
+        save_picture(name, picture)
+    for name, text in texts.items():
+        (FOLDER / name).write_text(text, encoding="utf-8", newline="\n")
+    clips = {name: fc.Sheet(map(rgba, frames), pivot=(0.5, 1)) for name, (_, frames) in forest.hero().items()}
+    for name, (ms, _) in forest.hero().items():
+        clips[name].add_clip(name, ms=ms)
+    hero = fc.Sheet.join(clips)
+    hero.add_box("body", (11, 8, 10, 24))
+    fc.save(hero, FOLDER / "hero.json")
+
+
 for module in (figures, props, scenery, space, village):
     for name, picture in module.sheets().items():
         save_picture(name, picture)
 for name, samples in sounds.effects().items():
     save_sound(name, samples)
 save_fighter()
+save_forest()
