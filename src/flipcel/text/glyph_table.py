@@ -54,7 +54,7 @@ class GlyphTable:
     def numbers(self, codes: NDArray[np.uint32]) -> Ints:
         """The glyph of each code point."""
         try:
-            if (numbers := self._numbers.take(codes)).all():
+            if np.count_nonzero(numbers := self._numbers.take(codes)) == len(codes):
                 return numbers
         except IndexError:
             self._numbers = np.pad(self._numbers, (0, int(codes.max()) + 256 - len(self._numbers)))
@@ -68,7 +68,7 @@ class GlyphTable:
         pairs = numbers[:-1] * np.int64(_PAIR_FACTOR) + numbers[1:]
         slots = (pairs & _KERNING_SLOTS - 1).astype(np.intp, copy=False)
         amounts = self._amounts.take(slots)
-        if (missed := self._pairs.take(slots) != pairs).any():
+        if np.count_nonzero(missed := self._pairs.take(slots) != pairs):
             new, places = np.unique(pairs[missed], return_inverse=True)
             amounts[missed] = np.array([self._kern(*divmod(pair, _PAIR_FACTOR)) for pair in new.tolist()])[places]
             self._pairs[slots[missed]], self._amounts[slots[missed]] = pairs[missed], amounts[missed]

@@ -16,6 +16,7 @@ from flipcel.text.wrapping import wrap
 ALIGNMENTS = {"left": 0, "center": 1, "right": 2}
 """The halves of a line's spare width that go to its left."""
 MAX_CHARACTERS = 1 << 20
+_ZERO = np.zeros(1, np.intp)
 
 
 class Paragraph(NamedTuple):
@@ -69,30 +70,31 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> La
     left = steps.cumsum() - steps
     right = left + table.widths.take(glyphs)
     ends = (codes == ord("\n")).nonzero()[0]
-    starts = np.concatenate(([0], ends[:-1] + 1))
+    starts = np.concatenate((_ZERO, ends + 1))
     if paragraph.width is not None:
         starts, ends = _wrapped(joined, starts, ends, left, right, paragraph.width)
-    origins = left.take(starts)
-    line_widths = np.maximum(right.take(ends - 1) - origins, 0) * (ends > starts)
+    origins = left.take(starts[:-1])
+    line_widths = np.maximum(right.take(ends - 1) - origins, 0) * (ends > starts[:-1])
+    inked = table.inked.take(glyphs).nonzero()[0]
+    firsts = inked.searchsorted(starts)
+    counts, halves = firsts[1:] - firsts[:-1], ALIGNMENTS[paragraph.align]
 
-    pitch = table.height + paragraph.line_spacing
-    if len(starts) == len(texts):
-        first_lines, widths, line_counts = np.arange(len(texts)), line_widths, np.ones_like(starts)
+    if len(ends) == len(texts):  # Each text is one line, as labels are.
+        widths, heights, y = line_widths, line_widths * 0 + table.height, inked * 0
+        origins += widths * halves // 2
     else:
         lengths = np.fromiter(map(len, texts), np.intp) + 1
-        first_lines = starts.searchsorted(lengths.cumsum() - lengths)
-        widths, line_counts = np.maximum.reduceat(line_widths, first_lines), np.diff(first_lines, append=len(starts))
-    if halves := ALIGNMENTS[paragraph.align]:
+        first_lines = starts.searchsorted(np.concatenate((_ZERO, lengths.cumsum())))
+        line_counts, pitch = np.diff(first_lines), table.height + paragraph.line_spacing
+        widths, heights = (
+            np.maximum.reduceat(line_widths, first_lines[:-1]),
+            line_counts * pitch - paragraph.line_spacing,
+        )
         spans = widths.repeat(line_counts)
         origins += spans * halves // 2 - (spans - line_widths) * halves // 2
-    tops = (np.arange(len(starts)) - first_lines.repeat(line_counts)) * pitch
-
-    index = table.inked.take(glyphs).nonzero()[0]
-    line_starts = index.searchsorted(np.concatenate((starts, [len(codes)])))
-    counts = line_starts[1:] - line_starts[:-1]
-    x, y = left.take(index) - origins.repeat(counts), tops.repeat(counts)
-    text_starts = line_starts.take(np.concatenate((first_lines, [len(starts)])))
-    return Layout(glyphs.take(index), x, y, text_starts, widths, line_counts * pitch - paragraph.line_spacing)
+        y = ((np.arange(len(ends)) - first_lines[:-1].repeat(line_counts)) * pitch).repeat(counts)
+        firsts = firsts.take(first_lines)
+    return Layout(glyphs.take(inked), left.take(inked) - origins.repeat(counts), y, firsts, widths, heights)
 
 
 def count_glyphs(table: GlyphTable, text: str) -> int:
@@ -118,11 +120,11 @@ def picture(table: GlyphTable, text: str, paragraph: Paragraph) -> Frame:
 
 
 def _codes(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def _wrapped(text: str, starts: Ints, ends: Ints, left: Ints, right: Ints, width: float) -> tuple[Ints, Ints]:
     edges, bounds = (left.tolist(), right.tolist()), []
-    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=False):
         bounds += [start, *wrap(text, start, end, *edges, width)]
-    return np.array(bounds[::2], np.intp), np.array(bounds[1::2], np.intp)
+    return np.array([*bounds[::2], len(text)], np.intp), np.array(bounds[1::2], np.intp)

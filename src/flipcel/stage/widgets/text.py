@@ -94,13 +94,12 @@ def _styled(name: str, doc: str) -> Any:
 class Text(Widget):
     """A sprite from `stage.add_text`. Its `x, y` is the top left, top centre or top right, as `align` says."""
 
-    __slots__ = ("_color", "_layers", "_sheet", "_shown", "_size", "_text")
+    __slots__ = ("_color", "_laid_out", "_sheet", "_shown", "_text")
     _style: TextStyle
     _color: int | None
     """The colour of the letters, where an outline or a shadow keeps that from being the tint."""
-    _layers: Sequence[bytes]
-    """The pieces of all its characters, shown or not."""
-    _size: tuple[int, int]
+    _laid_out: tuple[Any, ...]
+    """Its width and its height, and then for each layer the pieces of all its characters, shown or not."""
 
     font = _styled("font", "Its `fc.Font`.")
     align = _styled("align", '"left", "center" or "right".')
@@ -163,7 +162,7 @@ class Text(Widget):
             layout = lay_out(self._style.font.glyphs, [self._text], self._style.paragraph)
             return layout.widths.item(), layout.heights.item()
         self._pieces()
-        return self._size
+        return self._laid_out[0], self._laid_out[1]
 
     @property
     def sheet(self) -> Sheet:
@@ -190,9 +189,9 @@ class Text(Widget):
 
     def _visible(self) -> bytes:
         if self._shown is None or self._sheet:
-            return b"".join(self._layers)
+            return b"".join(self._laid_out[2:])
         end = count_glyphs(self._style.font.glyphs, self._text[: int(max(self._shown, 0) + 1e-6)]) * PIECE.itemsize
-        return b"".join([layer[:end] for layer in self._layers])
+        return b"".join([layer[:end] for layer in self._laid_out[2:]])
 
     def _make(self, group: Sequence["Text"]) -> Any:
         style, table = self._style, self._style.font.glyphs
@@ -207,21 +206,22 @@ class Text(Widget):
                     np.repeat([text._color for text in group], np.diff(layout.starts)) if color is None else color
                 )
             layers.append(split(pieces, layout.starts))
-        sizes = zip(layout.widths.tolist(), layout.heights.tolist(), strict=True)
         overhang = table.reach + 2 * style.outline_width + sum(map(abs, style.shadow_offset))
         reaches = layout.widths + abs(layout.heights) + overhang
-        for text, own, size in zip(group, zip(*layers, strict=True), sizes, strict=True):
-            text._layers, text._size, text._cels = own, size, cels
-            if text._sheet:
+        for text, laid_out in zip(
+            group, zip(layout.widths.tolist(), layout.heights.tolist(), *layers, strict=True), strict=True
+        ):
+            text._laid_out, text._cels = laid_out, cels
+            if text._sheet is not None:
                 reaches += text._show_sheet(text._sheet)
-            text._made = b"".join(text._layers) if text._shown is None else text._visible()
+            text._made = text._laid_out[2] if len(layers) == 1 and text._shown is None else text._visible()
         return reaches
 
     def _show_sheet(self, sheet: Sheet) -> int:
         """Have its first frame in place of the glyphs, and return how far that reaches."""
         piece, self._cels = plain_pieces(1), self._widgets.cels(frame := sheet[0])
         piece["cel"] = cel = self._scene.art.cel(frame, None, frame)
-        self._layers = [piece.tobytes()]
+        self._laid_out = *self._laid_out[:2], piece.tobytes()
         return int(self._scene.art.cels.cells.reach[cel]) + 1
 
     def _glyph_cels(self, cels: dict[Any, Any], silhouette: Silhouette | None, glyphs: Ints) -> Any:
@@ -230,7 +230,7 @@ class Text(Widget):
         known = cels.get(silhouette, glyphs[:0])
         if len(known) < len(font.glyphs.frames):
             known = cels[silhouette] = np.pad(known, (0, 2 * len(font.glyphs.frames) - len(known)))
-        if not (found := known.take(glyphs)).all():
+        if np.count_nonzero(found := known.take(glyphs)) < len(glyphs):
             for glyph in set(glyphs[found == 0].tolist()):
                 known[glyph] = art.cel(font, (glyph, silhouette), font.glyphs.frame(glyph, silhouette))
             return known.take(glyphs)

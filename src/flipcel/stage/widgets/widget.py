@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
@@ -33,11 +34,11 @@ class Widgets:
 
     def make_pieces(self) -> None:
         groups: dict[Hashable, list[Widget]] = {}
-        for widget in self.changed:
-            if widget._row >= 0:
-                groups.setdefault(widget._style, []).append(widget)
+        for style, run in groupby([widget for widget in self.changed if widget._row >= 0], attrgetter("_style")):
+            groups.setdefault(style, []).extend(run)
         for group in groups.values():
-            self.scene.arrays.reach[[widget._row for widget in group]] = group[0]._make(group)
+            rows = np.fromiter(map(attrgetter("_row"), group), np.intp, len(group))
+            self.scene.arrays.reach[rows] = group[0]._make(group)
         self.changed.clear()
 
     def forget_removed(self) -> None:
@@ -66,7 +67,7 @@ class Widget(Composite):
 
     def _change(self) -> None:
         """Call before changing what it draws. Until its size is known again, it counts as in view."""
-        self._cells.reach[self._at()] = math.inf
+        self._cells.reach[self._row if self._row >= 0 else self._at()] = math.inf
         self._made = self._widgets.changed[self] = None
 
     def _owner(self) -> Hashable:
