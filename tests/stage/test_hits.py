@@ -116,3 +116,18 @@ def test_one_against_one_agrees_with_all_pairs(seed, box):
     swarm[2].attach(swarm[0], "fist")
     singly = [[first.hits(second, box=box) for second in swarm] for first in swarm]
     assert np.array_equal(np.nonzero(singly), fc.hits(swarm, swarm, box=box))
+
+
+@given(st.integers(0, 999), st.booleans())
+def test_every_way_of_asking_agrees(seed, pixels):
+    rng, stage, count = np.random.default_rng(seed), fc.Stage(8, 8), 10
+    sheet = fc.Sheet([np.repeat(rng.random((7, 9, 1)) < 0.15, 4, 2) * np.uint8(255) for _ in range(2)])
+    looks = {"angle": rng.choice([0, 0, 0, 0, 33], count), "frame": rng.integers(0, 2, count)}
+    flips = dict(zip(("flip_x", "flip_y"), rng.random((2, count)) < 0.5, strict=True))
+    swarm = stage.add_many(sheet, x=rng.uniform(0, 25, count), y=rng.uniform(0, 15, count), **looks, **flips)
+    far = stage.add_many(sheet, x=999, count=4000)  # So many that the pairs are found by arrays alone.
+    expected = np.zeros((count, count), bool)
+    expected[fc.hits(swarm, fc.Sprites([*swarm, *far]), pixels=pixels)] = True
+    assert np.array_equal([[first.hits(second, pixels=pixels) for second in swarm] for first in swarm], expected)
+    assert np.array_equal([first.hits(swarm, pixels=pixels) for first in swarm], expected)
+    assert np.array_equal(fc.hits(swarm[:3], swarm, pixels=pixels), expected[:3].nonzero())

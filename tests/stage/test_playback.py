@@ -401,3 +401,94 @@ def test_a_frozen_stage_does_not_count_as_rewinding(sheet):
     stage.speed = -1
     stage.speed = 0
     assert stage.add(sheet, "hit").time == 0
+
+
+def test_options_take_effect_on_the_current_clip_without_a_restart(start, sheet):
+    sprite, advance = start(sheet, "walk")
+    advance(4.25)
+    for _ in range(2):
+        sprite.play("walk", loop=False)
+        assert (sprite.time, sprite.finished) == (0.25, False)
+    sprite.play("walk")
+    advance(9)
+    assert (sprite.frame, sprite.finished) == (3, True)
+    sprite.play("walk", then="hit")
+    advance(0.1)
+    assert (sprite.clip, sprite.time) == ("hit", 0.1)
+    sprite.play("hit", then=fc.REMOVE)
+    advance(0.2)
+    assert not sprite.alive
+
+
+@pytest.mark.parametrize("swap", [False, True])
+def test_a_shorter_clip_still_fires_its_marks_and_its_finish(start, swap):
+    slow, quick = (counter(hit={"ms": ms, "repeat": 1, "marks": {"blow": 3}}) for ms in (100, 40))
+    sprite, advance = start(slow)
+    heard = record(sprite, "blow", "finish")
+    advance(0.25)
+    if swap:
+        sprite.sheet = quick
+    else:
+        slow.add_clip("hit", ms=40)
+    advance(1)
+    assert heard == [("blow", 3), ("finish", 3)]
+
+
+def test_the_later_of_flip_x_and_face_wins(start):
+    sprite, _ = start(walker("walk_left", "idle"), "walk")
+    sprite.face(1, 0)
+    sprite.flip_x = True
+    for clip in ("idle", "walk", "idle"):
+        sprite.play(clip)
+        assert sprite.flip_x
+    sprite.face(1, 0)
+    assert not sprite.flip_x
+
+
+def test_play_once_is_not_cancelled_by_play(start):
+    sprite, advance = start(walker("walk_left", "walk_up", "idle", "attack_left", "attack_up"), "idle")
+    sprite.face(1, 0)
+    for _ in range(3):
+        sprite.play_once("attack")
+        sprite.play("walk")
+        advance(0.05)
+    sprite.face(0, -1)
+    assert (sprite.clip, sprite.action, sprite.time) == ("attack_up", "attack", 0.15)
+    advance(0.1)
+    assert (sprite.clip, sprite.action, sprite.time) == ("walk_up", "walk", 0.05)
+    sprite.play_once("attack")
+    sprite.play("idle", restart=True)
+    assert sprite.clip == "idle"
+
+
+def test_what_played_before_play_once_follows_it(start, sheet):
+    sprite, advance = start(sheet, "walk")
+    sprite.play_once("hit")
+    advance(0.4)
+    assert (sprite.clip, sprite.time) == ("walk", 0.1)
+    sprite.frame = 2
+    sprite.play_once("walk")
+    advance(9)
+    assert (sprite.clip, sprite.frame) == (None, 2)
+
+
+def test_facing_is_the_nearest_of_eight_directions():
+    sprite = fc.Stage(8, 8).add(walker("walk_left", "jump_up"), "walk_left")
+    assert (sprite.facing, sprite.action) == ((-1, 0), "walk")
+    sprite.face(3, -2)
+    sprite.play("jump_up")
+    assert (sprite.facing, sprite.action) == ((1, -1), "jump_up")
+    sprite.flip_x = True
+    assert sprite.facing == (-1, 0)
+
+
+def test_face_takes_its_short_cut_only_where_the_rule_changes_nothing():
+    steps = np.array([-1, -0.5, -np.tan(np.pi / 8), 0, 0.1, np.tan(np.pi / 8), 1])
+    names = [f"walk_{way}" for way in ("n", "ne", "e", "se", "s", "sw", "w", "nw")]
+    for sheet in (walker(*names), walker(*names[::2])):
+        stage = fc.Stage(8, 8)
+        single, swarm = stage.add(sheet, "walk"), stage.add_many(sheet, "walk", count=1)
+        for dx, dy in np.random.default_rng(0).choice(steps, (1000, 2)):
+            single.face(dx, dy)
+            swarm.face(dx, dy)
+            assert single.clip == swarm.clip[0]

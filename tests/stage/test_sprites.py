@@ -1,4 +1,6 @@
+import copy
 import gc
+import pickle
 import tracemalloc
 import weakref
 
@@ -250,3 +252,51 @@ def test_a_removed_selection_remembers_its_places(swarm):
     dead = swarm[np.where(swarm.x > 2)]
     dead.remove()
     assert dead.x.tolist() == [3, 4]
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle.dumps])
+def test_a_handle_cannot_be_copied(swarm, duplicate):
+    for handle in (swarm, swarm[0]):
+        with pytest.raises(fc.FlipcelError, match="add a new sprite"):
+            duplicate(handle)
+
+
+def test_a_misspelt_attribute_of_the_stage_is_an_error(stage):
+    with pytest.raises(fc.FlipcelError, match="did you mean 'sort_by_y'"):
+        stage.sort_by_Y = True
+    stage.data.score = 3
+    assert stage.data.score == 3
+
+
+def test_a_switch_refuses_text_whatever_came_before(stage):
+    sprite = stage.add(counter())
+    for sprite.visible in (True, 0, np.True_):
+        with pytest.raises(fc.FlipcelError, match="True or False"):
+            sprite.visible = "no"
+    assert sprite.visible is True
+
+
+def test_a_tint_of_floats_up_to_one_is_in_fractions(stage, swarm):
+    swarm[0].tint = (1.0, 1.0, 1.0)
+    swarm[1:3].tint = np.array([[1.0, 0.5, 0], [0, 0, 0.2]])
+    assert swarm.tint[:3].tolist() == [[255] * 4, [255, 128, 0, 255], [0, 0, 51, 255]]
+
+
+def test_a_full_pool_can_skip_or_recycle(stage):
+    pool = stage.add_many(counter(), count=3, alive=False)
+    pool.spawn(2, x=[1, 2])
+    assert pool.spawn(2, x=[3, 4], when_full="skip").tolist() == [2]
+    assert pool.spawn(1, when_full="skip").tolist() == []
+    pool.spawn(1, x=5, when_full="recycle")
+    pool.spawn(1, x=6, when_full="recycle")
+    assert pool.x.tolist() == [5, 6, 3]
+
+
+def test_changing_smooth_keeps_the_sprites(stage):
+    stage.add(counter(), x=8, y=8, time=0.1)
+    stage.add_background(block(5, 5, (0, 0, 9, 255)))
+    picture = stage.render()
+    stage.smooth = True
+    assert np.array_equal(stage.render()[7:9, 7:9], picture[7:9, 7:9])
+    stage.smooth = False
+    assert np.array_equal(stage.render(), picture)

@@ -80,7 +80,7 @@ def detach(m: Any, w: World, at: Any) -> None:
         )
     z, _, order, family, own_order = sort_keys(m, w, at, True)
     values = {"x": x, "y": y, "angle": angle, "visible": visible, "z": z, "parent": -1}
-    values["order_shift"] = order - own_order + 0.25 * (family / (1 + abs(family)) + (family > 0) - 1.0 * (family < 0))
+    values["order_shift"], values["family_shift"] = order - own_order, family
     for axis, scale in ("x", scale_x), ("y", scale_y):
         own_sign = 1.0 - 2.0 * (getattr(c, "scale_" + axis)[at] < 0)
         values["scale_" + axis], values["flip_" + axis] = abs(scale) * own_sign, scale * own_sign < 0

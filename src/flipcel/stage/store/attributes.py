@@ -119,7 +119,9 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     "upright": (False, "attached"),
     "own_z": (False, "attached"),
     "carries": (False, "attached"),
+    # With these, a detached sprite keeps its place in the order of drawing.
     "order_shift": (0.0, "attached"),
+    "family_shift": (0.0, "attached"),
     "group": (False, "grouped"),
     # See scene/pieces.py.
     "composite": (False, "composed"),
