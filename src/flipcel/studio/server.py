@@ -3,7 +3,7 @@
 import inspect
 import json
 import threading
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -22,13 +22,14 @@ from flipcel.web.server import server_for
 
 USUAL_PORT = 8642
 
+_PAGE = Path(__file__).with_name("page")
 _ACTIONS = ("files", "drop", "open", "state", "view", "picture", "save", "export")
 _POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
 
 
 def studio_server(workspace: Workspace) -> uvicorn.Server:
     """Start it with `run([listener])`."""
-    page = {each.name: each.read_bytes() for each in (files(__package__) / "page").iterdir()}
+    page = {path.relative_to(_PAGE).as_posix(): path.read_bytes() for path in _PAGE.rglob("*.*")}
     page["player.js"] = player_script().encode()
     lock = threading.Lock()
 

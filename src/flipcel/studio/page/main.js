@@ -1,19 +1,19 @@
 // Start the page, and run its header.
 
 import { Refusal } from "./api.js";
-import "./clips.js";
-import "./cuts.js";
 import { watch } from "./disk.js";
 import { $, toast } from "./dom.js";
-import { openFirst } from "./files.js";
-import "./handles.js";
-import "./layers.js";
-import "./look.js";
-import "./problems.js";
-import "./sharing.js";
+import "./panels/clips.js";
+import "./panels/cuts.js";
+import { openFirst } from "./panels/files.js";
+import "./panels/handles.js";
+import "./panels/layers.js";
+import "./panels/look.js";
+import "./panels/problems.js";
+import "./panels/sharing.js";
+import "./panels/timeline.js";
 import "./shortcuts.js";
 import { on, travel } from "./store.js";
-import "./timeline.js";
 
 addEventListener("unhandledrejection", (event) => {
   toast(event.reason.message, true);

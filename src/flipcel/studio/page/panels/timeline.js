@@ -1,10 +1,10 @@
 // The chosen clip's frames as cards, to reorder and retime.
 
-import { $, fill, list, onDrag, onValue, rounded } from "./dom.js";
-import { changePlaces, lineUp } from "./edits.js";
-import { thumbnail, union } from "./pictures.js";
+import { $, fill, list, onDrag, onValue, rounded } from "../dom.js";
+import { changePlaces, lineUp } from "../edits.js";
+import { thumbnail, union } from "../pictures.js";
+import { on, state } from "../store.js";
 import { playingPlace, showPlace } from "./preview.js";
-import { on, state } from "./store.js";
 
 const THUMBNAIL = 72;
 const CARDS_A_PAGE = 128;

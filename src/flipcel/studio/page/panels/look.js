@@ -1,7 +1,7 @@
 // Trying the clip out: flips, baked angles, team colours and the background.
 
-import { $, fill, list, onToggle, onValue } from "./dom.js";
-import { on, schedule, state } from "./store.js";
+import { $, fill, list, onToggle, onValue } from "../dom.js";
+import { on, schedule, state } from "../store.js";
 
 /** Old colour to new. */
 const swaps = new Map();

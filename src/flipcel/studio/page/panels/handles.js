@@ -1,9 +1,9 @@
 // The pivot and the boxes: handles on the preview, and their fields.
 
-import { $, dragged, fill, lay, list, onDrag, onToggle, onValue, same, toast, unused } from "./dom.js";
-import { fitRects, renameBox, setBox, setOptions, setPivot } from "./edits.js";
+import { $, dragged, fill, lay, list, onDrag, onToggle, onValue, same, toast, unused } from "../dom.js";
+import { fitRects, renameBox, setBox, setOptions, setPivot } from "../edits.js";
+import { edit, on, state } from "../store.js";
 import { pause, playingFrame } from "./preview.js";
-import { edit, on, state } from "./store.js";
 
 const BOX_COLORS = ["#2fd6a6", "#ffb14e", "#ff6f9c", "#5cc0ff", "#c9a0ff", "#d7e34c"];
 

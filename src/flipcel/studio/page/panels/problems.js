@@ -1,9 +1,9 @@
 // What is wrong with the art or the edits, and the buttons that mend it.
 
-import { $, list } from "./dom.js";
-import { dropFailed, replaceFrame } from "./edits.js";
+import { $, list } from "../dom.js";
+import { dropFailed, replaceFrame } from "../edits.js";
+import { on } from "../store.js";
 import { choose } from "./files.js";
-import { on } from "./store.js";
 import { askForFrame } from "./tools.js";
 
 const MOST_SHOWN = 50;

@@ -1,8 +1,8 @@
 // The Cuts panel: `load`'s options for a still image.
 
-import { $, fill, list, onValue, plural } from "./dom.js";
-import { NO_CUTS, NO_GAPS, setOptions } from "./edits.js";
-import { edit, on, state } from "./store.js";
+import { $, fill, list, onValue, plural } from "../dom.js";
+import { NO_CUTS, NO_GAPS, setOptions } from "../edits.js";
+import { edit, on, state } from "../store.js";
 import { tool, useTool } from "./tools.js";
 
 const TYPING_PAUSE_MS = 350;

@@ -1,9 +1,9 @@
 // The list of clips, and the fields of the chosen one.
 
-import { $, fill, list, onValue, plural, rounded, toast } from "./dom.js";
-import { addFrames, removeClip, renameClip, setClip, startClip } from "./edits.js";
-import { thumbnail } from "./pictures.js";
-import { on, schedule, state } from "./store.js";
+import { $, fill, list, onValue, plural, rounded, toast } from "../dom.js";
+import { addFrames, removeClip, renameClip, setClip, startClip } from "../edits.js";
+import { thumbnail } from "../pictures.js";
+import { on, schedule, state } from "../store.js";
 import { run, useTool } from "./tools.js";
 
 const THUMBNAIL = 36;

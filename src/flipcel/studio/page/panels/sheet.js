@@ -1,8 +1,8 @@
 // The sheet and its cuts, on three canvases: the art is drawn again only when it or the camera changes.
 
-import { Camera } from "./camera.js";
-import { $, lay } from "./dom.js";
-import { announce, on, state } from "./store.js";
+import { Camera } from "../camera.js";
+import { $, lay } from "../dom.js";
+import { announce, on, state } from "../store.js";
 
 const BORDER = 16;
 const CUT = "#8f86e8";

@@ -1,11 +1,11 @@
 // What the pointer does on the sheet: add frames, drag rectangles, pick the key colour or choose a frame.
 
-import { $, onDrag, plural, toast } from "./dom.js";
-import { addFrames, setOptions } from "./edits.js";
-import { colorAt } from "./pictures.js";
+import { $, onDrag, plural, toast } from "../dom.js";
+import { addFrames, setOptions } from "../edits.js";
+import { colorAt } from "../pictures.js";
+import { announce, edit, on, state } from "../store.js";
 import { dragRect } from "./rects.js";
 import { camera, outline, under } from "./sheet.js";
-import { announce, edit, on, state } from "./store.js";
 
 const sheet = $("sheet");
 /** Takes the next frame that is clicked, in place of the clip. */

@@ -1,9 +1,9 @@
 // The menu of files, and files that are dropped on the page.
 
-import { request } from "./api.js";
-import { open } from "./disk.js";
-import { $, toast } from "./dom.js";
-import { state } from "./store.js";
+import { request } from "../api.js";
+import { open } from "../disk.js";
+import { $, toast } from "../dom.js";
+import { state } from "../store.js";
 
 const LISTING_MS = 2000;
 const MOST_DROPPED_BYTES = 256 * 2 ** 20;

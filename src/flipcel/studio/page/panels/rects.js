@@ -1,9 +1,9 @@
 // The rectangle tool: drawing, moving, resizing and fitting the rectangles that cut a still image.
 
-import { $, dragged, fill, onValue } from "./dom.js";
-import { NO_CUTS, NO_GAPS, fitRects, removeRect, setOptions } from "./edits.js";
+import { $, dragged, fill, onValue } from "../dom.js";
+import { NO_CUTS, NO_GAPS, fitRects, removeRect, setOptions } from "../edits.js";
+import { edit, on, state } from "../store.js";
 import { camera, outline, under } from "./sheet.js";
-import { edit, on, state } from "./store.js";
 
 const FIELDS = ["x", "y", "w", "h"].map((name) => $(`rect-${name}`));
 

@@ -1,8 +1,8 @@
 // The Layers panel: which of an Aseprite or Piskel file's layers are drawn.
 
-import { $, list, toast } from "./dom.js";
-import { setOptions } from "./edits.js";
-import { edit, on } from "./store.js";
+import { $, list, toast } from "../dom.js";
+import { setOptions } from "../edits.js";
+import { edit, on } from "../store.js";
 
 /** The layers that hold pictures, from the top down, each with whether it is drawn and whether the file shows it. */
 function layersOf(edits, view) {

@@ -1,9 +1,9 @@
 // The preview: the player, where it lies in its panel, and its buttons.
 
-import { Camera } from "./camera.js";
-import { $, onDrag, onToggle } from "./dom.js";
+import { Camera } from "../camera.js";
+import { $, onDrag, onToggle } from "../dom.js";
+import { announce, choosePlace, on, state } from "../store.js";
 import { outline } from "./sheet.js";
-import { announce, choosePlace, on, state } from "./store.js";
 
 const BORDER = 8;
 const GHOSTS = [

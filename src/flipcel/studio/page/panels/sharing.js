@@ -1,9 +1,9 @@
 // Export, and "copy as Python".
 
-import { requestFile } from "./api.js";
-import { $, ask, toast } from "./dom.js";
+import { requestFile } from "../api.js";
+import { $, ask, toast } from "../dom.js";
+import { settled, state } from "../store.js";
 import { ground } from "./look.js";
-import { settled, state } from "./store.js";
 
 const isAtlas = () => $("format").selectedOptions[0].parentElement.id === "atlases";
 
