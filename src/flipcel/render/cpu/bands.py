@@ -10,12 +10,12 @@ from flipcel.render.compiling import kernel, subroutine
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.band_passes import enlarge, fill, straighten, uncover
 from flipcel.render.cpu.blending import OPAQUE, premultiplied
-from flipcel.render.cpu.blits import STRIP, Band, draw_plain, draw_scaled, open_rows, probe_plain, warp_rows
+from flipcel.render.cpu.blits import STRIP, Band, draw_scaled, open_rows, probe_plain, warp_rows
 from flipcel.render.cpu.job import (
     BAND_HEIGHT,
     COUNT,
+    COVERED,
     NEXT_BAND,
-    OVER,
     PROBING,
     RETURNED,
     SPANS,
@@ -29,6 +29,7 @@ from flipcel.render.cpu.job import (
     plan_of,
     warp_of,
 )
+from flipcel.render.cpu.plain import draw_plain
 from flipcel.render.cpu.vectors import (
     LANES,
     atomic_add,
@@ -121,7 +122,7 @@ def draw_bands(given: Any, pool: Any, number: int, scratch: Any) -> None:
         height, pixels = lesser(job[BAND_HEIGHT], plan.height - top), words_at(plan.address)
         table, spans = longs_at(job[TABLE]), words_at(job[SPANS])
         band = Band(pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table)
-        if plan.kind != OVER:
+        if top < job[COVERED]:
             background = plan.red | plan.green << 8 | plan.blue << 16 | plan.alpha << 24
             fill(band, premultiplied(background, plan.swapped != 0), plan.address)
         # Probe from the front until the band is covered or the picks are full; draw what is behind; draw the picks.

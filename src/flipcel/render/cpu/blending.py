@@ -50,14 +50,18 @@ def mixed(first: Any, second: Any, share: Any) -> Any:
 
 
 @inline
-def lay(target: Any, at: int, pixels: Any, additive: bool) -> None:
-    """Put pixels over the picture, or add them to it."""
-    under = load(target, at)
+def blended(under: Any, pixels: Any, additive: bool) -> Any:
+    """Pixels laid over others, or added to them."""
     if not additive:
         clear = (pixels >> 24) ^ 255
         clear = clear | clear << 16
         under = multiplied(under, clear, clear)
-    store(target, at, add_bytes(under, pixels))
+    return add_bytes(under, pixels)
+
+
+@inline
+def lay(target: Any, at: int, pixels: Any, additive: bool) -> None:
+    store(target, at, blended(load(target, at), pixels, additive))
 
 
 @inline

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flipcel.render.compiling import inline, subroutine
 from flipcel.render.cpu.blending import OPAQUE, WHITE, lay, mixed, multiplied, tinted
-from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, SOFT, TEXELS, WIDTH
+from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, TEXELS, WIDTH
 from flipcel.render.cpu.vectors import (
     LANES,
     bits,
@@ -62,38 +62,6 @@ class Blit(NamedTuple):
     overlay: int
     """With `color`, as `tinted` takes them."""
     additive: bool
-
-
-@inline
-def draw_plain(band: Band, blit: Blit, rows: int) -> None:
-    table, frame = band.table, blit.frame
-    left, width = blit.x + table[frame + DX], table[frame + WIDTH]
-    art, source = words_at(table[frame + TEXELS]), (band.top - blit.y - table[frame + DY]) * width - left
-    first, end = greater(left, 0), lesser(left + width, band.width)
-    # Column by column, with a loop for each kind of blend, the inner loops stay a few instructions long.
-    while first < end:
-        at = lesser(first, band.width - LANES)  # The last vector backs up rather than pass the picture's edge.
-        inside = (lanes() - (first - at)) < end - first
-        read, write, remaining = source + at, band.origin + at, rows
-        if blit.color != WHITE or blit.additive:
-            while remaining:
-                row = lowest_bit(remaining)
-                remaining &= remaining - 1
-                texels = tinted(choose(load(art, read + row * width), words(0), inside), blit.color, blit.overlay)
-                lay(band.pixels, write + row * band.pitch, texels, blit.additive)
-        elif table[frame + SOFT]:
-            while remaining:
-                row = lowest_bit(remaining)
-                remaining &= remaining - 1
-                texels = choose(load(art, read + row * width), words(0), inside)
-                lay(band.pixels, write + row * band.pitch, texels, False)
-        else:
-            while remaining:
-                row = lowest_bit(remaining)
-                remaining &= remaining - 1
-                texels, place = load(art, read + row * width), write + row * band.pitch
-                store(band.pixels, place, choose(texels, load(band.pixels, place), inside & (texels != 0)))
-        first = at + LANES
 
 
 @inline
@@ -165,7 +133,7 @@ def draw_scaled(band: Band, blit: Blit, warp: Any, rows: int) -> None:
                 if long(v) != fetched:
                     fetched = long(v)
                     texels = choose(gather(art, fetched * width, columns), words(0), inside)
-                    if blit.color != WHITE:
+                    if blit.color != WHITE or blit.overlay:
                         texels = tinted(texels, blit.color, blit.overlay)
                 lay(band.pixels, band.origin + row * band.pitch + at, texels, blit.additive)
         first = at + LANES
@@ -229,7 +197,7 @@ def warp_rows(band: Band, blit: Blit, warp: Any, smooth: bool, rows: int, probin
                 band.cover[cover] |= solid
                 band.cover[cover + STRIP] |= solid >> 32
             else:
-                if blit.color != WHITE:
+                if blit.color != WHITE or blit.overlay:
                     texels = tinted(texels, blit.color, blit.overlay)
                 lay(band.pixels, band.origin + row * band.pitch + at, texels, blit.additive)
     return showing

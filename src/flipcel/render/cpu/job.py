@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numba
 
-from flipcel.render.compiling import inline, kernel
+from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import OPAQUE, WHITE, overlaid, premultiplied
 from flipcel.render.cpu.blits import MOST_ROWS, Blit, extent
-from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
+from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
 from flipcel.render.cpu.vectors import (
     LANES,
     bytes_at,
@@ -26,7 +26,7 @@ from flipcel.render.cpu.vectors import (
 )
 from flipcel.render.drawlist import COLUMNS
 
-RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, BAND_HEIGHT, PROBING, _COLUMNS = range(8)
+RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, BAND_HEIGHT, PROBING, COVERED, _COLUMNS = range(9)
 """Two counters, what `prepare_job` settles, then the address of each column, or 0; and last the `JobPlan`."""
 _AT = {column.name: _COLUMNS + index for index, column in enumerate(COLUMNS)}
 _FRAME, _X, _Y, _WARP, _COLOR = _AT["frame"], _AT["x"], _AT["y"], _AT["warp"], _AT["color"]
@@ -39,7 +39,8 @@ NO_COLUMNS = tuple(column.blank(0) for column in COLUMNS)
 """What stands for each absent column."""
 STRAIGHT, LAYER, OVER = range(3)
 """What the picture is: straight RGBA; premultiplied, with an alpha that says how much it hides; or already there."""
-_WARPED_COST = 6
+_HARD_COST, _SOFT_COST, _WARPED_COST, _PROBE_COST = 1.0, 1.7, 8.0, 11
+"""The work of a vector of each kind of sprite, and of probing one sprite."""
 _VECTORS_A_THREAD = 25_000
 """Less work than this is over before a sleeping thread can wake."""
 
@@ -120,6 +121,50 @@ def _opaque(columns: JobColumns, index: int) -> bool:
     return not translucent and not (columns.additive != 0 and bytes_at(columns.additive)[index] != 0)
 
 
+@subroutine
+def _measure(job: Any, width: int, height: int) -> tuple[float, int, int]:
+    """Fill the spans, and return the work, the opaque pixels, and the row from which the background is hidden.
+
+    The work is -1 if frames are missing. Going from the front, it follows opaque rectangles that fill the picture
+    in reading order, as a layer of tiles does. Once they have, all that is behind them is dropped.
+    """
+    columns, table, spans, index = columns_at(job), longs_at(job[TABLE]), words_at(job[SPANS]), job[COUNT]
+    for spare in range(index, index + SPARE_SPANS, LANES):
+        store(spans, spare, words(0))
+    missing, work, solid = False, 0.0, 0
+    covered, strip_left, strip_top = height, width, 0
+    while index and covered:
+        index -= 1
+        frame, x, y = ints_at(columns.frame)[index] * 8, ints_at(columns.x)[index], ints_at(columns.y)[index]
+        if table[frame + TEXELS] <= UNMADE:
+            table[frame + TEXELS], missing = WANTED, True
+        across, down, opaque = table[frame + WIDTH], table[frame + HEIGHT], table[frame + SOLID]
+        warped, (a, b, c, d, e, f) = warp_of(columns, index)
+        if warped:
+            left, right = extent(x, e, a * across, c * down, width)
+            top, bottom = extent(y, f, b * across, d * down, height)
+            opaque, cost = long(lesser(opaque * abs(a * d - b * c), 1e9)), _WARPED_COST
+        else:
+            left, top = x + table[frame + DX], y + table[frame + DY]
+            left, right = greater(left, 0), lesser(left + across, width)
+            top, bottom = greater(top, 0), lesser(top + down, height)
+            cost = _SOFT_COST if table[frame + SOFT] else _HARD_COST
+        spans[index] = 0
+        if left < right and top < bottom and across:
+            spans[index] = top << 16 | bottom
+            work += ((right - left + LANES - 1) >> 4) * (bottom - top) * cost
+            opaque *= _opaque(columns, index)
+            solid += lesser(opaque, (right - left) * (bottom - top))
+            if opaque == across * down and not warped and top < covered <= bottom and right >= strip_left:
+                strip_top = top if right == width else greater(strip_top, top)
+                strip_left = left if right == width else lesser(strip_left, left)
+                if not strip_left:
+                    covered, strip_left = strip_top, width
+    for behind in range(index):
+        spans[behind] = 0
+    return -1.0 if missing else work, solid - width * (height - covered), covered
+
+
 _LONGS = numba.int64[::1]
 _READ_ONLY_COLUMNS = [numba.typeof(column).copy(readonly=True) for column in NO_COLUMNS]
 _GIVEN = numba.types.Tuple(_READ_ONLY_COLUMNS), numba.types.UniTuple(numba.int64, _PLAN_SIZE)
@@ -132,45 +177,24 @@ def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, t
     Returns 0 if it has asked the frame cache for frames. `probing` is 1 or 0, or -1 to decide by the overdraw.
     """
     job, count = longs_at(room.ctypes.data), len(given[0])
-    job[RETURNED], job[NEXT_BAND], job[COUNT], job[SPANS], job[TABLE] = (
-        0,
-        0,
-        count,
-        spans.ctypes.data,
-        frames.ctypes.data,
-    )
+    job[RETURNED], job[NEXT_BAND], job[COUNT] = 0, 0, count
+    job[SPANS], job[TABLE] = spans.ctypes.data, frames.ctypes.data
     store_addresses(job, _COLUMNS, given)
     for index in range(_PLAN_SIZE):
         job[_PLAN + index] = settings[index]
-    plan, columns, table, span_of = plan_of(job), columns_at(job), longs_at(job[TABLE]), words_at(job[SPANS])
-    width, height, missing, work, solid = plan.width, plan.height, False, 0, 0
-    for index in range(count):
-        frame, x, y = ints_at(columns.frame)[index] * 8, ints_at(columns.x)[index], ints_at(columns.y)[index]
-        if table[frame + TEXELS] <= UNMADE:
-            table[frame + TEXELS], missing = WANTED, True
-        across, down, opaque = table[frame + WIDTH], table[frame + HEIGHT], table[frame + SOLID]
-        warped, (a, b, c, d, e, f) = warp_of(columns, index)
-        if warped:
-            left, right = extent(x, e, a * across, c * down, width)
-            top, bottom = extent(y, f, b * across, d * down, height)
-            opaque = long(lesser(opaque * abs(a * d - b * c), 1e9))
-        else:
-            left, top = x + table[frame + DX], y + table[frame + DY]
-            left, right = greater(left, 0), lesser(left + across, width)
-            top, bottom = greater(top, 0), lesser(top + down, height)
-        span_of[index] = 0
-        if left < right and top < bottom and across:
-            span_of[index] = top << 16 | bottom
-            work += ((right - left + LANES - 1) >> 4) * (bottom - top) * (_WARPED_COST if warped else 1)
-            solid += lesser(opaque, (right - left) * (bottom - top)) * _opaque(columns, index)
-    for index in range(count, count + SPARE_SPANS, LANES):
-        store(span_of, index, words(0))
+    plan = plan_of(job)
+    work, solid, job[COVERED] = _measure(job, plan.width, plan.height)
+    if work < 0:
+        return 0
+    if plan.kind == OVER:
+        job[COVERED] = 0
 
-    # Probing costs about ten vectors a sprite, and leaves about three layers to draw.
-    hidden = work * (1 - 3 * width * height / greater(solid, 1))
-    job[PROBING] = hidden > 10 * count if probing < 0 else probing > 0
-    work += width * height * plan.scale * plan.scale // LANES * (plan.kind != OVER)
-    threads = greater(lesser(threads, work // _VECTORS_A_THREAD), 1)
-    bands = -(-height // (MOST_ROWS * threads)) * threads
-    job[BAND_HEIGHT] = -(-height // bands)
-    return 0 if missing else threads
+    # These two rules fit measured times. A band is covered, and probing ends, at about twelve layers.
+    layers = solid / (plan.width * plan.height)
+    saved, spent = work * layers / (layers + 3.2), (_PROBE_COST * count + work / 8) * 12 / greater(layers, 12)
+    job[PROBING] = saved > spent if probing < 0 else probing > 0
+    work += plan.width * (job[COVERED] + plan.height * (plan.scale * plan.scale - 1)) / LANES
+    threads = greater(lesser(threads, long(work / _VECTORS_A_THREAD)), 1)
+    bands = -(-plan.height // (MOST_ROWS * threads)) * threads
+    job[BAND_HEIGHT] = -(-plan.height // bands)
+    return threads

@@ -162,6 +162,23 @@ def store(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
     builder.store(vector, builder.bitcast(builder.gep(pointer, [index]), WORDS.llvm.as_pointer()), align=4)
 
 
+_HALF = ir.VectorType(_I32, LANES // 2)
+
+
+@_operation(WORDS, None, types.intp)
+def load_half(builder: Any, pointer: Any, index: Any) -> Any:
+    """The first eight lanes. The others are 0."""
+    half = builder.load(builder.bitcast(builder.gep(pointer, [index]), _HALF.as_pointer()), align=4)
+    return builder.shuffle_vector(half, ir.Constant(_HALF, None), ir.Constant(WORDS.llvm, list(range(LANES))))
+
+
+@_operation(types.void, None, types.intp, WORDS)
+def store_half(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
+    """The first eight lanes. Where a vector takes several registers, the work for the others is dropped."""
+    half = builder.shuffle_vector(vector, vector, ir.Constant(_HALF, list(range(LANES // 2))))
+    builder.store(half, builder.bitcast(builder.gep(pointer, [index]), _HALF.as_pointer()), align=4)
+
+
 def _gathered(builder: Any, pointer: Any, start: Any, indices: Any, bits: int) -> Any:
     # Separate loads beat the gather instruction on AMD, and on Intel since its Downfall fix.
     lane_type, base = ir.IntType(bits), builder.gep(pointer, [start])

@@ -1,0 +1,102 @@
+"""Drawing a sprite that is neither turned nor scaled, in one band."""
+
+from typing import Any
+
+from flipcel.render.compiling import inline
+from flipcel.render.cpu.blending import WHITE, blended, tinted
+from flipcel.render.cpu.blits import Band, Blit
+from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, WIDTH
+from flipcel.render.cpu.vectors import (
+    LANES,
+    choose,
+    count_bits,
+    greater,
+    lanes,
+    lesser,
+    load,
+    load_half,
+    long,
+    lowest_bit,
+    store,
+    store_half,
+    words,
+    words_at,
+)
+
+_HARD, _SOFT, _TINTED = range(3)
+
+
+@inline
+def draw_plain(band: Band, blit: Blit, rows: int) -> None:
+    table, frame = band.table, blit.frame
+    left, width = blit.x + table[frame + DX], table[frame + WIDTH]
+    art = table[frame + TEXELS] + 4 * ((band.top - blit.y - table[frame + DY]) * width - left)
+    first, end = greater(left, 0), lesser(left + width, band.width)
+    # With constants for the blend and for the last vector's size, LLVM makes a short loop for each case.
+    if blit.color != WHITE or blit.additive or blit.overlay:
+        _draw_rows(band, blit, art, width, first, end, rows, long(_TINTED))
+    elif table[frame + SOFT]:
+        _draw_rows(band, blit, art, width, first, end, rows, long(_SOFT))
+    elif table[frame + SOLID] == width * table[frame + HEIGHT] and end - first >= LANES and _unbroken(rows):
+        _copy_rows(band, art, width, first, end, rows)
+    else:
+        _draw_rows(band, blit, art, width, first, end, rows, long(_HARD))
+
+
+@inline
+def _unbroken(rows: int) -> bool:
+    return not rows & rows + (rows & -rows)
+
+
+@inline
+def _copy_rows(band: Band, art: int, width: int, first: int, end: int, rows: int) -> None:
+    """An opaque rectangle, at least a vector wide, whose rows have no gap."""
+    row, last = lowest_bit(rows), end - LANES
+    source, target = art + 4 * row * width, band.origin + row * band.pitch
+    for _ in range(count_bits(rows)):
+        x = first
+        while x < last:
+            store(band.pixels, target + x, load(words_at(source), x))
+            x += LANES
+        store(band.pixels, target + last, load(words_at(source), last))
+        source, target = source + 4 * width, target + band.pitch
+
+
+@inline
+def _draw_rows(band: Band, blit: Blit, art: int, width: int, first: int, end: int, rows: int, blend: int) -> None:
+    last = first + ((end - first - 1) & -LANES)
+    if end - last <= LANES // 2:
+        _draw_spans(band, blit, art, width, first, last, end, rows, blend, long(LANES // 2))
+    else:
+        _draw_spans(band, blit, art, width, first, last, end, rows, blend, long(LANES))
+
+
+@inline
+def _draw_spans(
+    band: Band, blit: Blit, art: int, width: int, first: int, last: int, end: int, rows: int, blend: int, size: int
+) -> None:
+    """In each row, draw whole vectors from `first` to `last`, and then one of `size` lanes that reaches `end`."""
+    at = lesser(last, band.width - size)  # It backs up rather than pass the picture's edge.
+    inside = choose(words(WHITE), words(0), (lanes() - (last - at)) < end - last)
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        source, target, x = words_at(art + 4 * row * width), band.origin + row * band.pitch, first
+        while x < last:
+            store(band.pixels, target + x, _shown(load(band.pixels, target + x), load(source, x), blit, blend))
+            x += LANES
+        texels = load(source, at) & inside
+        if size == LANES:
+            store(band.pixels, target + at, _shown(load(band.pixels, target + at), texels, blit, blend))
+        else:
+            store_half(band.pixels, target + at, _shown(load_half(band.pixels, target + at), texels, blit, blend))
+
+
+@inline
+def _shown(under: Any, texels: Any, blit: Blit, blend: int) -> Any:
+    if blend == _HARD:
+        # LLVM would make `choose(texels, under, ...)` a masked store, which is very slow on AMD's processors.
+        return under & ((texels >> 31) - 1) | texels
+    if blend == _SOFT:
+        return blended(under, texels, False)
+    return blended(under, tinted(texels, blit.color, blit.overlay), blit.additive)
