@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hand_lists import layered
 from hypothesis import given
 from hypothesis import strategies as st
 from reference import crowd, digest, random_scene
@@ -17,6 +18,7 @@ from sprite_kit import block
 from support import ROOT
 
 import flipcel as fc
+from flipcel.render.cpu.frame_cache import FrameCache
 from flipcel.render.cpu.renderer import CpuRenderer
 
 
@@ -61,11 +63,12 @@ def test_a_child_process_renders(method):
 
 
 def test_a_plain_processor_and_a_read_only_install(tmp_path):
-    """It compiles once, says so once, and caches in the user's folder."""
+    """Even with NUMBA_DISABLE_JIT, it compiles once, says so once, and caches in the user's folder."""
     package = shutil.copytree(Path(fc.__file__).parent, tmp_path / "flipcel", ignore=lambda *_: ["__pycache__"])
-    (package / "render" / "__pycache__").touch()  # Even root cannot make a folder where a file is.
+    (package / "render" / "cpu" / "__pycache__").touch()  # Even root cannot make a folder where a file is.
     environment = os.environ | {
         "NUMBA_CPU_NAME": "generic",
+        "NUMBA_DISABLE_JIT": "1",
         "PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT / "tests")]),
         **dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "home")),
     }
@@ -73,6 +76,7 @@ def test_a_plain_processor_and_a_read_only_install(tmp_path):
     runs = [subprocess.run(command, env=environment, capture_output=True, text=True, check=True) for _ in range(2)]
     assert [run.stderr.count("compiling") for run in runs] == [1, 0]
     assert [run.stdout.strip() for run in runs] == [digest()] * 2
+    assert list((tmp_path / "home").rglob("*.nbi")) or sys.platform == "win32"
 
 
 @pytest.mark.parametrize("background", [None, "navy", "#00008080"])
@@ -94,3 +98,25 @@ def test_drawing_on_a_surface_is_a_blit_of_the_picture(kind, scale, background):
     ours, theirs = (pygame.surfarray.array3d(each).astype(int) for each in whole)
     assert np.abs(ours - theirs).max() <= (0 if background == "navy" else 3)
     assert not parts[0].get_locked()
+
+
+@pytest.mark.parametrize("depth", [32, 24])
+@pytest.mark.parametrize("size", [(64, 48), (128, 96), (150, 101)])
+def test_layers_are_stretched_sharply_and_cached_once(size, depth, monkeypatch):
+    pygame = pytest.importorskip("pygame")
+    renderer, surface, (layers, expected) = CpuRenderer(), pygame.Surface(size, 0, depth), layered(*size)
+    for _ in range(2):
+        for drawn in layers:
+            renderer.stretch(drawn, surface)
+        assert np.abs(pygame.surfarray.array3d(surface).swapaxes(0, 1) - expected).max() <= 4
+        monkeypatch.setattr(FrameCache, "make_wanted", None)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (9, 70), (17, 5), (0, 4)])
+def test_stretching_to_a_small_surface_stays_inside_it(size):
+    pygame = pytest.importorskip("pygame")
+    whole, stage = pygame.Surface((40, 80), 0, 32), fc.Stage(50, 30, background="red", smooth=True)
+    CpuRenderer().stretch(stage.draw_list(), whole.subsurface((3, 3), size))
+    expected = np.zeros((40, 80))
+    expected[3 : 3 + size[0], 3 : 3 + size[1]] = 255
+    assert np.array_equal(pygame.surfarray.array_red(whole), expected)

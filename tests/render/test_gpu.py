@@ -2,8 +2,10 @@
 
 import ctypes
 import gc
+import itertools
 import multiprocessing
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,12 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 import moderngl
 import numpy as np
 import pytest
-from hand_lists import add_frame, listed, noise
+from hand_lists import add_frame, crowd_list, layered, listed, noise, picture
 from support import lacking, solid
 
 from flipcel import FlipcelError
-from flipcel.render import textures
+from flipcel.render import batches, textures
 from flipcel.render.atlas import FLIP_X, FLIP_Y, Atlas
+from flipcel.render.gl import context
 from flipcel.render.gl.context import CurrentContext
 from flipcel.render.gl.renderer import GpuRenderer
 
@@ -38,12 +41,6 @@ def host(gpu):
     yield context
     context.__exit__(None, None, None)
     context.release()
-
-
-def picture(renderer, draw_list):
-    out = np.empty((draw_list.height, draw_list.width, 4), np.uint8)
-    renderer.render(draw_list, out)
-    return out
 
 
 def alone(art, **options):
@@ -145,6 +142,10 @@ def test_a_child_forked_after_the_parent_has_rendered(gpu):
     picture(gpu, alone(art))
 
     def child():
+        if "NVIDIA" in gpu.driver:
+            with pytest.raises(FlipcelError, match="spawn"):
+                picture(gpu, alone(art))
+            return
         sys.exit(not all((picture(renderer, alone(art)) == art).all() for renderer in (GpuRenderer(), gpu)))
 
     process = multiprocessing.get_context("fork").Process(target=child)
@@ -191,6 +192,66 @@ def test_draw_paints_over_the_viewport_enlarged(host):
     assert (on_screen(host) == expected).all()
 
 
+@pytest.mark.parametrize("size", [(128, 96), (150, 101)])
+def test_layers_are_stretched_sharply_and_uploaded_once(host, size):
+    host.simple_framebuffer(size).use()
+    renderer, (layers, expected) = GpuRenderer.for_current_context(), layered(*size)
+    uploaded = [renderer.draw(drawn) or renderer.uploaded for drawn in layers * 2]
+    shown = np.frombuffer(host.fbo.read(), np.uint8).reshape(*size[::-1], 3)[::-1]
+    assert np.abs(shown - expected).max() <= 4
+    assert uploaded[3:] == [12 * 21, 12 * 21, 0]
+
+
+def test_a_crowd_pays_only_for_what_each_stretch_uses(gpu):
+    def features(variant):
+        return [name for bit, name in enumerate(batches.FEATURES) if variant >> bit & 1][3:]
+
+    drawn = crowd_list("mixed")
+    cut = batches.batches(drawn, gpu._thread.call(gpu._painter._atlases.updated, drawn.atlas))
+    assert [(batch.rows, features(batch.variant)) for batch in cut] == [
+        (2048, ["FRONT_FIRST"]),
+        (2048, ["COLOR"]),
+        (4096, ["COLOR", "OVERLAY", "FRONT_FIRST"]),
+        (808, []),
+    ]
+
+
+@pytest.mark.parametrize("web", [False, True])
+def test_glslang_accepts_the_shaders(tmp_path, web):
+    if not shutil.which("glslangValidator"):
+        lacking("glslangValidator (glslang-tools)")
+    optional = [1 << bit for bit in range(3, len(batches.FEATURES))]
+    variants = [0, sum(optional), *optional, *(batches.WARP | each for each in optional)]
+    files = {}
+    for name, variant in itertools.product(["sprites", "present"], variants):
+        if variant & batches.WARP or not variant & batches.SMOOTH:
+            sources = batches.shader_sources(name, variant, web=web)
+            files |= zip([f"{name}{variant}.vert", f"{name}{variant}.frag"], sources, strict=True)
+    for name, source in files.items():
+        (tmp_path / name).write_text(source)
+
+    def glslang(*arguments):
+        ran = subprocess.run(["glslangValidator", *arguments], cwd=tmp_path, capture_output=True, text=True)
+        assert ran.returncode == 0, ran.stdout
+        return ran.stdout
+
+    glslang(*files)
+    assert ("precision" in glslang("-E", "sprites0.frag")) == web
+
+
+def test_a_child_forked_from_a_user_of_nvidias_driver_is_refused(gpu, monkeypatch):
+    monkeypatch.setattr(context, "_IMPORTING_PROCESS", -1)
+    monkeypatch.setattr(context, "_is_loaded", lambda library: "nvidia" in library)
+    for start in GpuRenderer, GpuRenderer.for_current_context:
+        with pytest.raises(FlipcelError, match="'spawn' start method"):
+            start()
+
+
+def test_functions_take_arguments_where_windows_own_convention_would_refuse_them(gpu, monkeypatch):
+    monkeypatch.setattr(ctypes, "WINFUNCTYPE", None, raising=False)
+    assert (picture(GpuRenderer(), alone(noise(4, 4))) == noise(4, 4)).all()
+
+
 def all_state(gl):
     """Whatever the driver answers for any name, on any of the first texture units, but the time and free memory."""
     answers, answer = {}, (ctypes.c_double * 256)()
@@ -222,6 +283,8 @@ def test_draw_neither_minds_nor_changes_the_hosts_state(host):
         host.sampler().use(unit)
     gl.glBindBuffer(0x88EC, host.buffer(reserve=16).glo)
     gl.glPixelStorei(0x0CF2, 7)
+    gl.glDepthRange(ctypes.c_double(1), ctypes.c_double(0))
+    host.depth_func = ">"
     for switch in 0x884F, 0x8D69, 0x8F9D:
         gl.glDisable(switch)
     before = all_state(gl)

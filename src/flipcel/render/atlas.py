@@ -43,8 +43,6 @@ class FrameTable:
         self.write(slice(first, first + len(new)), new)
         return first
 
-    append = add
-
     def write(self, index: Any, rows: ArrayLike) -> None:
         """Replace the rows at a NumPy index."""
         self.values[index] = rows
