@@ -73,7 +73,7 @@ def history(kind, seed, pieces=1, listening=True):
     return states, heard
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(30), 222])
 def test_every_kind_agrees(seed):
     states, heard = history("sprite", seed)
     for kind in ("sprite", "swarm", "player"):

@@ -156,7 +156,7 @@ class SwarmPlayback(Playheads):
         idle = (c.due[rows] == -inf) & ~c.fresh[rows] & (c.heard[rows] == time) & self.facts.even[number]
         idle &= ~self.finished(rows) & np.logical_not(c.realtime[rows])
         quantum, backwards = self.facts.quantum[number], self.backwards(rows)
-        due = self._due(rows, (np.floor(time / quantum) + 1 - backwards) * quantum - backwards)
+        due = self._due(rows, self.held((np.floor(time / quantum) + 1 - backwards) * quantum - backwards, number))
         idle &= due > self.clock.goal[GAME]
         c.due[rows[idle]], c.stop[rows[idle]] = due[idle], None
         return rows[~idle]
