@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from flipcel.errors import check_count
 from flipcel.export.film import Film, even_steps
-from flipcel.export.layout import Layout
+from flipcel.export.layout import Alignment
 from flipcel.sheet import Clip, Frame
 from flipcel.sheet.time import DEFAULT_FLICKS, to_flicks
 
@@ -17,7 +17,7 @@ def is_untimed(clip: Clip) -> bool:
 
 def film_of(clip: Clip, art: Sequence[Frame], seconds: float | None = None, fps: float | None = None) -> Film:
     """One `duration` of the clip, or `seconds` of it: a shot a step, or sampled at `fps`."""
-    layout, timeline = Layout(clip, art), clip.timeline
+    layout, timeline = Alignment(clip, art), clip.timeline
     total = timeline.start_of(clip.steps) if seconds is None else to_flicks(seconds)
     last = math.inf if clip.repeat is None else clip.steps - 1
 

@@ -10,7 +10,7 @@ from flipcel.pixels.trim import padded
 from flipcel.sheet import Clip, Frame, placement
 
 
-class Layout:
+class Alignment:
     """The smallest picture that holds every frame of a clip whole, with the pivots on one point."""
 
     def __init__(self, clip: Clip, art: Sequence[Frame]) -> None:

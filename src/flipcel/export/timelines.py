@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from flipcel.export.layout import Layout
+from flipcel.export.layout import Alignment
 from flipcel.pixels import Pixels
 from flipcel.render.atlas import Atlas
 from flipcel.sheet import Clip, Sheet
@@ -45,7 +45,7 @@ def describe_clip(sheet: Sheet, clip: Clip, locate: Locate) -> dict[str, Any]:
     `steps` is one cycle. A row is [start, frame number, image, left, top, width, height, x, y]: from `start`
     on, that rectangle of that image shows at x, y. `length` counts the steps of a finite clip, and is else None.
     """
-    layout, timeline = Layout(clip, sheet.frames), clip.timeline
+    layout, timeline = Alignment(clip, sheet.frames), clip.timeline
     steps = []
     for place, start in zip(timeline.places, timeline.starts, strict=True):
         number, size = clip.frames[place], layout.frames[place].image.shape[1::-1]

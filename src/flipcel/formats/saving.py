@@ -55,7 +55,7 @@ def save(
     A page replaces a file only if that is an unchanged page of the atlas at `path`, or with `force`.
     """
     from flipcel.formats.gathering import gather
-    from flipcel.formats.writers.packed import Layout, Packed, page_name
+    from flipcel.formats.writers.packed import Packed, PackingOptions, page_name
     from flipcel.formats.writers.receipts import fingerprint, signed, vouched_by
 
     if not isinstance(path, str | os.PathLike):
@@ -65,7 +65,7 @@ def save(
         format = _chosen(path, format)
         _, module, rotates, one_page = FORMATS[format]
         writer = import_module(f"flipcel.formats.writers.{module}")
-        layout = Layout(padding, extrude, trim, rotate and rotates, max_size, power_of_two)
+        layout = PackingOptions(padding, extrude, trim, rotate and rotates, max_size, power_of_two)
         packed = Packed(whole_sheet, layout, with_turns=format == "flipcel")
         if one_page and len(packed.pages) > 1:
             raise FlipcelError(

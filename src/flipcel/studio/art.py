@@ -47,7 +47,7 @@ class Cut(NamedTuple):
     """For a folder: what is wrong with each picture that could not be cut or read."""
 
 
-class Art(ABC):
+class ArtSource(ABC):
     """A file or a folder that `load` opens."""
 
     def __init__(self, path: Path) -> None:
@@ -75,7 +75,7 @@ class Art(ABC):
     def _cut(self, options: Options) -> Cut: ...
 
 
-class Bare(Art):
+class Bare(ArtSource):
     """A still image, which the user cuts."""
 
     def __init__(self, path: Path, data: bytes) -> None:
@@ -117,7 +117,7 @@ class Bare(Art):
         return bare.guesses(self._page, self.path.stem)
 
 
-class Framed(Art):
+class Framed(ArtSource):
     """An atlas, an animation, an Aseprite file or a folder: it has frames of its own."""
 
     def __init__(self, path: Path, root: Path) -> None:
@@ -136,7 +136,7 @@ class Framed(Art):
         return Cut(sheet, rects, [Picture.of(page)], _empty(sheet), Addresses(sheet), messages)
 
 
-def open_art(path: Path, root: Path, arguments: Arguments) -> Art:
+def open_art(path: Path, root: Path, arguments: Arguments) -> ArtSource:
     """Read the art now. A fault in it raises, but options that do not suit it are the user's to mend."""
     art = Framed(inside(path, root), root)
     if not path.is_dir():

@@ -14,7 +14,7 @@ from flipcel.formats.following import Arguments
 from flipcel.formats.recipe import SUFFIX, Recipe
 from flipcel.sheet import Sheet
 from flipcel.studio.applying import applied
-from flipcel.studio.art import Art, Bare, inside, open_art
+from flipcel.studio.art import ArtSource, Bare, inside, open_art
 from flipcel.studio.pictures import Picture
 
 
@@ -30,7 +30,7 @@ class Document:
         self.art_path, self.saved_path = _art_and_saved(inside(path, root))
         self.fault: str | None = None
         """Why the art on disk cannot be read, while the last good art stands in for it."""
-        self._art: Art | None = None
+        self._art: ArtSource | None = None
         self._seen: dict[Path, object] = {}
 
     def blank(self) -> Recipe:
@@ -68,7 +68,7 @@ class Document:
             paths |= {folder for path in paths for folder in path.parents if folder.is_relative_to(self.root)}
         return {path: _status(path) for path in paths}
 
-    def art(self, arguments: Arguments) -> Art:
+    def art(self, arguments: Arguments) -> ArtSource:
         """The art, read again if it has changed."""
         if self._art is None or self._seen != self._look():
             before = self._look()

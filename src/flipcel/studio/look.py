@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from flipcel.arguments import number, whole
-from flipcel.export.layout import Layout
+from flipcel.export.layout import Alignment
 from flipcel.export.timelines import describe, describe_clip
 from flipcel.formats.recipe import Call
 from flipcel.pixels import Rect
@@ -70,7 +70,7 @@ def preview(sheet: Sheet, clip: Clip, rects: Sequence[Rect], look: Look) -> dict
             return 0, x + left, y + top
 
         description = {"images": [], "clips": [describe_clip(sheet, clip, locate)]}
-    layout = Layout(clip, sheet.frames)
+    layout = Alignment(clip, sheet.frames)
     placed = zip(layout.frames, layout.corners, strict=True)
     corners = [(x - frame.offset[0], y - frame.offset[1]) for frame, (x, y) in placed]
     return description | {"places": clip.timeline.places, "corners": corners, "turn": look.turn, "colors": colors}

@@ -10,7 +10,7 @@ from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.clip import own_flicks
 from flipcel.sheet.time import FLICKS
 from flipcel.studio.applying import applied
-from flipcel.studio.art import Art, Bare, Cut
+from flipcel.studio.art import ArtSource, Bare, Cut
 from flipcel.studio.code import python_for
 from flipcel.studio.document import Document
 from flipcel.studio.look import Look, preview
@@ -64,7 +64,7 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
     }
 
 
-def _cut(art: Art, recipe: Recipe, problems: list[str]) -> tuple[Cut, Recipe, dict[str, Any] | None]:
+def _cut(art: ArtSource, recipe: Recipe, problems: list[str]) -> tuple[Cut, Recipe, dict[str, Any] | None]:
     """The sheet, the recipe with any detected cuts pinned, and for a still image the facts of its slicing."""
     detecting = not recipe.load.keys() & CUTS
     try:

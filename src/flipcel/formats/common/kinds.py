@@ -4,8 +4,8 @@ import re
 from typing import Literal
 
 from flipcel.errors import FlipcelError
+from flipcel.formats.common.containers import is_animated
 from flipcel.formats.common.source import Source
-from flipcel.formats.images.containers import is_animated
 from flipcel.pixels.codec import image_format
 
 Kind = Literal[

@@ -11,7 +11,7 @@ import numpy as np
 from flipcel.errors import FlipcelError, check_size, unknown
 from flipcel.formats.common.regions import MAX_TOTAL_PIXELS
 from flipcel.formats.common.source import Options, Source
-from flipcel.formats.editors.aseprite_chunks import Cel, Document, Image, Layer, Tileset
+from flipcel.formats.editors.aseprite_chunks import AsepriteFile, Cel, Image, Layer, Tileset
 from flipcel.formats.images.pictures import recut
 from flipcel.pixels import Pixels
 from flipcel.pixels.blend import blend, times
@@ -31,7 +31,7 @@ class _Piece(NamedTuple):
 
 def read(source: Source, options: Options) -> Sheet:
     """Open an .aseprite file."""
-    document = Document(source.data)
+    document = AsepriteFile(source.data)
     markup, count = document.markup, len(document.cels)
     painter = _Painter(document, _shown(document.layers, options.layers))
     # Aseprite keeps tags whose frames are gone.
@@ -43,7 +43,7 @@ def read(source: Source, options: Options) -> Sheet:
 
 def layers_in(source: Source) -> dict[str, bool]:
     """Whether each layer is visible, by the name that `layers=` takes, from the bottom up."""
-    layers = Document(source.data).layers
+    layers = AsepriteFile(source.data).layers
     shown = _shown(layers, None)
     return {_path(layer): layer in shown for layer in layers}
 
@@ -74,7 +74,7 @@ def _path(layer: Layer) -> str:
 class _Painter:
     """Draws the frames. Only cels and tiles that are used again stay decompressed."""
 
-    def __init__(self, document: Document, shown: set[Layer]) -> None:
+    def __init__(self, document: AsepriteFile, shown: set[Layer]) -> None:
         self._document = document
         self._cels = [tuple([cel for cel in cels.values() if cel.layer in shown]) for cels in document.cels]
         self._kept: dict[Image, Any] = {}

@@ -69,7 +69,7 @@ class Tileset:
     """The tiles, one under another."""
 
 
-class Document:
+class AsepriteFile:
     """A parsed file. `cels`, `palettes` and `durations` (ms) have an item for each frame."""
 
     def __init__(self, data: bytes) -> None:
@@ -212,7 +212,7 @@ class Document:
             if properties and not extension:
                 notes["properties"] = properties
 
-    _READERS: ClassVar[dict[int, Callable[["Document", Cursor], None]]] = {
+    _READERS: ClassVar[dict[int, Callable[["AsepriteFile", Cursor], None]]] = {
         0x0004: _old_palette,
         0x0011: lambda self, chunk: self._old_palette(chunk, six_bits=True),
         0x2004: _layer,

@@ -3,8 +3,8 @@
 import numpy as np
 
 from flipcel.errors import FlipcelError, check_size
+from flipcel.formats.common.containers import CLEAR, RESTORE, Container, split_apng, split_gif
 from flipcel.formats.common.source import Options, Source
-from flipcel.formats.images.containers import CLEAR, RESTORE, Container, split_apng, split_gif
 from flipcel.formats.images.pictures import recut
 from flipcel.formats.images.still import sliced
 from flipcel.pixels import Pixels

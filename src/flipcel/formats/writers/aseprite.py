@@ -7,7 +7,7 @@ from typing import Any
 
 from flipcel.formats.writers.foreign import all_but, centre, declared_first
 from flipcel.formats.writers.packed import Packed, keys_for
-from flipcel.formats.writers.texturepacker import Line, frame_entry, page_entry, to_text
+from flipcel.formats.writers.texturepacker import OneLine, frame_entry, page_entry, to_text
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.clip import own_flicks
 from flipcel.sheet.time import FLICKS
@@ -20,7 +20,7 @@ def write(packed: Packed, name: str, images: list[str]) -> dict[str, str]:
     frames = [packed.sheet.frames[number] for number in numbers]
     # Phaser looks a tag's frames up by their numbers, so a name cannot be the key.
     entries = {
-        str(place): Line(
+        str(place): OneLine(
             **({} if frame.name is None else {"filename": key}),
             **frame_entry(packed.regions[number], extras=False),
             duration=ms,
@@ -44,7 +44,7 @@ def lost(packed: Packed) -> list[str]:
     )
 
 
-def _timeline(sheet: Sheet) -> tuple[list[int], list[int], list[Line]]:
+def _timeline(sheet: Sheet) -> tuple[list[int], list[int], list[OneLine]]:
     """The frame and the milliseconds of each entry, and the tags.
 
     A tag is a range, and an entry has one duration. A clip that does not fit that gets entries of its own.
@@ -62,7 +62,7 @@ def _timeline(sheet: Sheet) -> tuple[list[int], list[int], list[Line]]:
         tagged.update(run)
         repeat = {"repeat": str(clip.repeat)} if clip.repeat else {}
         ends = {"from": run[0], "to": run[-1]}
-        tags.append(Line(name=clip.name, **ends, direction=clip.direction, color="#000000ff", **repeat))
+        tags.append(OneLine(name=clip.name, **ends, direction=clip.direction, color="#000000ff", **repeat))
     return numbers, durations, tags
 
 
@@ -78,7 +78,7 @@ def _slices(frames: Sequence[Frame]) -> Iterator[dict[str, Any]]:
     for name in dict.fromkeys([*names, *(name for frame in frames for name in frame.boxes)]):
         keys = [_key(frame, name) for frame in frames]
         changes = [
-            Line(frame=number, **key) for number, key in enumerate(keys) if not number or key != keys[number - 1]
+            OneLine(frame=number, **key) for number, key in enumerate(keys) if not number or key != keys[number - 1]
         ]
         yield {"name": name, "color": "#0000ffff", "keys": changes}
 

@@ -6,7 +6,7 @@ from typing import Any
 from flipcel.formats.atlases.native import VERSION
 from flipcel.formats.common.numbered import distinct
 from flipcel.formats.writers.packed import Packed, keys_for, page_name
-from flipcel.formats.writers.texturepacker import Line, frame_entry, page_entry, to_text
+from flipcel.formats.writers.texturepacker import OneLine, frame_entry, page_entry, to_text
 from flipcel.sheet import Clip, Frame, Sheet
 
 
@@ -50,11 +50,11 @@ def _sheet_record(sheet: Sheet, keys: list[str]) -> dict[str, Any]:
         "clips": [_clip_record(clip) for clip in sheet.clips.values()],
     }
     rows = [list(row) for row in sheet.rows]
-    return record | _filled(rows=rows != [list(range(len(sheet)))] and rows, data=Line(sheet.data))
+    return record | _filled(rows=rows != [list(range(len(sheet)))] and rows, data=OneLine(sheet.data))
 
 
-def _frame_record(frame: Frame, key: str, turn_keys: Iterator[str]) -> Line:
-    return Line(
+def _frame_record(frame: Frame, key: str, turn_keys: Iterator[str]) -> OneLine:
+    return OneLine(
         key=key,
         **({} if frame.name == key else {"name": frame.name}),
         **_pivot(frame),
@@ -73,8 +73,8 @@ def _pivot(frame: Frame) -> dict[str, Any]:
     return {} if exact else {"pivot": _floats(frame.pivot)}
 
 
-def _clip_record(clip: Clip) -> Line:
-    return Line(
+def _clip_record(clip: Clip) -> OneLine:
+    return OneLine(
         name=clip.name,
         frames=list(clip.frames),
         flicks=clip.flicks,

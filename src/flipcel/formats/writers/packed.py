@@ -19,7 +19,7 @@ _NOTHING = np.zeros((1, 1, 4), np.uint8)
 
 
 @dataclass
-class Layout:
+class PackingOptions:
     """`save`'s options for packing. Lengths are in pixels."""
 
     padding: int
@@ -60,7 +60,7 @@ class Region(NamedTuple):
 class Packed:
     """`regions` has one for each frame, then those of each frame's baked angles if they are wanted."""
 
-    def __init__(self, sheet: Sheet, layout: Layout, with_turns: bool) -> None:
+    def __init__(self, sheet: Sheet, layout: PackingOptions, with_turns: bool) -> None:
         self.sheet, self._layout = sheet, layout
         frames = [*sheet, *(turn for frame in sheet for turn in frame.turns if with_turns)]
         for number, frame in enumerate(frames):

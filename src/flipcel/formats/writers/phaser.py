@@ -4,7 +4,7 @@ from typing import Any
 
 from flipcel.formats.writers.foreign import all_but
 from flipcel.formats.writers.packed import Packed, keys_for
-from flipcel.formats.writers.texturepacker import Line, frame_entry, page_entry, to_text
+from flipcel.formats.writers.texturepacker import OneLine, frame_entry, page_entry, to_text
 
 
 def write(packed: Packed, name: str, images: list[str]) -> dict[str, str]:
@@ -12,7 +12,7 @@ def write(packed: Packed, name: str, images: list[str]) -> dict[str, str]:
         {**page_entry(page, image), "scale": 1, "frames": []} for page, image in zip(packed.pages, images, strict=True)
     ]
     for key, region in zip(keys_for(packed.sheet.frames), packed.regions, strict=True):
-        textures[region.page]["frames"].append(Line(filename=key, **frame_entry(region)))
+        textures[region.page]["frames"].append(OneLine(filename=key, **frame_entry(region)))
     return {name: to_text({"textures": textures, "meta": {"app": "flipcel"}})}
 
 

@@ -9,14 +9,14 @@ from flipcel.pixels.packing import Page
 from flipcel.sheet import Frame
 
 
-class Line(dict[str, Any]):
+class OneLine(dict[str, Any]):
     """An object that is written on one line."""
 
 
-def frame_entry(region: Region, extras: bool = True) -> Line:
+def frame_entry(region: Region, extras: bool = True) -> OneLine:
     """A frame's rectangle states its upright size, even when it lies turned. `extras` are its pivot and border."""
     (left, top), (width, height), (x, y) = region.offset, region.frame.size, region.frame.pivot
-    return Line(
+    return OneLine(
         frame={"x": region.x, "y": region.y, "w": region.width, "h": region.height},
         rotated=region.turned,
         trimmed=region.trimmed,
@@ -38,11 +38,11 @@ def _border(frame: Frame) -> dict[str, Any]:
 
 
 def page_entry(page: Page, image: str) -> dict[str, Any]:
-    return {"image": image, "format": "RGBA8888", "size": Line(w=page.size[0], h=page.size[1]), "scale": "1"}
+    return {"image": image, "format": "RGBA8888", "size": OneLine(w=page.size[0], h=page.size[1]), "scale": "1"}
 
 
 def to_text(value: Any) -> str:
-    """JSON that is indented down to each `Line`, so that changes read well in version control."""
+    """JSON that is indented down to each `OneLine`, so that changes read well in version control."""
     try:
         return _lines(value, "") + "\n"
     except (TypeError, ValueError, RecursionError) as error:

@@ -16,7 +16,7 @@ _GIF_DISPOSALS = {2: CLEAR, 3: RESTORE, 4: RESTORE}  # Some encoders write 4 for
 _GIF_IMAGE, _GIF_EXTENSION = b",", b"!"
 
 
-class Patch(NamedTuple):
+class Subframe(NamedTuple):
     """One frame as stored: a still image file that is drawn at `rect`."""
 
     file: bytes
@@ -30,7 +30,7 @@ class Container(NamedTuple):
     """`plays` is 0 for forever."""
 
     size: tuple[int, int]
-    patches: list[Patch]
+    patches: list[Subframe]
     plays: int
     exif: bytes = b""
 
@@ -75,7 +75,7 @@ def split_gif(data: bytes) -> Container:
         image = struct.pack("<3sB2xBx", b"!\xf9\x04", control[0] & 1, control[3])
         image += struct.pack("<c4xHHB", _GIF_IMAGE, across, down, flags & 64)
         ms, disposal = 10 * int.from_bytes(control[1:3], "little"), _GIF_DISPOSALS.get(control[0] >> 2 & 7, KEEP)
-        patches.append(Patch(head + image + data[start : file.at], (x, y, across, down), ms, disposal, True))
+        patches.append(Subframe(head + image + data[start : file.at], (x, y, across, down), ms, disposal, True))
         control = b""
     # Browsers take any other byte, or none, for the trailer. That is an ending, unless a frame was still to come.
     if not patches or (mark != b";" and (control or b"!\xf9\x04" in data[file.at :])):
@@ -116,6 +116,6 @@ def split_apng(data: bytes) -> Container:
         across, down, x, y, delay, per_second, disposal, blends = Cursor(control).read(">4x4IHHBB")
         header = png.chunk(b"IHDR", struct.pack(">II", across, down) + shared[b"IHDR"][8:13])
         file = data[:8] + header + colors + png.chunk(b"IDAT", b"".join(parts)) + png.chunk(b"IEND")
-        patches.append(Patch(file, (x, y, across, down), 1000 * delay / (per_second or 100), disposal, bool(blends)))
+        patches.append(Subframe(file, (x, y, across, down), 1000 * delay / (per_second or 100), disposal, bool(blends)))
     width, height = Cursor(shared[b"IHDR"]).read(">II")
     return Container((width, height), patches, plays, bytes(shared.get(b"eXIf", b"")))
