@@ -113,7 +113,11 @@ def rows():
     from flipcel.hosts.desktop.sdl import display, pygame
 
     sheet = fc.load(Path(fc.__file__).parent / "examples/art/coin.png", cell=(16, 16))
-    with virtual_display(), display(), mock.patch("flipcel.hosts.desktop.clock.Clock.wait", lambda clock: 1 / 60):
+    with (
+        virtual_display(),
+        display(),
+        mock.patch("flipcel.hosts.desktop.frame_pacer.FramePacer.wait", lambda pacer: 1 / 60),
+    ):
         screen = CpuScreen("flipcel", WINDOW)
         window = screen.window
         for count in 20, 2000:

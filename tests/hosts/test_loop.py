@@ -5,7 +5,7 @@ import pytest
 from support import solid
 
 import flipcel as fc
-from flipcel.hosts.desktop.clock import Clock
+from flipcel.hosts.desktop.frame_pacer import FramePacer
 from flipcel.hosts.headless import Headless
 from flipcel.hosts.launch import hosted_by
 from flipcel.hosts.loop import Game, Loop
@@ -133,8 +133,8 @@ def test_the_clock_sleeps_to_a_beat_and_does_not_hurry_after_a_stall(monkeypatch
 
     monkeypatch.setattr(time, "perf_counter", lambda: now[0])
     monkeypatch.setattr(time, "sleep", oversleep)
-    clock = Clock(50)
-    assert [clock.wait() for _ in range(101)] == pytest.approx([0.02] * 101)
+    pacer = FramePacer(50)
+    assert [pacer.wait() for _ in range(101)] == pytest.approx([0.02] * 101)
     assert now[0] == pytest.approx(2.001)
     now[0] += 1
-    assert [clock.wait(), clock.wait()] == pytest.approx([1.001, 0.02])
+    assert [pacer.wait(), pacer.wait()] == pytest.approx([1.001, 0.02])

@@ -44,7 +44,7 @@ class Played:
 @pytest.fixture
 def game(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr("flipcel.hosts.desktop.clock.Clock.wait", lambda clock: 0.01)
+    monkeypatch.setattr("flipcel.hosts.desktop.frame_pacer.FramePacer.wait", lambda pacer: 0.01)
     with display():
         played = Played(CpuScreen("test", (640, 400)))
         yield played

@@ -2,17 +2,11 @@
 
 import importlib
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 
-from flipcel.hosts.loop import Game, NoWindowError, Update
+from flipcel.hosts.handover import hosted_by as hosted_by
+from flipcel.hosts.handover import receiver
+from flipcel.hosts.loop import Game, Update
 from flipcel.stage import Stage
-
-__all__ = ["NoWindowError", "hosted_by", "run"]
-
-Host = Callable[[Game], object]
-_host: ContextVar[Host | None] = ContextVar("host", default=None)
 
 
 def run(
@@ -24,7 +18,7 @@ def run(
     `renderer` is "auto", "cpu" or "gpu", for a window; naming one also prints what was chosen and why.
     """
     game = Game(stage, update, tick_rate, renderer)
-    if host := _host.get():
+    if host := receiver.get():
         host(game)
     elif sys.platform == "emscripten":
         importlib.import_module("flipcel_page").host.play(game)  # In place of the game that the page has.
@@ -32,13 +26,3 @@ def run(
         from flipcel.hosts.desktop import window
 
         window.run(game)
-
-
-@contextmanager
-def hosted_by(host: Host) -> Iterator[None]:
-    """Within the block, and in this thread alone, `run` gives its game to `host`."""
-    token = _host.set(host)
-    try:
-        yield
-    finally:
-        _host.reset(token)

@@ -46,7 +46,7 @@ def _mapped(value: Any, convert: Callable[[Any], Any]) -> Any:
     return convert(value)
 
 
-class Art:
+class LoadedArt:
     """The files that a game has read, and how its sheets were made from them. Get one from `recording_art`."""
 
     def __init__(self, folder: Path) -> None:
@@ -126,9 +126,9 @@ class Art:
 
 
 @contextmanager
-def recording_art(folder: Path = Path()) -> Iterator[Art]:
+def recording_art(folder: Path = Path()) -> Iterator[LoadedArt]:
     """Within the block, note each sheet's origin, what flipcel reads, and what else is read under the game's folder."""
-    art = Art(folder)
+    art = LoadedArt(folder)
     with _recording(art), listening(art.note_access):
         yield art
 

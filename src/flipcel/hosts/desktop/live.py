@@ -11,11 +11,10 @@ from pathlib import Path
 
 from flipcel.errors import FlipcelError
 from flipcel.files import read_bytes
-from flipcel.hosts.desktop.watching import Watcher
+from flipcel.hosts.desktop.watching import FolderWatcher
 from flipcel.hosts.desktop.window import Window, open_window
-from flipcel.hosts.launch import NoWindowError
-from flipcel.hosts.loop import Game, check_renderer
-from flipcel.hosts.reload import Art, recording_art
+from flipcel.hosts.loop import Game, NoWindowError, check_renderer
+from flipcel.hosts.reload import LoadedArt, recording_art
 from flipcel.hosts.script import is_script, opened, print_fault
 from flipcel.stage import Stage
 
@@ -23,13 +22,16 @@ from flipcel.stage import Stage
 def run_live(script: Path, renderer: str | None = None) -> None:
     """Play until the game quits or the window is closed. After an error, the window shows it and waits for a save."""
     read_bytes(script)
-    with Watcher(script.resolve().parent) as watcher, _Session(script, check_renderer(renderer), watcher) as session:
+    with (
+        FolderWatcher(script.resolve().parent) as watcher,
+        _Session(script, check_renderer(renderer), watcher) as session,
+    ):
         while session.play():
             _say(f"restarting {script}")
 
 
 class _Session(contextlib.ExitStack):
-    def __init__(self, script: Path, renderer: str | None, watcher: Watcher) -> None:
+    def __init__(self, script: Path, renderer: str | None, watcher: FolderWatcher) -> None:
         super().__init__()
         self._script, self._renderer, self._watcher = script, renderer, watcher
         self._window: Window | None = None
@@ -49,7 +51,7 @@ class _Session(contextlib.ExitStack):
                 message = "".join(traceback.format_exception_only(error))
         return self._show(_error_screen(message), art, partial(_may_mend, message, art))
 
-    def _show(self, game: Game, art: Art, needs_restart: Callable[[set[Path]], bool]) -> bool:
+    def _show(self, game: Game, art: LoadedArt, needs_restart: Callable[[set[Path]], bool]) -> bool:
         if self._window is None:
             self._window = self.enter_context(open_window(game.stage, self._renderer or game.renderer))
         watched = 0
@@ -71,7 +73,7 @@ def _forget_code(saved: Iterable[Path]) -> bool:
     return bool(code)
 
 
-def _cannot_swap(art: Art, saved: set[Path]) -> bool:
+def _cannot_swap(art: LoadedArt, saved: set[Path]) -> bool:
     try:
         return not art.swap(saved)
     except FlipcelError as error:
@@ -79,7 +81,7 @@ def _cannot_swap(art: Art, saved: set[Path]) -> bool:
         return False
 
 
-def _may_mend(message: str, art: Art, saved: set[Path]) -> bool:
+def _may_mend(message: str, art: LoadedArt, saved: set[Path]) -> bool:
     # Not any file will do: a game that writes a log and then fails would restart forever.
     return bool(art.changed(saved)) or any(path.name in message and path.is_file() for path in saved)
 

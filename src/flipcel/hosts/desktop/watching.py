@@ -12,7 +12,7 @@ import watchfiles
 from flipcel.errors import FlipcelError
 
 
-class Watcher(ExitStack):
+class FolderWatcher(ExitStack):
     """Watches a folder and all below it, until it is closed."""
 
     def __init__(self, folder: Path) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flipcel.errors import naming
-from flipcel.hosts.desktop.clock import Clock
 from flipcel.hosts.desktop.events import translated
+from flipcel.hosts.desktop.frame_pacer import FramePacer
 from flipcel.hosts.desktop.gamepads import Gamepads
 from flipcel.hosts.desktop.screens import CpuScreen, GpuScreen, Size, open_screen
 from flipcel.hosts.desktop.sdl import display, pygame
@@ -65,18 +65,18 @@ class Window:
 
     def __init__(self, screen: CpuScreen | GpuScreen) -> None:
         self._screen = screen
-        # With vsync the swap sets the pace, and the clock, a little faster, only stands in while it does not block.
+        # With vsync the swap sets the pace, and the pacer, a little faster, only stands in while it does not block.
         self._rate = (max(pygame.display.get_desktop_refresh_rates()) or 60) + 2 * screen.synced
         self._title, self._fullscreen, self._typing = "", False, False
 
     def frames(self, game: Game) -> Iterator[None]:
         """Play a game until it quits or the window is closed, yielding after each frame is shown."""
-        loop, clock = Loop(game), Clock(self._rate)
+        loop, pacer = Loop(game), FramePacer(self._rate)
         viewport, session = Viewport(loop), loop.session
         session.fullscreen |= self._fullscreen
         with Speaker() as speaker, Gamepads() as gamepads:
             while session.running:
-                elapsed, events = clock.wait(), pygame.event.get()
+                elapsed, events = pacer.wait(), pygame.event.get()
                 buffer = self._screen.buffer_size
                 pixel_ratio = buffer[0] / max(self._screen.window.size[0], 1)
                 viewport.fit(*buffer, pixel_ratio)

@@ -3,7 +3,7 @@
 import time
 
 
-class Clock:
+class FramePacer:
     """Holds a loop to `rate` frames a second. Frames are due on a fixed beat, so that late wake-ups do not add up."""
 
     def __init__(self, rate: float) -> None:
