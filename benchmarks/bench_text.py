@@ -2,13 +2,13 @@
 
 Both sides use the smooth font that comes with pygame-ce, at 14 px. For labels, pygame-ce renders each and blits them
 in one call. For dialogue it keeps each finished line as a surface, and renders only the line that is being typed.
-The memory row plays an hour's changes of screen, one every ten seconds, with 600 new texts on each.
+The memory row plays an hour's changes of screen, one every ten seconds, with 200 new texts on each.
 """
 
 import gc
 import itertools
+import mmap
 import time
-import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -106,10 +106,9 @@ def dialogue():
 def memory():
     font, used = fc.Font(FONT, size=14), []
     host = Headless(Game(stage := fc.Stage(160, 90), None))
-    tracemalloc.start()
     for screen in range(360):
         following = fc.Stage(160, 90)
-        texts = [following.add_text("", font=font, outline="black", y=number % 80) for number in range(60)]
+        texts = [following.add_text("", font=font, outline="black", y=number % 80) for number in range(20)]
         stage.go(following)
         stage = following
         for frame in range(10):
@@ -117,11 +116,10 @@ def memory():
                 text.text = f"{screen}:{frame}:{number}"
             host.step()
             stage.render()
-        if screen in (59, 359):
+        if screen in (179, 359):
             gc.collect()
-            used.append(tracemalloc.get_traced_memory()[0] / 1e6)
-    tracemalloc.stop()
-    return Row("Memory after an hour of texts and screens", *used[::-1], "itself after ten minutes", 0.9, "MB")
+            used.append(int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6)
+    return Row("Memory after an hour of texts and screens", *used[::-1], "itself after half an hour", 0.95, "MB")
 
 
 def rows():

@@ -11,6 +11,7 @@ from flipcel.hosts.headless import Headless
 from flipcel.hosts.script import opened
 
 MOVES = {
+    "adventure": [(0.4, ["left", "up"]), (3, ["space"])],
     "brawler": [(0.4, ["right"]), (0.1, ["left"]), (0.5, ["space"])],
     "cells": [(0.4, [])],
     "coin": [(0.8, [])],

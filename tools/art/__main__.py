@@ -3,6 +3,7 @@
 import wave
 from pathlib import Path
 
+import cottage
 import figures
 import forest
 import forest_map
@@ -63,7 +64,7 @@ def save_forest():
     fc.save(hero, FOLDER / "hero.json")
 
 
-for module in (figures, props, scenery, space, village):
+for module in (cottage, figures, props, scenery, space, village):
     for name, picture in module.sheets().items():
         save_picture(name, picture)
 for name, samples in sounds.effects().items():
