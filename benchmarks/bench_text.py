@@ -2,6 +2,7 @@
 
 Both sides use the smooth font that comes with pygame-ce, at 14 px. For labels, pygame-ce renders each and blits them
 in one call. For dialogue it keeps each finished line as a surface, and renders only the line that is being typed.
+Typing is timed from the first letter, once the text has been wrapped and its font loaded.
 The memory row plays an hour's changes of screen, one every ten seconds, with 200 new texts on each.
 """
 

@@ -33,7 +33,7 @@ def moment(name, renderer="cpu"):
         host = Headless(game)
         for seconds, keys in MOVES.get(name, [(0.55, [])]):
             host.run(seconds, hold=keys)
-        picture = game.stage.render(renderer=renderer)
+        picture = game.stage.render(renderer=renderer) if host.stage is game.stage else host.render()
     if name == "swarm":
         picture = picture[270:450, 480:800]
     scale = max(round(320 / picture.shape[1]), 1)

@@ -21,10 +21,12 @@ fonts = [fc.Font("dejavu.ttf", size=size, fallback=cjk) for size in (11, 18)]
 stage = fc.Stage(320, 200, background="navy")
 with open("lines.json", encoding="utf-8") as file:
     stage.add_text(json.load(file)[0], font=cjk, x=4, y=4)
-stage.add_text("AVATAR To Zażółć 日本語のテキスト。", font=fonts[1], x=4, y=24)
+stage.add_text("AVATAR To Zażółć 日本語のテキスト。", font=fonts[1], width=200, x=4, y=24)
 stage.add_text("".join(map(chr, [*range(0x3B1, 0x3C9), *range(0x430, 0x448)])), font=fonts[0], x=4, y=76)
 stage.add_text("AЖ", font=fc.Font("font.fnt"), x=4, y=100)
-stage.add_text("SAVage", font=fc.Font("squares.ttf"), x=40, y=100)
+stage.add_text("SAVage", font=fc.Font("squares.ttf"), outline="red", shadow="black", x=40, y=100)
+stage.add_panel(fc.Sheet([fc.Font.builtin().render("#")]), 61, 37, border=2, x=270, y=170)
+stage.add_line([(10, 150), (90, 190), (200, 160)], "gold", width=3)
 
 def update(dt):
     if stage.keys.pressed("space"):

@@ -62,7 +62,7 @@ def room(plan: str, floor: str, door: str, x: int, y: int) -> fc.Stage:
     stage.data.prompt = stage.add_text("▼", align="center", color="#ffc93f", outline="#161226", z=1)
     stage.add_rect(WIDTH, 13, "#161226d0", pivot=(0, 1), y=HEIGHT, z=1)
     stage.add_text("Arrows walk · Space talks · P pauses", align="center", color="#b6c3db", x=128, y=131, z=1)
-    stage.add_touch_controls("arrows", "space", "p")
+    stage.add_touch_controls("arrows", "talk", "pause")
     return stage
 
 
@@ -104,6 +104,7 @@ def talk(under: fc.Stage, lines: list[str]) -> None:
     words = stage.add_text("", width=226, shadow="#161226", x=12, y=109)
     more = stage.add_text("▼", color="#ffc93f", x=238, y=126)
     more.tween(0.3, y=128, yoyo=True, repeat=None)
+    stage.add_touch_controls("talk")  # Without the d-pad, which would cover the words.
 
     def say() -> None:
         words.text, words.shown = lines.pop(0), 0
