@@ -182,6 +182,14 @@ def test_a_stages_art_is_never_overwritten(tmp_path):
         fc.export(stage, tmp_path / "hero.png", update=lambda dt: stage.clear())
 
 
+def test_a_fonts_sheet_is_never_overwritten(tmp_path):
+    Image.fromarray(solid(4, 4)).save(tmp_path / "font.png")
+    stage = fc.Stage(8, 8)
+    stage.add_text("a", font=fc.Font(fc.load(tmp_path / "font.png"), "a"))
+    with pytest.raises(fc.FlipcelError, match="is an input"):
+        fc.export(stage, tmp_path / "font.png")
+
+
 def command(*arguments):
     return [sys.executable, "-c", "from flipcel.cli import main; main()", "export", *map(str, arguments)]
 

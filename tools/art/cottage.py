@@ -127,7 +127,8 @@ def sheets():
     door = paste(home[7].copy(), DOOR, 1, 2)
     window = paste(paste(home[7].copy(), WINDOW, 3, 2), FLOWER_BOX, 2, 8)
     mat = paste(planks(), np.pad(blank(10, 6, "y"), 1, constant_values="o"), 2, 4)
-    ground = [blank(16, 16, "G"), grass(1), flowers(), path(), door, planks(), mat, *(paste(planks(), part, 0, 0) for part in cut(rug()))]
+    carpet = [paste(planks(), part, 0, 0) for part in cut(rug())]
+    ground = [blank(16, 16, "G"), grass(1), flowers(), path(), door, planks(), mat, *carpet]
     outside = [bush(), fence(), *home, window]
     furniture = [outlined(paste(blank(16, 16), each, 1, 2)) for each in (BARREL, TABLE)]
     inside = [blank(16, 16, "k"), wall(), paste(wall(), WINDOW, 3, 3), shelves(), hearth(), *furniture, *cut(bed())]

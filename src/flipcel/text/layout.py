@@ -27,7 +27,7 @@ class Paragraph(NamedTuple):
     line_spacing: int = 0
 
 
-class Layout(NamedTuple):
+class TextLayout(NamedTuple):
     """The glyphs with ink of several texts, one text after another."""
 
     glyph: Ints
@@ -55,7 +55,7 @@ def plain(text: str) -> str:
     return "\n".join(unicodedata.normalize("NFC", text).expandtabs(4).splitlines())
 
 
-def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> Layout:
+def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> TextLayout:
     joined = " ".join(texts)
     if not (joined.isprintable() and unicodedata.is_normalized("NFC", joined)):
         texts = list(map(plain, texts))
@@ -94,7 +94,7 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> La
         origins += spans * halves // 2 - (spans - line_widths) * halves // 2
         y = ((np.arange(len(ends)) - first_lines[:-1].repeat(line_counts)) * pitch).repeat(counts)
         firsts = firsts.take(first_lines)
-    return Layout(glyphs.take(inked), left.take(inked) - origins.repeat(counts), y, firsts, widths, heights)
+    return TextLayout(glyphs.take(inked), left.take(inked) - origins.repeat(counts), y, firsts, widths, heights)
 
 
 def count_glyphs(table: GlyphTable, text: str) -> int:

@@ -20,7 +20,7 @@ _X_ADVANCE = 4
 _MOST_SUBTABLES = 1024
 
 
-class Table:
+class SfntTable:
     """A place in the file, from which big-endian fields and offsets count. A read past the end is a ValueError."""
 
     def __init__(self, data: bytes, start: int) -> None:
@@ -42,14 +42,14 @@ class Table:
     def tag(self, at: int) -> bytes:
         return self.data[self.start + at : self.start + at + 4]
 
-    def moved(self, offset: int) -> "Table":
-        return Table(self.data, self.start + offset)
+    def moved(self, offset: int) -> "SfntTable":
+        return SfntTable(self.data, self.start + offset)
 
-    def linked(self, at: int) -> "Table":
+    def linked(self, at: int) -> "SfntTable":
         """The table whose offset stands at `at`."""
         return self.moved(self.word(at))
 
-    def find(self, key: int, at: int, size: int) -> "Table | None":
+    def find(self, key: int, at: int, size: int) -> "SfntTable | None":
         """In the sorted records of `size` bytes whose count stands at `at`, the last that starts with `key` or less."""
         number = bisect_right(range(self.word(at)), key, key=lambda each: self.word(at + 2 + each * size))
         return self.moved(at + 2 + (number - 1) * size) if number else None
@@ -59,7 +59,7 @@ class FontTables:
     """The tables of a font file, or of the first font in a collection. Lengths are in ems."""
 
     def __init__(self, data: bytes) -> None:
-        file = Table(data, 0)
+        file = SfntTable(data, 0)
         header = file.moved(file.read("I", 12)[0]) if data.startswith(b"ttcf") else file
         tables = {}
         for at in range(12, 12 + 16 * header.word(4), 16):
@@ -79,7 +79,7 @@ class FontTables:
         self._subtables = list(islice(_pair_subtables(tables["GPOS"]), _MOST_SUBTABLES)) if "GPOS" in tables else []
         self._pairs = _kern_pairs(tables["kern"]) if "kern" in tables and not self._subtables else {}
         self.kerned = bool(self._subtables or self._pairs)
-        self._covering: dict[int, list[tuple[int, Table, int]]] = {}
+        self._covering: dict[int, list[tuple[int, SfntTable, int]]] = {}
 
     def glyph_id(self, code: int) -> int:
         """0 if the font lacks this character."""
@@ -113,7 +113,7 @@ class FontTables:
         return next(filter(None, amounts.values()), self._pairs.get((first, second), 0)) / self._units
 
 
-def _unicode_map(cmap: Table) -> Table:
+def _unicode_map(cmap: SfntTable) -> SfntTable:
     maps = {cmap.read("HH", at): cmap.moved(cmap.read("I", at + 4)[0]) for at in range(4, 4 + 8 * cmap.word(2), 8)}
     for kind in _UNICODE_MAPS:
         if kind in maps and maps[kind].word(0) in (4, 12):
@@ -121,7 +121,7 @@ def _unicode_map(cmap: Table) -> Table:
     raise FlipcelError("it has no Unicode character map, as with symbol fonts; export it again as Unicode")
 
 
-def _kern_pairs(kern: Table) -> dict[tuple[int, int], int]:
+def _kern_pairs(kern: SfntTable) -> dict[tuple[int, int], int]:
     """The older kind of kerning: plain lists of horizontal pairs."""
     pairs: dict[tuple[int, int], int] = {}
     table, (version, count) = kern.moved(4), kern.read("HH")
@@ -132,7 +132,7 @@ def _kern_pairs(kern: Table) -> dict[tuple[int, int], int]:
     return pairs
 
 
-def _pair_subtables(gpos: Table) -> Iterator[tuple[int, Table]]:
+def _pair_subtables(gpos: SfntTable) -> Iterator[tuple[int, SfntTable]]:
     """The subtables of the "kern" feature that adjust pairs, each with its lookup's number."""
     if not gpos.word(6) or not gpos.word(8):
         return
@@ -149,7 +149,7 @@ def _pair_subtables(gpos: Table) -> Iterator[tuple[int, Table]]:
                 yield number, table.moved(table.read("I", 4)[0])
 
 
-def _coverage_index(coverage: Table, glyph: int) -> int | None:
+def _coverage_index(coverage: SfntTable, glyph: int) -> int | None:
     if coverage.word(0) == 1:
         record = coverage.find(glyph, 2, 2)
         return (record.start - coverage.start - 4) // 2 if record and record.word(0) == glyph else None
@@ -157,7 +157,7 @@ def _coverage_index(coverage: Table, glyph: int) -> int | None:
     return record.word(4) + glyph - record.word(0) if record and glyph <= record.word(2) else None
 
 
-def _class_of(classes: Table, glyph: int) -> int:
+def _class_of(classes: SfntTable, glyph: int) -> int:
     if classes.word(0) == 1:
         index = glyph - classes.word(2)
         return classes.word(6 + 2 * index) if 0 <= index < classes.word(4) else 0
@@ -165,7 +165,7 @@ def _class_of(classes: Table, glyph: int) -> int:
     return record.word(4) if record and glyph <= record.word(2) else 0
 
 
-def _pair_amount(table: Table, index: int, first: int, second: int) -> int | None:
+def _pair_amount(table: SfntTable, index: int, first: int, second: int) -> int | None:
     """What a subtable adds to the advance of `first`, which it covers at `index`; None if it lacks the pair."""
     first_fields, second_fields = table.read("HH", 4)
     size = 2 * (first_fields.bit_count() + second_fields.bit_count())
