@@ -28,7 +28,8 @@ validation:
 nav:
   - index.md
   - Start: [tutorial.md, examples.md, coming-from.md]
-  - Art: [sheets.md, formats.md, clips.md, prerendering.md, studio.md, notebooks.md]
-  - Games: [sprites.md, characters.md, games.md, loop.md, guests.md]
-  - Sharing: [web.md, export.md, atlases.md]
-  - Facts: [speed.md, limits.md, reference.md, architecture.md]
+  - Prepare art: [sheets.md, formats.md, clips.md, prerendering.md, studio.md, notebooks.md]
+  - Make a game: [sprites.md, characters.md, games.md, levels.md, motion.md, text.md]
+  - Run it: [loop.md, input.md, screens.md, saves.md, guests.md]
+  - Share it: [web.md, desktop.md, export.md, atlases.md]
+  - Look up: [speed.md, rendering.md, limits.md, reference.md, architecture.md]

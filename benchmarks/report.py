@@ -7,6 +7,13 @@ from pathlib import Path
 
 DOCS = Path(__file__).parents[1] / "docs"
 TITLES = {
+    "games": "Everyday games",
+    "calls": "Calls on one sprite",
+    "levels": "Levels",
+    "motion": "Motion",
+    "text": "Text",
+    "drawlist": "The draw list",
+    "shipping": "A desktop build",
     "drawing": "Drawing arrays",
     "sprites": "Single sprites and hits",
     "window": "The window",

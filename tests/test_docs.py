@@ -10,6 +10,7 @@ from support import ROOT
 import flipcel as fc
 from flipcel.hosts.headless import Headless
 from flipcel.hosts.launch import hosted_by
+from flipcel.saves import Sandbox
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -32,7 +33,7 @@ def test_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     namespace = {"__name__": "__main__"}
-    with hosted_by(play_briefly):
+    with hosted_by(play_briefly), Sandbox():
         for block in blocks(page):
             exec(compile(block, str(page), "exec"), namespace)
 
