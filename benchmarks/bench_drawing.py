@@ -5,10 +5,17 @@ RLE alpha, RLE colour key) and keeps the fastest. Overdraw is the sprites' area 
 """
 
 import itertools
+import json
+import os
 import statistics
+import subprocess
+import sys
+from dataclasses import astuple, replace
+from functools import partial
 
 import numpy as np
 from harness import CORPUS, Row, race
+from llvmlite.binding import get_host_cpu_features
 from scenes import (
     BACKGROUND,
     DT,
@@ -26,10 +33,15 @@ from scenes import (
 )
 
 import flipcel as fc
+from flipcel.render.atlas import Atlas
+from flipcel.render.drawlist import DrawList
+from flipcel.render.loading import load_cpu_renderer
 
+ODD_SIZES = (14, 14), (21, 21), (40, 52)
 REAL_ART = [
     "sheets/pixel-frog/Ninja Frog/Run.png",
     "sheets/kenney-simplified-platformer/Tilesheet/platformerPack_character.png",
+    "sheets/ebiten/runner.png",
 ]
 
 
@@ -69,21 +81,56 @@ def crowd_row(work, frames, count, target, *, area=(WIDTH, HEIGHT), by_y=False):
     return against_best_form(work, ours, frames, peer_frame, target, f"overdraw {overdraw:.3g}")
 
 
+def at_least_twice(peer_ms):
+    return 2 if peer_ms >= 0.5 else 1
+
+
+def geometric_mean(name, rows):
+    ours, theirs = (statistics.geometric_mean(getattr(row, side) for row in rows) for side in ("ours", "theirs"))
+    return Row(f"Geometric mean of the {name}", ours, theirs, "pygame-ce", 5)
+
+
 def arrays():
     rows = []
     for count, size, edges in itertools.product((200, 2000, 20_000, 100_000), (16, 32, 64), ("hard", "soft")):
         frames = blobs(size, edges == "soft")
-        rows.append(crowd_row(f"{count:,} x {size} px, {edges}", frames, count, lambda ms: 2 if ms >= 0.5 else 1))
+        rows.append(crowd_row(f"{count:,} x {size} px, {edges}", frames, count, at_least_twice))
         yield rows[-1]
-    ours, theirs = (statistics.geometric_mean(getattr(row, side) for row in rows) for side in ("ours", "theirs"))
-    yield Row("Geometric mean of those", ours, theirs, "pygame-ce", 5)
+    yield geometric_mean("square sizes", rows)
+
+
+def odd_sizes():
+    """Widths that do not fill a vector, at the overdraws where skipping hidden rows begins to pay."""
+    rows = []
+    for count, (width, height), edges in itertools.product((300, 3000, 12_000), ODD_SIZES, ("hard", "soft")):
+        frames = [frame[:, np.arange(width) * height // width] for frame in blobs(height, edges == "soft")]
+        rows.append(crowd_row(f"{count:,} x {width}x{height} px, {edges}", frames, count, at_least_twice))
+        yield rows[-1]
+    yield geometric_mean("odd sizes", rows)
+
+
+def over_tiles():
+    """Drawing alone, at 640x360. The peer blits a level that it drew once, and then its sprites."""
+    rng, atlas, renderer = np.random.default_rng(0), Atlas(), load_cpu_renderer()()
+    art = blobs(16) + [frame | np.uint8([0, 0, 0, 255]) for frame in blobs(16, count=40)]
+    atlas.frames.add([[*atlas.place(picture), 16, 16, 0, 0, 0] for picture in art])
+    keyed = surface_forms(art[:8])[-1][1]
+    surface, level = pygame.Surface((640, 360)).convert(), pygame.Surface((1440, 960)).convert()
+    tile_y, tile_x = np.indices((23, 41)).reshape(2, -1) * 16 - 5
+    for layers, count in itertools.product((1, 3), (20, 200, 2000)):
+        sprites = [rng.integers(0, most, count) for most in (8, 630, 350)]
+        tiles = np.tile([rng.integers(8, len(art), len(tile_x)), tile_x, tile_y], layers)
+        drawn = DrawList(640, 360, (*BACKGROUND, 255), False, atlas, *np.hstack([tiles, sprites]).astype(np.int32))
+        blits = [(level, (-105, -55)), *zip(keyed[sprites[0]], np.transpose(sprites[1:]).tolist(), strict=True)]
+        times = race(partial(renderer.draw, drawn, surface, 1), partial(surface.fblits, blits))
+        yield Row(f"Drawing {count:,} sprites over {layers} x 943 tiles", *times, "pygame-ce (RLE key)")
 
 
 def real_art():
     for name in REAL_ART if CORPUS.is_dir() else ():
         frames = [frame.pixels for frame in fc.load(CORPUS / name)]
-        for count in (1000, 30_000):
-            yield crowd_row(f"{count:,} x {frames[0].shape[1]} px, real art", frames, count, 2)
+        for count in (1000, 3000, 30_000):
+            yield crowd_row(f"{count:,} x {frames[0].shape[1]} px, {name.split('/')[1]}", frames, count, at_least_twice)
     mist = [frame // np.uint8([1, 1, 1, 2]) for frame in blobs(32, soft=True)]
     yield crowd_row("20,000 x 32 px, translucent", mist, 20_000, 2)
 
@@ -152,7 +199,20 @@ def transformed(count, smooth):
     return Row(work, *race(stage_frame(stage, update), peer), "pygame-ce transform", 5)
 
 
+def as_avx2():
+    """Where the processor has AVX-512, the odd sizes again in a process that is compiled without it."""
+    if get_host_cpu_features().get("avx512f"):
+        environment = os.environ | {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
+        measured = subprocess.run([sys.executable, __file__], env=environment, stdout=subprocess.PIPE, check=True)
+        for row in itertools.starmap(Row, json.loads(measured.stdout)):
+            yield replace(row, work=f"{row.work}, AVX2")
+
+
 def rows():
-    for group in (arrays, real_art, large_world, sorted_by_y, many_sheets):
+    for group in (arrays, odd_sizes, as_avx2, over_tiles, real_art, large_world, sorted_by_y, many_sheets):
         yield from group()
     yield from itertools.starmap(transformed, itertools.product((200, 2000, 20_000), (False, True)))
+
+
+if __name__ == "__main__":
+    print(json.dumps([astuple(row) for row in odd_sizes()]))

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import moderngl
 import numpy as np
 import pytest
-from hand_lists import add_frame, crowd_list, layered, listed, noise, picture
+from hand_lists import add_frame, composited, crowd_list, layered, listed, noise, picture
 from support import lacking, solid
 
 from flipcel import FlipcelError
@@ -252,6 +252,17 @@ def test_functions_take_arguments_where_windows_own_convention_would_refuse_them
     assert (picture(GpuRenderer(), alone(noise(4, 4))) == noise(4, 4)).all()
 
 
+def test_a_list_of_the_viewports_size_is_drawn_without_a_second_pass(host, draws):
+    host.fbo.viewport, host.fbo.scissor = (4, 20, 10, 8), (6, 0, 32, 32)
+    atlas, art = Atlas(), noise(5, 3)
+    drawn = listed(atlas, [(add_frame(atlas, art), 7, -1)], (10, 8))
+    GpuRenderer.for_current_context().draw(drawn)
+    expected = solid(32, 32, (0, 0, 255, 255))
+    expected[4:12, 6:14] = composited(drawn)[:, 2:].round()
+    assert (on_screen(host) == expected).all()
+    assert len(draws) == 1
+
+
 def all_state(gl):
     """Whatever the driver answers for any name, on any of the first texture units, but the time and free memory."""
     answers, answer = {}, (ctypes.c_double * 256)()
@@ -272,8 +283,9 @@ def all_state(gl):
     return answers
 
 
-def test_draw_neither_minds_nor_changes_the_hosts_state(host):
-    gl, art = CurrentContext(), noise(32, 32)
+@pytest.mark.parametrize("scale", [1, 2])
+def test_draw_neither_minds_nor_changes_the_hosts_state(host, scale):
+    gl, art = CurrentContext(), noise(32 // scale, 32 // scale)
     host.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
     host.cull_face, host.wireframe, host.blend_equation = "front_and_back", True, moderngl.MIN
     host.blend_func = moderngl.ZERO, moderngl.DST_COLOR
@@ -292,7 +304,7 @@ def test_draw_neither_minds_nor_changes_the_hosts_state(host):
     assert gl.glGetError() == 0
     assert all_state(gl) == before
     assert moderngl.get_context() is host
-    assert (on_screen(host)[16:] == art[16:]).all()
+    assert (on_screen(host)[16:] == art.repeat(scale, 0).repeat(scale, 1)[16:]).all()
     assert (on_screen(host)[:16] == (0, 0, 255, 255)).all()
 
 

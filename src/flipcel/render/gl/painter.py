@@ -9,7 +9,17 @@ from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels
-from flipcel.render.batches import FRONT_FIRST, OPACITY, TO_ARRAY, DrawBatch, batches, shader_sources
+from flipcel.render.batches import (
+    ADDITIVE,
+    FRONT_FIRST,
+    OPACITY,
+    TO_ARRAY,
+    WARP,
+    WRAPPED,
+    DrawBatch,
+    batches,
+    shader_sources,
+)
 from flipcel.render.drawlist import COLUMNS, DrawList
 from flipcel.render.gl.context import CurrentContext, wrap
 from flipcel.render.gl.state import BLEND, DEPTH_TEST, HostState
@@ -19,6 +29,8 @@ _FORMATS = {np.int32: "i4", np.float32: "f4", np.uint8: "f1", np.bool_: "f1"}
 _UNITS = {"texels": TEXELS, "frames": FRAMES, "picture": 0, "opacity": 1}
 _COLOR, _DEPTH = 0x1800, 0x1801
 _Color = c_float * 4
+_OFF_SCREEN = WARP | WRAPPED | FRONT_FIRST | ADDITIVE
+"""These need our own target: its way up, its depth buffer, or its limit of 1 to a channel."""
 
 
 class _Target:
@@ -89,7 +101,9 @@ class Painter:
     def render(self, drawn: DrawList, out: Pixels) -> None:
         size, opaque = (drawn.width, drawn.height), drawn.background[3] == 255
         opacity = 0 if opaque or drawn.additive is None else OPACITY
-        self._paint(drawn, opacity)
+        planned = self._plan(drawn)
+        self._aim(*size, opacity)
+        self._paint(drawn, planned, opacity)
         if opaque:
             self._target.to_picture.read_into(out, (0, 0, *size), components=4)
             return
@@ -105,30 +119,45 @@ class Painter:
         straight.release()
 
     def draw(self, drawn: DrawList) -> None:
-        with self._state.borrowed():
-            self._paint(drawn, 0)
-            if drawn.background[3] == 255:
+        state, size, opaque = self._state, (drawn.width, drawn.height), drawn.background[3] == 255
+        with state.borrowed():
+            planned = self._plan(drawn)
+            direct = opaque and size == state.viewport_size and not any(each.variant & _OFF_SCREEN for each in planned)
+            if direct and not state.multisampled:
+                state.aim_at_host()
+                state.scissor_to_viewport()
+                self._paint(drawn, planned, 0, down=-1)
+                return
+            self._aim(*size, 0)
+            self._paint(drawn, planned, 0)
+            if opaque:
                 self.gl.glDisable(BLEND)
-            self._present(drawn, self._state.aim_at_host(), 0)
+            state.aim_at_host()
+            self._present(drawn, state.viewport_size, 0)
 
-    def _paint(self, drawn: DrawList, opacity: int) -> None:
+    def _plan(self, drawn: DrawList) -> list[DrawBatch]:
+        """Bring the list's textures up to date, bind them, and return its batches."""
         self.uploaded = 0
-        gl, textures = self.gl, self._atlases.updated(drawn.atlas)
-        self._aim(drawn.width, drawn.height, opacity)
+        textures = self._atlases.updated(drawn.atlas)
+        for unit, texture in self._textures[textures.key].items():
+            texture.use(unit)
+        return list(batches(drawn, textures))
+
+    def _paint(self, drawn: DrawList, planned: list[DrawBatch], opacity: int, down: int = 1) -> None:
+        """`down` is -1 where the top of the stage is the framebuffer's last row, as on a screen."""
+        gl = self.gl
         red, green, blue, alpha = (channel / 255 for channel in drawn.background)
         gl.glClearBufferfv(_COLOR, 0, _Color(red * alpha, green * alpha, blue * alpha, alpha))
         if opacity:
             gl.glClearBufferfv(_COLOR, 1, _Color(alpha))
-        for unit, texture in self._textures[textures.key].items():
-            texture.use(unit)
         self._context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         gl.glEnable(BLEND)
-        for batch in batches(drawn, textures):
+        for batch in planned:
             if front_first := batch.variant & FRONT_FIRST:
                 gl.glClearBufferfv(_DEPTH, 0, _Color(1))
                 gl.glEnable(DEPTH_TEST)
                 gl.glDisable(BLEND)
-            self._draw_batch(drawn, batch, opacity)
+            self._draw_batch(batch, opacity, (2 / drawn.width, 2 * down / drawn.height, 0.9 / batch.rows))
             if front_first:
                 gl.glDisable(DEPTH_TEST)
                 gl.glEnable(BLEND)
@@ -147,7 +176,7 @@ class Painter:
         framebuffer.use()
         framebuffer.viewport = framebuffer.scissor = 0, 0, width, height
 
-    def _draw_batch(self, drawn: DrawList, batch: DrawBatch, opacity: int) -> None:
+    def _draw_batch(self, batch: DrawBatch, opacity: int, steps: tuple[float, float, float]) -> None:
         for buffer, values in zip(self._buffers, batch.columns, strict=True):
             if values is not None:
                 # Fresh storage, so as not to wait for the last draw. Sizes repeat, so that the driver can recycle it.
@@ -155,7 +184,7 @@ class Painter:
                 buffer.write(values)
                 self.uploaded += values.nbytes
         array = self._variant("sprites", batch.variant | opacity)
-        array.program["steps"] = 2 / drawn.width, 2 / drawn.height, 0.9 / batch.rows
+        array.program["steps"] = steps
         array.render(moderngl.TRIANGLE_STRIP, 4, instances=batch.rows)
 
     def _present(self, drawn: DrawList, size: tuple[int, int], variant: int) -> None:

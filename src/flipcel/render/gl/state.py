@@ -13,6 +13,7 @@ BLEND, DEPTH_TEST = 0x0BE2, 0x0B71
 _TEXTURE0, _ACTIVE_TEXTURE, _SAMPLER_BINDING = 0x84C0, 0x84E0, 0x8919
 _SCISSOR_TEST, _FRONT_AND_BACK, _FILL, _POLYGON_MODE, _FUNC_ADD = 0x0C11, 0x0408, 0x1B02, 0x0B40, 0x8006
 _LESS, _DEPTH_RANGE, _VIEWPORT, _COLOR_WRITEMASK, _SCISSOR_BOX = 0x0201, 0x0B70, 0x0BA2, 0x0C23, 0x0C10
+_SAMPLES = 0x80A9
 _TEXTURES = {0x0DE1: 0x8069, 0x8C1A: 0x8C1D}  # 2D and 2D array, each with the name of its binding
 
 _SWITCHES = [
@@ -83,13 +84,29 @@ class HostState:
         finally:
             self._replay([("glPrimitiveRestartIndex", restart_index), *[("glDisable", name) for name in off]])
 
-    def aim_at_host(self) -> tuple[int, int]:
-        """Within `borrowed`: go back to the host's framebuffer, viewport, scissor and colour mask.
-
-        Returns the viewport's size.
-        """
-        self._replay(self._target)
+    @property
+    def viewport_size(self) -> tuple[int, int]:
+        """The host's, within `borrowed`."""
         return self._viewport[2], self._viewport[3]
+
+    @property
+    def multisampled(self) -> bool:
+        """Whether the current framebuffer is."""
+        return self._read(_SAMPLES)[0] > 1
+
+    def aim_at_host(self) -> None:
+        """Within `borrowed`: go back to the host's framebuffer, viewport, scissor and colour mask."""
+        self._replay(self._target)
+
+    def scissor_to_viewport(self) -> None:
+        """While aimed at the host: keep clearing within its viewport, as drawing is."""
+        left, bottom, width, height = self._viewport
+        right, top = left + width, bottom + height
+        if self._gl.glIsEnabled(_SCISSOR_TEST):
+            x, y, width, height = self._read(_SCISSOR_BOX)
+            left, bottom, right, top = max(left, x), max(bottom, y), min(right, x + width), min(top, y + height)
+        self._gl.glEnable(_SCISSOR_TEST)
+        self._gl.glScissor(left, bottom, max(right - left, 0), max(top - bottom, 0))
 
     def _read(self, name: int) -> list[int]:
         self._gl.glGetIntegerv(name, self._answer)

@@ -1,5 +1,5 @@
 // One batch of a draw list as an instanced draw, by the rules in drawlist.py. batches.py puts the #version before
-// this, and defines VERTEX or FRAGMENT and the batch's features. The top of the stage is row 0 of the target.
+// this, and defines VERTEX or FRAGMENT and the batch's features.
 #ifdef GL_ES  // Some desktop drivers refuse these lines.
 precision highp float;
 precision highp int;
@@ -7,7 +7,8 @@ precision highp sampler2DArray;
 precision highp isampler2DArray;
 #endif
 
-// Plain rows interpolate their place in the texture. With MAPPED, each pixel works its own out.
+// Plain rows interpolate their place in the texture. With MAPPED, each pixel works its own out, and the top of the
+// stage must be row 0 of the target.
 #if defined(WARP) || defined(WRAPPED)
 #define MAPPED
 #endif
@@ -45,7 +46,7 @@ ivec3 place(int address) {
 
 #ifdef VERTEX
 uniform isampler2DArray frames;
-uniform vec3 steps;  // In clip space: a pixel across, a pixel down, and a row in depth.
+uniform vec3 steps;  // In clip space: a pixel across, a pixel down, and a row in depth. MAPPED needs them positive.
 in int frame;
 in int x;
 in int y;
@@ -99,7 +100,7 @@ void main() {
     ivec3 at = place(2 * frame), stored = texelFetch(frames, at, 0).xyz;
     vec4 rectangle = vec4(texelFetch(frames, at + ivec3(1, 0, 0), 0));
     vec2 corner = corner_of(stored, rectangle, vec2(gl_VertexID & 1, gl_VertexID >> 1));
-    gl_Position = vec4(corner * steps.xy - 1.0, 0, 1);
+    gl_Position = vec4(corner * steps.xy - sign(steps.xy), 0, 1);
 #ifdef FRONT_FIRST
     gl_Position.z = float(gl_InstanceID) * steps.z;  // Where rounding makes two depths equal, the first still wins.
 #endif
