@@ -187,6 +187,18 @@ def test_a_posed_panel_has_no_seams(pose):
     assert (np.diff(alpha > 0, axis=1).sum(axis=1) <= 2).all()
 
 
+def test_turned_panels_and_lines_have_no_seams_on_a_smooth_stage():
+    stage, alone = fc.Stage(120, 90, smooth=True), fc.Stage(120, 90, smooth=True)
+    panel = stage.add_panel(fc.Sheet([solid(9, 9)]), 20, 20, border=3, x=60, y=45, angle=20)
+    stage.render()
+    panel.w = 40
+    alone.add_rect(40, 20, "red", x=60, y=45, angle=20)
+    assert np.array_equal(stage.render(), alone.render())
+    stage.clear()
+    stage.add_line([(0, 0), (90, 20)], width=8, x=5, y=10, angle=10)
+    assert (stage.render()[28:32, 50, 3] == 255).all()
+
+
 @pytest.mark.parametrize(
     ("points", "width", "wanted"),
     [

@@ -38,6 +38,12 @@ def test_the_built_in_font_grows_by_whole_pixels():
     )
 
 
+def test_the_height_of_lines_can_be_changed():
+    font = fc.Font.builtin()
+    font.height = 20
+    assert opaque_bounds(font.render("H\nH")) == (0, 3, 5, 27)
+
+
 def test_a_missing_character_is_a_box():
     assert drawing(builtin_font().render("猫")) == ["#####", *["#...#"] * 5, "#####"]
 

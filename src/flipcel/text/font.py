@@ -81,6 +81,13 @@ class Font:
         """Pixels from one line to the next."""
         return self.glyphs.height
 
+    @height.setter
+    def height(self, pixels: int) -> None:
+        self.glyphs.height = whole(pixels, "a font's height", 1)
+
+    def __repr__(self) -> str:
+        return f"<Font with lines of {self.height} px>"
+
     def render(self, text: str, align: str = "left") -> Pixels:
         """The picture of `text`, as wide as its longest line. `align` is "left", "center" or "right"."""
         if not isinstance(text, str):

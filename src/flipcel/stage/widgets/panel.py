@@ -14,10 +14,10 @@ from flipcel.sheet.frame import Border, Point
 from flipcel.stage.geometry.view import View
 from flipcel.stage.scene.pieces import PIECE, Pieces
 from flipcel.stage.store.attributes import WHITE
-from flipcel.stage.widgets.widget import Widget
+from flipcel.stage.widgets.joined import JoinedWidget
 
 
-class Panel(Widget):
+class Panel(JoinedWidget):
     """A sprite from `stage.add_panel`. It plays its sheet's clips as any sprite does."""
 
     __slots__ = ("_border", "_h", "_pivot", "_sliced", "_w")
@@ -59,7 +59,11 @@ class Panel(Widget):
             self._border_of(frame)
             self._change()
             self._sliced = frame
-        return super()._pieces()
+        return super()._pieces(view)
+
+    def _frame_of(self, cel: int) -> Frame:
+        frame: Frame = self._cels[cel]
+        return frame
 
     def _border_of(self, frame: Frame) -> Border:
         if (border := self._border or frame.border) is None:
@@ -85,7 +89,8 @@ class Panel(Widget):
         ):
             if (part := (u0, v0, u1, v1)) not in self._cels:
                 cut = Frame.whole(frame.pixels[v0:v1, u0:u1]).pivoted((0, 0), None)
-                self._cels[part] = self._scene.art.cel(frame, part, cut)
+                self._cels[part] = cel = self._scene.art.cel(frame, part, cut)
+                self._cels[cel] = cut
             pieces.append((x + x0, y + y0, self._cels[part], WHITE, (x1 - x0) / (u1 - u0), (y1 - y0) / (v1 - v0), 0))
         self._made = np.array(pieces, PIECE).tobytes()
         return abs(x) + abs(y) + w + h

@@ -12,8 +12,9 @@ from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Point
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.scene.pieces import plain_pieces
+from flipcel.stage.widgets.joined import JoinedWidget
 from flipcel.stage.widgets.spans import Floats, disc, line_boxes
-from flipcel.stage.widgets.widget import Widget, split
+from flipcel.stage.widgets.widget import split
 from flipcel.text.face import white
 
 MAX_LINE_WIDTH = 1024
@@ -76,7 +77,7 @@ def _diameter(radius: float) -> int:
     return diameter
 
 
-class Line(Widget):
+class Line(JoinedWidget):
     """A sprite from `stage.add_line`. It is drawn as boxes that are all one stretched pixel."""
 
     __slots__ = ("_points",)
@@ -110,6 +111,9 @@ class Line(Widget):
         self._style = width
 
     def _owner(self) -> Hashable:
+        return _DOT
+
+    def _frame_of(self, cel: int) -> Frame:
         return _DOT
 
     def _make(self, group: Sequence["Line"]) -> Any:
