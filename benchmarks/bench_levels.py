@@ -1,6 +1,6 @@
 """Tile maps: opening, drawing and moving, against pytmx, pyscroll, arcade and a pygame loop.
 
-The map has three layers of 16 px tiles: a full opaque one, in which one tile in twenty is animated, and two of which
+The map has three layers of 16 px tiles: a full opaque one, of which a twentieth is animated unless a row says, and two of which
 a fifth and a twentieth are filled. The view scrolls 2 px across and 1 px down on each frame. As in `bench_gpu`, the
 OpenGL row leaves out each engine's final draw call, and runs in a child process.
 """
@@ -26,14 +26,14 @@ import flipcel as fc
 SIZE, TILE = (1280, 720), 16
 
 
-def write_map(folder, side, encoding="csv"):
+def write_map(folder, side, encoding="csv", animated=0.05):
     rng = np.random.default_rng(0)
     art = rng.integers(0, 256, (8, TILE, 8, TILE, 4), np.uint8)
     y, x = np.indices((TILE, TILE)) - 7.5
     art[..., 3] = 255
     art[4:, ..., 3] *= (np.hypot(x, y) < 7)[:, None]
     Image.fromarray(art.reshape(128, 128, 4)).save(folder / "tiles.png")
-    ground = np.where(rng.random((side, side)) < 0.05, 1, rng.integers(5, 33, (side, side)))
+    ground = np.where(rng.random((side, side)) < animated, 1, rng.integers(5, 33, (side, side)))
     layers = [ground] + [
         rng.integers(33, 65, (side, side)) * (rng.random((side, side)) < share) for share in (0.2, 0.05)
     ]
@@ -52,7 +52,7 @@ def write_map(folder, side, encoding="csv"):
                 + b64encode(zlib.compress(gids.astype("<u4").tobytes(), 1)).decode()
             )
         text += f'<layer id="{number + 1}" name="{number}" width="{side}" height="{side}">{data}</data></layer>'
-    (path := folder / f"{side}-{encoding}.tmx").write_text(text + "</map>")
+    (path := folder / f"{side}-{encoding}-{animated}.tmx").write_text(text + "</map>")
     return path
 
 
@@ -77,11 +77,11 @@ def run_of(frame, frames=18):
     return lambda: [frame() for _ in range(frames)]
 
 
-def drawing(path, screen):
+def drawing(folder, animated, screen):
     import pyscroll
     import pytmx
 
-    stage, _, step = staged(path)
+    stage, _, step = staged(path := write_map(folder, 100, animated=animated))
     data, places, ms = pyscroll.TiledMapData(pytmx.load_pygame(path)), scrolling(), [0]
 
     def tick():
@@ -97,8 +97,10 @@ def drawing(path, screen):
         view.center((x + SIZE[0] // 2, y + SIZE[1] // 2))
         view.draw(screen, screen.get_rect())
 
-    times = race(run_of(lambda: (step(), stage.draw(screen))), run_of(theirs), seconds=0.6)
-    return Row("A scrolling 1280x720 view of three tile layers", times[0] / 18, times[1] / 18, "pyscroll", 2)
+    copy = screen.copy()
+    times = race(run_of(lambda: (step(), stage.draw(screen))), run_of(theirs), lambda: screen.blit(copy), seconds=0.5)
+    work = f"A scrolling 1280x720 view of three tile layers, {animated:.0%} of the ground animated"
+    return Row(work, times[0] / 18, times[1] / 18, "pyscroll", 2, note=f"one blit of the view takes {times[2]:.2f} ms")
 
 
 def on_opengl(path):
@@ -233,7 +235,7 @@ def rows():
     screen = pygame.display.set_mode(SIZE)
     with tempfile.TemporaryDirectory() as scratch:
         path = write_map(folder := Path(scratch), 100)
-        yield drawing(path, screen)
+        yield from (drawing(folder, animated, screen) for animated in (0.05, 0.3))
         yield Row(
             *json.loads(subprocess.run([sys.executable, __file__, path], stdout=subprocess.PIPE, check=True).stdout)
         )

@@ -251,3 +251,12 @@ def test_what_move_refuses(opened, box):
         with pytest.raises(fc.FlipcelError):
             hero.move(dx, 0, against=against)
     assert place(hero) == (0, 0)
+
+
+def test_shapes_that_are_drawn_in_pieces_move_too():
+    stage, tiles = world(".", "#")
+    ball, line = stage.add_circle(4, "red", x=8), stage.add_line([(0, 0), (6, 0)], "red", width=2, x=4)
+    assert fc.Sprites([ball, line]).move(0, 99, against=tiles).floor.all() and (ball.y, line.y) == (12, 15)
+    assert line.move(0, 1, against=tiles).floor
+    with pytest.raises(fc.FlipcelError, match="no picture"):
+        stage.add_group().move(0, 1, against=tiles)

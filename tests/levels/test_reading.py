@@ -28,6 +28,7 @@ from sprite_files import ase
 from support import ROOT
 
 import flipcel as fc
+from flipcel.hosts.reload import recording_art
 from flipcel.maps import is_map
 from flipcel.pixels.codec import encode_png
 
@@ -300,6 +301,24 @@ def test_ldtk_worlds_level_files_entities_and_backgrounds(saved, opened, tmp_pat
     assert np.array_equal(stage.render()[:, 4:20], art(1).repeat(2, 0).repeat(2, 1))
     with pytest.raises(fc.FlipcelError, match="did you mean 'Cave'"):
         opened(text, level="cave")
+
+
+@pytest.mark.parametrize(("scaling", "bounds"), [(False, (0, 0, 24, 16)), (True, (6, 4, 12, 8))])
+def test_ldtk_parallax_may_shrink_a_layer(opened, scaling, bounds):
+    project = json.loads(ldtk(ldtk_level("a", ldtk_layer("far", "IntGrid", intGridCsv=[1] * 6))))
+    project["defs"]["layers"][0] |= {"parallaxFactorX": 0.5, "parallaxFactorY": 0.5, "parallaxScaling": scaling}
+    far = shown(opened(json.dumps(project)))[1]["far"]
+    assert (far.bounds, far.parallax) == (bounds, 0.5)
+
+
+def test_a_saved_map_or_tileset_restarts_a_running_game(saved, tmp_path):
+    saved(tileset(), "set.tsx")
+    path = saved(tmx(tag("tileset", firstgid=1, source="set.tsx")))
+    with recording_art() as running:
+        fc.load_map(path)
+        for name in "map.tmx", "set.tsx", "tiles.png":
+            (tmp_path / name).write_bytes((tmp_path / name).read_bytes() + b" ")
+            assert not running.swap([tmp_path / name])
 
 
 def test_an_ldtk_tileset_may_be_an_aseprite_file(opened, tmp_path):

@@ -176,7 +176,13 @@ def test_hits_on_tiles_and_objects(opened):
     stage = fc.Stage(8, 8)
     level = stage.add_map(opened(text))
     dots = stage.add_many(fc.Sheet([solid(2, 2)]), x=[4, 9, 18, 22, 28, 104, 120, 300], y=[4, 4, 2, 6, 4, 4, 4, 4])
-    for thing, expected in (level["ground"], [0, 3, 4]), (level.find("exit")[0], [5]), (level["things"], [5, 6]):
+    for thing, expected in (
+        (level["ground"], [0, 3, 4]),
+        (level.find("exit")[0], [5]),
+        (level["things"], [5, 6]),
+        (level.find("dot"), [6]),
+        (level.find("none"), []),
+    ):
         assert np.flatnonzero(dots.hits(thing)).tolist() == fc.hits(dots, thing)[0].tolist() == expected
         assert [at for at, dot in enumerate(dots) if dot.hits(thing)] == expected
     level.remove()

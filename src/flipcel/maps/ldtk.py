@@ -16,6 +16,7 @@ from flipcel.maps.grids import Grid
 from flipcel.maps.ldtk_tiles import LdtkProject, tile_layer
 from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectData, ObjectLayer, check_cells
 from flipcel.pixels.color import parse_color
+from flipcel.sheet.frame import Point
 
 
 def read(root: Record, path: Path, wanted: str | int | None) -> Map:
@@ -34,12 +35,13 @@ def read(root: Record, path: Path, wanted: str | int | None) -> Map:
             with naming(f"layer {instance.text('__identifier')!r:.60}"):
                 if instance.text("__type") != "Entities":
                     check_cells(instance.whole("__cWid", least=1), instance.whole("__cHei", least=1), grids)
-                layers.append(_layer(instance, project))
+                layers.append(_layer(instance, project, (width / 2, height / 2)))
         size = root.whole("defaultGridSize", 16, least=1)
         return Map(
             name=level.text("identifier"),
             grid=Grid(size, size),
             bounds=(0, 0, width, height),
+            extent=(0, 0, width, height),
             layers=layers,
             background=parse_color(level.text("__bgColor", root.text("bgColor", "black"))),
             parallax_origin=(width / 2, height / 2),
@@ -102,14 +104,20 @@ def _background(level: Record, project: LdtkProject) -> list[MapLayer]:
     return [ImageLayer(name="background", image=image, offset=place.pair("topLeftPx"), scale=place.pair("scale"))]
 
 
-def _layer(instance: Record, project: LdtkProject) -> MapLayer:
+def _layer(instance: Record, project: LdtkProject, middle: Point) -> MapLayer:
     definition = project.layers.get(instance.whole("layerDefUid", -1), Record({}, "the layer's definition"))
+    x, y = instance.number("__pxTotalOffsetX", 0), instance.number("__pxTotalOffsetY", 0)
+    lag_x, lag_y, scale = definition.number("parallaxFactorX", 0), definition.number("parallaxFactorY", 0), 1.0
+    if definition.flag("parallaxScaling"):  # A distant layer shrinks, and its parallax is from the level's corner.
+        scale = max(1 - lag_x, 0.01)
+        x, y = x * scale + middle[0] * lag_x, y * scale + middle[1] * lag_y
     layer = MapLayer(
         name=instance.text("__identifier"),
         visible=instance.flag("visible", True),
         alpha=min(max(instance.number("__opacity", 1), 0), 1),
-        offset=(instance.number("__pxTotalOffsetX", 0), instance.number("__pxTotalOffsetY", 0)),
-        parallax=(1 - definition.number("parallaxFactorX", 0), 1 - definition.number("parallaxFactorY", 0)),
+        offset=(x, y),
+        scale=(scale, scale),
+        parallax=(1 - lag_x, 1 - lag_y),
     )
     if instance.text("__type") == "Entities":
         return ObjectLayer(**vars(layer), objects=list(map(_entity, instance.children("entityInstances", "an entity"))))

@@ -1,6 +1,5 @@
 """A map as plain data. Places are in pixels of the editor's picture, whatever the grid."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,6 +49,8 @@ class MapLayer:
     tint: Rgba = (255, 255, 255, 255)
     additive: bool = False
     offset: Point = (0, 0)
+    scale: Point = (1, 1)
+    """About its offset."""
     parallax: Point = (1, 1)
     properties: Mapping[str, Any] = field(default_factory=dict)
 
@@ -78,7 +79,6 @@ class ImageLayer(MapLayer):
     """One picture, with its top left at the layer's offset."""
 
     image: Pixels
-    scale: Point = (1, 1)
     repeat: tuple[bool, bool] = (False, False)
 
 
@@ -129,6 +129,8 @@ class Map:
     grid: Grid
     bounds: Box
     """The map's own (x, y, w, h)."""
+    extent: Box
+    """What the editor's own export shows. Tiled's is `bounds`, grown by the layers' offsets."""
     layers: Sequence[MapLayer]
     """From back to front."""
     background: Rgba | None = None
@@ -141,14 +143,6 @@ class Map:
     """Where LDtk's world has this level."""
     sources: tuple[Path, ...] = ()
     """Every file that it needs. For an LDtk project, those of the other levels too."""
-
-    @property
-    def extent(self) -> Box:
-        """`bounds`, grown so that no layer's offset moves it out of the picture."""
-        x, y, width, height = self.bounds
-        xs, ys = zip((0, 0), *(layer.offset for layer in self.layers), strict=True)
-        left, top = math.floor(min(xs)), math.floor(min(ys))
-        return x + left, y + top, width - left + math.ceil(max(xs)), height - top + math.ceil(max(ys))
 
     def __repr__(self) -> str:
         names = [each.name for each in self.layers]

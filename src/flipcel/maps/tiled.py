@@ -1,5 +1,6 @@
 """Tiled's maps, `.tmx` and `.tmj`: the grid and the layers."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectLayer, TileLayer
 from flipcel.maps.tiled_cells import decode
 from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, MapLibrary
 from flipcel.pixels.color import parse_color
+from flipcel.sheet.frame import Box, Point
 
 _CHUNK = 16
 """Tiled frames an infinite map by squares of this many cells."""
@@ -55,11 +57,23 @@ def read(root: Record, path: Path) -> Map:
         name=path.stem,
         grid=grid,
         bounds=grid.bounds(span),
+        extent=_grown(grid.bounds(span), [layer.offset for _, layer in leaves]),
         layers=layers,
         background=parse_color(background) if background else None,
         parallax_origin=(root.number("parallaxoriginx", 0), root.number("parallaxoriginy", 0)),
         properties=properties(root),
         sources=sources,
+    )
+
+
+def _grown(bounds: Box, offsets: list[Point]) -> Box:
+    xs, ys = zip((0, 0), *offsets, strict=True)
+    left, top = math.floor(min(xs)), math.floor(min(ys))
+    return (
+        bounds[0] + left,
+        bounds[1] + top,
+        bounds[2] - left + math.ceil(max(xs)),
+        bounds[3] - top + math.ceil(max(ys)),
     )
 
 

@@ -43,7 +43,7 @@ class MapTileset:
 
     @classmethod
     def joined(cls, parts: Sequence[TilesetParts]) -> "MapTileset":
-        """The tiles of several tilesets, one after another. Each clip is named by the number that it animates."""
+        """The tiles of several tilesets, one after another. Frames and clips are named by their new numbers."""
         firsts = [0, *accumulate(len(part.frames) for part in parts)]
         check_count(count := firsts.pop(), "the map's set of tiles")
         clips, samples = {}, []
@@ -54,7 +54,8 @@ class MapTileset:
 
         def frame(number: int) -> Frame:
             part = bisect_right(firsts, number) - 1
-            return parts[part].frames[number - firsts[part]]
+            found = parts[part].frames[number - firsts[part]]
+            return replace(found, name=str(number)) if found.name and found.name.isdigit() else found
 
         return cls(Sheet.from_frames(LazyFrames(count, frame) if count else [_BLANK], clips.values), clips, samples)
 

@@ -15,7 +15,7 @@ from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Box, Point
 from flipcel.stage.base import BaseStage
 from flipcel.stage.handles.sprite import Sprite
-from flipcel.stage.levels.objects import MapObject, Objects
+from flipcel.stage.levels.objects import MapObject, ObjectList, Objects
 from flipcel.stage.levels.tile_shapes import Outline, outlines_in, says
 from flipcel.stage.levels.tiles import Tiles
 
@@ -81,11 +81,11 @@ class Level:
     @property
     def objects(self) -> list[MapObject]:
         """The objects of all its layers."""
-        return [each for layer in self.layers if isinstance(layer, Objects) for each in layer]
+        return ObjectList(each for layer in self.layers if isinstance(layer, Objects) for each in layer)
 
     def find(self, name_or_type: str) -> list[MapObject]:
         """The objects that have this as their name or their type."""
-        return [each for each in self.objects if name_or_type in (each.name, each.type)]
+        return ObjectList(each for each in self.objects if name_or_type in (each.name, each.type))
 
     def remove(self) -> None:
         """Take all of it off the stage."""
@@ -124,19 +124,20 @@ class _Builder:
         both = given.pop("parallax", None)
         self._parallax, self._rest = [given.pop(f"parallax_{axis}", both) for axis in "xy"], given
 
-    def on_stage(self, x: float, y: float, offset: Point = (0, 0)) -> Point:
-        return self._place[0] + (x + offset[0]) * self.scale[0], self._place[1] + (y + offset[1]) * self.scale[1]
+    def on_stage(self, x: float, y: float, layer: MapLayer | None = None) -> Point:
+        """From a place in the map, or in one of its layers."""
+        if layer:
+            x, y = x * layer.scale[0] + layer.offset[0], y * layer.scale[1] + layer.offset[1]
+        return self._place[0] + x * self.scale[0], self._place[1] + y * self.scale[1]
 
     def add(self, layer: MapLayer, depth: int) -> Any:
         if isinstance(layer, TileLayer):
             (column, row), (rows, columns) = layer.first, layer.numbers.shape
             corner = layer.grid.bounds((column, row, column + columns, row + rows))[:2]
-            return Tiles(
-                self._stage._scene, layer, self._attributes(layer, depth, self.on_stage(*corner, layer.offset))
-            )
+            return Tiles(self._stage._scene, layer, self._attributes(layer, depth, self.on_stage(*corner, layer)))
         if isinstance(layer, ImageLayer):
             sheet = Sheet.from_frames([Frame.whole(layer.image).pivoted((0, 0), None)], sources=self._map.sources)
-            given = self._attributes(layer, depth, self.on_stage(*layer.offset), layer.scale)
+            given = self._attributes(layer, depth, self.on_stage(0, 0, layer))
             if repeat := "x" * layer.repeat[0] + "y" * layer.repeat[1]:
                 return self._stage.add_background(sheet, repeat=repeat, **given)
             return self._stage.add(sheet, **given)
@@ -157,7 +158,7 @@ class _Builder:
             own = self._parallax[axis] is None
             parallax = layer.parallax[axis] if own else self._parallax[axis]
             found[name] = place[axis] + ((1 - parallax) * (view[axis] / 2 - origin[axis]) if own else 0)
-            wanted = {f"parallax_{name}": parallax, f"scale_{name}": scale[axis] * self.scale[axis]}
+            wanted = {f"parallax_{name}": parallax, f"scale_{name}": scale[axis] * layer.scale[axis] * self.scale[axis]}
             found |= {key: value for key, value in wanted.items() if value != 1}
         tint = tuple(round(a * b / 255) for a, b in zip(layer.tint, self._tint, strict=True))
         looks = {
@@ -194,7 +195,7 @@ class _Builder:
                 -math.floor(0.5 - pivot[0] * self.scale[0]) / self.scale[0],
                 -math.floor(0.5 - pivot[1] * self.scale[1]) / self.scale[1],
             )
-        place = self.on_stage(*placed([pivot], tile.corner, data.angle)[0], layer.offset)
+        place = self.on_stage(*placed([pivot], tile.corner, data.angle)[0], layer)
         given = self._attributes(layer, depth, place, tile.scale, tile.alpha)
         turns = {"angle": data.angle, "flip_x": tile.flip[0], "flip_y": tile.flip[1]}
         given |= {name: value for name, value in turns.items() if value} | ({} if data.visible else {"visible": False})
@@ -212,8 +213,6 @@ class _Builder:
                     ((1 - u if tile.flip[0] else u) * width, (1 - v if tile.flip[1] else v) * height) for u, v in points
                 ]
                 outlines.append((placed(scaled, tile.corner, data.angle), closed, floor))
-        outlines = [
-            ([self.on_stage(*each, layer.offset) for each in points], shut, floor) for points, shut, floor in outlines
-        ]
-        corners = [self.on_stage(*each, layer.offset) for each in data.outline]
+        outlines = [([self.on_stage(*each, layer) for each in points], shut, floor) for points, shut, floor in outlines]
+        corners = [self.on_stage(*each, layer) for each in data.outline]
         return MapObject(self._stage._scene, data, layer, outlines, corners, sprite)

@@ -149,6 +149,16 @@ class MapObject(_Area):
         )
 
 
+class ObjectList(list[MapObject]):
+    """A list that `hits` takes too."""
+
+    __slots__ = ()
+
+    def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
+        solids = tuple(solid for each in self for solid in each._shapes(False))
+        return hit_solids(self[0] if self else handle, solids, handle, box, pixels)
+
+
 class Objects(_Area, Sequence[MapObject]):
     """An object layer: a sequence of its objects. Sprites can hit it and move against it."""
 

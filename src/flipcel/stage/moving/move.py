@@ -28,10 +28,9 @@ def move_one(
     scene, c, place, row = sprite._scene, sprite._cells, sprite._place, sprite._row
     if row < 0:
         sprite._at()
-    sheet = scene.tracks.all[c.track[row]].sheet
-    body = None if box is not None else scene.art.shapes.get(sheet)
+    body = None if box is not None else scene.art.shapes.get(scene.tracks.all[c.track[row]].sheet)
     if body is None or place is not c or (c.scaled and not c.scale_x[row] == 1 == c.scale_y[row]):
-        body = body_of(scene, row, sheet, box)
+        body = body_of(scene, row, box)
     try:
         solids = against._solids(scene, row) if one_way is None else None
     except AttributeError:
@@ -66,7 +65,7 @@ def move_many(
     scene, count, (rows, positions) = sprites._scene, len(sprites), sprites._members()
     dx, dy, drop = (
         np.broadcast_to(each, count)[positions]
-        for each in (parse("dx", dx, count), parse("dy", dy, count), parse("alive", drop, count))
+        for each in (parse("dx", dx, count), parse("dy", dy, count), parse("drop", drop, count) != 0)
     )
     sides = np.zeros(count, np.uint8)
     if not len(rows):

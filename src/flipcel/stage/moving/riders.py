@@ -27,7 +27,7 @@ def ride_one(sprite: Any, against: Any, one_way: Any, box: str | None, still: bo
     scene, row = sprite._scene, sprite._row
     if row >= 0 and _moved(before := scene.cells.solids[row]):
         scene.cells.solids[row] = solids = solids_of(scene, row, against, one_way)
-        body = body_of(scene, row, sprite.sheet, box)
+        body = body_of(scene, row, box)
         sprite.x, sprite.y = riding.carried(sprite.x, sprite.y, body, before, solids, still)
 
 
