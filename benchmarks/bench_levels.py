@@ -1,8 +1,8 @@
 """Tile maps: opening, drawing and moving, against pytmx, pyscroll, arcade and a pygame loop.
 
-The map has three layers of 16 px tiles: a full opaque one, of which a twentieth is animated unless a row says, and two of which
-a fifth and a twentieth are filled. The view scrolls 2 px across and 1 px down on each frame. As in `bench_gpu`, the
-OpenGL row leaves out each engine's final draw call, and runs in a child process.
+The map has three layers of 16 px tiles. The ground is full and opaque, and a twentieth of it is animated unless a row
+says otherwise. A fifth and a twentieth of the others are filled. The view scrolls 2 px across and 1 px down on each
+frame. As in `bench_gpu`, the OpenGL row leaves out each engine's final draw call, and runs in a child process.
 """
 
 import json

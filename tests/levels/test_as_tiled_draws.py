@@ -15,7 +15,7 @@ from support import CORPUS, ROOT, lacking
 
 import flipcel as fc
 from flipcel.maps.model import ObjectLayer
-from flipcel.stage.levels.whole import whole_map
+from flipcel.stage.whole_map import whole_map
 
 EIGHT = [a | b | c for a, b, c in product((0, H), (0, V), (0, D))]
 PLAIN = tileset()

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import subprocess
 import sys
 import tracemalloc
@@ -317,7 +318,7 @@ def test_a_saved_map_or_tileset_restarts_a_running_game(saved, tmp_path):
     with recording_art() as running:
         fc.load_map(path)
         for name in "map.tmx", "set.tsx", "tiles.png":
-            (tmp_path / name).write_bytes((tmp_path / name).read_bytes() + b" ")
+            os.utime(tmp_path / name, (0, 0))
             assert not running.swap([tmp_path / name])
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from flipcel.cli.map_options import LevelOption, map_in
+from flipcel.cli.maps import LevelOption, map_in
 from flipcel.cli.options import LoadOptions, with_load_options
 from flipcel.cli.progress import progress_bar
 from flipcel.errors import FlipcelError

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from flipcel.cli.map_options import LevelOption, level_of, map_in
+from flipcel.cli.maps import LevelOption, level_of, map_in
 from flipcel.cli.options import LoadOptions, SheetFile, with_load_options
 from flipcel.files import read_bytes
 from flipcel.formats import load
@@ -59,7 +59,7 @@ def info(
 def _print_map(source: Any, as_json: bool, call: str) -> None:
     import json
 
-    from flipcel.cli.map_info import layer_rows, summary
+    from flipcel.cli.maps.info import layer_rows, summary
 
     facts = summary(source)
     if as_json:

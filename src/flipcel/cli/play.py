@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from flipcel.cli.map_options import LevelOption, map_in
+from flipcel.cli.maps import LevelOption, map_in
 from flipcel.cli.options import LoadOptions, SheetFile, with_load_options
 from flipcel.cli.run import Renderer
 from flipcel.errors import FlipcelError, naming
@@ -22,7 +22,7 @@ def play(
     renderer: Renderer = None,
 ) -> None:
     """Play a sheet or a map in a window, which lists its keys."""
-    from flipcel.cli.map_viewer import MapViewer
+    from flipcel.cli.maps.viewer import MapViewer
     from flipcel.cli.viewer import Viewer
     from flipcel.hosts import run
     from flipcel.hosts.script import is_script

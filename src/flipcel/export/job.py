@@ -99,7 +99,7 @@ class Job:
             self._from_game(game, inputs)
 
     def _from_map(self, level: Map) -> None:
-        from flipcel.stage.levels.whole import whole_map
+        from flipcel.stage.whole_map import whole_map
 
         self._refuse("is for a Stage or a script, not a map", "update", "press")
         stage, seconds = whole_map(level)

@@ -18,6 +18,7 @@ from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectLayer, TileLayer
 from flipcel.maps.tiled_cells import decode
 from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, MapLibrary
 from flipcel.pixels.color import parse_color
+from flipcel.pixels.grid import strips
 from flipcel.sheet.frame import Box, Point
 
 _CHUNK = 16
@@ -38,7 +39,7 @@ def read(root: Record, path: Path) -> Map:
     layers: list[MapLayer] = []
     for record, layer in leaves:
         with naming(record.what):
-            if record in tile_layers:
+            if record.text("type") == "tilelayer":
                 own = span if chunks else _own_span(record, span, len(tile_layers))
                 blocks = (
                     chunks[record] if chunks else [(*own[:2], decode(record, record, own[2] - own[0], own[3] - own[1]))]
@@ -167,12 +168,12 @@ def _cells(blocks: list[_Block], span: Span, library: MapLibrary) -> dict[str, A
     for column, row, gids in blocks:
         gids = gids[max(top - row, 0) : max(bottom - row, 0), max(left - column, 0) : max(right - column, 0)]
         x, y = max(column - left, 0), max(row - top, 0)
-        part = np.s_[y : y + len(gids), x : x + gids.shape[1]]
-        if gids.max(initial=0) > GID_MASK:
-            flags = np.zeros(numbers.shape, np.uint8) if flags is None else flags
-            flags[part], gids = gids >> FLIPS_SHIFT, gids & np.uint32(GID_MASK)
-        if gids.size:
-            numbers[part] = library.numbers(gids)
+        for start, end in strips(gids.shape[1], len(gids)) if gids.size else ():
+            strip, part = gids[start:end], np.s_[y + start : y + end, x : x + gids.shape[1]]
+            if strip.max() > GID_MASK:
+                flags = np.zeros(numbers.shape, np.uint8) if flags is None else flags
+                flags[part], strip = strip >> FLIPS_SHIFT, strip & np.uint32(GID_MASK)
+            numbers[part] = library.numbers(strip)
     return {"numbers": numbers, "flags": flags, "first": (left, top)}
 
 

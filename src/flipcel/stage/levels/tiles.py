@@ -43,9 +43,9 @@ class Tiles(Composite):
         "_held",
         "_kept",
         "_kept_hits",
+        "_known_shapes",
         "_layer",
         "_one_way",
-        "_shapes",
         "_view",
         "upright",
     )
@@ -53,6 +53,7 @@ class Tiles(Composite):
     _kept: tuple[object, tuple[Solid, ...]]
     """Its pose when it was last moved against, and its solid there."""
     _kept_hits: tuple[object, tuple[Solid, ...]]
+    _known_shapes: TileShapes | None
     upright: bool
     """Under `stage.sort_by_y`, sort every tile among sprites, and not only those that are taller than their cells."""
 
@@ -180,11 +181,18 @@ class Tiles(Composite):
         self._read_tiles(replace(self._layer, tileset=MapTileset.of(sheet)), self._scene)
 
     def _read_tiles(self, layer: TileLayer, scene: Scene) -> None:
-        self._layer, self._shapes, self._view = layer, TileShapes(layer), TileView(layer, self._held, scene.art)
+        self._layer, self._view, self._known_shapes = layer, TileView(layer, self._held, scene.art), None
         self._kept = self._kept_hits = None, ()
-        for tile, given in self._given.items():
-            if tile < self._held.count:
-                self._shapes.set(tile, *given)
+
+    @property
+    def _shapes(self) -> TileShapes:
+        """Worked out at first use, since most layers are only drawn."""
+        if self._known_shapes is None:
+            self._known_shapes = TileShapes(self._layer)
+            for tile, given in self._given.items():
+                if tile < self._held.count:
+                    self._known_shapes.set(tile, *given)
+        return self._known_shapes
 
     def _pose(self) -> Any:
         """Its x, y, two scales and angle on the stage."""
