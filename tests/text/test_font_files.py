@@ -1,12 +1,12 @@
-import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from font_files import BMFONTS, CJK, DEJAVU, LETTERS, needs_real_fonts, pixel_font, write_bmfont
 from fontTools.ttLib import TTFont
-from fuzz_readers import damaged
 from PIL import Image, ImageFont, features
-from support import lacking
+from support import ROOT, lacking
 
 import flipcel as fc
 from flipcel.text.baking import files_named_by
@@ -145,12 +145,6 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, data, options, message):
         fc.Font(write_bmfont(tmp_path, data), **options)
 
 
-def test_damaged_fonts_raise_only_our_error(tmp_path):
-    path, rng, worked = write_bmfont(tmp_path, b""), random.Random(0), 0
-    for original in [*BMFONTS.values()] * 80 + [pixel_font(features=KERNING), pixel_font(cff=True)] * 25:
-        path.write_bytes(damaged(original, rng))
-        try:
-            worked += bool(fc.Font(path).render("AЖ VaTo").size)
-        except fc.FlipcelError as error:
-            assert str(error).startswith(str(path))
-    assert 50 < worked < 250
+def test_damaged_fonts_raise_only_our_error():
+    ran = subprocess.run([sys.executable, ROOT / "tests" / "fuzz_fonts.py", "400"], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
