@@ -1,5 +1,6 @@
 """Hit tests between sets of sprites."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,16 +47,15 @@ def mask(positions: Indices | list[int], count: int) -> Mask:
 
 def hit(scene: Scene, first: int, second: int, options: HitOptions) -> bool:
     """Whether one living sprite hits another."""
-    ours, theirs = shape_of(scene, first, options.box), shape_of(scene, second, options.other_box)
-    return (
-        first != second
-        and overlap(ours, theirs)
-        and (not options.pixels or _inked(scene, first, second, options, ours, theirs))
+    return _hit(
+        scene, first, second, options, shape_of(scene, first, options.box), shape_of(scene, second, options.other_box)
     )
 
 
-def _inked(scene: Scene, first: int, second: int, options: HitOptions, ours: Placed, theirs: Placed) -> bool:
-    shared = share_a_pixel(scene, ours, theirs)
+def _hit(scene: Scene, first: int, second: int, options: HitOptions, ours: Placed, theirs: Placed) -> bool:
+    if first == second or not overlap(ours, theirs):
+        return False
+    shared = not options.pixels or share_a_pixel(scene, ours, theirs)
     return bool(len(_pairs(scene, np.array([first]), np.array([second]), options)[0])) if shared is None else shared
 
 
@@ -75,9 +75,8 @@ def hit_by_one(scene: Scene, row: int, others: Rows, options: HitOptions) -> Ind
     found, track = [], scene.cells.track
     for position in positions.tolist():
         other = others.start + position if isinstance(others, slice) else others.item(position)
-        if track[other] and other != row and overlap(ours, theirs := shape_of(scene, other, None)):  # noqa: SIM102
-            if not options.pixels or _inked(scene, row, other, options, ours, theirs):
-                found.append(position)
+        if track[other] and _hit(scene, row, other, options, ours, shape_of(scene, other, None)):
+            found.append(position)
     return found
 
 
@@ -96,8 +95,12 @@ def pairs(scene: Scene, first: Indices, second: Indices, options: HitOptions) ->
         ours, theirs = near.any(axis=1).nonzero()[0], near.any(axis=0).nonzero()[0]
         i, j = _pairs(scene, first[ours], second[theirs], options)
         return ours[i], theirs[j]
-    keep = [hit(scene, first.item(a), second.item(b), options) for a, b in zip(i.tolist(), j.tolist(), strict=True)]
-    return (i[keep], j[keep]) if keep else (i, j)
+    if not len(i):
+        return i, j
+    near_pairs = list(zip(first[i].tolist(), second[j].tolist(), strict=True))
+    shapes = {row: shape_of(scene, row, None) for row in set(chain(*near_pairs))}
+    keep = [_hit(scene, a, b, options, shapes[a], shapes[b]) for a, b in near_pairs]
+    return i[keep], j[keep]
 
 
 @np.errstate(all="ignore")

@@ -147,19 +147,19 @@ class Sprite(RowHandle, Handle[float, bool]):
 
     def hits(self, other: Any, box: str | None = None, other_box: str | None = None, pixels: bool = False) -> Any:
         """Whether it overlaps a Sprite; for Sprites, a mask of them that is true if any is hit. See `fc.hits`."""
-        c = self._place
+        c = self._cells
         try:
-            loose = other._place is c is self._cells and box is other_box is None
+            if other._place is c and self._place is c and box is None and other_box is None:
+                row = self._row
+                theirs = other._row
+                reaches = self._scene.tracks.hit_reach
+                reach = reaches[c.track[row]] + reaches[c.track[theirs]]
+                if (abs(c.x[row] - c.x[theirs]) > reach or abs(c.y[row] - c.y[theirs]) > reach) and (
+                    not c.scaled or c.scale_x[row] == c.scale_y[row] == c.scale_x[theirs] == c.scale_y[theirs] == 1
+                ):
+                    return False
         except AttributeError:
-            loose = False
-        if loose:
-            row, theirs, reaches, track, xs = self._row, other._row, self._scene.tracks.hit_reach, c.track, c.x
-            reach = reaches[track[row]] + reaches[track[theirs]]
-            far = not -reach < xs[row] - xs[theirs] < reach or not -reach < c.y[row] - c.y[theirs] < reach
-            if far and (
-                not c.scaled or c.scale_x[row] == c.scale_y[row] == c.scale_x[theirs] == c.scale_y[theirs] == 1
-            ):
-                return False
+            pass  # It is no sprite.
         return self._hits(other, box, other_box, pixels)
 
     def _hits(self, other: Any, box: str | None, other_box: str | None, pixels: bool) -> Any:

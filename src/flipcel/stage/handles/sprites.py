@@ -67,17 +67,18 @@ class Sprites(Handle[Floats, Mask]):
 
     def __init__(self, sprites: Iterable[Sprite] = ()) -> None:
         members = list(sprites) if np.iterable(sprites) else [sprites]
-        if not all(issubclass(kind, Sprite) for kind in set(map(type, members))):
-            stranger = next(member for member in members if not isinstance(member, Sprite))
-            raise FlipcelError(f"Sprites groups Sprite objects, not {stranger!r}")
-        scene = members[0]._scene if members else _no_scene()
-        rows = [member._row for member in members if member._scene is scene]
-        if len(rows) < len(members):
-            check_same_stage(members[0], next(member for member in members if member._scene is not scene), "Sprites")
-        self._choose(scene, np.array(rows, np.intp), None)
-        if -1 in rows:
-            removed = listed(self._rows) < 0
-            self._choose(scene, np.where(removed, 0, rows), None)
+        try:
+            scene = members[0]._scene if members else _no_scene()
+            rows = [member._row for member in members if member._scene is scene]
+        except AttributeError:
+            rows = []
+        for member in members if len(rows) < len(members) else ():
+            if not isinstance(member, Sprite):
+                raise FlipcelError(f"Sprites groups Sprite objects, not {member!r}")
+            check_same_stage(members[0], member, "Sprites")
+        chosen = np.fromiter(rows, np.intp, len(rows))
+        self._choose(scene, np.maximum(chosen, 0), None)
+        if np.count_nonzero(removed := chosen < 0):
             self._lives[removed] -= 1
             self._removals = -1
 
@@ -108,14 +109,18 @@ class Sprites(Handle[Floats, Mask]):
     @property
     def alive(self) -> Mask:
         """Which members have not been removed."""
-        alive: Mask = self._scene.arrays.track[self._rows] != 0
-        if (current := self._current()) is not None:
-            alive &= current
+        alive = self._alive()
         alive.flags.writeable = False
         return alive
 
+    def _alive(self) -> Mask:
+        alive: Mask = self._scene.arrays.track[self._rows] != 0
+        if (current := self._current()) is not None:
+            alive &= current
+        return alive
+
     def _members(self) -> tuple[Indices, Indices | slice]:
-        alive = self.alive
+        alive = self._alive()
         if np.count_nonzero(alive) == len(alive):
             return listed(self._rows), _ALL
         positions = alive.nonzero()[0]
