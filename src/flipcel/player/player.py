@@ -55,6 +55,16 @@ def _played(doc: str, read: Callable[["Player"], Any], write: Callable[["Player"
     return property(up_to_date, change if write else None, doc=doc)
 
 
+def _setting(doc: str, read: Callable[["Player"], Any], write: Callable[["Player", Any], None]) -> Any:
+    """An attribute that time does not change. Games often write the same value in every frame."""
+
+    def change(player: "Player", value: Any) -> None:
+        if value != read(player) or player._tracks.mirrored[player._cells.track[0]] >= 0 or not player.alive:
+            player._change(write, player, value)
+
+    return property(read, change, doc=doc)
+
+
 def _placed(axis: int, doc: str) -> Any:
     def write(player: "Player", value: float) -> None:
         player._follow_rect()
@@ -258,13 +268,13 @@ class Player:
 
     x = _placed(0, "Where the pivot lands, in pixels to the right.")
     y = _placed(1, "Where the pivot lands, in pixels down.")
-    flip_x = _played("Mirror left and right about the pivot.", lambda self: self._cells.flip_x[0], _flip_x)
-    flip_y = _played(
+    flip_x = _setting("Mirror left and right about the pivot.", lambda self: self._cells.flip_x[0], _flip_x)
+    flip_y = _setting(
         "Mirror top and bottom about the pivot.",
         lambda self: self._flip_y,
         lambda self, value: setattr(self, "_flip_y", _switch(value, "flip_y")),
     )
-    angle = _played("Degrees clockwise. The nearest baked angle shows.", lambda self: self._angle, _turn)
+    angle = _setting("Degrees clockwise. The nearest baked angle shows.", lambda self: self._angle, _turn)
     clip = _played("The name of the clip that shows, or None.", lambda self: self._track.name)
     action = _played("The clip's name without its direction, or None.", lambda self: self._track.action)
     facing = _played("As `Sprite.facing`.", lambda self: self._track.direction(self._cells.flip_x[0]))
@@ -282,7 +292,7 @@ class Player:
         lambda self: self._playback.frame(0),
         lambda self, value: self._playback.show(0, value),
     )
-    speed = _played(
+    speed = _setting(
         "How fast the clip plays: 1 is its own timing, and negative is backwards.",
         lambda self: self._cells.speed[0],
         lambda self, value: self._playback.pace(0, "speed", _within(value, "speed", MAX_SPEED)),
