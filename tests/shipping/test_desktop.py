@@ -1,7 +1,10 @@
 """`flipcel build --desktop`, and the PyInstaller hook. Freezing is slow, so one program serves all the tests."""
 
 import ast
+import os
 import runpy
+import shutil
+import signal
 import subprocess
 import sys
 import zipfile
@@ -27,6 +30,8 @@ fc.storage("flipcel-test")["best"] = 3
 fc.run(stage)
 """
 
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it drives the program on an X display")
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
@@ -49,11 +54,6 @@ def folder(tmp_path_factory):
     return folder
 
 
-def with_no_python(folder, display, **more):
-    nothing = {"PATH": "", "PYTHONPATH": "", "HOME": str(folder / "home"), "XDG_DATA_HOME": str(folder / "home")}
-    return launched(display, python=folder / "dist/my game", **nothing, **more)
-
-
 def test_it_holds_only_what_the_game_uses_in_at_most_50_mb(folder):
     with zipfile.ZipFile(folder / "dist.zip") as archive:
         names = [name.removeprefix("flipcel-desktop/") for name in archive.namelist()]
@@ -64,16 +64,22 @@ def test_it_holds_only_what_the_game_uses_in_at_most_50_mb(folder):
 
 
 def test_it_plays_and_saves_with_no_python_and_no_numba(display, folder):
-    with with_no_python(folder, display) as game:
+    nothing = {"PATH": "", "PYTHONPATH": "", "HOME": str(folder / "home"), "XDG_DATA_HOME": str(folder / "home")}
+    with launched(display, python=folder / "dist/my game", **nothing) as game:
         assert game.title == "['a', 'b'] None"
         game.until(lambda: game.picture()[0, [0, -1]].tolist() == [[255, 0, 0], [0, 0, 255]])
         game.until(lambda: list(folder.glob("home/**/*flipcel-test*")))
 
 
 def test_a_player_with_no_opengl_gets_a_message_box(display, folder):
-    with with_no_python(folder, display, SDL_OPENGL_LIBRARY=str(folder / "none")) as game:
-        game.until(lambda: "this game needs OpenGL 3.3" in game.stderr)
-        game.until(lambda: game.xdotool("search", "--onlyvisible", "--name", "^my game$", check=False))
+    environment = {"DISPLAY": display, "HOME": str(folder / "home"), "SDL_OPENGL_LIBRARY": str(folder / "none")}
+    with subprocess.Popen([folder / "dist/my game"], env=environment, stderr=subprocess.PIPE, process_group=0) as game:
+        try:
+            search = [shutil.which("xdotool"), "search", "--sync", "--onlyvisible", "--name", "^my game$"]
+            subprocess.run(search, env=environment, check=True, timeout=30)
+        finally:
+            os.killpg(game.pid, signal.SIGKILL)  # SDL shows the box from a second process.
+        assert b"this game needs OpenGL 3.3" in game.stderr.read()
 
 
 @pytest.mark.parametrize(
