@@ -45,6 +45,7 @@ class TileShapes:
         """By number, with -1 last: 0 if it is not solid, BOX or ONE_WAY if it fills its cell, or else SHAPED."""
         self.margin = 0, 0
         """How many columns and rows away a tile's shape may reach."""
+        self.overhangs = False
         self._outlines: dict[int, list[Outline]] = {}
         self._pieces: dict[tuple[int, int], list[CellPiece]] = {}
         for number in layer.tileset.samples:
@@ -81,6 +82,7 @@ class TileShapes:
                         max(-top, bottom - grid.height) / grid.height,
                     )
                     self.margin = max(self.margin[0], math.ceil(across)), max(self.margin[1], math.ceil(down))
+            self.overhangs = any(self.margin)
 
     def pieces(self, number: int, flips: int) -> list[CellPiece]:
         """The pieces of a tile's own shapes, from the top left of its cell."""

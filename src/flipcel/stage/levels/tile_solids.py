@@ -10,10 +10,11 @@ from flipcel.maps.model import LOOSE, TileLayer
 from flipcel.sheet.frame import Point
 from flipcel.stage.levels.cells import LayerCells
 from flipcel.stage.levels.tile_shapes import SHAPED, TileShapes
-from flipcel.stage.solids.pieces import ONE_WAY, SLOPED, Pairs, Piece, cut, joined, kind_of
+from flipcel.stage.solids.pieces import FLOOR, ONE_WAY, SLOPED, TOUCH, Edges, Pairs, Piece, cut, joined, kind_of
 from flipcel.stage.store.rows import expand
 
 _FEW_CELLS = 16
+_NEAR, _ON = 2 * TOUCH, TOUCH / 2
 
 
 class TileSolid:
@@ -48,6 +49,39 @@ class TileSolid:
                         found.append((left, top, left + width, top + height, kind == ONE_WAY, None, self, cell))
                 cell += 1
             row += 1
+
+    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+        """It looks only at cells, and only for a box whose path lies within two columns."""
+        left, top, right, bottom = body
+        origin_x, origin_y, width, height = self._size
+        x -= origin_x
+        y -= origin_y
+        if dx < 0.0:
+            first, last = floor((x + left + dx - _NEAR) / width), floor((x + right + _NEAR) / width)
+        else:
+            first, last = floor((x + left - _NEAR) / width), floor((x + right + dx + _NEAR) / width)
+        standing = False
+        if dy < 0.0:
+            row, end = floor((y + top + dy - _NEAR) / height), floor((y + bottom + _NEAR) / height)
+        else:
+            standing = (y + bottom) % height < _ON
+            row, end = (
+                floor((y + top - _NEAR) / height),
+                floor((y + bottom + (_NEAR if standing else dy + _NEAR)) / height),
+            )
+        columns, numbers, kinds, across = self._columns, self._cells.flat, self._kinds, last - first
+        if first < 0 or row < 0 or last >= columns or end >= self._rows or across > 1 or self._shapes.overhangs:
+            return None
+        cell, end = row * columns + first, end * columns + first
+        while not (kinds[numbers[cell]] or (across and kinds[numbers[cell + 1]])):
+            if cell == end:
+                return None if standing else 0
+            cell += columns
+        if standing and cell == end and height > 1.0:
+            middle = floor((x + dx + (left + right) * 0.5) / width) - first if across else 0
+            if 0 < kinds[numbers[cell + middle]] < SHAPED:
+                return FLOOR
+        return None
 
     def _shaped(self, cell: int, x: float, y: float) -> list[Piece]:
         flags, (_, _, across, down) = self._cells.flags, self.placement

@@ -231,10 +231,12 @@ class Tiles(Composite):
         if scene is not self._scene or row < 0:
             check_stage(self, scene)
             return ()
-        if self._place is not c or c.flip_x[row] or c.flip_y[row]:
+        if self._place is not c or c.flip_x[row] or (c.upturned and c.flip_y[row]):
             state = self._pose()
-        else:  # The same, without the calls.
+        elif c.scaled or c.turned:  # The same, with less work.
             state = c.x[row], c.y[row], c.scale_x[row], c.scale_y[row], c.angle[row]
+        else:
+            state = c.x[row], c.y[row], 1.0, 1.0, 0.0
         if state != self._kept[0]:
             if self._layer.grid.orientation != "orthogonal":
                 raise FlipcelError(

@@ -14,48 +14,64 @@ from flipcel.stage.moving.against import flattened, solids_of
 from flipcel.stage.moving.bodies import FURTHEST, bodies_of, body_of
 from flipcel.stage.moving.riders import carry_many, place_many, ride_many, ride_one
 from flipcel.stage.solids import riding, sliding, swarm
-from flipcel.stage.solids.contact import Contact
+from flipcel.stage.solids.contact import FLAGS, Contact
+from flipcel.stage.solids.pieces import Edges, Solid
 from flipcel.stage.solids.sliding import STRIDE, step
 from flipcel.stage.store.parsing import parse
 
-_PLAIN = float, int
-
 
 def move_one(
-    sprite: Any, dx: float, dy: float, *, against: Any, box: str | None = None, one_way: Any = None, drop: bool = False
+    sprite: Any, dx: float, dy: float, against: Any, box: str | None = None, one_way: Any = None, drop: bool = False
 ) -> Contact:
-    """See `Handle.move`."""
-    scene, c, place, row = sprite._scene, sprite._cells, sprite._place, sprite._row
-    if row < 0:
-        sprite._at()
+    """See `Handle.move`. It is written flat for a plain sprite against the one layer that it last moved against."""
+    scene, c, row = sprite._scene, sprite._cells, sprite._row
+    sides = None
+    if box is None and one_way is None and not drop and sprite._place is c and row >= 0:
+        try:
+            solids, body = against._solids(scene, row), scene.art.shapes[scene.tracks.all[c.track[row]].sheet]
+            if solids is c.solids[row] and not (c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]):
+                x, y = c.x[row], c.y[row]
+                sides = solids[0].glide(x, y, body, dx, dy)
+        except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+            pass  # The general way says what is wrong, if anything is.
+    if sides is None:
+        x, y, sides, body, solids = _moved(sprite, dx, dy, against, box, one_way, drop)
+    else:
+        c.x[row] = x = x + dx
+        if not sides:
+            c.y[row] = y = y + dy
+    contact = Contact()
+    contact.floor, contact.ceiling, contact.left, contact.right = FLAGS[sides]
+    contact._move = sprite, x, y, body, solids, drop
+    return contact
+
+
+def _moved(
+    sprite: Any, dx: float, dy: float, against: Any, box: str | None, one_way: Any, drop: bool
+) -> tuple[float, float, int, Edges, tuple[Solid, ...]]:
+    """Move a sprite. Gives its place, the sides that touch, its body and the solids."""
+    scene, c, row = sprite._scene, sprite._cells, sprite._at()
     body = None if box is not None else scene.art.shapes.get(scene.tracks.all[c.track[row]].sheet)
-    if body is None or place is not c or (c.scaled and not c.scale_x[row] == 1 == c.scale_y[row]):
+    if body is None or sprite._place is not c or (c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]):
         body = body_of(scene, row, box)
-    try:
-        solids = against._solids(scene, row) if one_way is None else None
-    except AttributeError:
-        solids = None
-    if solids is None:
+    if one_way is None and hasattr(against, "_solids"):
+        solids = against._solids(scene, row)
+    else:
         against, one_way = list(flattened([against])), list(flattened([one_way]))
         solids = solids_of(scene, row, against, one_way)
-    x, y = place.x[row], place.y[row]
-    if type(dx) not in _PLAIN or type(dy) not in _PLAIN:
+    x, y = sprite.x, sprite.y
+    if type(dx) is not float or type(dy) is not float:
         dx, dy = number(dx, "dx"), number(dy, "dy")
-    if not -FURTHEST < x + dx < FURTHEST > y + dy > -FURTHEST:
+    if not (abs(x + dx) < FURTHEST and abs(y + dy) < FURTHEST):
         raise _too_far(x, y, dx, dy)
-    if (before := c.solids[row]) != solids:
+    if (before := c.solids[row]) is not solids:
         c.put("solids", row, solids)
-        scene.after_advance[row] = partial(ride_one, sprite, against, one_way, box, not dx)
-        if before:
-            x, y = riding.carried(x, y, body, before, solids, not dx)
-    short = -STRIDE <= dx <= STRIDE or -STRIDE <= dy <= STRIDE
-    x, y, sides = (step if short else sliding.move)(x, y, body, dx, dy, solids, drop)
-    if place is c:
-        c.x[row] = x
-        c.y[row] = y
-    else:
-        sprite.x, sprite.y = x, y
-    return Contact(sides, (sprite, x, y, body, solids, drop))
+        if before != solids:
+            scene.after_advance[row] = partial(ride_one, sprite, against, one_way, box, not dx)
+            x, y = riding.carried(x, y, body, before, solids, not dx) if before else (x, y)
+    short = abs(dx) <= STRIDE or abs(dy) <= STRIDE
+    sprite.x, sprite.y, sides = moved = (step if short else sliding.move)(x, y, body, dx, dy, solids, drop)
+    return moved[0], moved[1], sides, body, solids
 
 
 def move_many(
@@ -69,7 +85,7 @@ def move_many(
     )
     sides = np.zeros(count, np.uint8)
     if not len(rows):
-        return Contact(sides, None)
+        return Contact.of_many(sides, tuple)
     against, one_way = list(flattened([against])), list(flattened([one_way]))
     if any(
         not hasattr(each, "_hit_by") and hasattr(each, "_members") and np.isin(each._members()[0], rows).any()
@@ -78,8 +94,8 @@ def move_many(
         # Sprites that block each other take turns, so that no two enter one gap.
         cases = zip(map(scene.sprite, rows.tolist()), dx.tolist(), dy.tolist(), drop.tolist(), strict=True)
         contacts = [move_one(each, a, b, against=against, box=box, one_way=one_way, drop=c) for each, a, b, c in cases]
-        sides[positions] = [each._sides for each in contacts]
-        return Contact(sides, lambda: (each._move for each in contacts))
+        sides[positions] = [FLAGS.index((c.floor, c.ceiling, c.left, c.right)) for c in contacts]
+        return Contact.of_many(sides, lambda: (each._move for each in contacts))
     solids, body = solids_of(scene, -1, against, one_way), bodies_of(scene, rows, box)
     x, y = (np.array(each) for each in of_rows(pose, scene.many, rows, False)[:2])
     if not (within := (abs(x + dx) < FURTHEST) & (abs(y + dy) < FURTHEST)).all():
@@ -95,7 +111,7 @@ def move_many(
         for at in np.flatnonzero((sides[positions] > 0) & (scene.arrays.life[rows] == lives)).tolist():
             yield scene.sprite(rows.item(at)), x.item(at), y.item(at), body[:, at].tolist(), solids, drop[at]
 
-    return Contact(sides, moves)
+    return Contact.of_many(sides, moves)
 
 
 def _too_far(x: float, y: float, dx: float, dy: float) -> FlipcelError:

@@ -3,10 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from flipcel.stage.solids.pieces import CEILING, FLOOR, LEFT, RIGHT
 from flipcel.stage.solids.slopes import Mover
 
 _NAMES = {FLOOR: "floor", CEILING: "ceiling", LEFT: "left", RIGHT: "right"}
+FLAGS = [tuple(sides & side > 0 for side in _NAMES) for sides in range(16)]
+"""The floor, ceiling, left and right of each set of sides."""
 _Move = tuple[Any, ...]
 """A sprite, its x and y, its body, the solids, and whether it dropped."""
 
@@ -27,37 +32,30 @@ class Touching(NamedTuple):
 class Contact:
     """Which sides touch a solid after a move. For a swarm, each side is a mask."""
 
-    __slots__ = ("_move", "_sides")
+    __slots__ = ("_move", "ceiling", "floor", "left", "right")
+    floor: Any
+    """Whether it stands on something."""
+    ceiling: Any
+    """Whether its top touches something."""
+    left: Any
+    """Whether it is against a wall on its left. A slope that it can walk up is no wall."""
+    right: Any
+    """Whether it is against a wall on its right."""
+    _move: Any
+    """One `_Move`, or a function that gives several; and later the list of touches."""
 
-    def __init__(self, sides: Any, move: _Move | Callable[[], Iterable[_Move]] | None) -> None:
-        self._sides = sides
-        self._move: Any = move
-
-    @property
-    def floor(self) -> Any:
-        """Whether it stands on something."""
-        return self._sides & FLOOR > 0
-
-    @property
-    def ceiling(self) -> Any:
-        """Whether its top touches something."""
-        return self._sides & CEILING > 0
-
-    @property
-    def left(self) -> Any:
-        """Whether it is against a wall on its left. A slope that it can walk up is no wall."""
-        return self._sides & LEFT > 0
-
-    @property
-    def right(self) -> Any:
-        """Whether it is against a wall on its right."""
-        return self._sides & RIGHT > 0
+    @classmethod
+    def of_many(cls, sides: NDArray[np.uint8], moves: Callable[[], Iterable[_Move]]) -> "Contact":
+        contact = cls()
+        contact.floor, contact.ceiling, contact.left, contact.right = (sides & side > 0 for side in _NAMES)
+        contact._move = moves
+        return contact
 
     @property
     def touches(self) -> list[Touching]:
         """Each tile, sprite and object that is touched. They are looked up when this is first read."""
         if not isinstance(self._move, list):
-            moves = self._move() if callable(self._move) else [self._move] if self._move else []
+            moves = self._move() if callable(self._move) else [self._move]
             found = []
             for sprite, x, y, body, solids, drop in moves:
                 mover = Mover(x, y, body)
@@ -69,8 +67,9 @@ class Contact:
 
     def __bool__(self) -> bool:
         """Whether any side touches."""
-        return bool(self._sides if type(self._sides) is int else self._sides.any())
+        touching = self.floor | self.ceiling | self.left | self.right
+        return touching if type(touching) is bool else bool(touching.any())
 
     def __repr__(self) -> str:
-        sides = [name for side, name in _NAMES.items() if Contact(self._sides & side, None)]
+        sides = [name for name in _NAMES.values() if np.any(getattr(self, name))]
         return f"<Contact: {', '.join(sides) or 'none'}>"

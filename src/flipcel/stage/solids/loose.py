@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from flipcel.sheet.frame import Point
 from flipcel.stage.collision.overlaps import overlapping
-from flipcel.stage.solids.pieces import BOX, ONE_WAY, SLOPED, Faces, Pairs, Piece, Solid
+from flipcel.stage.solids.pieces import BOX, ONE_WAY, SLOPED, Edges, Faces, Pairs, Piece, Solid
 
 _FEW = 32
 """Up to this many pieces are quicker to search one by one than with NumPy."""
@@ -62,6 +62,9 @@ class LooseSolid:
         area, piece = overlapping(areas, self._edges)
         return Pairs(area, self._edges.take(piece, axis=1), self._kinds[piece])
 
+    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> None:
+        return None
+
     def owner(self, part: int) -> tuple[Any, None]:
         return self._thing(part), None
 
@@ -71,6 +74,9 @@ class OneWaySolid:
 
     def __init__(self, solid: Solid) -> None:
         self._solid, self.shift, self.owner = solid, solid.shift, solid.owner
+
+    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> None:
+        return None
 
     def near(self, left: float, top: float, right: float, bottom: float, found: list[Piece]) -> None:
         pieces: list[Piece] = []

@@ -43,6 +43,9 @@ class Solid(Protocol):
     def near_each(self, areas: NDArray[np.float64]) -> Pairs:
         """The same pieces for each of many areas, of shape (4, n)."""
 
+    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+        """A short cut for a step: 0 if it touches nothing, FLOOR if it only goes across a floor, or None if unsure."""
+
     def shift(self, part: int | None) -> Point:
         """How far a part has moved since that moment. With None, the furthest that any has."""
 
