@@ -1,66 +1,122 @@
 """The draw list's two passes, on NumPy alone. Users' columns may hold NaN and infinities, so warnings are off."""
 
-from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from flipcel.numeric import arrays
-from flipcel.render.drawlist import COLUMNS, DrawList, joined
-from flipcel.stage.draw import formulas
-from flipcel.stage.draw.entries import Entries, Keys
-from flipcel.stage.geometry.picture import baked_cel, cel_at
-from flipcel.stage.geometry.pose import look, multiplied, pose, scrolling, sort_keys
-from flipcel.stage.geometry.view import View, screen_map
+from flipcel.render.drawlist import COLUMNS
+from flipcel.stage.draw.array_rows import for_pieces, piece_rows, sprite_rows, state_of_many, state_of_one
+from flipcel.stage.draw.entries import Columns, Entries, Found, Keys, Y
+from flipcel.stage.draw.formulas import FURTHEST, in_view
+from flipcel.stage.geometry.pose import sort_keys
+from flipcel.stage.geometry.view import View
 from flipcel.stage.geometry.world import World, of_rows
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.store.attributes import WHITE
-from flipcel.stage.store.rows import Indices, Rows, count, expand, listed
-from flipcel.stage.store.table import ALIVE, channels
+from flipcel.stage.store.rows import Indices, Rows, count, subset
+from flipcel.stage.store.table import ALIVE
 
-Columns = dict[str, Any]
-"""Columns of the draw list, by name. One that no row needs may be left out."""
-Maker = Callable[..., DrawList]
 _CHUNK = 1 << 15
+_NO_ROWS = np.zeros(0, np.intp)
+_FEW_COMPOSITES, _MANY_PIECES = 6, 200
+"""Up to that many composites are worked out one by one, and beyond it only those with that many pieces."""
+
+_Run = tuple[Columns, int, int]
+"""Some rows: the columns that hold them, the first, and the one past the last."""
 
 
-@np.errstate(all="ignore")
-def cull(scene: Scene, view: View, wanted_keys: list[int]) -> tuple[Rows, Keys, list[int]]:
-    """The rows in view, their sort keys, and the positions of the composites among them."""
+class ArrayPasses:
+    """Each NumPy call counts in a small game, so a composite's rows are kept while it only moves by whole pixels."""
+
+    def __init__(self) -> None:
+        self._sprites: Columns = []
+        self._owners = _NO_ROWS
+        self._kept: dict[int, tuple[object, Columns]] = {}
+
+    @np.errstate(all="ignore")
+    def find(self, scene: Scene, view: View, ambient: int, wanted_keys: list[int]) -> Found:
+        """Make the rows of the sprites in view."""
+        w, rows = scene.many, rows_in_view(scene, view)
+        # Only an enlarged sprite, or a far-reaching one, can be in view from far away. Composites' rows go unused.
+        near = not w.columns.scaled and view.zoom >= 1 and max(scene.tracks.reach) < FURTHEST / 2
+        if count(rows) <= _CHUNK:
+            self._sprites = sprite_rows(w, view, ambient, rows, near)
+        else:
+            self._sprites = _filled(count(rows), (sprite_rows(w, view, ambient, each, near) for each in _chunks(rows)))
+        keys = keys_of(w, rows, wanted_keys)
+        positions = self._owners = _NO_ROWS
+        if scene.composites:
+            self._owners = subset(rows, positions := w.columns.composite[rows].nonzero()[0])
+            if Y in keys:
+                keys[Y] = keys[Y].copy()  # Bands are written into it.
+        return count(rows), keys, positions, self._owners
+
+    @np.errstate(all="ignore")
+    def finish(self, scene: Scene, view: View, ambient: int, arranged: Entries) -> Columns:
+        """Add the rows of pieces, and put all in order."""
+        entries, batches, bounds, buffers = arranged
+        sprites, self._sprites = self._sprites, []
+        sources = self._piece_rows(scene, view, ambient, bounds, buffers)
+        if entries is None:
+            return sprites
+        runs, nth = [], 0
+        for start, end in pairwise(batches):
+            while end > bounds[nth + 1]:
+                nth += 1
+            source, offset = sources[nth]
+            runs.append((source, start - offset, end - offset))
+        sprites = [None if each is None else each.take(entries, axis=0, mode="clip") for each in sprites]
+        return _interleaved(entries, sprites, runs) if runs else sprites
+
+    def _piece_rows(
+        self, scene: Scene, view: View, ambient: int, bounds: list[int], buffers: list[Any]
+    ) -> list[tuple[Columns, int]]:
+        """For each composite, the columns that hold its rows, and the position that their first row stands for."""
+        old, self._kept, together = self._kept, {}, []
+        sources: list[tuple[Columns, int]] = []
+        shared: Columns = []
+        total, few = 0, len(buffers) <= _FEW_COMPOSITES
+        for row, (start, end), pieces in zip(self._owners.tolist(), pairwise(bounds), buffers, strict=True):
+            if few or end - start >= _MANY_PIECES:
+                sources.append((self._own_rows(scene, view, ambient, row, b"".join([pieces]), old.get(row)), start))
+            else:
+                together.append((row, end - start, pieces))
+                sources.append((shared, start - total))
+                total += end - start
+        if together:
+            rows, lengths, parts = zip(*together, strict=True)
+            w, at = scene.many, np.array(rows)
+            state = for_pieces(state_of_many(w, view, at, w.columns.loose[at]), np.array(lengths))
+            shared += piece_rows(w, view, ambient, state, b"".join(parts))
+        return sources
+
+    def _own_rows(self, scene: Scene, view: View, ambient: int, row: int, pieces: bytes, old: Any) -> Columns:
+        state, shift = state_of_one(scene.one, view, row), None
+        x, y, scale_x, scale_y, angle, scroll_x, scroll_y, zoom = state[:8]
+        whole = abs(scale_x) == abs(scale_y) == zoom == 1 and not (angle or view.smooth or state[-1])
+        if whole and abs(x - scroll_x) + abs(y - scroll_y) < FURTHEST / 2:
+            shift = int(x - scroll_x), int(y - scroll_y)
+            state[0] = state[1] = state[5] = state[6] = 0.0
+        key = state, view[2:], ambient, scene.art.releases, pieces
+        self._kept[row] = kept = (
+            old if old and old[0] == key else (key, piece_rows(scene.many, view, ambient, state, pieces))
+        )
+        frame, xs, ys, *others = kept[1]
+        return [frame, xs + shift[0], ys + shift[1], *others] if shift and any(shift) else kept[1]
+
+
+def rows_in_view(scene: Scene, view: View) -> Rows:
+    """The living, visible sprites that may touch the picture."""
     w, rows, states = scene.many, scene.table.used(), scene.table.states()
-    masks = [
-        of_rows(formulas.in_view, w, each, view)[0] & (states[each] & ALIVE).view(np.bool_) for each in _chunks(rows)
-    ]
+    masks = [of_rows(in_view, w, each, view)[0] & (states[each] & ALIVE).view(np.bool_) for each in _chunks(rows)]
     keep = np.concatenate(masks) if len(masks) > 1 else masks[0]
-    found = rows if np.count_nonzero(keep) == len(keep) else keep.nonzero()[0]
-    every = of_rows(sort_keys, w, found) if wanted_keys else ()
-    keys = {key: every[key] for key in wanted_keys if arrays.varies(every[key])}
-    return found, keys, w.columns.composite[found].nonzero()[0].tolist() if scene.composites else []
+    return rows if np.count_nonzero(keep) == len(keep) else keep.nonzero()[0]
 
 
-@np.errstate(all="ignore")
-def fill(scene: Scene, view: View, ambient: int, arranged: Entries, make: Maker) -> DrawList:
-    """The draw list, which `make` puts together from its columns."""
-    entries, batches, pieces, added = arranged
-    if not len(batches):
-        return joined([make(**_sprite_rows(scene.many, view, ambient, each)) for each in _chunks(entries)])
-    entries = listed(entries)
-    is_batch = entries < 0
-    owners, firsts, counts = batches[~entries[is_batch]].T
-    owner, nth = expand(counts)
-    if (firsts != np.cumsum(counts) - counts).any():
-        pieces = pieces.take(firsts.take(owner) + nth)
-    parts = [make(**_piece_rows(scene.many, view, ambient, owners, counts, pieces))]
-    if is_batch.all():
-        return parts[0]
-    parts += [make(**_sprite_rows(scene.many, view, ambient, each)) for each in _chunks(entries[~is_batch])]
-    lengths = np.ones(len(entries), np.intp)
-    lengths[is_batch] = counts
-    is_piece, order = is_batch.repeat(lengths), np.empty(len(entries) + added, np.intp)
-    order[is_piece], order[~is_piece] = np.arange(len(pieces)), np.arange(len(pieces), len(order))
-    whole = joined(parts)
-    columns = {column.name: getattr(whole, column.name) for column in COLUMNS}
-    return make(**{name: values.take(order, axis=0) for name, values in columns.items() if values is not None})
+def keys_of(w: World, rows: Rows, wanted_keys: list[int]) -> Keys:
+    every = of_rows(sort_keys, w, rows) if wanted_keys else ()
+    return {key: every[key] for key in wanted_keys if arrays.varies(every[key])}
 
 
 def _chunks(rows: Rows) -> list[Rows]:
@@ -72,76 +128,42 @@ def _chunks(rows: Rows) -> list[Rows]:
     return [rows[at : at + _CHUNK] for at in range(0, len(rows), _CHUNK)]
 
 
-def _state(w: World, view: View, rows: Rows) -> list[Any]:
-    """All that a sprite passes on to its row or its pieces. Each is an array, or one value for all."""
-    fixed, parallax_x, parallax_y = of_rows(scrolling, w, rows)
-    mapping, additive = screen_map(arrays, view, fixed, parallax_x, parallax_y), w.columns.additive[rows]
-    return [*of_rows(pose, w, rows, not view.smooth)[:5], *mapping, *of_rows(look, w, rows, True), additive, fixed]
-
-
-def _sprite_rows(w: World, view: View, ambient: int, rows: Rows) -> Columns:
-    return _rows(w, view, ambient, cel_at(arrays, w, rows), _state(w, view, rows), not view.smooth)
-
-
-def _piece_rows(w: World, view: View, ambient: int, owners: Indices, counts: Indices, pieces: Any) -> Columns:
-    *state, loose = (_for_pieces(each, counts) for each in [*_state(w, view, owners), w.columns.loose[owners]])
-    scale_x, scale_y, angle, colors = (_unless_same(pieces[name]) for name in ("scale_x", "scale_y", "angle", "color"))
-    *state[:5], snaps = formulas.piece_pose(
-        arrays, w, state[:5], loose, (pieces["x"], pieces["y"], scale_x, scale_y, angle)
-    )
-    if arrays.any(colors != WHITE):
-        state[9] = multiplied(state[9], colors) if arrays.any(state[9] != WHITE) else colors
-    return _rows(w, view, ambient, pieces["cel"], state, snaps)
-
-
-def _unless_same(values: Any) -> Any:
-    """One number in place of an array of equals, which spares the formulas their passes."""
-    if arrays.varies(values) and len(values) and arrays.all(values == values[0]):
-        return values.item(0)
-    return values
-
-
-def _for_pieces(values: Any, counts: Indices) -> Any:
-    values = _unless_same(values)
-    return values.repeat(counts) if arrays.varies(values) else values
-
-
-def _rows(w: World, view: View, ambient: int, cel: Any, state: list[Any], snaps: Any) -> Columns:
-    x, y, scale_x, scale_y, angle, scroll_x, scroll_y, zoom, alpha, tint, overlay, additive, fixed = state
-    x, y = (
-        place - scroll if arrays.varies(scroll) or scroll else place for place, scroll in ((x, scroll_x), (y, scroll_y))
-    )
-    cel, angle = baked_cel(arrays, w, cel, scale_x, scale_y, angle)
-    drawn, total = (x, y, scale_x, scale_y, angle), len(cel)
-    columns: Columns = {
-        "frame": formulas.plain_frame(cel, scale_x, scale_y).astype(np.int32, copy=False),
-        "x": _whole(x),
-        "y": _whole(y),
-    }
-    if arrays.any(warped := formulas.needs_warp(arrays, w, cel, drawn, zoom, snaps)) and total:
-        some = slice(None) if arrays.all(warped) else warped.nonzero()[0]
-        cel, *part, zoom, snaps = (each[some] if arrays.varies(each) else each for each in (cel, *drawn, zoom, snaps))
-        frame, x, y, warp, drawable = formulas.warped_row(arrays, w, view, cel, part, zoom, snaps)
-        columns["frame"][some], columns["x"][some], columns["y"][some] = frame * drawable, _whole(x), _whole(y)
-        warps = np.empty((len(cel), 6), np.float32)
-        for index, values in enumerate(warp):
-            warps[:, index] = values
-        if not arrays.all(drawable):
-            warps[~drawable] = 0
-        columns["warp"] = warps if len(cel) == total else np.zeros((total, 6), np.float32)
-        columns["warp"][some] = warps
-    for name, values, plain in (
-        ("color", formulas.color(arrays, tint, alpha, ambient, additive | fixed), WHITE),
-        ("overlay", overlay, 0),
-    ):
-        if arrays.any(values != plain):
-            columns[name] = channels(np.full(total, values, np.uint32))
-    if arrays.any(additive):
-        columns["additive"] = np.full(total, additive)
+def _filled(total: int, parts: Any) -> Columns:
+    """Parts one after another. Each is copied as it comes, while it is still in the cache."""
+    columns: Columns = [None] * len(COLUMNS)
+    first = 0
+    for part in parts:
+        end = first + len(part[0])
+        for index, (values, declared) in enumerate(zip(part, COLUMNS, strict=True)):
+            if values is not None and columns[index] is None:
+                columns[index] = np.empty((total, *values.shape[1:]), declared.dtype)
+                columns[index][:first] = declared.plain or 0
+            if columns[index] is not None:
+                columns[index][first:end] = declared.plain if values is None else values
+        first = end
     return columns
 
 
-def _whole(places: Any) -> Any:
-    whole = places.astype(np.int32)
-    in_range = not len(whole) or -formulas.FURTHEST <= whole.min() <= whole.max() <= formulas.FURTHEST
-    return whole if in_range else formulas.within_range(arrays, places).astype(np.int32)
+def _interleaved(entries: Indices, sprites: Columns, batches: list[_Run]) -> Columns:
+    """`sprites` has a row for each entry. Those of batches give way to their runs."""
+    runs: list[_Run] = []
+    places, first = (entries < 0).nonzero()[0], 0
+    for place, entry in zip(places.tolist(), entries.take(places).tolist(), strict=True):
+        if first < place:
+            runs.append((sprites, first, place))
+        source, start, end = batches[~entry]
+        if runs and runs[-1][0] is source and runs[-1][2] == start:
+            start = runs.pop()[1]
+        runs.append((source, start, end))
+        first = place + 1
+    runs.append((sprites, first, len(entries)))
+    columns: Columns = []
+    for index, declared in enumerate(COLUMNS):
+        parts = [source[index][start:end] for source, start, end in runs if source[index] is not None]
+        if parts and len(parts) < len(runs):
+            blank = declared.blank(max(end - start for _, start, end in runs))
+            parts = [
+                blank[: end - start] if each[index] is None else each[index][start:end] for each, start, end in runs
+            ]
+        columns.append(np.concatenate(parts) if parts else None)
+    return columns

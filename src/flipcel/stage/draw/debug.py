@@ -11,7 +11,7 @@ from flipcel.render.drawlist import DrawList, joined
 from flipcel.sheet import Frame
 from flipcel.stage.animation.art import FLIPS
 from flipcel.stage.collision.shapes import Shapes
-from flipcel.stage.draw.array_passes import cull
+from flipcel.stage.draw.array_passes import rows_in_view
 from flipcel.stage.draw.formulas import is_drawable, within_range
 from flipcel.stage.geometry.picture import nudged
 from flipcel.stage.geometry.pose import pose, scrolling
@@ -34,7 +34,7 @@ class DebugMarks:
     def over(self, drawn: DrawList, scene: Scene, view: View, fps: float) -> DrawList:
         """A draw list with the marks added."""
         dot, parts = scene.art.cel(self, "dot", self._dot) * FLIPS, [drawn]
-        rows = listed(cull(scene, view, [])[0])
+        rows = listed(rows_in_view(scene, view))
         for row, composite in scene.composites.items():
             if (lines := np.reshape(composite._debug_lines(view), (-1, 4)).T).size:
                 start, end = (_on_screen(scene, view, np.array([row]), each) for each in (lines[:2], lines[2:]))

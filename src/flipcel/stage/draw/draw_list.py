@@ -1,6 +1,7 @@
-"""A stage's draw list. The first pass finds what is in view, and the second fills the columns, back to front."""
+"""A stage's draw list. The first pass makes the rows of sprites in view; the second adds pieces, and orders all."""
 
-from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from flipcel.numeric import arrays, scalars
 from flipcel.pixels.color import Rgba
 from flipcel.render.drawlist import DrawList
 from flipcel.stage.collision.shapes import Shapes
-from flipcel.stage.draw import array_passes
+from flipcel.stage.draw.array_passes import keys_of, rows_in_view
 from flipcel.stage.draw.entries import arranged, back_to_front, keys_that_matter
 from flipcel.stage.draw.loading import passes_for
 from flipcel.stage.geometry.pose import look, scrolling
@@ -17,19 +18,27 @@ from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import listed
 
+_idle: WeakKeyDictionary[Scene, list[Any]] = WeakKeyDictionary()
+"""Each scene's passes, which keep memory between frames. They are taken out for use, so threads never share them."""
+
 
 def draw_list(scene: Scene, view: View, by_y: bool, background: Rgba, ambient: int) -> DrawList:
-    passes = passes_for(scene)
-    entries = arranged(scene, view, *passes.cull(scene, view, keys_that_matter(scene, by_y)))
-    make = partial(DrawList, int(view.width), int(view.height), background, view.smooth, scene.art.atlas)
-    return passes.fill(scene, view, ambient, entries, make)
+    idle = _idle.get(scene) or _idle.setdefault(scene, [])
+    kind = passes_for(scene)
+    if not idle or type(passes := idle.pop()) is not kind:
+        passes = kind()
+    found = passes.find(scene, view, ambient, keys_that_matter(scene, by_y))
+    columns = passes.finish(scene, view, ambient, arranged(scene, view, *found))
+    idle.append(passes)
+    return DrawList(int(view.width), int(view.height), background, view.smooth, scene.art.atlas, *columns)
 
 
 @np.errstate(all="ignore")
 def frontmost(scene: Scene, view: View, by_y: bool, x: float, y: float) -> int | None:
     """The row of the frontmost sprite that is drawn with a pixel at a place on the stage."""
-    w = scene.many
-    rows = listed(back_to_front(*array_passes.cull(scene, view, keys_that_matter(scene, by_y))[:2]))
+    w, rows = scene.many, listed(rows_in_view(scene, view))
+    if (order := back_to_front(keys_of(w, rows, keys_that_matter(scene, by_y)))) is not None:
+        rows = rows[order]
     alpha, tint, _ = of_rows(look, w, rows, False)
     unpickable = [row for row, composite in scene.composites.items() if not composite._pickable]
     shapes = Shapes.of(scene, rows[(alpha * (tint >> 24) >= 0.5) & ~np.isin(rows, unpickable)], None, pixels=True)

@@ -1,96 +1,98 @@
 """What is to be drawn, and in which order.
 
-An entry is a sprite's row, or else `~n` for batch n. A batch is (row, first piece, count): some of a composite's
-pieces.
+The sprites in view have positions, in the order of their rows. The composites' pieces follow, one after another.
+An entry is a sprite's position, or else `~n` for batch n, which is a run of one composite's pieces.
 """
 
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from flipcel.stage.geometry.view import View
 from flipcel.stage.scene.pieces import PIECE
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.store.rows import Floats, Indices, Rows, listed, subset
+from flipcel.stage.store.rows import Floats, Indices
 
-Z, Y, ORDER, FAMILY, OWN_ORDER = range(5)
+KEYS = 5
+Z, Y, ORDER, FAMILY, OWN_ORDER = range(KEYS)
 """The sort keys, as `pose.sort_keys` gives them."""
 _FEW = 200
-_NO_BATCHES, _NO_PIECES = np.zeros((0, 3), np.intp), np.zeros(0, PIECE)
+_PIECE_BYTES = PIECE.itemsize
 
 Keys = dict[int, Floats]
 """Those keys that matter on this stage, the weightiest first."""
-
-
-class Entries(NamedTuple):
-    entries: Rows
-    batches: Indices = _NO_BATCHES
-    pieces: NDArray[Any] = _NO_PIECES
-    added: int = 0
-    """How many more rows there are to draw than entries."""
+Found = tuple[int, Keys, Indices, Indices]
+"""How many sprites are in view; their keys; and the positions and the rows of the composites among them."""
+Entries = tuple[Indices | None, list[int], list[int], list[Any]]
+"""The entries, or None for the sprites as they stand; the positions that bound the batches; those that bound each
+composite's pieces; and those pieces."""
+Columns = list[Any]
+"""The draw list's arrays, in the order in which it declares them."""
 
 
 def keys_that_matter(scene: Scene, by_y: bool) -> list[int]:
-    c = scene.cells
-    matters = c.layered, by_y, scene.shuffled or c.attached, c.attached, c.attached and scene.shuffled
-    return [key for key in range(5) if matters[key]]
+    c, keys = scene.cells, [Z] if scene.cells.layered else []
+    if by_y:
+        keys.append(Y)
+    if c.attached:
+        keys += [ORDER, FAMILY, OWN_ORDER] if scene.shuffled else [ORDER, FAMILY]
+    elif scene.shuffled:
+        keys.append(ORDER)
+    return keys
 
 
-def arranged(scene: Scene, view: View, rows: Rows, keys: Keys, composites: list[int]) -> Entries:
-    """The rows in view from back to front. Those at the positions in `composites` give way to their batches."""
-    if not composites:
-        return Entries(back_to_front(rows, keys))
-    entries, batches, first = listed(rows), [], 0
-    buffers: list[Any] = []
-    extra: list[tuple[int, float]] = []
-    for position in composites:
-        row = entries.item(position)
-        composite = scene.composites[row]
-        if composite._releases != scene.art.releases:
+def arranged(scene: Scene, view: View, count: int, keys: Keys, positions: Indices, rows: Indices) -> Entries:
+    """The sprites in view from back to front, with composites giving way to their batches."""
+    bounds, end, art = [count], count, scene.art
+    if not len(rows):
+        return back_to_front(keys), bounds, bounds, []
+    composites, buffers = list(map(scene.composites.__getitem__, rows.tolist())), []
+    for composite in composites:
+        if composite._releases != art.releases:
             composite._forget_cels()
         buffers.append(pieces := composite._pieces(view))
-        composite._releases = scene.art.releases
-        count = len(pieces) if isinstance(pieces, np.ndarray) else len(pieces) // PIECE.itemsize
-        if Y in keys and (bands := composite._bands()):
-            for y, length in bands:
-                extra.append((position, keys[Y].item(position) + y * scene.cells.scale_y[row]))
-                batches.append((row, first, length))
-                first += length
-            count = 0
-        entries[position] = ~len(batches)
-        batches.append((row, first, count))
-        first += count
-    if extra:
-        entries, keys = _with_bands(entries, keys, len(batches), extra)
-    pieces = np.frombuffer(b"".join(buffers), PIECE)
-    return Entries(back_to_front(entries, keys), np.array(batches, np.intp), pieces, first - len(batches))
+        composite._releases = art.releases
+        end += (len(pieces) if type(pieces) is bytes else pieces.nbytes) // _PIECE_BYTES  # type: ignore[union-attr]
+        bounds.append(end)
+    entries, batches = np.arange(count), bounds
+    if Y in keys and any(bands := [composite._bands() for composite in composites]):
+        batches, heights = [count], []
+        for position, row, its_bands, end in zip(positions.tolist(), rows.tolist(), bands, bounds[1:], strict=True):
+            ys, lengths = zip(*its_bands, strict=True) if its_bands else ((0.0,), (end - batches[-1],))
+            own_y, scale = keys[Y].item(position), scene.cells.scale_y[row] if its_bands else 1.0
+            heights += [own_y + y * scale for y in ys]
+            batches += accumulate(lengths, initial=batches.pop())
+        if len(batches) > len(bounds):
+            entries, keys, positions = _repeated(entries, keys, positions, [len(each) if each else 1 for each in bands])
+        keys[Y][positions] = heights
+    entries[positions] = np.arange(-1, -len(batches), -1)
+    order = back_to_front(keys)
+    return entries if order is None else entries.take(order), batches, bounds, buffers
 
 
-def _with_bands(entries: Indices, keys: Keys, batches: int, bands: list[tuple[int, float]]) -> tuple[Indices, Keys]:
-    """Give each band an entry just before its composite's, with that one's keys but for its own `y`."""
-    positions, ys = zip(*bands, strict=True)
-    numbers = np.setdiff1d(np.arange(batches), ~entries[entries < 0], assume_unique=True)
-    keys = {
-        key: np.insert(values, positions, ys if key == Y else values[list(positions)]) for key, values in keys.items()
-    }
-    return np.insert(entries, positions, ~numbers), keys
+def _repeated(entries: Indices, keys: Keys, positions: Indices, counts: list[int]) -> tuple[Indices, Keys, Indices]:
+    """Give each band an entry in its composite's place, with that one's keys. Also returns where those are."""
+    copies = np.ones(len(entries), np.intp)
+    copies[positions], entries[positions] = counts, -1
+    entries = entries.repeat(copies)
+    return entries, {key: values.repeat(copies) for key, values in keys.items()}, (entries < 0).nonzero()[0]
 
 
-def back_to_front(rows: Rows, keys: Keys) -> Rows:
-    """The rows in order of their keys. Equals stay as they are."""
+def back_to_front(keys: Keys) -> Indices | None:
+    """Positions in order of their keys, or None if they are in order already. Equals stay as they are."""
     if not keys:
-        return rows
+        return None
     columns = list(keys.values())[::-1]
     if len(columns[0]) < _FEW:
-        return subset(rows, np.lexsort(columns))
+        return np.lexsort(columns)
     order: Indices | None = None
     for key in columns:
         values = key if order is None else key.take(order)
         if not (values[1:] >= values[:-1]).all():
             step = _stable_order(values + 0.0)  # The sum is an array of our own, and never -0.
             order = step if order is None else order.take(step)
-    return rows if order is None else subset(rows, order)
+    return order
 
 
 def _stable_order(keys: Floats) -> Indices:

@@ -38,9 +38,14 @@ def piece_pose(m: Any, w: Any, owner: Any, loose: Any, piece: Any) -> Any:
     return x + dx, y + dy, scale_x, scale_y, angle, snaps
 
 
-def plain_frame(cel: Any, scale_x: Any, scale_y: Any) -> Any:
+def plain_frame(m: Any, cel: Any, scale_x: Any, scale_y: Any) -> Any:
     """The row of the atlas's frame table for a cel that is at most mirrored."""
-    return cel * FLIPS + (scale_x < 0) + (scale_y < 0) * 2
+    frame, across, down = cel * FLIPS, scale_x < 0, scale_y < 0
+    if m.any(across):
+        frame += across
+    if m.any(down):
+        frame += down * 2
+    return frame
 
 
 def needs_warp(m: Any, w: Any, cel: Any, drawn: Any, zoom: Any, snaps: Any) -> Any:

@@ -4,12 +4,10 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from flipcel.stage.draw import array_passes
+from flipcel.stage.draw.array_passes import ArrayPasses
 from flipcel.stage.scene.scene import Scene
 
 _COMPILED = "flipcel.stage.draw.compiled.passes"
-_MOST_ONE_BY_ONE = 4000
-"""With more sprites, NumPy's vector loops outrun the compiled ones."""
 
 
 def load_compiled_passes() -> None:
@@ -19,5 +17,4 @@ def load_compiled_passes() -> None:
 
 def passes_for(scene: Scene) -> Any:
     """This never waits for a compile."""
-    compiled = sys.modules.get(_COMPILED)
-    return compiled if hasattr(compiled, "READY") and scene.table.end <= _MOST_ONE_BY_ONE else array_passes
+    return getattr(sys.modules.get(_COMPILED), "CompiledPasses", ArrayPasses)

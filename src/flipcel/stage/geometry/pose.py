@@ -144,7 +144,8 @@ def multiplied(first: Any, second: Any) -> Any:
     """Two stored colours, channel by channel."""
     product = first & 0
     for shift in (0, 8, 16, 24):
-        product = product | ((first >> shift & 255) * (second >> shift & 255) + 127) // 255 << shift
+        channel = (first >> shift & 255) * (second >> shift & 255) + 128
+        product = product | (channel + (channel >> 8)) >> 8 << shift  # Divided by 255, and rounded.
     return product
 
 
@@ -166,4 +167,10 @@ def sort_keys(m: Any, w: Any, at: Any, attached: bool) -> Any:
         family = family + m.where(joined, c.z[at] + _IN_FRONT, 0.0)
         at = m.where(joined, c.parent[at], at)
     y = pose(m, w, at, True, False)[1] if attached else c.y[at]
-    return c.z[at], y, c.order[at] + c.order_shift[at] if c.attached else own_order, family, own_order
+    return (
+        c.z[at],
+        y,
+        c.order[at] + c.order_shift[at] if c.attached else own_order,
+        family + c.family_shift[at],
+        own_order,
+    )

@@ -1,8 +1,10 @@
 """A formula's operations in compiled code; see `flipcel.numeric`. Those written for LLVM take no time to compile."""
 
+import math
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
@@ -10,7 +12,20 @@ from flipcel.render.compiling import inline
 
 floor = np.floor
 any = all = bool
-index = word = np.int64
+_SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def index(typing_context: Any, value: Any) -> Any:
+    """By way of 32 bits, which is all that AVX2 converts to."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.sext(builder.fptosi(values[0], ir.IntType(32)), ir.IntType(64))
+
+    return types.int64(types.float64), lower
+
+
+word = index
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -31,11 +46,11 @@ minimum, maximum = _choosing("<"), _choosing(">")
 
 @inline
 def cos_sin(turns: float) -> tuple[float, float]:
-    """Taylor's series for half the angle, which is good to 1e-9 and has no branch or call to slow a loop."""
-    half = turns * np.pi
-    square = half * half
-    sin = cos = 1.0
-    for term in range(14, 0, -2):
-        sin, cos = 1 - sin * square * (1 / (term * (term + 1))), 1 - cos * square * (1 / (term * (term - 1)))
-    sin *= half
-    return cos * cos - sin * sin, 2 * sin * cos
+    """Taylor's series from the nearest right angle: exact there, good to 1e-9, and with no branch or call."""
+    quarters = np.floor(turns * 4 + 0.5)
+    rest = (turns - quarters / 4) * math.tau
+    sin, cos = _SERIES[0], _SERIES[1]
+    for term in range(2, len(_SERIES), 2):
+        sin, cos = _SERIES[term] - sin * (rest * rest), _SERIES[term + 1] - cos * (rest * rest)
+    sin, across, down = sin * rest, 1 - abs(quarters), quarters * (2 - abs(quarters))
+    return cos * across - sin * down, sin * across + cos * down
