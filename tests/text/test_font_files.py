@@ -145,6 +145,7 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, data, options, message):
         fc.Font(write_bmfont(tmp_path, data), **options)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the caps need POSIX limits and signals")
 def test_damaged_fonts_raise_only_our_error():
     ran = subprocess.run([sys.executable, ROOT / "tests" / "fuzz_fonts.py", "400"], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout + ran.stderr
