@@ -8,10 +8,13 @@ import pytest
 from virtual_pad import VirtualPad
 
 import flipcel as fc
+from flipcel.examples import scripts
 from flipcel.hosts.desktop.screens import CpuScreen
 from flipcel.hosts.desktop.sdl import display, pygame
-from flipcel.hosts.desktop.window import Window
+from flipcel.hosts.desktop.window import Window, open_window
 from flipcel.hosts.loop import Game
+from flipcel.hosts.script import opened
+from flipcel.saves import opening
 
 
 class Played:
@@ -201,3 +204,23 @@ def test_the_window_lets_go_of_a_stage_that_is_left_and_of_its_art(game):
     game.step(3)
     gc.collect()
     assert [each() for each in left] == [None, None]
+
+
+def test_the_platformer_is_finished_by_a_gamepad_and_keeps_its_best_score(tmp_path, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr("flipcel.hosts.desktop.frame_pacer.FramePacer.wait", lambda pacer: 1 / 30)
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path)
+    with opened(scripts()["platformer"], real_saves=True) as game, open_window(game.stage, "cpu") as window:
+        for frame, _ in enumerate(window.frames(game)):
+            if frame == 1:
+                pad = VirtualPad()
+            elif frame > 2:
+                pad.axis("LEFTX", 1)
+                pad.button("A", frame % 21 == 0)
+            if frame > 900 or game.stage.title == "platformer: well done":
+                game.stage.quit()
+        best = game.update.__globals__["save"]["best"]
+    opening._real().by_address.clear()  # As a new process would start.
+    with opened(scripts()["platformer"], real_saves=True) as game:
+        assert best > 0 and game.update.__globals__["best"].text == f"best {best}"
+    opening._real().by_address.clear()

@@ -1,4 +1,4 @@
-"""One built game in Firefox and in WebKit, by WebDriver. It runs on the browser's own clock."""
+"""Built games in Firefox and in WebKit, by WebDriver. They run on the browser's own clock."""
 
 import base64
 import os
@@ -14,6 +14,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from support import lacking
 
 import flipcel.examples
+from flipcel.examples import scripts
 
 GAME = """
 import flipcel as fc
@@ -22,7 +23,7 @@ from page_scenes import scene
 stage, pause = scene("hard"), fc.Stage(80, 60, background="#00000080")
 stage.fit = "integer"
 stage.keys.bind("jump", "space")
-save, seen = fc.storage("browsers"), []
+seen, typed = [], []
 
 def play(dt):
     seen.extend(name for name in ("jump", "left", "z") if stage.keys.pressed(name))
@@ -33,7 +34,7 @@ def play(dt):
         stage.push(pause, take_name)
 
 def take_name(dt):
-    save["name"] = save.get("name", "") + pause.typed
+    typed.append(pause.typed)
 
 fc.run(stage, play)
 """
@@ -90,23 +91,37 @@ def address(builder, tmp_path_factory):
         yield f"{address}index.html"
 
 
-@pytest.mark.parametrize("start", [firefox, webkit])
-def test_it_draws_takes_input_and_keeps_a_save(display, address, start):
-    with start(display) as driver:
-        game = Played(driver, address)
-        game.load()
-        expected = page_scenes.scene("hard").render()
-        assert (game.stage_pixels() == expected).all()
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def driver(request, display):
+    with request.param(display) as driver:
+        yield driver
 
-        ActionChains(driver).click(driver.find_element("tag name", "canvas")).perform()
-        ActionChains(driver).send_keys(" ", Keys.ARROW_LEFT, "z").perform()
-        game.until(lambda: len(game.python("seen")) == 4)
-        assert sorted(game.python("seen")) == ["click", "jump", "left", "z"]
 
-        ActionChains(driver).send_keys(Keys.ENTER).perform()
-        game.until(lambda: game.python("'name' in save"))
-        assert abs(game.stage_pixels() - expected * (127 / 255))[..., :3].max() <= 1.5
-        ActionChains(driver).send_keys("Ann B").perform()
-        game.until(lambda: game.python("save['name']") == "Ann B")
+def test_it_draws_and_takes_input(driver, address):
+    game = Played(driver, address)
+    game.load()
+    expected = page_scenes.scene("hard").render()
+    assert (game.stage_pixels() == expected).all()
+
+    ActionChains(driver).click(driver.find_element("tag name", "canvas")).perform()
+    ActionChains(driver).send_keys(" ", Keys.ARROW_LEFT, "z").perform()
+    game.until(lambda: len(game.python("seen")) == 4)
+    assert sorted(game.python("seen")) == ["click", "jump", "left", "z"]
+
+    ActionChains(driver).send_keys(Keys.ENTER).perform()
+    game.until(lambda: game.python("bool(typed)"))
+    assert abs(game.stage_pixels() - expected * (127 / 255))[..., :3].max() <= 1.5
+    ActionChains(driver).send_keys("Ann B").perform()
+    game.until(lambda: game.python("''.join(typed)") == "Ann B")
+
+
+def test_the_platformer_is_finished_by_keys_and_keeps_its_best_score(driver, builder):
+    with static_host(builder.common | builder.page(scripts()["platformer"]).files) as host:
+        game = Played(driver, f"{host}index.html")
         game.load()
-        assert game.python("save['name']") == "Ann B"
+        ActionChains(driver).click(driver.find_element("tag name", "canvas")).key_down(Keys.ARROW_RIGHT).perform()
+        game.until(lambda: ActionChains(driver).send_keys(" ").perform() or driver.title == "platformer: well done")
+        ActionChains(driver).key_up(Keys.ARROW_RIGHT).perform()
+        best = game.python("save['best']")
+        game.load()
+        assert best > 0 and game.python("best.text") == f"best {best}"

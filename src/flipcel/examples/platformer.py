@@ -8,12 +8,14 @@ start, flag, lift = level.find("start")[0], level.find("flag")[0], level.find("l
 gems = fc.Sprites(each.sprite for each in level.find("gem"))
 hero = stage.add(fc.load("art/hero.json"), "idle", x=start.x, y=start.y, z=level["things"].z)
 score = stage.add_text(f"0/{len(gems)}", x=6, y=4, fixed=True)
+save = fc.storage("flipcel-platformer")
+best = stage.add_text(f"best {save['best']}" if "best" in save else "", x=314, y=4, align="right", fixed=True)
 banner = stage.add_text("WELL DONE!", x=160, y=40, scale=3, align="center", fixed=True, visible=False)
 lift.tween(2, y=lift.y - 88, ease="sine_in_out", yoyo=True, repeat=None)
 stage.camera.follow(hero, lag=0.15)
 stage.camera.bounds = level.bounds
 stage.keys.bind("jump", "space", "up", "pad_a")
-stage.add_touch_controls("arrows", "space")
+stage.add_touch_controls("arrows", "jump")
 solids = [level["ground"], level["walls"]]
 hero.data.vy = 0
 
@@ -33,6 +35,7 @@ def update(_: float) -> None:
         score.text = f"{len(gems) - gems.alive.sum()}/{len(gems)}"
     if hero.hits(flag):
         banner.visible, stage.title = True, "platformer: well done"
+        save["best"] = max(save.get("best", 0), len(gems) - int(gems.alive.sum()))
 
 
 fc.run(stage, update)
