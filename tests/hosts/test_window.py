@@ -67,7 +67,9 @@ def test_a_scaled_display_shows_three_times_with_borders_and_the_pointer_follows
 def test_contain_fills_the_window(screen, smooth, crisp):
     next(Window(screen).frames(Game(noisy_stage(fit="contain", smooth=smooth))))
     assert picture(screen).min() > 0
-    assert (np.unique(picture(screen)).tolist() == [30, 250]) == crisp
+    # Only a pixel that straddles two of the stage's may be a blend.
+    rows, columns = (np.arange(side) // 3.125 == (np.arange(side) + 0.99) // 3.125 for side in (375, 500))
+    assert (np.unique(picture(screen)[rows][:, columns]).tolist() == [30, 250]) == crisp
 
 
 @pytest.mark.parametrize(("background", "shown"), [(None, 0), ((200, 200, 200, 51), 40)])
