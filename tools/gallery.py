@@ -2,9 +2,11 @@
 
 import ast
 import html
+import io
 import sys
 from pathlib import Path
 
+from PIL import Image
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -15,15 +17,26 @@ from flipcel.web.runtime import get_runtime
 from flipcel.web.site import SIGNATURE, Builder, write_site
 
 STYLE = """
-body { max-width: 90rem; margin: 0 auto; padding: 1rem 2rem; background: #161226; color: #eee;
+body { max-width: 120rem; margin: 0 auto; padding: 0.5rem 1rem 2rem; background: #161226; color: #eee;
        font: 1rem/1.5 system-ui, sans-serif; color-scheme: dark }
+h1 { margin: 0.25rem 0; font-size: 1.5rem }
+p { margin: 0 0 0.75rem }
 a { color: #ffc93f; text-decoration: none }
-main { display: grid; gap: 2rem; grid-template-columns: repeat(auto-fill, minmax(min(100%, var(--column)), 1fr)) }
-main a { color: inherit } main a b { color: #ffc93f }
-img, iframe { width: 100%; aspect-ratio: 16 / 9; border: 0; background: #000; border-radius: 6px }
-img { object-fit: contain; image-rendering: pixelated }
-iframe { position: sticky; top: 1rem }
-pre { margin: 0; overflow-x: auto; font-size: 0.8rem }
+main { display: grid; gap: 1.5rem; align-items: start }
+.cards { grid-template-columns: repeat(auto-fill, minmax(min(100%, 20rem), 1fr)) }
+.cards a { color: inherit } .cards b { color: #ffc93f }
+img, iframe { display: block; border: 0; background: #000; border-radius: 6px }
+img { width: 100%; aspect-ratio: 16 / 9; object-fit: contain; image-rendering: pixelated }
+.example { grid-template-columns: minmax(0, 1fr) }
+iframe { width: min(100%, 78vh * var(--shape)); aspect-ratio: var(--shape); margin: 0 auto }
+pre { width: min(100%, 120ch); margin: 0 auto; font-size: 0.8rem; white-space: pre-wrap; overflow-wrap: anywhere }
+@media (min-width: 110rem) {
+  .example { grid-template-columns: minmax(0, 1fr) 59rem }
+  iframe { position: sticky; top: 1rem }
+}
+@media (pointer: coarse) and (orientation: portrait) {
+  iframe { width: 100%; aspect-ratio: 2 / 3 }  /* Touch controls need room under the picture. */
+}
 """
 
 
@@ -36,16 +49,19 @@ def gallery(builder):
         files |= {f"{name}/{path}": data for path, data in page.files.items()}
         summary = html.escape((ast.get_docstring(ast.parse(source)) or "").partition("\n")[0])
         code = highlight(source, PythonLexer(), HtmlFormatter(style="github-dark", noclasses=True, nobackground=True))
-        game = f'<iframe src="{name}/index.html" title="{name}" onload="this.focus()"></iframe>'
-        heading = f'<h1><a href="index.html">flipcel</a> / {name}</h1><p>{summary}</p>'
-        files[f"{name}.html"] = document(f"flipcel: {name}", heading, game + code, "36rem")
+        width, height = Image.open(io.BytesIO(page.files[f"{SITE_FOLDER}/poster.png"])).size
+        shape = f'style="--shape: {width / height:.4f}"'
+        game = f'<iframe src="{name}/index.html" title="{name}" {shape} allowfullscreen onload="this.focus()"></iframe>'
+        alone = f'<a href="{name}/index.html">Play full page</a>'
+        heading = f'<h1><a href="index.html">flipcel</a> / {name}</h1><p>{summary} {alone}</p>'
+        files[f"{name}.html"] = document(f"flipcel: {name}", heading, game + code, "example")
         poster = f'<img src="{name}/{SITE_FOLDER}/poster.png" alt="">'
-        cards.append(f'<a href="{name}.html">{poster}<br><b>{name}</b><br>{summary}</a>')
+        cards.append(f'<a href="{name}.html">{poster}<b>{name}</b><br>{summary}</a>')
     heading = "<h1>flipcel</h1><p>Each of these is one Python script, running unchanged in your browser.</p>"
-    return files | {"index.html": document("flipcel: examples", heading, "\n".join(cards), "18rem")}
+    return files | {"index.html": document("flipcel: examples", heading, "\n".join(cards), "cards")}
 
 
-def document(title, heading, content, column):
+def document(title, heading, content, kind):
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -55,7 +71,7 @@ def document(title, heading, content, column):
 <link rel="icon" href="data:,">
 <style>{STYLE}</style>
 {heading}
-<main style="--column: {column}">{content}</main>
+<main class="{kind}">{content}</main>
 </html>
 """.encode()
 

@@ -58,3 +58,16 @@ def test_the_index_leads_to_each_example_beside_its_source(browser, host):
         page.click("main >> text=coin")
         assert page.inner_text("main pre").split() == SCRIPTS["coin"].read_text("utf-8").split()
         assert page.get_attribute("iframe", "src") == "coin/index.html"
+
+
+@pytest.mark.parametrize("size", [(390, 844), (844, 390), (1280, 800), (1920, 1080)])
+def test_the_game_is_large_and_never_covers_its_source(browser, host, size):
+    with browser.new_page(viewport=dict(zip(("width", "height"), size, strict=True))) as page:
+        page.route("**/main.js", lambda route: route.abort())
+        page.goto(f"{host}platformer.html")
+        page.evaluate("scrollTo(0, 400)")
+        game, source = (page.locator(each).bounding_box() for each in ("iframe", "pre"))
+        assert game["x"] + game["width"] <= source["x"] or game["y"] + game["height"] <= source["y"]
+        assert game["width"] > 0.45 * size[0]
+        assert page.eval_on_selector("pre", "pre => pre.scrollWidth <= pre.clientWidth")
+        assert page.get_attribute("text=Play full page", "href") == "platformer/index.html"

@@ -13,6 +13,7 @@ from flipcel.cli.build import build
 from flipcel.cli.demo import demo
 from flipcel.cli.export import export
 from flipcel.cli.info import info
+from flipcel.cli.new import new
 from flipcel.cli.pack import pack
 from flipcel.cli.play import play
 from flipcel.cli.run import run
@@ -41,6 +42,7 @@ def flipcel(
     """Open, play, export and publish sprite animations."""
 
 
+app.command()(new)
 app.command()(info)
 app.command()(play)
 app.command()(demo)

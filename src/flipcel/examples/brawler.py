@@ -9,21 +9,22 @@ sheet.add_clip("guard", [0, 1], ms=260)
 sheet.add_clip("shuffle", [0, 1, 2, 1], ms=110)
 sheet.add_clip("combo", [2, 3, 0, 4, 5, 4], ms=[90, 170, 70, 80, 220, 80])
 
-stage = fc.Stage(160, 90, title="brawler: left, right and space")
+stage = fc.Stage(160, 90, title="brawler")
 stage.add_background(fc.load("art/bricks.png", grid=(1, 1)), tint="#ffd0a8")
 stage.add_rect(160, 16, "#57303a", x=80, y=82)
 brawler = stage.add(sheet, "guard", x=60, y=77)
+stage.add_text("← → step   Space kicks", x=4, y=2, outline="black")
+stage.keys.bind("kick", "space", "pad_a")
+stage.add_touch_controls("left", "right", "kick")
 
 
 def update(dt: float) -> None:
-    if stage.keys.pressed("space"):
-        brawler.play("combo", then="guard")
-    if brawler.clip != "combo":
-        dx = stage.keys.axis("left", "right")
-        brawler.x = min(max(brawler.x + 45 * dx * dt, 12), stage.width - 12)
-        brawler.play("shuffle" if dx else "guard")
-        if dx:
-            brawler.flip_x = dx < 0
+    if stage.keys.pressed("kick"):
+        brawler.play_once("combo")
+    dx = 0 if brawler.clip == "combo" else stage.keys.axis("left", "right")
+    brawler.x = min(max(brawler.x + 45 * dx * dt, 12), stage.width - 12)
+    brawler.face(dx, 0)
+    brawler.play("shuffle" if dx else "guard")
 
 
 fc.run(stage, update)

@@ -6,9 +6,11 @@ sheet = fc.load("art/walker.png", grid=(3, 2), pivot_px=(12, 24))
 sheet.add_clip("right", row=0, fps=9, direction="pingpong")
 sheet.add_clip("left", row=1, fps=9, direction="pingpong")
 
-stage = fc.Stage(160, 90, title="walker: left and right")
+stage = fc.Stage(160, 90, title="walker")
 stage.add_background(fc.load("art/meadow.png", grid=(1, 1)))
 duck = stage.add(sheet, "right", x=60, y=75)
+stage.add_text("← → walk", x=4, y=2, outline="#1d2b53")
+stage.add_touch_controls("left", "right")
 
 
 def update(dt: float) -> None:
