@@ -24,6 +24,7 @@ _LAZY = {
     "player.player": "Player",
     "saves": "Storage storage",
     "stage.camera": "Camera",
+    "stage.effects.emitter": "Emitter",
     "stage.handles.handle": "hits",
     "stage.handles.sprite": "Sprite",
     "stage.handles.sprites": "Sprites",
@@ -58,6 +59,7 @@ if TYPE_CHECKING:
     from flipcel.saves import Storage as Storage
     from flipcel.saves import storage as storage
     from flipcel.stage.camera import Camera as Camera
+    from flipcel.stage.effects.emitter import Emitter as Emitter
     from flipcel.stage.handles.handle import hits as hits
     from flipcel.stage.handles.sprite import Sprite as Sprite
     from flipcel.stage.handles.sprites import Sprites as Sprites

@@ -5,7 +5,7 @@ import math
 from flipcel.arguments import number, numbers, pair, positive
 from flipcel.errors import FlipcelError
 from flipcel.numeric import scalars
-from flipcel.playback.clock import GAME, REAL
+from flipcel.playback.clock import REAL
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.geometry.view import View, screen_map, to_screen, to_stage, zoomed
 from flipcel.stage.handles.sprite import Sprite
@@ -41,13 +41,14 @@ class _Trail:
 
     def drawn(self, place: float) -> float:
         """`centre` in whole pixels: a steady gap from the sprite as drawn, and never a step against its own way."""
-        whole = (place + 0.5) // 1
-        if abs(place - self.centre - self._gap) > _SLACK:
-            self._gap = (place - self.centre + 0.5) // 1
-        if (whole - self._gap - self._drawn) * (self.centre - self._drawn_for) > 0:
-            self._drawn = whole - self._gap
-        self._gap, self._drawn_for = whole - self._drawn, self.centre
-        return self._drawn
+        gap = self._gap if abs(place - self.centre - self._gap) <= _SLACK else (place - self.centre + 0.5) // 1
+        wanted = (place + 0.5) // 1 - gap
+        return wanted if (wanted - self._drawn) * (self.centre - self._drawn_for) > 0 else self._drawn
+
+    def end_step(self, place: float) -> None:
+        """Keep what is drawn now, for the next step to go on from."""
+        self._drawn, self._drawn_for = self.drawn(place), self.centre
+        self._gap = (place + 0.5) // 1 - self._drawn
 
 
 class Camera:
@@ -58,7 +59,7 @@ class Camera:
     def __init__(self, scene: Scene, screen: Screen) -> None:
         self._scene, self._screen = scene, screen
         self._place = [0.0, 0.0]
-        self._zoom, self._time = 1.0, 0.0
+        self._zoom, self._time = 1.0, [0.0, 0.0]
         self._target: Sprite | None = None
         self._trails: list[_Trail] = []
         self._bounds: tuple[float, ...] | None = None
@@ -115,7 +116,7 @@ class Camera:
         zone = (0.0, 0.0) if dead_zone is None else pair(dead_zone, "dead_zone")
         if min(number(lag, "lag"), *zone) < 0:
             raise FlipcelError(f"lag and dead_zone cannot be negative, but are {lag!r} and {dead_zone!r}")
-        self._place, self._target, self._time = [self.x, self.y], sprite, self._scene.clock.now[GAME]
+        self._place, self._target, self._time = [self.x, self.y], sprite, self._scene.clock.now.copy()
         self._trails = []
         if sprite is not None and (lag or any(zone)):
             centres = (place + size // 2 for place, size in zip(self._place, self.view, strict=True))
@@ -154,10 +155,11 @@ class Camera:
     def _follow(self) -> None:
         """Trail after the sprite, at the end of a step."""
         if self._trails and self._target is not None:
-            now = self._scene.clock.now[GAME]
+            now, realtime = self._scene.clock.now.copy(), self._target.realtime
             for trail, place in zip(self._trails, (self._target.x, self._target.y), strict=True):
                 if math.isfinite(place):
-                    trail.move(place, now - self._time)
+                    trail.move(place, now[realtime] - self._time[realtime])
+                    trail.end_step(place)
             self._time = now
 
     def _scroll_to(self, axis: int, value: float) -> None:

@@ -1,9 +1,14 @@
 """The stage's methods for things that happen over time."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from typing import Any
 
+from flipcel.arguments import number
+from flipcel.errors import FlipcelError
+from flipcel.sheet import Clip, Sheet
 from flipcel.stage.base import BaseStage
+from flipcel.stage.effects.emitter import Emitter
+from flipcel.stage.effects.particles import MOST_PARTICLES, Range, Spray
 from flipcel.stage.handles.handle import Handle
 from flipcel.stage.motion.easing import Ease
 from flipcel.stage.motion.scripts import Script
@@ -32,8 +37,7 @@ class EffectMethods(BaseStage):
         plan = plan_of(seconds, ease, yoyo, repeat, then)
         if isinstance(thing, Handle):
             return thing._tween(plan, delay, bool(realtime), targets)
-        own_speed = thing is self and "speed" in targets
-        return SingleTween(self._scene, thing, plan, delay, realtime or own_speed, targets, stepped=own_speed)
+        return SingleTween(self._scene, thing, plan, delay, bool(realtime), targets, is_stage=thing is self)
 
     def after(self, seconds: float, fn: Callable[[], object], *, realtime: bool = False) -> Timer:
         """Call a function of no arguments once, that many seconds from now."""
@@ -54,3 +58,31 @@ class EffectMethods(BaseStage):
     def freeze(self, seconds: float) -> None:
         """Hold the game's time for that many real seconds, as a hit-stop. `dt` is 0 meanwhile."""
         self._scene.clock.freeze(whole_flicks(seconds, "seconds"))
+
+    def add_emitter(
+        self,
+        sheet: Sheet,
+        clip: str | Clip | None = None,
+        *,
+        rate: float = 0,
+        life: Range = 1,
+        velocity: Range = 0,
+        direction: Range = (0, 360),
+        gravity: tuple[float, float] = (0, 0),
+        area: tuple[float, float] = (0, 0),
+        over_life: Mapping[str, Any] | None = None,
+        seed: int = 0,
+        loop: bool | None = None,
+        **given: Any,
+    ) -> Emitter:
+        """Add a group that gives off `rate` particles a second, each of which plays the clip from its birth.
+
+        `life`, `velocity` and `direction` take a number or a range. `over_life={"alpha": (1, 0)}` gives evenly spaced
+        values for `alpha`, `scale`, `angle` or `tint`. One `seed` always gives the same particles.
+        """
+        if not 0 <= number(rate, "rate") <= MOST_PARTICLES:
+            raise FlipcelError(f"rate must be from 0 to {MOST_PARTICLES:,} particles a second, not {rate!r}")
+        emitter = Emitter(Spray(life, velocity, direction, gravity, area), over_life, seed)
+        emitter._start(self._scene, self._scene.opening(sheet, clip, loop, None), given)
+        emitter.rate = rate
+        return emitter

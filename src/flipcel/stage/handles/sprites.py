@@ -21,8 +21,9 @@ from flipcel.stage.geometry.pose import point
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
 from flipcel.stage.handles.sprite import Sprite
+from flipcel.stage.motion.swarm_tweens import SwarmTween
 from flipcel.stage.motion.targets import Plan, expanded
-from flipcel.stage.motion.tweens import SwarmTween, Tween
+from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.moving.against import swarm_solids
 from flipcel.stage.moving.move import move_many
 from flipcel.stage.scene import attachments, attributes

@@ -1,10 +1,13 @@
 """Eases: Robert Penner's curves from 0 to 1, for one number or an array."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from flipcel.arguments import number
 from flipcel.errors import unknown
 
 Ease = Callable[[Any], Any]
@@ -55,19 +58,32 @@ for _name, _ease in _IN.items():
     EASES |= {f"{_name}_in": _ease, f"{_name}_out": _out(_ease), f"{_name}_in_out": _in_out(_HALVES[_name])}
 
 
+@dataclass(frozen=True, eq=False)
+class OwnEase:
+    """A game's own function, which may know nothing of arrays."""
+
+    function: Ease
+
+    def __call__(self, t: Any) -> Any:
+        if not isinstance(t, np.ndarray):
+            return self.function(t)
+        if len(t) > 1:
+            with suppress(TypeError, ValueError, AttributeError):
+                return np.broadcast_to(self.function(t.copy()), t.shape)  # It may change its argument.
+        return np.array([self.function(each) for each in t.tolist()], np.float64)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, OwnEase) and other.function is self.function
+
+    def __hash__(self) -> int:
+        return id(self.function)
+
+
 def find_ease(ease: str | Ease) -> Ease:
-    """The ease of that name, or a game's own function, which may know nothing of arrays."""
-    if not callable(ease):
-        if not isinstance(ease, str) or ease not in EASES:
-            raise unknown("ease", ease, EASES)
-        return EASES[ease]
-
-    def own(t: Any) -> Any:
-        if isinstance(t, np.ndarray):
-            try:
-                return np.broadcast_to(ease(t), t.shape)
-            except (TypeError, ValueError):
-                return np.array([ease(each) for each in t.tolist()], np.float64)
-        return ease(t)
-
-    return own
+    """The ease of that name, or a game's own function."""
+    if callable(ease):
+        number(ease(0.5), "what an ease returns")
+        return OwnEase(ease)
+    if not isinstance(ease, str) or ease not in EASES:
+        raise unknown("ease", ease, EASES)
+    return EASES[ease]

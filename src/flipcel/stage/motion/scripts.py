@@ -96,8 +96,8 @@ class Script(Task):
     def _clip_ended(self, wait: ClipWait) -> None:
         if wait in self._clips:
             self._clips.remove(wait)
-            if not self._clips:
-                self._wake()
+            if not self._clips:  # It goes on last at this moment, so that it finds what follows the clip.
+                self._entry = self._clock.call_after(0, self._realtime, math.inf, self._go_on)
 
     def _wake(self) -> None:
         if not self.finished:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
@@ -11,15 +12,23 @@ from flipcel.arguments import number, numbers, whole
 from flipcel.errors import FlipcelError, unknown
 from flipcel.pixels.color import parse_color
 from flipcel.playback.track import REMOVE
+from flipcel.stage.motion.curves import LAID_OVER, Curve, color_path
 from flipcel.stage.motion.easing import Ease, find_ease
 from flipcel.stage.motion.tasks import check_callback, whole_flicks
-from flipcel.stage.store.attributes import BOTH, COLORS, SWITCHES, WRITABLE
-from flipcel.stage.store.parsing import parse
+from flipcel.stage.scene.attributes import check_attached
+from flipcel.stage.scene.row_handle import RowHandle
+from flipcel.stage.store.attributes import BOTH, COLORS, STORED, SWITCHES, WRITABLE
+from flipcel.stage.store.parsing import parse, parse_one
 from flipcel.stage.store.table import channels
 
-_COLOR_NAMES = {*COLORS, "color", "background", "ambient"}
+COLUMN_NAMES = STORED.keys() - SWITCHES
+"""The attributes of sprites that are numbers or colours, and columns of the table."""
+_WHITE, _CLEAR = (255, 255, 255, 255), (0, 0, 0, 0)
+_NO_COLOR = dict.fromkeys(("tint", "color", "ambient"), _WHITE) | dict.fromkeys(LAID_OVER, _CLEAR)
+"""The attributes that are colours, and what None stands for in each."""
+OFFSETS = {"offset_x", "offset_y"}
 _STEPPED = {*SWITCHES, "frame", "sheet"}
-_SAME_AS = {"color": ("tint",), **BOTH}
+_ALIASES = {"color", *BOTH}
 
 
 class Plan(NamedTuple):
@@ -32,6 +41,9 @@ class Plan(NamedTuple):
     yoyo: bool
     then: Callable[[], object] | Literal[REMOVE] | None  # type: ignore[valid-type]
 
+    def curve(self, realtime: bool) -> Curve:
+        return Curve(self.ease, self.yoyo, self.duration > self.length * (1 + self.yoyo), realtime)
+
 
 def plan_of(seconds: float, ease: str | Ease, yoyo: bool, repeat: int | None, then: Any) -> Plan:
     length = whole_flicks(seconds, "a tween's seconds")
@@ -43,33 +55,67 @@ def plan_of(seconds: float, ease: str | Ease, yoyo: bool, repeat: int | None, th
     return Plan(length, length * (2 if yoyo else 1) * trips, find_ease(ease), bool(yoyo), then)
 
 
-def is_color(name: str, target: Any) -> bool:
-    return name in _COLOR_NAMES or isinstance(target, str)
-
-
 def expanded(targets: dict[str, Any], sprite: Any) -> dict[str, Any]:
     """A sprite's targets, with names such as `scale` replaced by those that they stand for."""
-    if targets.keys().isdisjoint(_SAME_AS):
+    if _ALIASES.isdisjoint(targets):
         return targets
-    found = {each: targets[name] for name in targets if hasattr(sprite, name) for each in _SAME_AS.get(name, ())}
-    return found | {name: value for name, value in targets.items() if name not in _SAME_AS or not hasattr(sprite, name)}
+    # A text with an outline or a shadow has a colour of its own.
+    is_tint = "color" in targets and hasattr(sprite, "color") and getattr(sprite, "_color", None) is None
+    aliases = BOTH | {"color": ("tint",)} if is_tint else BOTH
+    found = {each: targets[name] for name in targets for each in aliases.get(name, ())}
+    return found | {name: value for name, value in targets.items() if name not in aliases}
 
 
 def target_of(thing: Any, name: str, target: Any) -> Any:
-    """One object's target, as a float or a tuple of numbers."""
+    """Check one object's target. It becomes a number, or a tuple of numbers."""
+    if name in COLUMN_NAMES and name not in COLORS and isinstance(thing, RowHandle):
+        return number(target, f"the target for {name}")
     if not hasattr(thing, name):
         raise unknown("attribute to tween", name, [each for each in dir(thing) if each[0] != "_"])
-    value, declared = getattr(thing, name), getattr(type(thing), name, None)
+    declared = getattr(type(thing), name, None)
     if isinstance(declared, property) and declared.fset is None:
         raise FlipcelError(f"{name} cannot be tweened, since it can only be read")
-    if is_color(name, target) and not isinstance(value, Real):
-        start = parse_color(value)
-        return (*start[:3], 0) if target is None else parse_color(target)
-    if isinstance(value, tuple):
+    value = _value_of(thing, name)
+    if _is_color(name, value):
+        return _color(name, target)
+    if isinstance(value, tuple | list):
         return numbers(target, f"the target for {name}", len(numbers(value, name, len(value))))
-    if isinstance(value, bool) or not isinstance(value, Real) or (name == "frame" and hasattr(thing, "_row")):
+    if isinstance(value, bool) or not isinstance(value, Real) or (name == "frame" and isinstance(thing, RowHandle)):
         raise _no_tween(name, value)
-    return number(target, f"the target for {name}")
+    checked = number(target, f"the target for {name}")
+    if isinstance(thing, RowHandle) and name in WRITABLE:
+        parse_one(name, checked)
+        check_attached(name, name not in OFFSETS or thing._place is not thing._cells)
+    return target if isinstance(target, int) else checked
+
+
+def path_of(thing: Any, name: str, target: Any, yoyo: bool) -> tuple[Any, Any, Any, bool]:
+    """From an attribute's value now: its start, its distance to the target, its last value, and if it is a colour."""
+    value = _value_of(thing, name)
+    if not isinstance(target, tuple):
+        return value, target - value, value if yoyo else target, False
+    if _is_color(name, value):
+        start = _color(name, value)
+        return *color_path(name, start, target), start if yoyo else target, True
+    return np.array(value, np.float64), np.subtract(target, value), value if yoyo else target, False
+
+
+def _value_of(thing: Any, name: str) -> Any:
+    value = getattr(thing, name)
+    return len(thing.text) if value is None and name == "shown" and hasattr(thing, "text") else value
+
+
+def _is_color(name: str, value: Any) -> bool:
+    if isinstance(value, str):
+        with suppress(FlipcelError):
+            return bool(parse_color(value))
+        return False
+    is_rgb = isinstance(value, tuple | list) and len(value) in (3, 4)
+    return (name in _NO_COLOR and (is_rgb or value is None)) or (is_rgb and name.endswith(("color", "colour")))
+
+
+def _color(name: str, color: Any) -> tuple[int, ...]:
+    return _NO_COLOR[name] if color is None and name in _NO_COLOR else parse_color(color)
 
 
 def targets_of(name: str, target: Any, count: int) -> Any:

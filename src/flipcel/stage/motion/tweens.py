@@ -1,65 +1,74 @@
 """Tweens. Their beginnings and ends are on the clock's queue, and in between their values follow from the time."""
 
 from abc import abstractmethod
+from collections.abc import Collection
 from math import inf
 from typing import Any
 
-import numpy as np
-
 from flipcel.errors import FlipcelError
-from flipcel.numeric import scalars
-from flipcel.pixels.color import parse_color
-from flipcel.playback.clock import LONGEST_STEP, Entry
+from flipcel.playback.clock import Entry
 from flipcel.playback.track import REMOVE
 from flipcel.sheet.time import FLICKS
-from flipcel.stage.motion.channels import Curve, ObjectChannel, SingleChannels, SwarmChannel
-from flipcel.stage.motion.easing import EASES
-from flipcel.stage.motion.targets import Plan, expanded, is_color, target_of, targets_of
+from flipcel.stage.motion.single_channels import ObjectChannel, Trip
+from flipcel.stage.motion.swarm_channel import SwarmChannel
+from flipcel.stage.motion.targets import COLUMN_NAMES, Plan, expanded, path_of, target_of
 from flipcel.stage.motion.tasks import Task, whole_flicks
 from flipcel.stage.motion.tweener import Tweener
 from flipcel.stage.scene.row_handle import RowHandle
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.store.attributes import COLORS, STORED, SWITCHES
-from flipcel.stage.store.parsing import parse
-from flipcel.stage.store.rows import Indices
+from flipcel.stage.store.attributes import COLORS
 
-_NUMBER_COLUMNS = STORED.keys() - COLORS - SWITCHES
-_BUILT_IN = set(EASES.values())
-_SPEED_STEP = FLICKS // 1200
-_MOST_SPEED_STEPS = 4096
+RATES = {"speed", "rate", "life", "velocity", "direction", "gravity", "area"}
+"""Attributes of sprites and emitters whose effect adds up over time. They are written at a fixed beat."""
+BEAT, _STAGE_BEAT = FLICKS // 240, FLICKS // 1200
+_MOST_BEATS_A_LEG, _MOST_BEATS_A_STEP = 4096, 16384
 
 
 class Tween(Task):
     """From `sprite.tween` or `stage.tween`. One that loses all its attributes to newer tweens stops."""
 
-    __slots__ = ("_plan", "_scene", "_tweener")
+    __slots__ = ("_entries", "_plan", "_scene", "_tweener")
 
     def __init__(self, scene: Scene, plan: Plan, realtime: bool) -> None:
         super().__init__(scene.clock, realtime)
         self._scene, self._plan, self._tweener = scene, plan, Tweener.of(scene)
+        self._entries: dict[object, Entry] = {}
 
     @abstractmethod
     def _release(self, completed: bool) -> None:
-        """Leave the attributes as they are now, or with `completed` as they are at the end."""
+        """Leave the attributes as they are now."""
+
+    @abstractmethod
+    def _write_beat(self, channel: Any) -> None: ...
 
     def stop(self) -> None:
         """End it where it is, without calling `then`. Stopping one that has finished does nothing."""
-        if self._waiting is not None:
-            self._release(completed=False)
-            super().stop()
+        self._end(completed=False)
 
-    def _complete(self, _: None) -> None:
-        self._entry = None
-        self._release(completed=True)
-        super().stop()
-        if callable(self._plan.then):
-            self._plan.then()
+    def _end(self, completed: bool) -> None:
+        if self._waiting is not None:
+            super().stop()
+            for entry in self._entries.values():
+                self._clock.cancel(entry)
+            self._release(completed)
+            if completed and callable(self._plan.then):
+                self._plan.then()
+
+    def _beat(self, beat: tuple[ObjectChannel | SwarmChannel, float]) -> None:
+        """Let a channel write now, and not again until the next beat. A huge step skips to its last beats."""
+        (channel, period), clock = beat, self._clock
+        realtime = channel.curve.realtime
+        now = channel.until = clock.now[realtime]
+        wait = max(period, self._plan.length // _MOST_BEATS_A_LEG)
+        wait = max(wait, min(clock.goal[realtime] - now, self._plan.duration) - wait * _MOST_BEATS_A_STEP)
+        self._entries[channel] = clock.push(now + max(wait, now * 1e-15), realtime, self._order, self._beat, beat)
+        self._write_beat(channel)
 
 
 class SingleTween(Tween):
-    """Of one sprite, or of any other object. With `stepped` it writes at fixed times, whatever the size of a step."""
+    """Of one sprite, or of any other object. `is_stage` says that the object is the one whose time this is."""
 
-    __slots__ = ("_began", "_channels", "_curve", "_limit", "_step", "_stepped", "_targets", "row", "thing")
+    __slots__ = ("_began", "_channels", "_is_stage", "_targets", "_thing", "key")
 
     def __init__(
         self,
@@ -69,150 +78,92 @@ class SingleTween(Tween):
         delay: float,
         realtime: bool,
         targets: dict[str, Any],
-        stepped: bool = False,
+        is_stage: bool = False,
     ) -> None:
-        self.thing, self.row = thing, thing._row if isinstance(thing, RowHandle) else -1
-        if self.row >= 0:
-            targets, realtime = expanded(targets, thing), realtime or scene.cells.realtime[self.row]
+        self._thing, self._is_stage = thing, is_stage
+        self.key = thing._row if isinstance(thing, RowHandle) else -id(thing)
+        if self.key >= 0:
+            targets, realtime = expanded(targets, thing), realtime or scene.cells.realtime[self.key]
         elif plan.then is REMOVE:
             raise FlipcelError(f"then=fc.REMOVE is for sprites, not {thing!r}; give a function instead")
         self._targets = {name: target_of(thing, name, target) for name, target in targets.items()}
         wait = whole_flicks(delay, "delay")
-        super().__init__(scene, plan, realtime)
-        self._curve, self._stepped = Curve(plan.ease, plan.yoyo, self._realtime), stepped
-        self._channels: dict[str, tuple[Any, SingleChannels | ObjectChannel]] = {}
-        """For each attribute, its starting value and what moves it."""
-        self._step: Entry | None = None
-        self._limit = plan.duration * (1 - 1e-13)  # At its very end, a tween must not wrap round to its start.
+        super().__init__(scene, plan, realtime or (is_stage and "speed" in targets))
+        self._channels: dict[str, ObjectChannel | None] = {}
+        """The attributes that it moves. Those with None are the tweener's to write, as part of a column."""
+        self._began = inf
         self._tweener.enter(self)
-        if self.row >= 0:
-            scene.call_on_remove(self.row, self.stop)
+        if self.key >= 0:
+            scene.call_on_remove(self.key, self.stop)
         if wait:
             self._after(wait, self._begin)
         else:
             self._begin(None)
 
-    def _begin(self, _: None) -> None:
-        plan, tweener, cells = self._plan, self._tweener, self._scene.cells
-        self._began, self._entry = self._clock.now[self._realtime], None
-        tweener.claim(self, self._targets.keys())
-        in_columns = self.row >= 0 and plan.length and plan.ease in _BUILT_IN
-        for name, target in self._targets.items():
-            start, channel = getattr(self.thing, name), None
-            if in_columns and name in _NUMBER_COLUMNS and not (name in "xy" and cells.parent[self.row] >= 0):
-                channel = tweener.singles(name, self._curve)
-                channel.add(self.row, start, target, self._began, plan.length, self._limit)
-            elif colored := isinstance(target, tuple) and is_color(name, start):
-                start = parse_color(start)
-                if name == "overlay" and not start[3]:
-                    start = (*target[:3], 0)  # Nothing fades in as the colour, not as grey.
-            self._channels[name] = start, channel or ObjectChannel(self.thing, name, start, target, colored)
-            if channel is None and plan.length and not self._stepped:
-                tweener.follow(self)
-        if plan.duration < inf:
-            self._after(plan.duration, self._complete)
-        if self._stepped and plan.length:
-            self._take_step(None)
-
-    def write(self) -> None:
-        """Bring the attributes that are not worked out as arrays up to now."""
-        elapsed = min(self._clock.now[self._realtime] - self._began, self._limit)
-        progress = float(self._curve.progress(scalars, elapsed, self._plan.length))
-        for _, channel in list(self._channels.values()):
-            if isinstance(channel, ObjectChannel):
-                channel.write(progress)
-
-    def _take_step(self, _: None) -> None:
-        self.write()
-        wait = max(_SPEED_STEP, self._plan.length // _MOST_SPEED_STEPS)
-        self._step = self._clock.push(self._clock.now[True] + wait, True, self._order, self._take_step, None)
-
-    def give_up(self, names: Any, time: float | None = None) -> None:
-        """Leave these attributes as they are now, or were at a time in this step."""
+    def give_up(self, names: Collection[str], time: float | None = None) -> None:
+        """Leave these attributes as they are now, or were at a time in this step. At its end, it still completes."""
         if taken := self._targets.keys() & names:
+            time = self._clock.now[self._realtime] if time is None else time
             for name in taken:
-                self._drop(name, self._clock.now[self._realtime] if time is None else time)
+                self._drop(name, time)
                 del self._targets[name]
-            if not self._targets:
+            if not self._targets and time < self._began + self._plan.duration:
                 self.stop()
 
+    def _begin(self, _: None) -> None:
+        plan, tweener, row, self._entry = self._plan, self._tweener, self.key, None
+        tweener.catch_up(row)  # A newer tween of a swarm may have taken over.
+        if self._waiting is None:
+            return
+        tweener.claim(row, self._targets.keys(), self._order)
+        curve, self._began = plan.curve(self._realtime), self._clock.now[self._realtime]
+        if plan.duration < inf:
+            self._after(plan.duration, self._complete)
+        for name, target in self._targets.items():
+            start, distance, last, is_color = path_of(self._thing, name, target, plan.yoyo)
+            in_column = row >= 0 and plan.length and name in COLUMN_NAMES
+            if in_column and not (name in "xy" and self._scene.cells.parent[row] >= 0):
+                last = int.from_bytes(bytes(last), "little") if name in COLORS else last
+                trip, self._channels[name] = Trip(start, distance, last, self._began, plan.length, plan.duration), None
+                tweener.add_to_column(name, row, curve, trip)
+                continue
+            trip = Trip(start, distance, last, self._began, plan.length, plan.duration)
+            channel = self._channels[name] = ObjectChannel(self._thing, name, curve, trip, is_color)
+            if name in RATES and (row >= 0 or self._is_stage):
+                self._beat((channel, _STAGE_BEAT if self._is_stage else BEAT))
+            else:
+                tweener.followed[channel] = None
+                self._write_beat(channel)
+
+    def _write_beat(self, channel: ObjectChannel) -> None:
+        channel.write(self._clock.now[self._realtime])
+
+    def _complete(self, _: None) -> None:
+        self._entry = None
+        self._tweener.catch_up(self.key)
+        for channel in filter(None, self._channels.values()):
+            channel.until = inf
+        self._end(completed=True)
+
     def _drop(self, name: str, time: float | None) -> None:
-        _, channel = self._channels.pop(name, (None, None))
-        writes = time is not None and self._clock.stepping and getattr(self.thing, "_row", 0) >= 0 and self._plan.length
-        if isinstance(channel, SingleChannels):
-            self._tweener.drop(channel, self.row, time if writes else None)
-        elif channel and writes and time is not None:
-            elapsed = min(max(time - self._began, 0), self._limit)
-            channel.write(float(self._curve.progress(scalars, elapsed, self._plan.length)))
+        if name not in self._channels:
+            return
+        if self.key >= 0 and self._thing._row < 0:
+            time = None
+        if (channel := self._channels.pop(name)) is None:
+            self._tweener.drop_from_column(name, self.key, time)
+            return
+        self._tweener.followed.pop(channel, None)
+        if channel in self._entries:
+            self._clock.cancel(self._entries.pop(channel))
+        if time is not None:
+            channel.write(time)
 
     def _release(self, completed: bool) -> None:
-        for name, (start, _) in list(self._channels.items()):
-            self._drop(name, None if completed else self._clock.now[self._realtime])
-            if completed:
-                setattr(self.thing, name, start if self._plan.yoyo else self._targets[name])
-        if self._step:
-            self._clock.cancel(self._step)
         self._tweener.leave(self)
-        if self.row >= 0 and self.thing._row >= 0:
-            self._scene.forget_on_remove(self.row, self.stop)
+        for name in list(self._channels):
+            self._drop(name, self._clock.now[self._realtime])
+        if self.key >= 0 and self._thing._row >= 0:
+            self._scene.forget_on_remove(self.key, self.stop)
             if completed and self._plan.then is REMOVE:
-                self._scene.remove_one(self.thing)
-
-
-class SwarmTween(Tween):
-    """Of the living members of a swarm, which are at `positions` among `count`."""
-
-    __slots__ = ("_ends", "channels")
-
-    def __init__(
-        self,
-        scene: Scene,
-        members: tuple[Indices, Any, int],
-        plan: Plan,
-        delay: Any,
-        realtime: bool,
-        targets: dict[str, Any],
-    ) -> None:
-        rows, positions, count = members
-        parsed = {name: targets_of(name, target, count)[positions] for name, target in targets.items()} or {
-            "": np.zeros(len(rows))
-        }
-        delays = np.broadcast_to(parse("delay", delay, count), count)[positions]
-        if not ((delays >= 0) & (delays <= LONGEST_STEP)).all():
-            raise FlipcelError(f"delay must be from 0 to {LONGEST_STEP:g} seconds, not {delay!r}")
-        super().__init__(scene, plan, realtime)
-        waits, in_real_time = (
-            np.floor(delays * FLICKS + 1e-3),
-            np.full(len(rows), realtime | scene.arrays.realtime[rows]),
-        )
-        self.channels: list[SwarmChannel] = []
-        self._ends: list[Entry] = []
-        for which in sorted(set(in_real_time[: len(rows) if in_real_time.any() else 1].tolist())):
-            some, curve = in_real_time == which, Curve(plan.ease, plan.yoyo, which)
-            begins = self._clock.now[which] + waits[some]
-            self.channels += [
-                SwarmChannel(scene, name, curve, plan.length, plan.duration, rows[some], begins, values[some])
-                for name, values in parsed.items()
-            ]
-            if plan.duration < inf:
-                self._ends.append(
-                    self._clock.call_after(waits[some].max() + plan.duration, which, self._order, self._end)
-                )
-        if not len(rows):
-            self._after(0, self._complete)
-        else:
-            self._tweener.enter_swarm(self)
-
-    @property
-    def removes(self) -> bool:
-        return self._plan.then is REMOVE
-
-    def _end(self, _: None) -> None:
-        self._tweener.update_swarms(settle=True)
-        if not self.finished and all(channel.done for channel in self.channels):
-            self._complete(None)
-
-    def _release(self, completed: bool) -> None:
-        self._tweener.leave_swarm(self)
-        for entry in self._ends:
-            self._clock.cancel(entry)
+                self._thing.remove()

@@ -1,0 +1,243 @@
+"""Emitters: when and where particles are given off. `particles.py` has what becomes of them."""
+
+import math
+from collections.abc import Callable, Mapping
+from numbers import Real
+from types import SimpleNamespace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from flipcel.arguments import number, pair, whole
+from flipcel.errors import FlipcelError
+from flipcel.numeric import arrays, scalars
+from flipcel.playback.clock import LONGEST_STEP, Entry
+from flipcel.sheet.frame import Box
+from flipcel.sheet.time import FLICKS
+from flipcel.stage.effects.particles import MOST_PARTICLES, Particles, Range, Spray, life_tables, mixed
+from flipcel.stage.geometry.picture import cel_at
+from flipcel.stage.geometry.pose import pose
+from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.world import World
+from flipcel.stage.handles.composite import Composite
+from flipcel.stage.scene.pieces import Pieces
+from flipcel.stage.scene.scene import Scene
+
+_TICK = FLICKS // 240
+"""The births within one tick share a place."""
+_LOOK_BACK = 60 * FLICKS
+"""In a longer step, the births before its last minute share a place, so that it cannot hang."""
+_MOST_RUNS = 256
+_STRIDE, _WORD = 0x9E3779B97F4A7C15, 1 << 64
+
+
+class _Run(NamedTuple):
+    """Births at an even pace from one place. It lasts until the next run's `first`."""
+
+    first: int
+    """The number of its first particle."""
+    born: float
+    period: float
+    pose: tuple[float, ...]
+
+
+def _range(value: Any, name: str) -> Range:
+    if isinstance(value, Real):
+        return number(value, name)
+    try:
+        return pair(value, name)
+    except FlipcelError:
+        raise FlipcelError(f"{name} must be a finite number, or a range such as (1, 2), not {value!r}") from None
+
+
+def _life(value: Any, name: str) -> Range:
+    life = _range(value, name)
+    if not 0 <= np.min(life) <= np.max(life) <= LONGEST_STEP:
+        raise FlipcelError(f"life must be from 0 to {LONGEST_STEP:g} seconds, not {value!r}")
+    return life
+
+
+_CHECKS: dict[str, Callable[[Any, str], Any]] = dict(
+    zip(Spray._fields, (_life, _range, _range, pair, pair), strict=True)
+)
+
+
+def _sprayed(name: str, doc: str) -> Any:
+    """An attribute that is a field of the spray."""
+
+    def write(emitter: "Emitter", value: Any) -> None:
+        emitter._at()
+        spray = emitter._spray._replace(**{name: _CHECKS[name](value, name)})
+        emitter._catch_up()
+        emitter._spray = spray
+
+    return property(lambda emitter: getattr(emitter._spray, name), write, doc=doc)
+
+
+class Emitter(Composite):
+    """A group that gives off particles, from `stage.add_emitter`.
+
+    A particle takes the emitter's place, scale, flips and angle at its birth, and then goes its own way. The emitter's
+    other attributes, such as `z`, `tint` and `sheet`, hold for all its particles, and `remove` ends them all.
+    """
+
+    __slots__ = (
+        *("_burst", "_entry", "_given", "_key", "_next", "_particles", "_phase"),
+        *("_rate", "_realtime", "_runs", "_shift", "_since", "_spray"),
+    )
+    _pickable = False
+
+    life = _sprayed("life", "The seconds that a new particle lasts: a number or a range.")
+    velocity = _sprayed("velocity", "A new particle's pixels a second: a number or a range.")
+    direction = _sprayed("direction", "Degrees clockwise from the emitter's own right: a number or a range.")
+    gravity = _sprayed("gravity", "The (x, y) that a new particle's velocity gains each second.")
+    area = _sprayed("area", "The (w, h) around the emitter in which particles are born.")
+
+    def __init__(self, spray: Spray, over_life: Mapping[str, Any] | None, seed: int) -> None:
+        self._spray = Spray(*(_CHECKS[name](value, name) for name, value in spray._asdict().items()))
+        self._particles, self._key = Particles(life_tables(over_life)), mixed(whole(seed, "seed") % _WORD)
+        self._runs: list[_Run] = []
+        self._entry: Entry | None = None
+        self._rate, self._phase, self._since = 0.0, 0.0, 0.0
+        """The particles that were due by a time, with the fraction of the next."""
+        self._given, self._next, self._burst = 0, 1, 0
+        """How many of the stream are made, the first that has no run yet, and how many bursts have made."""
+        self._realtime, self._shift = False, 0.0
+
+    def _start(self, scene: Scene, track: int, given: dict[str, Any]) -> Self:
+        self._join(scene, math.inf, given, track)
+        for name in ("group", "loose"):
+            scene.cells.put(name, self._row, True)
+        scene.call_on_remove(self._row, self._forget)
+        return self
+
+    @property
+    def rate(self) -> float:
+        """Particles a second, clamped to 0..1,000,000. At 0 it gives off no more, and the rest live on."""
+        return self._rate
+
+    @rate.setter
+    def rate(self, value: float) -> None:
+        self._at()
+        if (rate := min(max(number(value, "rate"), 0.0), MOST_PARTICLES)) != self._rate:  # An ease may overshoot.
+            now = self._now()
+            if self._due(now) >= self._next:
+                self._begin_run(None)
+            self._phase = max(self._phase + (now - self._since) * self._rate / FLICKS, self._due(now))
+            self._since, self._rate = now, rate
+            self._await_birth(now)
+
+    @property
+    def count(self) -> int:
+        """How many of its particles are alive."""
+        return 0 if self._row < 0 else self._particles.count(self._catch_up())
+
+    def burst(self, n: int) -> None:
+        """Give off `n` particles at once."""
+        self._at()
+        n, now = whole(n, "the size of a burst", 0), self._catch_up()
+        self._burst += n
+        if n := min(n, MOST_PARTICLES):  # Bursts count down from 0, so that they leave the stream's chances alone.
+            self._particles.add(now, self._keys(-self._burst, n), now, np.array(self._pose())[:, None], self._spray)
+
+    def remove_when_empty(self) -> None:
+        """Give off no more, let go of any parent, and leave the stage when the last particle dies."""
+        if self._row >= 0:
+            self.rate = 0
+            self.detach()
+            self._leave(None)
+
+    def _leave(self, _: None) -> None:
+        if self._row >= 0:
+            now = self._catch_up()
+            if (left := self._particles.last_death - now) > 0:
+                self._scene.clock.call_after(left, self._realtime, 0, self._leave)
+            elif not self._rate:
+                self.remove()
+
+    # The stream
+
+    def _now(self) -> float:
+        """Its own time, which carries on evenly when `realtime` changes."""
+        now, realtime = self._scene.clock.now, self._cells.realtime[self._row]
+        if realtime != self._realtime:
+            self._shift += now[self._realtime] - now[realtime]
+            self._realtime = realtime
+            self._await_birth(now[realtime] + self._shift)
+        return now[self._realtime] + self._shift
+
+    def _write(self, name: str, value: Any) -> None:
+        super()._write(name, value)
+        self._now()
+
+    def _due(self, time: float) -> int:
+        """How many particles of the stream are born by a time."""
+        return int(self._phase + (time - self._since + 0.01) * self._rate / FLICKS)
+
+    def _birth(self, particle: int) -> float:
+        return self._since + (particle - self._phase) * FLICKS / self._rate
+
+    def _await_birth(self, after: float) -> None:
+        """Begin a run at the first birth after a time."""
+        clock = self._scene.clock
+        if self._entry:
+            clock.cancel(self._entry)
+        self._entry, self._next = None, self._due(after) + 1
+        if self._rate > 1e-12:
+            time = max(self._birth(self._next) - 0.005, math.nextafter(after, math.inf))
+            self._entry = clock.push(-(-time // 1) - self._shift, self._realtime, -1, self._begin_run, None)
+
+    def _begin_run(self, _: None) -> None:
+        """Note where the emitter is, for the births of this tick."""
+        now, clock = self._scene.clock.now[self._realtime], self._scene.clock
+        self._runs.append(_Run(self._next, self._birth(self._next), FLICKS / self._rate, self._pose()))
+        self._await_birth(max(-(-now // _TICK) * _TICK, clock.goal[self._realtime] - _LOOK_BACK) + self._shift)
+        if len(self._runs) > _MOST_RUNS:
+            self._catch_up()
+
+    def _catch_up(self) -> float:
+        """Make the particles that have been born since the last call, and return the time."""
+        now, runs = self._now(), self._runs
+        end = min(self._due(now) + 1, self._next)
+        if (count := min(end - self._given - 1, MOST_PARTICLES)) > 0:
+            numbers = np.arange(-count, 0.0)  # From `end`, so that they stay exact.
+            table = np.array([(run.first - end, run.born, run.period, *run.pose) for run in runs]).T
+            if len(runs) > 1:
+                table = table.take(table[0].searchsorted(numbers, "right") - 1, axis=1)
+            born = np.minimum(np.ceil(table[1] + (numbers - table[0]) * table[2] - 0.005), now)
+            self._particles.add(now, self._keys(end - count, count), born, table[3:], self._spray)
+            self._given, self._runs = end - 1, runs[-1:]
+        return now
+
+    def _keys(self, first: int, count: int) -> Any:
+        return np.arange(count, dtype=np.uint64) * _STRIDE + (self._key + first * _STRIDE) % _WORD
+
+    def _pose(self) -> tuple[float, ...]:
+        return pose(scalars, self._scene.one, self._row, self._place is not self._cells, False)[:5]
+
+    def _forget(self) -> None:
+        if self._entry:
+            self._scene.clock.cancel(self._entry)
+        self._entry, self._runs, self._particles = None, [], Particles({})
+
+    # As a composite
+
+    def _pieces(self, view: View) -> Pieces:
+        scene, row, now = self._scene, self._row, self._catch_up()
+        if now >= self._particles.last_death:
+            return b""
+        with np.errstate(all="ignore"):
+            pieces, ages = self._particles.pieces(now)
+        track, speed = scene.cells.track[row], scene.cells.speed[row]
+        cels, end = scene.tracks.cels[track], scene.tracks.end[track]
+        if len(cels) == 1 or scene.tracks.still[track]:
+            pieces["cel"] = cels[scene.playback.step(row)]
+        else:
+            # Each plays as a sprite would whose clip began at its birth.
+            starts = ages * -speed - (end if speed < 0 and end < math.inf else 0)
+            columns, many = SimpleNamespace(track=(track,), start=(starts,), paced=False), scene.many
+            pieces["cel"] = cel_at(arrays, World(columns, scene.tracks, many.slots, many.cels, [0.0, 0.0]), 0)
+        return pieces
+
+    def _box(self) -> Box:
+        return 0, 0, 0, 0
