@@ -114,6 +114,10 @@ def start_rows(browser, host):
     ours, as_source, bare = map(min, zip(*rounds, strict=True))
     yield Row("First frame in the browser", ours, bare, "bare Pyodide with NumPy", 0.8)
     yield Row("First frame in the browser, as source", as_source, bare, "bare Pyodide with NumPy", 0.8)
+    with opened_tab(browser, f"{host}index.html", scripts=[NOTE_START]) as tab:
+        tab.page.wait_for_timeout(1000)
+        later = min(tab.load(f"{host}index.html") or tab.page.evaluate("started") for _ in range(2))
+    yield Row("First frame in the browser, on a later visit", later, bare, "bare Pyodide with NumPy", 2)
 
 
 def frame_rows(browser, host):

@@ -13,8 +13,11 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.screen import Screen
 
 _SHAKES_A_SECOND = 30
-_SLACK = 0.75
-"""How far the true distance to the followed sprite may stray from the one that is drawn, in pixels."""
+_SLACK = 0.7183
+"""How far the true distance to the followed sprite may stray from the one that is drawn, in pixels.
+
+It is no round number, so that no round speed and lag settle on the very edge.
+"""
 
 
 class _Trail:
