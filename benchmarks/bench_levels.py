@@ -33,10 +33,10 @@ def write_map(folder, side, encoding="csv", animated=0.05):
     art[..., 3] = 255
     art[4:, ..., 3] *= (np.hypot(x, y) < 7)[:, None]
     Image.fromarray(art.reshape(128, 128, 4)).save(folder / "tiles.png")
-    ground = np.where(rng.random((side, side)) < animated, 1, rng.integers(5, 33, (side, side)))
-    layers = [ground] + [
-        rng.integers(33, 65, (side, side)) * (rng.random((side, side)) < share) for share in (0.2, 0.05)
-    ]
+    shape = 100, 100  # Larger maps repeat this, so that the same tiles are near in all.
+    layers = [np.where(rng.random(shape) < animated, 1, rng.integers(5, 33, shape))]
+    layers += [rng.integers(33, 65, shape) * (rng.random(shape) < share) for share in (0.2, 0.05)]
+    layers = [np.tile(each, (side // 100, side // 100)) for each in layers]
     steps = "".join(f'<frame tileid="{number}" duration="150"/>' for number in range(4))
     text = f"""<map version="1.8" tiledversion="1.8.2" orientation="orthogonal" renderorder="right-down" width="{side}"
         height="{side}" tilewidth="16" tileheight="16" infinite="0" nextlayerid="4" nextobjectid="1">
