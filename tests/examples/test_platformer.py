@@ -16,6 +16,10 @@ def test_it_is_finished_by_keys():
             host.run(0.1, hold=["right", "space"])
             host.run(0.6, hold="right")
         assert game.stage.title == WON and names["banner"].visible
+        found = names["score"].text.partition("/")[0]
+        host.tap("down")
+        assert (names["hero"].x, names["score"].text, names["best"].text) == (56, "0/14", f"best {found}")
+        assert names["gems"].visible.all() and not names["banner"].visible
 
 
 def test_the_lift_leads_to_the_high_plank_and_down_drops_through_it():
