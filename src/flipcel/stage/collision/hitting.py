@@ -29,6 +29,13 @@ class HitOptions(NamedTuple):
     pixels: bool
 
 
+def hit_options(box: str | None, other_box: str | None, pixels: bool) -> HitOptions:
+    for name in (box, other_box):
+        if name is not None:
+            text(name, "a box's name")
+    return HitOptions(box, other_box, bool(pixels))
+
+
 class _Hits(np.ndarray[Any, Any]):
     def __bool__(self) -> bool:
         return b"\1" in self.tobytes()
@@ -119,7 +126,7 @@ def _pairs(scene: Scene, ours: Indices, theirs: Indices, options: HitOptions) ->
 
 
 def _shapes(scene: Scene, rows: Indices, box: str | None, pixels: bool) -> Shapes:
-    shapes = Shapes.of(scene, rows, None if box is None else text(box, "a box's name"), pixels)
+    shapes = Shapes.of(scene, rows, box, pixels)
     if box is not None and not len(shapes.rows):
         check_box(scene.swarm_playback.sheets(rows), box)
     return shapes

@@ -10,7 +10,7 @@ from flipcel.errors import FlipcelError
 from flipcel.playback.events import Callback, Listeners, check_listener, with_callback, without
 from flipcel.playback.track import Then
 from flipcel.sheet import Clip, Sheet
-from flipcel.stage.collision.hitting import HitOptions, pairs
+from flipcel.stage.collision.hitting import hit_options, pairs
 from flipcel.stage.motion.easing import Ease
 from flipcel.stage.motion.scripts import ClipWait
 from flipcel.stage.motion.targets import Plan, plan_of
@@ -227,7 +227,7 @@ def hits(
             return (found, found * 0) if area is b else (found * 0, found)
     check_same_stage(a, b, "hits")
     (first, ours), (second, theirs) = a._members(), b._members()
-    i, j = pairs(a._scene if len(first) else b._scene, first, second, HitOptions(box, other_box, pixels))
+    i, j = pairs(a._scene if len(first) else b._scene, first, second, hit_options(box, other_box, pixels))
     if not len(i):
         return i, j
     i, j, count = (

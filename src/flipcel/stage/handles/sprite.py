@@ -13,7 +13,7 @@ from flipcel.playback.events import Listeners
 from flipcel.playback.playback import Playback
 from flipcel.playback.track import Then
 from flipcel.sheet import Clip, Sheet
-from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, mask
+from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, hit_options, mask
 from flipcel.stage.collision.single import box_number, shape_of
 from flipcel.stage.geometry.pose import point
 from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
@@ -141,7 +141,7 @@ class Sprite(RowHandle, Handle[float, bool]):
     def point(self, name: str) -> tuple[float, float]:
         scene, row = self._scene, self._at()
         box = box_number(scene, row, "" if name is None else name)
-        if name not in self.sheet.frames[frame := scene.playback.frame(row)].boxes:
+        if name not in scene.tracks.timing[self._cells.track[row]].art[frame := scene.playback.frame(row)].boxes:
             raise FlipcelError(f"frame {frame} has no box {name!r}; add it there, or check `frame` first")
         return point(scalars, scene.one, row, self._place is not self._cells, box)
 
@@ -170,9 +170,7 @@ class Sprite(RowHandle, Handle[float, bool]):
             check_same_stage(self, other, "hits")
         if hasattr(self, "_hit_by"):
             return self._hit_by(other, other_box, pixels)
-        options = (
-            HitOptions(box, other_box, pixels) if box is not None or other_box is not None or pixels else _PLAIN_HITS
-        )
+        options = _PLAIN_HITS if box is other_box is None and not pixels else hit_options(box, other_box, pixels)
         if isinstance(other, Sprite):
             return row >= 0 and other._row >= 0 and hit(scene, row, other._row, options)
         rows, positions = other._targets()

@@ -14,13 +14,15 @@ from flipcel.stage.store.attributes import COLORS, SWITCHES, WRITABLE
 from flipcel.stage.store.table import DEFAULTS
 
 _LARGEST = {"speed": MAX_SPEED, "time": 1e9, "frame": 1e9}
-_NUMBERS: Any = (float, int, np.floating, np.integer, np.bool_)
+_NUMBERS = (float, int)
 
 
 def parse_one(name: str, value: Any) -> Any:
     """Check a value for a single sprite. Ordinary values take no NumPy."""
     if name in COLORS:
         return DEFAULTS[name] if value is None else packed_color(value)
+    if isinstance(value, np.generic):
+        value = value.item()
     if isinstance(value, _NUMBERS) and name != "sheet" and abs(value) <= _LARGEST.get(name, 1e300):
         return bool(value) if name in SWITCHES else float(value)
     return parse(name, value, None).item()
