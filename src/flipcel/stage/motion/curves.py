@@ -20,8 +20,12 @@ class Curve(NamedTuple):
     realtime: bool
 
     def progress(self, m: Any, elapsed: Any, length: Any) -> Any:
-        """How far from the start to the target a value is, some flicks into a tween of legs of that length."""
-        legs = elapsed / length
+        """How far from the start to the target a value is, some flicks into a tween of legs of that length.
+
+        An array of `elapsed` is overwritten, here and in `blended`: new arrays would cost a large swarm a third more.
+        """
+        legs = elapsed
+        legs /= length
         if self.repeats:
             legs -= m.floor(legs / 2) * 2 if self.yoyo else m.floor(legs)
         return self.ease(1 - abs(legs - 1) if self.yoyo else legs)
@@ -41,8 +45,11 @@ def color_path(name: str, start: Any, target: Any) -> tuple[Any, Any]:
 
 def blended(start: Any, distance: Any, progress: Any) -> Any:
     """Numbers, or rows of RGBA, part of the way."""
-    by_rows = type(progress) is np.ndarray and distance.ndim > 1
-    values = distance * (progress[:, None] if by_rows else progress)
+    values = progress
+    if type(progress) is np.ndarray and distance.ndim > 1:
+        values = distance * progress[:, None]
+    else:
+        values *= distance
     values += start
     return values
 

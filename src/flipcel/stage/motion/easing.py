@@ -36,7 +36,7 @@ def _out(ease_in: Ease) -> Ease:
 def _in_out(ease_in: Ease) -> Ease:
     def ease(t: Any) -> Any:
         from_middle = t - 0.5
-        return 0.5 + np.copysign(0.5, from_middle) * (1 - ease_in(1 - 2 * abs(from_middle)))
+        return 0.5 + ((from_middle > 0) - 0.5) * (1 - ease_in(1 - 2 * abs(from_middle)))
 
     return ease
 
@@ -69,7 +69,7 @@ class OwnEase:
             return self.function(t)
         if len(t) > 1:
             with suppress(TypeError, ValueError, AttributeError):
-                return np.broadcast_to(self.function(t.copy()), t.shape)  # It may change its argument.
+                return np.full(t.shape, self.function(t.copy()), np.float64)  # It may change its argument.
         return np.array([self.function(each) for each in t.tolist()], np.float64)
 
     def __eq__(self, other: object) -> bool:

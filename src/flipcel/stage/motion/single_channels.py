@@ -4,7 +4,7 @@ Each writes a value once for each moment, so what a game writes over it stays un
 """
 
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,21 +13,13 @@ from flipcel.stage.motion.curves import Curve, as_stored, blended
 from flipcel.stage.motion.easing import OwnEase
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import COLORS
+from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.store.records import Records
 
 _FEW = 8
 """So many sprites are served sooner one by one."""
-
-
-class Trip(NamedTuple):
-    """One value's whole way. Times are in flicks, and `last` is exactly what it ends on."""
-
-    start: Any
-    distance: Any
-    last: Any
-    began: float
-    length: float
-    duration: float
+Trip = tuple[Any, Any, Any, float, float, float]
+"""A value's start, distance and exact last value; then when it began, one leg's length and its duration, in flicks."""
 
 
 class ObjectChannel:
@@ -35,7 +27,8 @@ class ObjectChannel:
 
     def __init__(self, thing: Any, name: str, curve: Curve, trip: Trip, is_color: bool) -> None:
         self._thing, self._name, self.curve, self._trip, self._is_color = thing, name, curve, trip, is_color
-        self._written = trip.began if trip.duration else -inf
+        *_, began, _, duration = trip
+        self._written = began if duration else -inf
         self.until = inf
         """It writes no later value than the one for this time."""
 
@@ -68,8 +61,8 @@ class _CurveGroup:
         slot = self.slots[row] = len(self.slots)
         self._records.cover(slot + 1)
         c = self._records.arrays if self._is_color else self._records.cells
-        c.start[slot], c.distance[slot], c.last[slot], c.began[slot], c.length[slot], c.duration[slot] = trip
-        c.row[slot], c.written[slot] = row, trip.began
+        c.start[slot], c.distance[slot], last, c.began[slot], c.length[slot], c.duration[slot] = trip
+        c.row[slot], c.written[slot], c.last[slot] = row, c.began[slot], packed_color(last) if self._is_color else last
 
     def drop(self, row: int) -> None:
         slot, last = self.slots.pop(row), len(self.slots)
@@ -80,11 +73,14 @@ class _CurveGroup:
 
     def write_one(self, row: int, time: float) -> None:
         records, slot = self._records, self.slots[row]
-        if records.cells.written[slot] != time:
-            if self._is_color:
-                self._write(arrays, records.arrays, self._scene.arrays, slot, time)
-            else:
-                self._write(scalars, records.cells, self._scene.cells, slot, time)
+        if (c := records.cells).written[slot] == time:
+            return
+        if self._is_color:
+            self._write(arrays, records.arrays, self._scene.arrays, slot, time)
+        elif time - c.began[slot] < c.duration[slot]:
+            self._write(scalars, c, self._scene.cells, slot, time)
+        else:
+            getattr(self._scene.cells, self._name)[row], c.written[slot] = c.last[slot], time
 
     def write(self, time: float) -> None:
         if time == self._written:
@@ -95,13 +91,17 @@ class _CurveGroup:
                 self.write_one(row, time)
         else:
             stale = self._records.arrays.written[at] != time
-            self._write(arrays, self._records.arrays, self._scene.arrays, at if stale.all() else stale.nonzero(), time)
+            some = at if stale.all() else stale.nonzero()
+            with np.errstate(all="ignore"):  # A start may be infinite.
+                self._write(arrays, self._records.arrays, self._scene.arrays, some, time)
 
     def _write(self, m: Any, c: Any, columns: Any, at: Any, time: float) -> None:
-        elapsed, duration = time - c.began[at], c.duration[at]
-        progress = self.curve.progress(m, m.minimum(elapsed, duration), c.length[at])
+        elapsed = time - c.began[at]
+        progress = self.curve.progress(m, m.minimum(elapsed, c.duration[at]), c.length[at])
         values = as_stored(self._name, blended(c.start[at], c.distance[at], progress))
-        getattr(columns, self._name)[c.row[at]] = m.where(elapsed < duration, values, c.last[at])
+        if m.any(ended := elapsed >= c.duration[at]):
+            values = m.where(ended, c.last[at], values)
+        getattr(columns, self._name)[c.row[at]] = values
         c.written[at] = time
 
 

@@ -84,6 +84,7 @@ class SwarmChannel:
         """Give up those of these rows that would begin after those times."""
         self._keep(~(self.begins > self._times_of(rows, times)))
 
+    @np.errstate(all="ignore")
     def hand_over(self, rows: Indices, times: Any) -> None:
         """Leave these rows as they are at those times, and give up those that have not ended by then."""
         when = self._times_of(rows, times)

@@ -69,7 +69,7 @@ def expanded(targets: dict[str, Any], sprite: Any) -> dict[str, Any]:
 def target_of(thing: Any, name: str, target: Any) -> Any:
     """Check one object's target. It becomes a number, or a tuple of numbers."""
     if name in COLUMN_NAMES and name not in COLORS and isinstance(thing, RowHandle):
-        return number(target, f"the target for {name}")
+        return target if type(target) is float and abs(target) < 1e300 else number(target, f"the target for {name}")
     if not hasattr(thing, name):
         raise unknown("attribute to tween", name, [each for each in dir(thing) if each[0] != "_"])
     declared = getattr(type(thing), name, None)

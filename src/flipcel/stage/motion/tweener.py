@@ -80,13 +80,16 @@ class Tweener:
 
     def catch_up(self, row: int) -> bool:
         """Bring swarms up to now if a sprite may be in one, and say whether it may."""
-        if found := any(row in channel.span for tween in self._swarms for channel in tween.channels):
-            self.update_swarms()
-        return found
+        for tween in self._swarms:
+            for channel in tween.channels:
+                if row in channel.span:
+                    self.update_swarms()
+                    return True
+        return False
 
     def claim(self, key: int, names: Collection[str], order: float) -> None:
         """Take attributes of one thing from the tweens that were made before `order`."""
-        if self._swarms and self.catch_up(key):
+        if self.catch_up(key):
             self._take_from_swarms(np.array([key]), names, order)
             self.settle()
         for other in list(self._singles.get(key, ())):
@@ -140,11 +143,12 @@ class Tweener:
         try:
             for column in self._columns.values() if scene.cells.attached else ():
                 column.write()  # A child's place depends on its parent's.
-            self._begin_members()
-            for tween in self._swarms:
-                for channel in tween.channels:
-                    if len(ended := channel.write(now[channel.curve.realtime])) and tween.removes:
-                        self._to_remove.append((ended, scene.arrays.life[ended]))
+            with np.errstate(all="ignore"):  # A start may be infinite.
+                self._begin_members()
+                for tween in self._swarms:
+                    for channel in tween.channels:
+                        if len(ended := channel.write(now[channel.curve.realtime])) and tween.removes:
+                            self._to_remove.append((ended, scene.arrays.life[ended]))
         finally:
             self._busy = False
 
@@ -193,7 +197,7 @@ class Tweener:
             self.update_swarms()
         elif self._swarms:
             self.catch_up(at)
-        if column := self._columns.get(name):
+        if (column := self._columns.get(name)) and (type(at) is not int or at in column.rows):
             self._busy = True
             try:
                 column.write_one(at) if type(at) is int else column.write()
@@ -202,22 +206,25 @@ class Tweener:
 
     def _follow(self) -> None:
         table, now = self._scene.table, self._clock.now
-        names = [name for name, column in self._columns.items() if column.rows]
         if now == self._clock.goal:
             for name in list(table.updaters):
                 table.defer(name, None)
             self.update_swarms()
-            for name in names:
-                self._columns[name].write()
+            for column in self._columns.values():
+                column.write()
         else:
-            channels = [(channel, tween.removes) for tween in self._swarms for channel in tween.channels]
-            for name in names + [channel.name for channel, _ in channels if channel.name in STORED]:
-                if name not in table.updaters:
-                    table.allocate(name)
+            for name, column in self._columns.items():
+                if column.rows and name not in table.updaters:
                     table.defer(name, self)
-            if any(not c.can_wait or (removes and c.next_end <= now[c.curve.realtime]) for c, removes in channels):
-                self.update_swarms()
-        self.remove_ended()
-        for each in list(self.followed):
+            for tween in self._swarms:
+                for channel in tween.channels:
+                    if channel.name in STORED and channel.name not in table.updaters:
+                        table.allocate(channel.name)
+                        table.defer(channel.name, self)
+                    if not channel.can_wait or (tween.removes and channel.next_end <= now[channel.curve.realtime]):
+                        self.update_swarms()
+        if self._to_remove:
+            self.remove_ended()
+        for each in list(self.followed) if self.followed else ():
             if each in self.followed:
                 each.write(now[each.curve.realtime])

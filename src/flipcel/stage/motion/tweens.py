@@ -9,14 +9,13 @@ from flipcel.errors import FlipcelError
 from flipcel.playback.clock import Entry
 from flipcel.playback.track import REMOVE
 from flipcel.sheet.time import FLICKS
-from flipcel.stage.motion.single_channels import ObjectChannel, Trip
+from flipcel.stage.motion.single_channels import ObjectChannel
 from flipcel.stage.motion.swarm_channel import SwarmChannel
 from flipcel.stage.motion.targets import COLUMN_NAMES, Plan, expanded, path_of, target_of
 from flipcel.stage.motion.tasks import Task, whole_flicks
 from flipcel.stage.motion.tweener import Tweener
 from flipcel.stage.scene.row_handle import RowHandle
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.store.attributes import COLORS
 
 RATES = {"speed", "rate", "life", "velocity", "direction", "gravity", "area"}
 """Attributes of sprites and emitters whose effect adds up over time. They are written at a fixed beat."""
@@ -87,7 +86,7 @@ class SingleTween(Tween):
         elif plan.then is REMOVE:
             raise FlipcelError(f"then=fc.REMOVE is for sprites, not {thing!r}; give a function instead")
         self._targets = {name: target_of(thing, name, target) for name, target in targets.items()}
-        wait = whole_flicks(delay, "delay")
+        wait = 0 if type(delay) is int and not delay else whole_flicks(delay, "delay")
         super().__init__(scene, plan, realtime or (is_stage and "speed" in targets))
         self._channels: dict[str, ObjectChannel | None] = {}
         """The attributes that it moves. Those with None are the tweener's to write, as part of a column."""
@@ -121,13 +120,12 @@ class SingleTween(Tween):
             self._after(plan.duration, self._complete)
         for name, target in self._targets.items():
             start, distance, last, is_color = path_of(self._thing, name, target, plan.yoyo)
+            trip = start, distance, last, self._began, plan.length, plan.duration
             in_column = row >= 0 and plan.length and name in COLUMN_NAMES
             if in_column and not (name in "xy" and self._scene.cells.parent[row] >= 0):
-                last = int.from_bytes(bytes(last), "little") if name in COLORS else last
-                trip, self._channels[name] = Trip(start, distance, last, self._began, plan.length, plan.duration), None
+                self._channels[name] = None
                 tweener.add_to_column(name, row, curve, trip)
                 continue
-            trip = Trip(start, distance, last, self._began, plan.length, plan.duration)
             channel = self._channels[name] = ObjectChannel(self._thing, name, curve, trip, is_color)
             if name in RATES and (row >= 0 or self._is_stage):
                 self._beat((channel, _STAGE_BEAT if self._is_stage else BEAT))
@@ -141,8 +139,9 @@ class SingleTween(Tween):
     def _complete(self, _: None) -> None:
         self._entry = None
         self._tweener.catch_up(self.key)
-        for channel in filter(None, self._channels.values()):
-            channel.until = inf
+        for channel in self._channels.values():
+            if channel:
+                channel.until = inf
         self._end(completed=True)
 
     def _drop(self, name: str, time: float | None) -> None:
