@@ -5,12 +5,13 @@ from typing import Any
 from flipcel.render.compiling import inline
 from flipcel.render.cpu.vectors import (
     add_bytes,
+    alphas,
     bits,
     clamp,
     halves,
+    high_product,
     joined,
     load,
-    over_255,
     store,
     to_floats,
     to_words,
@@ -24,19 +25,21 @@ _EVEN = 0x00FF00FF
 
 @inline
 def multiplied(pixels: Any, even: Any, odd: Any) -> Any:
-    """The even bytes times `even` and the odd ones times `odd`, each a pair of 16-bit factors out of 255."""
-    return joined(over_255(halves(pixels & _EVEN) * halves(even)) | over_255((halves(pixels) >> 8) * halves(odd)) << 8)
+    """The even bytes times `even` and the odd ones times `odd`, which are halves out of 65,535. It rounds."""
+    low, high = high_product(halves(pixels) << 8, even), high_product(halves(pixels) & 0xFF00, odd)
+    return joined((low + 128) >> 8 | (high + 128) & 0xFF00)
 
 
 @inline
 def tinted(pixels: Any, color: int, overlay: int) -> Any:
     """Pixels times `color`, plus their alpha times `overlay`."""
-    result = multiplied(pixels, words(color & _EVEN), words(color >> 8 & _EVEN))
-    if overlay:
-        alpha = halves(pixels >> 24 | (pixels >> 24) << 16)
-        even, odd = halves(words(overlay & _EVEN)), halves(words(overlay >> 8 & _EVEN))
-        result = add_bytes(result, joined(over_255(alpha * even) | over_255(alpha * odd) << 8))
-    return result
+    result = _times(pixels, color)
+    return add_bytes(result, _times(joined(alphas(pixels)), overlay)) if overlay else result
+
+
+@inline
+def _times(pixels: Any, color: int) -> Any:
+    return multiplied(pixels, halves(words((color & _EVEN) * 257)), halves(words((color >> 8 & _EVEN) * 257)))
 
 
 @inline
@@ -53,8 +56,7 @@ def mixed(first: Any, second: Any, share: Any) -> Any:
 def blended(under: Any, pixels: Any, additive: bool) -> Any:
     """Pixels laid over others, or added to them."""
     if not additive:
-        clear = (pixels >> 24) ^ 255
-        clear = clear | clear << 16
+        clear = alphas(pixels) ^ 0xFFFF
         under = multiplied(under, clear, clear)
     return add_bytes(under, pixels)
 

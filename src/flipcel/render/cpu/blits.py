@@ -18,6 +18,7 @@ from flipcel.render.cpu.vectors import (
     gather,
     gather_pairs,
     greater,
+    halves,
     lanes,
     lesser,
     load,
@@ -189,7 +190,7 @@ def warp_rows(band: Band, blit: Blit, warp: Any, smooth: bool, rows: int, probin
                 texels = gather(art, 0, to_words(clamp(v, height - 1)) * width + to_words(clamp(u, width - 1)))
             texels = choose(texels, words(0), inside)
             if fades:
-                weight = to_words(share * 255 + 0.5) * 0x10001
+                weight = halves(to_words(share * 65535) * 0x10001)
                 texels = multiplied(texels, weight, weight)
             if probing:
                 showing |= (needed & bits(texels != 0) != 0) << row

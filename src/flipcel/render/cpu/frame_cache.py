@@ -1,4 +1,4 @@
-"""The atlas's frames as the CPU renderer wants them, each made when it is first drawn.
+"""The atlas's frames as the CPU renderer wants them, each made by the time that it is first drawn.
 
 A cached frame is premultiplied, mirrored already, and in one piece of memory. Two bit masks follow its texels: `ink`
 for any alpha and `solid` for full alpha. They are stored in strips 32 pixels wide, a word a row, in blocks of 16 rows.
@@ -20,6 +20,7 @@ TEXELS, MASKS, WIDTH, HEIGHT, DX, DY, SOLID, SOFT = range(8)
 """The columns of the cache's table: two addresses, the frame's place, and how many pixels have full and part alpha."""
 UNMADE, WANTED = 0, -1
 """What `TEXELS` holds until the frame is made."""
+_MADE_AT_ONCE = 1 << 18
 
 
 @kernel("void(uint32[:, ::1], int32[:, ::1], intp[::1], int64[:, ::1], boolean)", SOURCES)
@@ -76,6 +77,12 @@ class FrameCache:
             if 2 * block.sizes[alive].sum() < block.sizes.sum():
                 self._forget(block.rows[alive])
         self.version = source.frames.version
+        # A little new art, such as a font's letters, is made in one go and not over many frames.
+        frames = source.frames.values[rows]
+        texels = frames[:, atlas.WIDTH].astype(np.int64) * frames[:, atlas.HEIGHT] * (frames[:, atlas.FLIP] == 0)
+        if 0 < texels.sum() <= _MADE_AT_ONCE:
+            self.table[rows[texels > 0], TEXELS] = WANTED
+            self.make_wanted(source)
 
     def _forget(self, rows: NDArray[np.intp]) -> set[_CacheBlock]:
         self.table[rows] = UNMADE

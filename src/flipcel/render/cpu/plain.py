@@ -9,7 +9,6 @@ from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, 
 from flipcel.render.cpu.vectors import (
     LANES,
     choose,
-    count_bits,
     greater,
     lanes,
     lesser,
@@ -37,29 +36,24 @@ def draw_plain(band: Band, blit: Blit, rows: int) -> None:
         _draw_rows(band, blit, art, width, first, end, rows, long(_TINTED))
     elif table[frame + SOFT]:
         _draw_rows(band, blit, art, width, first, end, rows, long(_SOFT))
-    elif table[frame + SOLID] == width * table[frame + HEIGHT] and end - first >= LANES and _unbroken(rows):
+    elif table[frame + SOLID] == width * table[frame + HEIGHT] and end - first >= LANES:
         _copy_rows(band, art, width, first, end, rows)
     else:
         _draw_rows(band, blit, art, width, first, end, rows, long(_HARD))
 
 
 @inline
-def _unbroken(rows: int) -> bool:
-    return not rows & rows + (rows & -rows)
-
-
-@inline
 def _copy_rows(band: Band, art: int, width: int, first: int, end: int, rows: int) -> None:
-    """An opaque rectangle, at least a vector wide, whose rows have no gap."""
-    row, last = lowest_bit(rows), end - LANES
-    source, target = art + 4 * row * width, band.origin + row * band.pitch
-    for _ in range(count_bits(rows)):
-        x = first
+    """An opaque rectangle, at least a vector wide."""
+    last = end - LANES
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        source, target, x = words_at(art + 4 * row * width), band.origin + row * band.pitch, first
         while x < last:
-            store(band.pixels, target + x, load(words_at(source), x))
+            store(band.pixels, target + x, load(source, x))
             x += LANES
-        store(band.pixels, target + last, load(words_at(source), last))
-        source, target = source + 4 * width, target + band.pitch
+        store(band.pixels, target + last, load(source, last))
 
 
 @inline

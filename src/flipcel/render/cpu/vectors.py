@@ -246,12 +246,20 @@ def joined(builder: Any, vector: Any) -> Any:
     return builder.bitcast(vector, WORDS.llvm)
 
 
-@_operation(HALVES, HALVES)
-def over_255(builder: Any, vector: Any) -> Any:
-    """Products of two bytes, divided by 255 and rounded."""
+@_operation(HALVES, HALVES, HALVES)
+def high_product(builder: Any, first: Any, second: Any) -> Any:
+    """The upper 16 bits of each product."""
     wide = ir.VectorType(_I32, HALVES.count)
-    rounded = builder.zext(builder.add(vector, ir.Constant(HALVES.llvm, 128)), wide)
-    return builder.trunc(builder.lshr(builder.mul(rounded, ir.Constant(wide, 257)), ir.Constant(wide, 16)), HALVES.llvm)
+    product = builder.mul(builder.zext(first, wide), builder.zext(second, wide))
+    return builder.trunc(builder.lshr(product, ir.Constant(wide, 16)), HALVES.llvm)
+
+
+@_operation(HALVES, WORDS)
+def alphas(builder: Any, pixels: Any) -> Any:
+    """Each pixel's alpha in all four of its bytes, so that both halves hold it out of 65,535."""
+    each = builder.bitcast(pixels, _BYTES.llvm)
+    picks = ir.Constant(ir.VectorType(_I32, _BYTES.count), [byte | 3 for byte in range(_BYTES.count)])
+    return builder.bitcast(builder.shuffle_vector(each, each, picks), HALVES.llvm)
 
 
 @_operation(WORDS, WORDS, WORDS)
