@@ -1,25 +1,34 @@
 """The machine code of the CPU renderer's plain loops, for processors other than the one that runs the tests."""
 
+import os
 import re
+import subprocess
+import sys
 
-import numba
 import pytest
 from llvmlite import binding
 
+PRINT_CODE = """
+import numba
 from flipcel.render.cpu.blits import Band, Blit
 from flipcel.render.cpu.plain import draw_plain
 from flipcel.render.cpu.vectors import longs_at, words_at
 
+@numba.njit("void(int64)", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+def draw(address):
+    n, pixels = longs_at(address), words_at(address)
+    band = Band(pixels, n[0], n[1], n[2], n[3], n[4], pixels, n)
+    draw_plain(band, Blit(n[5], n[6], n[7], n[8], n[9], n[10] != 0), n[11])
+
+print(draw.inspect_llvm(draw.signatures[0]))
+"""
+
 
 @pytest.fixture(scope="module")
 def portable_code():
-    @numba.njit("void(int64)", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
-    def draw(address):
-        n, pixels = longs_at(address), words_at(address)
-        band = Band(pixels, n[0], n[1], n[2], n[3], n[4], pixels, n)
-        draw_plain(band, Blit(n[5], n[6], n[7], n[8], n[9], n[10] != 0), n[11])
-
-    return re.sub(r"(?m)^target .*", "", draw.inspect_llvm(draw.signatures[0]))
+    environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    code = subprocess.check_output([sys.executable, "-c", PRINT_CODE], env=environment, text=True)
+    return re.sub(r"(?m)^target .*", "", code)
 
 
 def assembly(code, triple, processor):

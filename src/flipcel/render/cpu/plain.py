@@ -7,6 +7,7 @@ from flipcel.render.cpu.blending import WHITE, blended, tinted
 from flipcel.render.cpu.blits import Band, Blit
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, WIDTH
 from flipcel.render.cpu.vectors import (
+    HAS_AVX512,
     LANES,
     choose,
     greater,
@@ -88,8 +89,10 @@ def _draw_spans(
 
 @inline
 def _shown(under: Any, texels: Any, blit: Blit, blend: int) -> Any:
+    if blend == _HARD and HAS_AVX512:
+        return choose(texels, under, texels != 0)
     if blend == _HARD:
-        # LLVM would make `choose(texels, under, ...)` a masked store, which is very slow on AMD's processors.
+        # LLVM makes that `choose` a masked store, and AVX2's is very slow on AMD's processors.
         return under & ((texels >> 31) - 1) | texels
     if blend == _SOFT:
         return blended(under, texels, False)

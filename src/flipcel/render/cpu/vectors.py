@@ -10,10 +10,11 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, registry
 from numba.core.typing import templates
 
 LANES = 16
+HAS_AVX512 = "+avx512f" in registry.cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 _I32 = ir.IntType(32)
 
 
