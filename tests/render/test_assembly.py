@@ -12,7 +12,7 @@ PRINT_CODE = """
 import numba
 from flipcel.render.cpu.blits import Band, Blit
 from flipcel.render.cpu.plain import draw_plain
-from flipcel.render.cpu.vectors import longs_at, words_at
+from flipcel.render.cpu.intrinsics import longs_at, words_at
 
 @numba.njit("void(int64)", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
 def draw(address):

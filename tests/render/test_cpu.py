@@ -80,7 +80,7 @@ def test_a_plain_processor_and_a_read_only_install(tmp_path):
 
 
 @pytest.mark.parametrize("background", [None, "navy", "#00008080"])
-@pytest.mark.parametrize("scale", [1, 3, 17])
+@pytest.mark.parametrize("scale", [1, 2, 3, 4, 17])
 @pytest.mark.parametrize("kind", ["bgrx", "rgbx", "alpha", "24 bit", "small", "sub", "clipped"])
 def test_drawing_on_a_surface_is_a_blit_of_the_picture(kind, scale, background):
     pygame = pytest.importorskip("pygame")

@@ -12,8 +12,8 @@ from flipcel.errors import FlipcelError
 from flipcel.hosts.desktop.sdl import pygame
 from flipcel.hosts.loop import NoWindowError
 from flipcel.hosts.view import Area, Placement
-from flipcel.render import load_cpu_renderer
 from flipcel.render.drawlist import DrawList
+from flipcel.render.loading import load_cpu_renderer
 
 Size = tuple[int, int]
 

@@ -11,6 +11,7 @@ from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.band_passes import enlarge, fill, straighten, uncover
 from flipcel.render.cpu.blending import OPAQUE, premultiplied
 from flipcel.render.cpu.blits import STRIP, Band, draw_scaled, open_rows, probe_plain, warp_rows
+from flipcel.render.cpu.intrinsics import atomic_add, count_bits, greater, lesser, long, longs_at, lowest_bit, words_at
 from flipcel.render.cpu.job import (
     BAND_HEIGHT,
     COUNT,
@@ -30,19 +31,7 @@ from flipcel.render.cpu.job import (
     warp_of,
 )
 from flipcel.render.cpu.plain import draw_plain
-from flipcel.render.cpu.vectors import (
-    LANES,
-    atomic_add,
-    bits,
-    count_bits,
-    greater,
-    lesser,
-    load,
-    long,
-    longs_at,
-    lowest_bit,
-    words_at,
-)
+from flipcel.render.cpu.vectors import LANES, bits, load
 from flipcel.render.cpu.worker_pool import finish, next_job, offer, register
 
 _BLOCK, _BATCH, _ITEMS = SPARE_SPANS, 2048, 1 << 15

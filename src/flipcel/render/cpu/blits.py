@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from flipcel.render.compiling import inline, subroutine
 from flipcel.render.cpu.blending import OPAQUE, WHITE, lay, mixed, multiplied, tinted
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, TEXELS, WIDTH
+from flipcel.render.cpu.intrinsics import greater, lesser, long, lowest_bit, single, words_at
 from flipcel.render.cpu.vectors import (
     LANES,
     bits,
@@ -17,19 +18,13 @@ from flipcel.render.cpu.vectors import (
     clamp,
     gather,
     gather_pairs,
-    greater,
     halves,
     lanes,
-    lesser,
     load,
-    long,
-    lowest_bit,
-    single,
     store,
     to_floats,
     to_words,
     words,
-    words_at,
 )
 
 MOST_ROWS = 48

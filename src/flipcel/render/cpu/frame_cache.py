@@ -14,7 +14,8 @@ from flipcel.render.atlas import Atlas
 from flipcel.render.compiling import kernel
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import premultiplied
-from flipcel.render.cpu.vectors import LANES, long, words_at
+from flipcel.render.cpu.intrinsics import long, words_at
+from flipcel.render.cpu.vectors import LANES
 
 TEXELS, MASKS, WIDTH, HEIGHT, DX, DY, SOLID, SOFT = range(8)
 """The columns of the cache's table: two addresses, the frame's place, and how many pixels have full and part alpha."""

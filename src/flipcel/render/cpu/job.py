@@ -9,8 +9,7 @@ from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import OPAQUE, WHITE, overlaid, premultiplied
 from flipcel.render.cpu.blits import MOST_ROWS, Blit, extent
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
-from flipcel.render.cpu.vectors import (
-    LANES,
+from flipcel.render.cpu.intrinsics import (
     bytes_at,
     double,
     floats_at,
@@ -19,11 +18,10 @@ from flipcel.render.cpu.vectors import (
     lesser,
     long,
     longs_at,
-    store,
     store_addresses,
-    words,
     words_at,
 )
+from flipcel.render.cpu.vectors import LANES, store, words
 from flipcel.render.drawlist import COLUMNS
 
 RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, BAND_HEIGHT, PROBING, COVERED, _COLUMNS = range(9)
@@ -194,7 +192,7 @@ def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, t
     saved, spent = work * layers / (layers + 3.2), (_PROBE_COST * count + work / 8) * 12 / greater(layers, 12)
     job[PROBING] = saved > spent if probing < 0 else probing > 0
     work += plan.width * (job[COVERED] + plan.height * (plan.scale * plan.scale - 1)) / LANES
-    threads = greater(lesser(threads, long(work / _VECTORS_A_THREAD)), 1)
-    bands = -(-plan.height // (MOST_ROWS * threads)) * threads
+    worth: int = greater(lesser(threads, long(work / _VECTORS_A_THREAD)), 1)
+    bands = -(-plan.height // (MOST_ROWS * worth)) * worth
     job[BAND_HEIGHT] = -(-plan.height // bands)
-    return threads
+    return worth

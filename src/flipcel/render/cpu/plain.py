@@ -6,22 +6,8 @@ from flipcel.render.compiling import inline
 from flipcel.render.cpu.blending import WHITE, blended, tinted
 from flipcel.render.cpu.blits import Band, Blit
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, WIDTH
-from flipcel.render.cpu.vectors import (
-    HAS_AVX512,
-    LANES,
-    choose,
-    greater,
-    lanes,
-    lesser,
-    load,
-    load_half,
-    long,
-    lowest_bit,
-    store,
-    store_half,
-    words,
-    words_at,
-)
+from flipcel.render.cpu.intrinsics import greater, lesser, long, lowest_bit, words_at
+from flipcel.render.cpu.vectors import HAS_AVX512, LANES, choose, lanes, load, load_half, store, store_half, words
 
 _HARD, _SOFT, _TINTED = range(3)
 

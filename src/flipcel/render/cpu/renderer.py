@@ -29,6 +29,14 @@ class _Scratch(threading.local):
     def __init__(self) -> None:
         self.job = np.zeros(JOB_SIZE, np.int64)
         self.bands = np.empty(scratch_words(MAX_STAGE_SIDE), np.uint32)
+        self._buffers: dict[str, NDArray[np.uint32]] = {}
+
+    def buffer(self, name: str, words: int) -> NDArray[np.uint32]:
+        """Memory that is kept from frame to frame, with at least so many words."""
+        buffer = self._buffers.get(name)
+        if buffer is None or len(buffer) < words:
+            buffer = self._buffers[name] = np.zeros(words + words // 4, np.uint32)
+        return buffer
 
 
 _scratch = _Scratch()
@@ -36,7 +44,7 @@ _pool = WorkerPool(lambda slots, number: draw_bands(np.zeros(0, np.int64), slots
 
 
 class CpuRenderer:
-    """Draws lists into arrays and onto pygame surfaces, for one thread at a time.
+    """Draws lists into arrays and onto pygame surfaces.
 
     At most `threads`, or `NUMBA_NUM_THREADS`, share a picture. `probing` forces hidden-row skipping on or off.
     """
@@ -45,7 +53,6 @@ class CpuRenderer:
         self._threads = min(threads or numba.config.NUMBA_NUM_THREADS, MOST_THREADS)
         self._probing = -1 if probing is None else int(probing)
         self._caches: WeakKeyDictionary[Atlas, tuple[FrameCache, FrameCache]] = WeakKeyDictionary()
-        self._buffers: dict[str, NDArray[np.uint32]] = {}
 
     def render(self, drawn: DrawList, out: Pixels) -> None:
         """Fill a contiguous array with straight RGBA."""
@@ -95,7 +102,7 @@ class CpuRenderer:
     ) -> None:
         (address, pitch, width, height), opaque = target, drawn.background[3] == 255
         small_width, scale = max(drawn.width, LANES), size[0] // drawn.width
-        picture = self._buffer("picture", small_width * drawn.height + 1)
+        picture = _scratch.buffer("picture", small_width * drawn.height + 1)
         small = picture.ctypes.data, small_width, small_width, drawn.height, LAYER, swapped
         whole = scale > 1 and size == (width, height) == (small_width * scale, drawn.height * scale)
         if whole and opaque and not smooth and small_width == drawn.width:
@@ -103,7 +110,7 @@ class CpuRenderer:
             return
         self._paint(drawn, (*small, *_NOT_ENLARGED))
         across, down = samples(drawn.width, size[0], smooth)[:width], samples(drawn.height, size[1], smooth)[:height]
-        stretch(picture, small_width, across, down, self._buffer("lines", 2 * width), address, pitch, not opaque)
+        stretch(picture, small_width, across, down, _scratch.buffer("lines", 2 * width), address, pitch, not opaque)
 
     def _blit(self, drawn: DrawList, surface: Any, size: tuple[int, int], smooth: bool) -> None:
         import pygame
@@ -133,14 +140,7 @@ class CpuRenderer:
             cache.update(atlas)
         columns = tuple([none if given is None else given for given, none in zip(columns_of(drawn), NO_COLUMNS)])  # noqa: B905
         plan = *target, drawn.smooth, *drawn.background
-        spans = self._buffer("spans", len(drawn.frame) + SPARE_SPANS)
+        spans = _scratch.buffer("spans", len(drawn.frame) + SPARE_SPANS)
         while not (threads := prepare_job(job, columns, plan, spans, cache.table, self._threads, self._probing)):
             cache.make_wanted(atlas)
         draw_bands(job, _pool.slots(threads - 1), threads - 1, _scratch.bands)
-
-    def _buffer(self, name: str, words: int) -> NDArray[np.uint32]:
-        """Memory that is kept from frame to frame, with at least so many words."""
-        buffer = self._buffers.get(name)
-        if buffer is None or len(buffer) < words:
-            buffer = self._buffers[name] = np.zeros(words + words // 4, np.uint32)
-        return buffer

@@ -9,19 +9,8 @@ from numpy.typing import NDArray
 from flipcel.render.compiling import inline, kernel
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import lay, mixed
-from flipcel.render.cpu.vectors import (
-    LANES,
-    bits,
-    choose,
-    gather_pairs,
-    lanes,
-    lesser,
-    load,
-    long,
-    store,
-    words,
-    words_at,
-)
+from flipcel.render.cpu.intrinsics import lesser, long, words_at
+from flipcel.render.cpu.vectors import LANES, bits, choose, gather_pairs, lanes, load, store, words
 
 
 @lru_cache(maxsize=16)

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from flipcel.render.compiling import inline
-from flipcel.render.cpu.vectors import atomic_add, c_function, compare_and_set
+from flipcel.render.cpu.intrinsics import atomic_add, c_function, compare_and_set
 
 MOST_THREADS = 8
 _ABSENT, _IDLE, _BUSY, _WITHDRAWN = range(4)

@@ -1,5 +1,6 @@
 """The OpenGL 3.3 renderer."""
 
+import atexit
 import os
 import re
 import threading
@@ -26,7 +27,9 @@ class _ContextThread:
     def __init__(self) -> None:
         self.on_close: Callable[[], object] = object
         self._calls: SimpleQueue[tuple[Future[Any], Callable[..., Any], tuple[Any, ...]] | None] = SimpleQueue()
-        threading.Thread(target=self._serve, name="flipcel-gpu", daemon=True).start()
+        self._thread = threading.Thread(target=self._serve, name="flipcel-gpu", daemon=True)
+        self._thread.start()
+        atexit.register(self._finish)
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         result: Future[Any] = Future()
@@ -36,6 +39,11 @@ class _ContextThread:
     def close(self) -> None:
         self._calls.put(None)
 
+    def _finish(self) -> None:
+        """The driver must not be unloaded while the thread is in it."""
+        self.close()
+        self._thread.join()
+
     def _serve(self) -> None:
         while call := self._calls.get():
             try:
@@ -44,6 +52,7 @@ class _ContextThread:
                 call[0].set_exception(error)
             del call  # It would keep a stage's art alive.
         self.on_close()
+        atexit.unregister(self._finish)
 
 
 class GpuRenderer:

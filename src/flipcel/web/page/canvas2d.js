@@ -26,7 +26,8 @@ export class Canvas2d {
   write(key, unit, layer, top, width, height, address) {
     const size = unit ? 16 : 4, heap = this.heap(), memory = new Uint8Array(this.atlases.get(key)[unit].buffer);
     for (let row = 0; row < height; row++) {
-      memory.set(new Uint8Array(heap, address + row * width * size, width * size), size * SIDE * (layer * SIDE + top + row));
+      const bytes = new Uint8Array(heap, address + row * width * size, width * size);
+      memory.set(bytes, size * SIDE * (layer * SIDE + top + row));
     }
   }
 
@@ -37,7 +38,8 @@ export class Canvas2d {
   begin(layer, key, width, height, smooth, red, green, blue, alpha) {
     const kept = this.layers[layer]?.image;
     if (kept?.width !== width || kept?.height !== height) this.layers[layer] = new Picture(width, height);
-    Object.assign(this, { layer, smooth, opaque: alpha === 255, memory: this.atlases.get(key), picture: this.layers[layer] });
+    Object.assign(this, { layer, smooth, opaque: alpha === 255, memory: this.atlases.get(key) });
+    this.picture = this.layers[layer];
     const [r, g, b] = [red, green, blue].map((channel) => Math.round((channel * alpha) / 255));
     this.picture.pixels.fill(r | (g << 8) | (b << 16) | (alpha << 24));
   }
@@ -113,7 +115,8 @@ class Picture {
     const exact = whole[0] === width && whole[1] === height;
     let source = small.canvas;
     if (!smooth && !exact) {
-      if (large.canvas.width !== whole[0] || large.canvas.height !== whole[1]) [large.canvas.width, large.canvas.height] = whole;
+      if (large.canvas.width !== whole[0]) large.canvas.width = whole[0];
+      if (large.canvas.height !== whole[1]) large.canvas.height = whole[1];
       Object.assign(large, { imageSmoothingEnabled: false, globalCompositeOperation: "copy" });
       large.drawImage(source, 0, 0, ...whole);
       source = large.canvas;

@@ -131,7 +131,8 @@ export class WebGl {
   }
 
   #grow(width, height) {
-    const { gl } = this, limit = Math.min(gl.getParameter(gl.MAX_RENDERBUFFER_SIZE), gl.getParameter(gl.MAX_TEXTURE_SIZE));
+    const { gl } = this;
+    const limit = Math.min(gl.getParameter(gl.MAX_RENDERBUFFER_SIZE), gl.getParameter(gl.MAX_TEXTURE_SIZE));
     if (Math.max(width, height) > limit && !gl.isContextLost()) {
       throw new Error(`The stage is ${width}x${height} px, and this card draws at most ${limit} a side.`);
     }
