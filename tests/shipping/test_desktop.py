@@ -9,7 +9,6 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from desktop import launched
@@ -86,7 +85,7 @@ def test_a_player_with_no_opengl_gets_a_message_box(display, folder):
     ("code", "kept"), [("stage.render()", True), ("class A:\n    def draw(self): ...\nA().draw()", False)]
 )
 def test_numba_stays_for_a_game_that_asks_for_pixels(code, kept):
-    assert freezing._draws_pictures(Program({"game.py": ast.parse(code)})) == kept
+    assert freezing.needs_numba(Program({"game.py": ast.parse(code)})) == kept
 
 
 @pytest.mark.parametrize(
@@ -96,7 +95,8 @@ def test_numba_stays_for_a_game_that_asks_for_pixels(code, kept):
 def test_plain_pyinstaller_gets_a_games_files_but_not_another_programs(tmp_path, monkeypatch, code, packed):
     for collector in "collect_submodules", "collect_data_files":
         monkeypatch.setattr(f"PyInstaller.utils.hooks.{collector}", lambda *_, **__: [])
-    script, added = make(tmp_path, {"game.py": code, "art/a.png": PNG, "art/b.png": PNG}), []
-    api = SimpleNamespace(analysis=SimpleNamespace(inputs=[str(script)]), add_datas=added.extend)
-    runpy.run_path(f"{hook_folders()[0]}/hook-flipcel.py")["hook"](api)
-    assert [(Path(source).name, place) for source, place in added] == packed
+    script = make(tmp_path, {"game.py": code, "art/a.png": PNG, "art/b.png": PNG})
+    monkeypatch.setattr("PyInstaller.config.CONF", {"main_script": str(script)})
+    hook = runpy.run_path(f"{hook_folders()[0]}/hook-flipcel.py")
+    assert [(Path(source).name, place) for source, place in hook["datas"]] == packed
+    assert ("numba" in hook["excludedimports"]) == bool(packed)

@@ -1,6 +1,5 @@
 """A game's program and its folder, as files."""
 
-import ast
 import importlib.metadata
 import os
 import re
@@ -47,7 +46,7 @@ def frozen(script: Path, wishes: Wishes) -> Build:
     selection = Selection(script, wishes, None)
     trial, imported = tried(selection, for_page=False), selection.program.libraries
     unneeded = _UNNEEDED.split()
-    if "numba" not in {*trial.modules, *imported} and not _draws_pictures(selection.program):
+    if "numba" not in trial.modules and not needs_numba(selection.program):
         unneeded += _NUMBA
     options = [f"--hidden-import={name}" for name in sorted(imported)]
     options += [f"--exclude-module={name}" for name in unneeded if name not in imported]
@@ -58,11 +57,10 @@ def frozen(script: Path, wishes: Wishes) -> Build:
     return Build(files, {name: len(data) for name, data in trial.files.items()}, selection.media_left_out(), program)
 
 
-def _draws_pictures(program: Program) -> bool:
-    """Whether the code asks for pixels of its own, which takes the CPU renderer."""
-    called = {program.full_name(node.func) for node in program.files if isinstance(node, ast.Call)}
+def needs_numba(program: Program) -> bool:
+    """Whether the code asks for pixels of its own, which takes the CPU renderer, or imports Numba itself."""
     methods = {f".{name}" for name in ("render", "draw", "image") if not program.defines(name)}
-    return not called.isdisjoint({"flipcel.export", *methods})
+    return "numba" in program.libraries or not program.called().isdisjoint({"flipcel.export", *methods})
 
 
 def _run_pyinstaller(script: Path, options: list[str]) -> Files:

@@ -1,13 +1,13 @@
 """What PyInstaller cannot see by following imports: modules that load by name, shaders, and a game's files."""
 
-import ast
 import logging
 import re
 from pathlib import Path
-from typing import Any
 
+from PyInstaller.config import CONF
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
+from flipcel.desktop.freezing import needs_numba
 from flipcel.errors import FlipcelError
 from flipcel.web.contents.selection import Selection, Wishes
 
@@ -20,16 +20,19 @@ datas = collect_data_files("flipcel", includes=["render/shaders/*", "export/*.ht
 module_collection_mode = dict.fromkeys(["flipcel.render", "flipcel.stage.draw"], "py")
 
 
-def hook(api: Any) -> None:
-    """Pack a game's files, and have start_in_bundle.py start it among them."""
-    script = Path(api.analysis.inputs[-1])
+def _game() -> Selection | None:
+    """The files of the script that is being frozen, if it calls `fc.run`."""
     try:
-        selection = Selection(script, Wishes(), None)
+        selection = Selection(Path(CONF["main_script"]), Wishes(), None)
     except FlipcelError as error:
         logging.getLogger("PyInstaller").warning("flipcel packs none of the game's files: %s", error)
-        return
-    program = selection.program
-    is_game = any(isinstance(node, ast.expr) and program.full_name(node) == "flipcel.run" for node in program.files)
-    if is_game and (names := [name for name in selection.files() if not name.endswith(".py")]):
-        api.add_datas([(str(selection.script.parent / name), str(Path(name).parent)) for name in names])
-        api.add_datas([(str(Path(__file__).with_name("flipcel-start-here")), ".")])
+        return None
+    return selection if "flipcel.run" in selection.program.called() else None
+
+
+if game := _game():
+    if not needs_numba(game.program):
+        excludedimports += ["numba", "llvmlite"]
+    if names := [name for name in game.files() if not name.endswith(".py")]:
+        datas += [(str(game.script.parent / name), str(Path(name).parent)) for name in names]
+        datas += [(str(Path(__file__).with_name("flipcel-start-here")), ".")]  # For rthooks/start_in_bundle.py.

@@ -62,6 +62,10 @@ class Program:
         """The game's own functions and classes that a call may reach."""
         return self._definitions.get(self.full_name(call.func).removeprefix("."), [])
 
+    def called(self) -> set[str]:
+        """The full name of all that it calls."""
+        return {self.full_name(node.func) for node in self.files if isinstance(node, ast.Call)}
+
     def defines(self, name: str) -> bool:
         return name in self._definitions
 
