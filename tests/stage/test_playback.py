@@ -492,3 +492,11 @@ def test_face_takes_its_short_cut_only_where_the_rule_changes_nothing():
             single.face(dx, dy)
             swarm.face(dx, dy)
             assert single.clip == swarm.clip[0]
+
+
+def test_the_earlier_clip_comes_back_facing_the_same_way(start):
+    sprite, advance = start(walker("idle_right", "attack"), "idle_right")
+    sprite.face(-1, 0)
+    sprite.play_once("attack")
+    advance(0.3)
+    assert (sprite.clip, sprite.flip_x) == ("idle_right", True)

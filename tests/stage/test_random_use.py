@@ -52,6 +52,7 @@ class User:
             lambda: stage.add_circle(self.value(1, 5), "red", **place),
             lambda: stage.add_line([(0, 0), (self.value(), 5)], "red"),
             lambda: stage.add_background(sheet, repeat="x"),
+            lambda: stage.add_emitter(sheet, rate=self.value(0, 50), life=self.value(0.3), velocity=9, **place),
             lambda: stage.add(block(600, 600)),
             lambda: fc.Sprites(each for each in self.things[-4:] if isinstance(each, fc.Sprite)),
             lambda: stage.sprites[:: self.pick(1, 2)],

@@ -28,6 +28,8 @@ class Request(NamedTuple):
     asked: str | None = None
     loop: bool | None = None
     then: str | Literal[_Ending.REMOVE] | None = None
+    turns: bool = False
+    """Whether a name with a side, such as "idle_right", gives way to `face`, as it does once it is playing."""
 
 
 class Track(NamedTuple):
@@ -88,7 +90,7 @@ class Track(NamedTuple):
         new = self._showing(Request(_clip_name(clip), loop=False))
         if new.name == self.name and resting_on < 0:
             return self, False
-        earlier = self.request if resting_on < 0 else resting_on
+        earlier = self.request._replace(turns=True) if self.request and resting_on < 0 else resting_on
         return new._replace(after=earlier if self.after is None else self.after), True
 
     def followed(self) -> Outcome:
@@ -129,7 +131,10 @@ class Track(NamedTuple):
         return self._replace(request=None, name=None, after=None), True
 
     def _showing(self, request: Request) -> "Track":
-        name, mirrored = choose(self.sheet, request.asked, self.facing, turning=False)
+        name, mirrored = choose(
+            self.sheet, request.asked, self.facing, turning=request.turns and self.facing is not None
+        )
+        request = request._replace(turns=False)
         return self._replace(request=request, name=name, after=None, mirrored=None if self.flipped else mirrored)
 
 

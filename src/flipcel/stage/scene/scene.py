@@ -219,6 +219,8 @@ class Scene:
         table, arrays = self.table, self.arrays
         if not len(rows):
             return
+        for name in list(table.updaters):
+            table.refresh(name, None)  # A swarm's empty slots remember their places.
         if arrays.attached:
             rows = np.concatenate([rows, self.descendants(rows)])
             with np.errstate(all="ignore"):
