@@ -2,14 +2,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet
+# The tests look for geckodriver on PATH.
+export PATH := $(PATH):$(CURDIR)/.venv/geckodriver/bin
 
-.PHONY: demo test lint bench docs site guests
+.PHONY: demo test test-platforms lint bench docs site guests
 
 demo: .venv/demo.done
 	$(BIN)/flipcel demo $(NAME)
 
-test: .venv/test.done .venv/npm.done
+test: .venv/test.done .venv/npm.done .venv/geckodriver.done
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# WebKit, Wayland and Windows, on Debian. It needs npm and micromamba.
+test-platforms: .venv/test.done
+	.ci/apt-install webkit2gtk-driver weston wine wine64 xvfb xdotool libegl1 libgl1 libgl1-mesa-dri
+	FLIPCEL_TEST_EVERYTHING=1 $(BIN)/pytest tests/web/test_other_browsers.py tests/hosts/test_wayland.py -k "not firefox"
+	$(BIN)/python tools/wine.py -m pytest -n 2 --dist loadfile
 
 lint: .venv/test.done .venv/lint.done
 	$(BIN)/ruff check
@@ -40,6 +48,12 @@ $(BIN)/python:
 .venv/npm.done: package.json | $(BIN)/python
 	if command -v npm >/dev/null; then npm install --silent && touch $@; \
 	else echo "No npm here: what needs PixiJS, Phaser or Pyodide is skipped."; fi
+
+.venv/geckodriver.done: | $(BIN)/python
+	if command -v geckodriver >/dev/null; then touch $@; \
+	elif command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --channel conda-forge --no-deps --prefix "$(CURDIR)/.venv/geckodriver" geckodriver && touch $@; \
+	else echo "No geckodriver here, nor micromamba to fetch it: what needs Firefox is skipped."; fi
 
 .venv/%.done: pyproject.toml | $(BIN)/python
 	$(INSTALL) --editable ".[window,video,desktop]" --group $*

@@ -8,10 +8,14 @@ jobs:
     # Ubuntu ships Chromium only as a snap, so the whole check runs in Debian.
     runs-on: ubuntu-latest
     container: python:3.11-bookworm
-    timeout-minutes: 20
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run
+      - run: make test-platforms
 
   systems:
     strategy:
@@ -27,5 +31,5 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --upgrade pip
-      - run: python -m pip install --editable ".[window,video]" --group test
+      - run: python -m pip install --editable ".[window,video,desktop]" --group test
       - run: python -m pytest -n 2 --dist loadfile
