@@ -15,7 +15,7 @@ test: .venv/test.done .venv/npm.done .venv/geckodriver.done
 
 # WebKit, Wayland and Windows, on Debian. It needs npm and micromamba.
 test-platforms: .venv/test.done
-	.ci/apt-install webkit2gtk-driver weston wine wine64 xvfb xdotool libegl1 libgl1 libgl1-mesa-dri
+	.ci/apt-install webkit2gtk-driver weston wine wine64 binutils xvfb xdotool libegl1 libgl1 libgl1-mesa-dri
 	FLIPCEL_TEST_EVERYTHING=1 $(BIN)/pytest tests/web/test_other_browsers.py tests/hosts/test_wayland.py -k "not firefox"
 	$(BIN)/python tools/wine.py -m pytest -n 2 --dist loadfile
 

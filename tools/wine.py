@@ -1,6 +1,7 @@
 """Run Windows' Python under Wine, with flipcel and its test tools installed: `python tools/wine.py -m pytest`.
 
-It needs Wine and micromamba. The first run sets up Python in the user's cache. With no DISPLAY, it starts Xvfb.
+It needs Wine, micromamba and binutils, and Xvfb if there is no DISPLAY. The first run sets up Python in the user's
+cache.
 """
 
 import hashlib
@@ -23,6 +24,11 @@ PACKAGES = PYTHON / "Lib" / "site-packages"
 VERSION = "3.12"
 ONLY_ON_WINDOWS = ["cffi", "colorama", "pefile", "pywin32-ctypes"]
 """pip judges a dependency's markers by the system that it runs on, and so would leave these out."""
+COPY_RUNTIME = """
+import shutil, sys
+from flipcel.web.runtime import cache_folder
+shutil.copytree(sys.argv[1], cache_folder(), dirs_exist_ok=True)
+"""
 
 
 def windows_path(path):
@@ -31,23 +37,31 @@ def windows_path(path):
 
 def install():
     """Make a Windows Python whose flipcel is this checkout."""
-    shutil.rmtree(HOME, ignore_errors=True)
+    shutil.rmtree(PYTHON, ignore_errors=True)
     create = ["micromamba", "create", "--yes", "--quiet", "--channel=conda-forge", "--platform=win-64"]
     subprocess.run([*create, f"--prefix={PYTHON}", f"python={VERSION}"], check=True)
     shutil.rmtree(PYTHON / "lib")  # pip, laid out for Linux. To Windows, this folder and Lib are one.
-    (PYTHON / "DLLs" / "_wmi.pyd").unlink()  # It hangs under Wine, and the platform module can do without it.
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--no-warn-conflicts"]
     pip += ["--platform=win_amd64", f"--python-version={VERSION}", "--only-binary=:all:", f"--target={PACKAGES}"]
     wanted = [".[window,video,desktop]", "--group=test", *ONLY_ON_WINDOWS, "--constraint=constraints.txt"]
     subprocess.run(pip + wanted, cwd=ROOT, check=True)
     shutil.rmtree(PACKAGES / "flipcel")
     (PACKAGES / "flipcel.pth").write_text(windows_path(ROOT / "src"), "utf-8")
-    # Wine 8 lacks this function. Without it, shutil copies files by itself.
-    (PACKAGES / "wine.pth").write_text("import _winapi; del _winapi.CopyFile2", "ascii")
+    work_around_wine()
     # The tests of web builds need Pyodide, and there is no npm under Wine to fetch it.
-    copy = "import shutil, sys, flipcel.web.runtime as r; shutil.copytree(sys.argv[1], r.cache_folder())"
-    if run(["-c", copy, windows_path(get_runtime().folder)]):
+    if run(["-c", COPY_RUNTIME, windows_path(get_runtime().folder)]):
         sys.exit("Windows' Python does not run under this Wine")
+
+
+def work_around_wine():
+    """Make up for what Windows has and Wine 8 lacks."""
+    # The platform module can do without WMI, and shutil without CopyFile2.
+    (PYTHON / "DLLs" / "_wmi.pyd").unlink()
+    (PACKAGES / "wine.pth").write_text("import _winapi; del _winapi.CopyFile2", "ascii")
+    # Rust's libraries, such as watchfiles, get random bytes from this DLL. An older function does the same.
+    (PYTHON / "random.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n", "ascii")
+    link = ["ld", "-m", "i386pep", "--shared", "--entry=0", "random.def", "-o", "bcryptprimitives.dll"]
+    subprocess.run(link, cwd=PYTHON, check=True)
 
 
 def install_if_stale():
