@@ -11,7 +11,7 @@ from flipcel.files import read_bytes
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.records import Record
-from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import TilesetParts
 from flipcel.formats.readers import read
@@ -34,7 +34,7 @@ class LdtkProject:
         self.layers = {each.whole("uid"): each for each in root.child("defs").children("layers", "a layer")}
         self.tilesets = {each.whole("uid"): each for each in root.child("defs").children("tilesets", "a tileset")}
         self._path = path
-        self._atlas = Atlas(Source(b"", path), Options())
+        self._atlas = AtlasReader(Source(b"", path), Options())
 
     def image(self, name: str) -> Pixels:
         """A picture, or the first frame of an Aseprite file."""

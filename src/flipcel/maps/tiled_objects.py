@@ -12,7 +12,7 @@ from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.records import Record
-from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import TilesetParts, read_parts
 from flipcel.formats.editors.tiled_syntax import class_of, document, outline, placed, properties
@@ -32,7 +32,7 @@ class MapLibrary:
 
     def __init__(self, root: Record, path: Path) -> None:
         self.path = path
-        self.atlas = Atlas(Source(b"", path), Options())
+        self.atlas = AtlasReader(Source(b"", path), Options())
         self._documents: dict[Path, Record] = {}
         self._parts: dict[int, tuple[Record, TilesetParts]] = {}
         listed = sorted(root.children("tilesets", "a tileset"), key=lambda each: each.whole("firstgid", 1, least=0))

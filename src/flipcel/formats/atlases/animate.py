@@ -1,7 +1,7 @@
 """The pieces in a sprite map, which Adobe Animate's Export Texture Atlas writes beside its Animation.json."""
 
 from flipcel.formats.atlases.texturepacker import PAGE_SHAPE, page_of
-from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.sheet import Sheet
 
@@ -10,7 +10,7 @@ _SHAPE = {"ATLAS": {"SPRITES": [{"SPRITE": dict.fromkeys("xywh", float)}]}, "met
 
 def read(source: Source, options: Options) -> Sheet:
     """Open a spritemap1.json. Each piece is a frame."""
-    atlas = Atlas(source, options)
+    atlas = AtlasReader(source, options)
     with parsing("the sprite map", source.json, _SHAPE):
         page = page_of(atlas, source.json.get("meta", {}), alone=True)
         for entry in source.json["ATLAS"]["SPRITES"]:

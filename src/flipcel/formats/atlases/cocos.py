@@ -5,7 +5,7 @@ from typing import Any
 
 from flipcel.errors import FlipcelError, check_count
 from flipcel.formats.atlases import cocos_animations
-from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.formats.common.xml_text import plain_xml
 from flipcel.pixels import Pixels
@@ -30,7 +30,7 @@ def read(source: Source, options: Options) -> Sheet:
 
 def _atlas(source: Source, plist: Any, options: Options) -> Sheet:
     """Each alias is a frame too."""
-    atlas = Atlas(source, options)
+    atlas = AtlasReader(source, options)
     if not isinstance(plist, dict) or not isinstance(plist.get("frames"), dict):
         if isinstance(plist, dict) and "maxParticles" in plist:
             raise FlipcelError("this is a Cocos particle system, not an atlas; open its texture, for add_emitter")
@@ -58,7 +58,7 @@ def _parsed(source: Source) -> Any:
         raise FlipcelError(f"the property list is cut off or malformed ({error!s:.200}); export it again") from error
 
 
-def _add(atlas: Atlas, page: Pixels, names: list[str], entry: Any) -> None:
+def _add(atlas: AtlasReader, page: Pixels, names: list[str], entry: Any) -> None:
     if "textureRect" in entry:
         x, y, width, height, right, up, across, down = _numbers(
             entry, "textureRect", "spriteOffset", "spriteSourceSize"

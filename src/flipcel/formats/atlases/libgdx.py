@@ -1,7 +1,7 @@
 """libGDX's `.atlas`, before and after 1.9.13, which Spine also writes."""
 
 from flipcel.errors import FlipcelError
-from flipcel.formats.common.regions import Atlas, Numbers
+from flipcel.formats.common.regions import AtlasReader, Numbers
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.pixels import Pixels, Rect
 from flipcel.sheet import Sheet
@@ -14,7 +14,7 @@ _TURNS = {"false": 0, "0": 0, "true": 3, "90": 3, "180": 2, "270": 1}
 
 def read(source: Source, options: Options) -> Sheet:
     """Open an atlas of one page or more. A region with an index is named `name#index`."""
-    atlas, pages = Atlas(source, options), _pages(source.text)
+    atlas, pages = AtlasReader(source, options), _pages(source.text)
     name, number = "", Numbers()
     with parsing(lambda: f"region {name!r}"):
         for (image, settings), *regions in pages:
@@ -44,7 +44,7 @@ def _pages(text: str) -> list[list[_Entry]]:
     return pages
 
 
-def _add(atlas: Atlas, page: Pixels, name: str, fields: dict[str, str], number: Numbers) -> None:
+def _add(atlas: AtlasReader, page: Pixels, name: str, fields: dict[str, str], number: Numbers) -> None:
     x, y, width, height = (fields.get("bounds") or f"{fields['xy']},{fields['size']}").split(",")
     rect, trim = (number[x], number[y], number[width], number[height]), None
     if "offsets" in fields or "orig" in fields:

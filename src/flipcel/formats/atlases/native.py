@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from flipcel.arguments import number, numbers, pair, whole
 from flipcel.errors import FlipcelError
-from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import parsing
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.clip import parse_marks
@@ -28,14 +28,14 @@ class _Recipe(NamedTuple):
     turns: Sequence["_Recipe"]
 
 
-def restore(atlas: Atlas, record: Any) -> Sheet:
+def restore(atlas: AtlasReader, record: Any) -> Sheet:
     """The sheet that was saved, from the regions of all its pages."""
     atlas.check_pages()
     with parsing("meta.flipcel", record, _SHAPE):
         return _sheet(atlas, record)
 
 
-def _sheet(atlas: Atlas, record: Any) -> Sheet:
+def _sheet(atlas: AtlasReader, record: Any) -> Sheet:
     if whole(record["version"], "meta.flipcel.version", 1) > VERSION:
         raise FlipcelError(
             f"it is in version {record['version']} of flipcel's format, and this release reads up to {VERSION}; "
@@ -78,7 +78,7 @@ def _recipe(record: Any, regions: Mapping[str, int]) -> _Recipe:
     return _Recipe(regions[key], fields, turns)
 
 
-def _frame(atlas: Atlas, recipe: _Recipe) -> Frame:
+def _frame(atlas: AtlasReader, recipe: _Recipe) -> Frame:
     turns = tuple(_frame(atlas, turn) for turn in recipe.turns)
     return replace(atlas.frame(recipe.region), **recipe.fields, turns=turns)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from flipcel.formats.common.regions import Atlas, Numbers
+from flipcel.formats.common.regions import AtlasReader, Numbers
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.formats.common.xml_text import parse_xml
 from flipcel.pixels import Pixels
@@ -15,7 +15,7 @@ _YES = "true", "True", "TRUE", "1"
 
 def read(source: Source, options: Options) -> Sheet:
     """Open a `<TextureAtlas>`."""
-    atlas, root = Atlas(source, options), parse_xml(source, "TextureAtlas")
+    atlas, root = AtlasReader(source, options), parse_xml(source, "TextureAtlas")
     number, pivots = Numbers(), dict[str, Point]()
     # Free Texture Packer's plain XML states turned frames' sizes upright, and the page's width for its height.
     is_free = root.find("sprite") is not None and bool(
@@ -37,7 +37,7 @@ def read(source: Source, options: Options) -> Sheet:
 
 
 def _add_subtexture(
-    atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers, pivots: dict[str, Point]
+    atlas: AtlasReader, page: Pixels, entry: dict[str, str], number: Numbers, pivots: dict[str, Point]
 ) -> None:
     name, trim = entry["name"], None
     wide, high = ("w", "h") if "w" in entry else ("width", "height")  # Sparrow's first version has the short names.
@@ -55,7 +55,7 @@ def _add_subtexture(
         atlas.add_flips(entry.get("flipX") in _YES, entry.get("flipY") in _YES)
 
 
-def _add_sprite(atlas: Atlas, page: Pixels, entry: dict[str, str], number: Numbers, upright: bool) -> None:
+def _add_sprite(atlas: AtlasReader, page: Pixels, entry: dict[str, str], number: Numbers, upright: bool) -> None:
     x, y, width, height = [number[entry[key]] for key in "xywh"]
     turned = entry.get("r") == "y"
     width, height = (height, width) if turned and not upright else (width, height)
@@ -69,7 +69,7 @@ def _symbol(name: str) -> str:
     return name[:-4] if name[-4:].isdigit() else name
 
 
-def _with_counters_apart(atlas: Atlas) -> Iterator[str]:
+def _with_counters_apart(atlas: AtlasReader) -> Iterator[str]:
     """Adobe Animate adds four digits to every name, so `attack10003` is frame 3 of `attack1`."""
     names = [region[0] for region in atlas.regions]
     counted = all(re.search(r"0\d{3}\Z", name[-4:]) for name in names)

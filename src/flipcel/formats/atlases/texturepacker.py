@@ -11,7 +11,7 @@ from flipcel.files import read_bytes
 from flipcel.formats.atlases import aseprite_tags, native
 from flipcel.formats.atlases.aseprite_json import META_SHAPE, read_markup
 from flipcel.formats.common.companions import find_companion
-from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.formats.common.tagged import Markup
 from flipcel.pixels import Pixels
@@ -38,7 +38,7 @@ _SHAPE = {
 
 def read(source: Source, options: Options) -> Sheet:
     """Open a JSON atlas, with the packs that it is related to."""
-    atlas = Atlas(source, options)
+    atlas = AtlasReader(source, options)
     packs = _read_packs(atlas, source)
     meta = packs[0].get("meta", {})
     if "flipcel" in meta:
@@ -57,14 +57,14 @@ def read(source: Source, options: Options) -> Sheet:
     return atlas.sheet(_clips(atlas, packs, markup, matches), data, frame)
 
 
-def page_of(atlas: Atlas, entry: Any, alone: bool, owner: Path | None = None) -> Pixels:
+def page_of(atlas: AtlasReader, entry: Any, alone: bool, owner: Path | None = None) -> Pixels:
     """The page that an entry of PAGE_SHAPE describes."""
     size = entry["size"] if isinstance(entry.get("size"), dict) else {}
     stated = float(size.get("w") or 0), float(size.get("h") or 0)
     return atlas.page(entry.get("image") or "", alone=alone, owner=owner, size=stated)
 
 
-def _read_packs(atlas: Atlas, source: Source) -> list[Any]:
+def _read_packs(atlas: AtlasReader, source: Source) -> list[Any]:
     """Packs list each other, so each is read once."""
     packs, seen = [(source.path, _read_pack(atlas, source))], set[Path]()
     for owner, pack in packs:
@@ -81,7 +81,7 @@ def _read_packs(atlas: Atlas, source: Source) -> list[Any]:
     return [pack for _, pack in packs]
 
 
-def _read_pack(atlas: Atlas, source: Source) -> Any:
+def _read_pack(atlas: AtlasReader, source: Source) -> Any:
     pack = source.json
     with parsing("the JSON", pack, _SHAPE):
         textures = pack["textures"] if "textures" in pack else [{**pack.get("meta", {}), "frames": pack["frames"]}]
@@ -109,7 +109,7 @@ def _with_repeated_keys(text: str) -> list[tuple[str, Any]]:
     return frames.pairs
 
 
-def _add_frames(atlas: Atlas, page: Pixels, entries: Iterable[tuple[Any, Any]]) -> None:
+def _add_frames(atlas: AtlasReader, page: Pixels, entries: Iterable[tuple[Any, Any]]) -> None:
     name = entry = None
     with parsing(lambda: f"frame {name!r}", lambda: entry, _FRAME_SHAPE):
         for key, entry in entries:
@@ -141,7 +141,7 @@ def _add_frames(atlas: Atlas, page: Pixels, entries: Iterable[tuple[Any, Any]]) 
                 atlas.add_centre([entry["scale9Borders"][side] for side in "xywh"])
 
 
-def _clips(atlas: Atlas, packs: list[Any], markup: Markup, matches: aseprite_tags.Matches | None) -> list[Clip]:
+def _clips(atlas: AtlasReader, packs: list[Any], markup: Markup, matches: aseprite_tags.Matches | None) -> list[Clip]:
     if not (markup.tags or markup.slices or any(pack.get("animations") for pack in packs)):
         return []
     flicks = [to_flicks(region[-1]) if region[-1] else DEFAULT_FLICKS for region in atlas.regions]

@@ -41,7 +41,7 @@ class Numbers(dict[str, Any]):
         return self[text]
 
 
-class Atlas:
+class AtlasReader:
     """Gathers a file's pages and regions. All are checked at once; frames are made on first use."""
 
     def __init__(self, source: Source, options: Options) -> None:

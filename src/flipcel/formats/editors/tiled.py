@@ -14,7 +14,7 @@ import numpy as np
 
 from flipcel.errors import FlipcelError, check_count
 from flipcel.formats.common.records import Record
-from flipcel.formats.common.regions import Atlas, outside
+from flipcel.formats.common.regions import AtlasReader, outside
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled_syntax import class_of, color, document, outline, placed, properties
 from flipcel.pixels import Pixels
@@ -40,15 +40,15 @@ class TilesetParts:
 
 def read(source: Source, options: Options) -> Sheet:
     """Open a tileset. Frames and clips are named by their tile's id."""
-    atlas = Atlas(source, options)
+    atlas = AtlasReader(source, options)
     parts = read_parts(document(source, "tileset"), atlas, source.path, alone=True)
     if not parts.frames:
         raise FlipcelError("the tileset has no image that holds a whole tile; check its image and its tile size")
     return Sheet.from_frames(parts.frames, parts.clips.values, sources=atlas.sources)
 
 
-def read_parts(tileset: Record, atlas: Atlas, owner: Path | None, alone: bool = False) -> TilesetParts:
-    """The tiles of a tileset, which is written in the file `owner`. `alone` is as for `Atlas.page`."""
+def read_parts(tileset: Record, atlas: AtlasReader, owner: Path | None, alone: bool = False) -> TilesetParts:
+    """The tiles of a tileset, which is written in the file `owner`. `alone` is as for `AtlasReader.page`."""
     tiles = _tiles(tileset)
     ids: Sequence[int]
     if tileset.text("image", ""):
@@ -70,7 +70,7 @@ def read_parts(tileset: Record, atlas: Atlas, owner: Path | None, alone: bool = 
     return TilesetParts(LazyFrames(len(ids), frame), ids, clips, list(data))
 
 
-def image_of(user: Record, atlas: Atlas, owner: Path | None, alone: bool = False) -> Pixels:
+def image_of(user: Record, atlas: AtlasReader, owner: Path | None, alone: bool = False) -> Pixels:
     """The picture of a tileset, a tile or an image layer, with its transparent colour cleared."""
     page = atlas.page(user.text("image"), alone=alone, owner=owner)
     if key := color(user, "transparentcolor"):
@@ -115,7 +115,7 @@ def _tiles(tileset: Record) -> dict[int, Record]:
     return by_id
 
 
-def _part(tile: Record, atlas: Atlas, owner: Path | None) -> Pixels:
+def _part(tile: Record, atlas: AtlasReader, owner: Path | None) -> Pixels:
     page = image_of(tile, atlas, owner)
     x, y = tile.whole("x", 0, least=0), tile.whole("y", 0, least=0)
     width, height = tile.whole("width", page.shape[1], least=1), tile.whole("height", len(page), least=1)

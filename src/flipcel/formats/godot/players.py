@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flipcel.arguments import number, pair, whole
 from flipcel.errors import FlipcelError, check_count, naming
-from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import parsing
 from flipcel.formats.godot.text import Project, Resources, Section
 from flipcel.formats.godot.textures import Texture, Textures, as_rect, region_of
@@ -41,7 +41,7 @@ _Tracks = dict[str, dict[str, _Track]]
 class Players:
     """Adds the cells of a scene's sprites to an atlas. A texture's cells keep Godot's order."""
 
-    def __init__(self, atlas: Atlas, project: Project, textures: Textures, scene: Resources) -> None:
+    def __init__(self, atlas: AtlasReader, project: Project, textures: Textures, scene: Resources) -> None:
         self._atlas, self._project, self._textures, self._scene = atlas, project, textures, scene
         self._nodes = {_path_of(node): node for node in scene.nodes}
         self._first_cells: dict[Any, int] = {}

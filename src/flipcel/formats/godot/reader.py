@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.numbered import distinct
-from flipcel.formats.common.regions import Atlas
+from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.formats.godot.players import Players
 from flipcel.formats.godot.text import Project, Resources, parse
@@ -19,7 +19,7 @@ _SHAPE = [{"frames": [(str, {"duration": float})], "speed": float}]
 
 def read(source: Source, options: Options) -> Sheet:
     """Open every animation in the file."""
-    atlas, project, file = Atlas(source, options), Project(), parse(source)
+    atlas, project, file = AtlasReader(source, options), Project(), parse(source)
     textures = Textures(atlas, project)
     with parsing("the file"):
         clips = list(_sprite_frames(atlas, project, textures, file))
@@ -42,7 +42,7 @@ def read(source: Source, options: Options) -> Sheet:
     return atlas.sheet([replace(clip, name=name) for clip, name in zip(clips, names, strict=True)])
 
 
-def _sprite_frames(atlas: Atlas, project: Project, textures: Textures, file: Resources) -> Iterator[Clip]:
+def _sprite_frames(atlas: AtlasReader, project: Project, textures: Textures, file: Resources) -> Iterator[Clip]:
     """Each place in each animation is a frame."""
     keys = [key for key, section in file.sections.items() if section.type == "SpriteFrames"]
     found = [

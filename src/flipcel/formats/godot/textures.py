@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from flipcel.errors import FlipcelError
-from flipcel.formats.common.regions import Atlas, outside
+from flipcel.formats.common.regions import AtlasReader, outside
 from flipcel.formats.godot.text import Project, Resources
 from flipcel.pixels import Pixels, Rect
 
@@ -13,7 +13,7 @@ MAX_NESTING = 32
 
 
 class Texture(NamedTuple):
-    """The arguments of `Atlas.add`."""
+    """The arguments of `AtlasReader.add`."""
 
     name: str | None
     page: Pixels
@@ -24,7 +24,7 @@ class Texture(NamedTuple):
 class Textures:
     """Finds the pixels of each texture, once."""
 
-    def __init__(self, atlas: Atlas, project: Project) -> None:
+    def __init__(self, atlas: AtlasReader, project: Project) -> None:
         self._atlas, self._project = atlas, project
         self._known: dict[tuple[Resources, str], Texture] = {}
 
