@@ -1,5 +1,8 @@
 """The draw list: both kinds of passes give the same rows, and pieces land where they should."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -8,18 +11,18 @@ from flipcel.render.atlas import DX, DY, HEIGHT, WIDTH
 from flipcel.render.drawlist import COLUMNS, columns_of
 from flipcel.sheet.reshaping import baked
 from flipcel.stage.draw import array_passes, draw_list
-from flipcel.stage.draw.compiled.passes import CompiledPasses
+from flipcel.stage.draw.compiled import background, passes
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import plain_pieces
 
-KINDS = array_passes.ArrayPasses, CompiledPasses
+KINDS = array_passes.ArrayPasses, passes.CompiledPasses
 SIZE = 200, 120
 WILD = [np.nan, np.inf, -np.inf, 1e300, -1e18, 1e-300, 0.0]
 
 
 @pytest.fixture(params=KINDS, ids=lambda kind: kind.__name__)
 def kind(request, monkeypatch):
-    monkeypatch.setattr(draw_list, "passes_for", lambda scene: request.param)
+    monkeypatch.setattr(draw_list, "passes_for", lambda *_: request.param)
 
 
 class Pieces(Composite):
@@ -146,11 +149,13 @@ def touching(drawn):
 @pytest.mark.parametrize("seeds", np.arange(120).reshape(4, -1).tolist(), ids=range(4))
 def test_both_kinds_of_passes_give_the_same_rows(seeds, monkeypatch):
     monkeypatch.setattr(array_passes, "_CHUNK", 500)
+    monkeypatch.setattr(passes, "_ROWS_A_THREAD", 330)
+    monkeypatch.setattr(passes.numba.config, "NUMBA_NUM_THREADS", 3)
     compared = 0
     for seed in seeds:
         found = []
         for kind in KINDS:
-            monkeypatch.setattr(draw_list, "passes_for", lambda scene, kind=kind: kind)
+            monkeypatch.setattr(draw_list, "passes_for", lambda *_, kind=kind: kind)
             stage, change = random_stage(seed)
             lists = [(change(), stage.draw_list())[1] for _ in range(3)]
             found.append([touching(each) for each in lists])  # Later frames must have left the earlier lists alone.
@@ -213,3 +218,38 @@ def test_order_is_by_z_then_y_then_adding(kind, count):
     stage.add_many(sheet(), x=np.arange(count), y=y, z=z)
     stage.sort_by_y = True
     assert stage.draw_list().x.tolist() == sorted(range(count), key=lambda nth: (z[nth], y[nth]))
+
+
+@pytest.mark.parametrize("count", [2, 17, 500, 40_000])
+def test_the_compiled_sort_is_exact_and_stable_however_keys_are_spread(count):
+    rng = np.random.default_rng(count)
+    uniform = rng.uniform(-5, 5, count)
+    spreads = [uniform, uniform // 1, 0 * uniform, 2 ** (uniform * 150), 1 + uniform * 1e-15, np.sort(uniform)]
+    spreads.append(np.where(uniform > 4, rng.choice([np.inf, -np.inf, -1e12], count), uniform))
+    for _ in range(20):
+        keys = rng.choice(spreads, rng.integers(1, 4))
+        order = passes.CompiledPasses().sort(keys)
+        assert np.array_equal(np.arange(count) if order is None else order, np.lexsort(keys[::-1]))
+
+
+def test_a_large_stage_takes_the_compiled_passes_after_its_first_frame():
+    code = """if True:
+        import sys, numpy as np, flipcel as fc
+        stage = fc.Stage(8, 8)
+        stage.add_many(fc.Sheet([np.full((1, 1, 4), 255, np.uint8)]), count=50_000)
+        for _ in range(2):
+            print(len(stage.draw_list().x), "flipcel.stage.draw.compiled.passes" in sys.modules)
+    """
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert printed.split() == ["50000", "False", "50000", "True"]
+
+
+def test_another_process_compiles_what_is_not_cached(tmp_path, monkeypatch):
+    source = "from flipcel.render.compiling import kernel\n@kernel('int64()')\ndef answer():\n    return 42\n"
+    (tmp_path / "one_kernel.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    background.load_if_cached("one_kernel")
+    assert "one_kernel" not in sys.modules
+    background._compilers["one_kernel"].join()
+    background.load_if_cached("one_kernel")
+    assert sys.modules.pop("one_kernel").answer() == 42

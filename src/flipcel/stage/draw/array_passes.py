@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from flipcel.numeric import arrays
 from flipcel.render.drawlist import COLUMNS
 from flipcel.stage.draw.array_rows import for_pieces, piece_rows, sprite_rows, state_of_many, state_of_one
-from flipcel.stage.draw.entries import Columns, Entries, Found, Keys, Y
+from flipcel.stage.draw.array_sorting import back_to_front
+from flipcel.stage.draw.entries import Columns, Entries, Found, Keys
 from flipcel.stage.draw.formulas import FURTHEST, in_view
 from flipcel.stage.geometry.pose import sort_keys
 from flipcel.stage.geometry.view import View
@@ -29,6 +29,8 @@ _Run = tuple[Columns, int, int]
 class ArrayPasses:
     """Each NumPy call counts in a small game, so a composite's rows are kept while it only moves by whole pixels."""
 
+    sort = staticmethod(back_to_front)
+
     def __init__(self) -> None:
         self._sprites: Columns = []
         self._owners = _NO_ROWS
@@ -44,13 +46,10 @@ class ArrayPasses:
             self._sprites = sprite_rows(w, view, ambient, rows, near)
         else:
             self._sprites = _filled(count(rows), (sprite_rows(w, view, ambient, each, near) for each in _chunks(rows)))
-        keys = keys_of(w, rows, wanted_keys)
         positions = self._owners = _NO_ROWS
         if scene.composites:
             self._owners = subset(rows, positions := w.columns.composite[rows].nonzero()[0])
-            if Y in keys:
-                keys[Y] = keys[Y].copy()  # Bands are written into it.
-        return count(rows), keys, positions, self._owners
+        return keys_of(w, rows, wanted_keys), positions, self._owners
 
     @np.errstate(all="ignore")
     def finish(self, scene: Scene, view: View, ambient: int, arranged: Entries) -> Columns:
@@ -115,8 +114,10 @@ def rows_in_view(scene: Scene, view: View) -> Rows:
 
 
 def keys_of(w: World, rows: Rows, wanted_keys: list[int]) -> Keys:
-    every = of_rows(sort_keys, w, rows) if wanted_keys else ()
-    return {key: every[key] for key in wanted_keys if arrays.varies(every[key])}
+    keys, every = np.empty((len(wanted_keys), count(rows))), of_rows(sort_keys, w, rows) if wanted_keys else ()
+    for index, key in enumerate(wanted_keys):
+        keys[index] = every[key]
+    return keys
 
 
 def _chunks(rows: Rows) -> list[Rows]:

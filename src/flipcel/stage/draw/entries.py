@@ -4,6 +4,7 @@ The sprites in view have positions, in the order of their rows. The composites' 
 An entry is a sprite's position, or else `~n` for batch n, which is a run of one composite's pieces.
 """
 
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
@@ -14,16 +15,16 @@ from flipcel.stage.scene.pieces import PIECE
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Floats, Indices
 
-KEYS = 5
-Z, Y, ORDER, FAMILY, OWN_ORDER = range(KEYS)
+Z, Y, ORDER, FAMILY, OWN_ORDER = range(5)
 """The sort keys, as `pose.sort_keys` gives them."""
-_FEW = 200
 _PIECE_BYTES = PIECE.itemsize
 
-Keys = dict[int, Floats]
-"""Those keys that matter on this stage, the weightiest first."""
-Found = tuple[int, Keys, Indices, Indices]
-"""How many sprites are in view; their keys; and the positions and the rows of the composites among them."""
+Keys = Floats
+"""A row for each key that matters on this stage, the weightiest first, and a column for each position."""
+Sorter = Callable[[Keys], Indices | None]
+"""It gives positions in order of their keys, or None if they are in order already. Equals stay as they are."""
+Found = tuple[Keys, Indices, Indices]
+"""The keys of the sprites in view, and the positions and the rows of the composites among them."""
 Entries = tuple[Indices | None, list[int], list[int], list[Any]]
 """The entries, or None for the sprites as they stand; the positions that bound the batches; those that bound each
 composite's pieces; and those pieces."""
@@ -42,9 +43,11 @@ def keys_that_matter(scene: Scene, by_y: bool) -> list[int]:
     return keys
 
 
-def arranged(scene: Scene, view: View, count: int, keys: Keys, positions: Indices, rows: Indices) -> Entries:
+def arranged(scene: Scene, view: View, wanted_keys: list[int], found: Found, back_to_front: Sorter) -> Entries:
     """The sprites in view from back to front, with composites giving way to their batches."""
-    bounds, end, art = [count], count, scene.art
+    keys, positions, rows = found
+    count, art = keys.shape[1], scene.art
+    bounds, end = [count], count
     if not len(rows):
         return back_to_front(keys), bounds, bounds, []
     composites, buffers = list(map(scene.composites.__getitem__, rows.tolist())), []
@@ -56,16 +59,16 @@ def arranged(scene: Scene, view: View, count: int, keys: Keys, positions: Indice
         end += (len(pieces) if type(pieces) is bytes else pieces.nbytes) // _PIECE_BYTES  # type: ignore[union-attr]
         bounds.append(end)
     entries, batches = np.arange(count), bounds
-    if Y in keys and any(bands := [composite._bands() for composite in composites]):
-        batches, heights = [count], []
+    if Y in wanted_keys and any(bands := [composite._bands() for composite in composites]):
+        batches, heights, y_key = [count], [], wanted_keys.index(Y)
         for position, row, its_bands, end in zip(positions.tolist(), rows.tolist(), bands, bounds[1:], strict=True):
             ys, lengths = zip(*its_bands, strict=True) if its_bands else ((0.0,), (end - batches[-1],))
-            own_y, scale = keys[Y].item(position), scene.cells.scale_y[row] if its_bands else 1.0
+            own_y, scale = keys.item(y_key, position), scene.cells.scale_y[row] if its_bands else 1.0
             heights += [own_y + y * scale for y in ys]
             batches += accumulate(lengths, initial=batches.pop())
         if len(batches) > len(bounds):
             entries, keys, positions = _repeated(entries, keys, positions, [len(each) if each else 1 for each in bands])
-        keys[Y][positions] = heights
+        keys[y_key][positions] = heights
     entries[positions] = np.arange(-1, -len(batches), -1)
     order = back_to_front(keys)
     return entries if order is None else entries.take(order), batches, bounds, buffers
@@ -76,32 +79,4 @@ def _repeated(entries: Indices, keys: Keys, positions: Indices, counts: list[int
     copies = np.ones(len(entries), np.intp)
     copies[positions], entries[positions] = counts, -1
     entries = entries.repeat(copies)
-    return entries, {key: values.repeat(copies) for key, values in keys.items()}, (entries < 0).nonzero()[0]
-
-
-def back_to_front(keys: Keys) -> Indices | None:
-    """Positions in order of their keys, or None if they are in order already. Equals stay as they are."""
-    if not keys:
-        return None
-    columns = list(keys.values())[::-1]
-    if len(columns[0]) < _FEW:
-        return np.lexsort(columns)
-    order: Indices | None = None
-    for key in columns:
-        values = key if order is None else key.take(order)
-        if not (values[1:] >= values[:-1]).all():
-            step = _stable_order(values + 0.0)  # The sum is an array of our own, and never -0.
-            order = step if order is None else order.take(step)
-    return order
-
-
-def _stable_order(keys: Floats) -> Indices:
-    """A stable argsort, ten times faster: each key's lowest bits give way to its position, and values are sorted."""
-    packed = keys.view(np.int64)
-    packed ^= (packed >> 63) & np.iinfo(np.int64).max  # Now they compare as the floats did.
-    position_bits = (1 << len(keys).bit_length()) - 1
-    packed &= ~position_bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    packed &= position_bits
-    return packed.astype(np.intp, copy=False)
+    return entries, keys.repeat(copies, axis=1), (entries < 0).nonzero()[0]

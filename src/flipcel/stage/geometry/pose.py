@@ -106,10 +106,9 @@ def point(m: Any, w: Any, at: Any, attached: bool, box: int) -> tuple[Any, Any]:
 def circle(m: Any, w: Any, at: Any, attached: bool) -> Any:
     """A centre and a radius that hold all of a sprite's pixels and boxes, and whether it shows."""
     c = w.columns
-    if attached:
+    x, y, scale_x, scale_y, visible = c.x[at], c.y[at], c.scale_x[at], c.scale_y[at], c.visible[at]
+    if attached:  # With an `else`, LLVM would not make vector code of culling.
         x, y, scale_x, scale_y, _, visible = pose(m, w, at, True, False)
-    else:
-        x, y, scale_x, scale_y, visible = c.x[at], c.y[at], c.scale_x[at], c.scale_y[at], c.visible[at]
     reach = w.tracks.reach[c.track[at]]
     if c.composed:
         reach = reach + c.reach[at]

@@ -12,6 +12,10 @@ from flipcel.render.compiling import inline
 
 floor = np.floor
 any = all = bool
+long: Any = np.int64
+"""Given a bare constant, Numba would compile a function once more, for that value."""
+unsigned: Any = np.uint64
+"""Numba need not test such an index for counting from the end."""
 _SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
 
 
@@ -42,6 +46,11 @@ def _choosing(comparison: str) -> Any:
 
 
 minimum, maximum = _choosing("<"), _choosing(">")
+
+
+def direct(kernel: Any) -> Any:
+    """Skip Numba's choice among a kernel's signatures, which takes longer than a small stage's whole pass."""
+    return kernel.get_overload(kernel.signatures[0])
 
 
 @inline

@@ -1,22 +1,42 @@
 """The two passes, compiled. They answer as `ArrayPasses` does."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial, reduce
+from itertools import pairwise
+from operator import or_
 from typing import Any
 
+import numba
 import numpy as np
 
 from flipcel.render.drawlist import COLUMNS
 from flipcel.stage.draw.compiled.kernels import piece_rows, reorder, sprite_rows
+from flipcel.stage.draw.compiled.sorting import sort, work_arrays
 from flipcel.stage.draw.compiled.world import AddressTable
-from flipcel.stage.draw.entries import KEYS, Columns, Entries, Found
+from flipcel.stage.draw.entries import Columns, Entries, Found, Keys
 from flipcel.stage.geometry.view import View
 from flipcel.stage.scene.pieces import PIECE
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.store.rows import Indices
 
 _WORDS = [max(column.width * np.dtype(column.dtype).itemsize // 4, 1) for column in COLUMNS]
 _ALWAYS = sum(1 << index for index, column in enumerate(COLUMNS) if column.plain is None)
 _IN_USE = [
     [index for index in range(len(COLUMNS)) if (used | _ALWAYS) >> index & 1] for used in range(1 << len(COLUMNS))
 ]
+_WORDS_WORTH_COPYING = 4000
+_ROWS_A_THREAD, _MOST_THREADS = 100_000, 4
+
+
+def _threads(rows: int) -> int:
+    return int(min(rows // _ROWS_A_THREAD, numba.config.NUMBA_NUM_THREADS, _MOST_THREADS))
+
+
+def _at_once(jobs: list[Any]) -> list[Any]:
+    """The threads last for one call, which leaves nothing to go wrong at a fork or at exit."""
+    with ThreadPoolExecutor(len(jobs) - 1) as pool:
+        others = [pool.submit(job) for job in jobs[1:]]
+        return [jobs[0](), *(other.result() for other in others)]
 
 
 class CompiledPasses:
@@ -25,7 +45,8 @@ class CompiledPasses:
     def __init__(self) -> None:
         self._addresses = AddressTable()
         self._rows = tuple(np.empty(0, np.int32) for _ in COLUMNS)
-        self._keys, self._composites = np.empty((KEYS, 0)), np.empty((2, 0), np.int64)
+        self._keys, self._composites = np.empty((0, 0)), np.empty((2, 0), np.int64)
+        self._order, self._work = np.empty(0, np.int64), work_arrays(0)
         self._owners, self._used = self._composites[1], 0
 
     def find(self, scene: Scene, view: View, ambient: int, wanted_keys: list[int]) -> Found:
@@ -35,14 +56,45 @@ class CompiledPasses:
             wanted |= 1 << key
         if end > len(self._rows[0]):
             self._grow(end, 0)
-        if wanted and end > self._keys.shape[1]:
-            self._keys = np.empty((KEYS, len(scene.table.state)))
+        if len(wanted_keys) != len(self._keys) or end > self._keys.shape[1]:
+            self._keys = np.empty((len(wanted_keys), len(scene.table.state)))
         if len(scene.composites) > self._composites.shape[1]:
             self._composites = np.empty((2, 2 * len(scene.composites)), np.int64)
-        table, keys, composites = self._addresses.of(scene), self._keys, self._composites
-        count, self._used, found = sprite_rows(table, view, ambient, self._rows, 0, end, wanted, keys, composites)
+        shared, keys, composites = (self._addresses.of(scene), view, ambient, self._rows), self._keys, self._composites
+        if end > _ROWS_A_THREAD and _threads(end) > 1:
+            count, self._used, found = self._find_in_parts(shared, end, wanted)
+        else:
+            count, self._used, found = sprite_rows(*shared, 0, end, wanted, keys, composites)
         self._owners = composites[1, :found]
-        return count, {key: keys[key, :count] for key in wanted_keys}, composites[0, :found], self._owners
+        return keys[:, :count], composites[0, :found], self._owners
+
+    def _find_in_parts(self, shared: Any, end: int, wanted: int) -> tuple[int, int, int]:
+        """Share the table among threads, then close the gaps between their rows."""
+        parts = list(pairwise(np.linspace(0, end, _threads(end) + 1, dtype=int).tolist()))
+        composites = [np.empty_like(self._composites) for _ in parts]
+        jobs = [
+            partial(sprite_rows, *shared, *a, wanted, self._keys, b) for a, b in zip(parts, composites, strict=True)
+        ]
+        results = _at_once(jobs)
+        count, used, found = 0, reduce(or_, (result[1] for result in results)), 0
+        for (start, _), its_composites, (stop, its_used, its_found) in zip(parts, composites, results, strict=True):
+            place = slice(count, count + stop - start)
+            for index in _IN_USE[used]:
+                rows = self._rows[index].reshape(-1, _WORDS[index])
+                rows[place] = rows[start:stop] if index in _IN_USE[its_used] else -bool(COLUMNS[index].plain)
+            self._keys[:, place] = self._keys[:, start:stop]
+            self._composites[:, found : found + its_found] = its_composites[:, :its_found] - [[start - count], [0]]
+            count, found = place.stop, found + its_found
+        return count, used, found
+
+    def sort(self, keys: Keys) -> Indices | None:
+        """A `Sorter`."""
+        if not len(keys):
+            return None
+        if (count := keys.shape[1]) > len(self._order):
+            self._order, self._work = np.empty(room := count + count // 8, np.int64), work_arrays(room)
+        order = self._order[:count]
+        return order if sort(keys, order, self._work) else None
 
     def finish(self, scene: Scene, view: View, ambient: int, arranged: Entries) -> Columns:
         """Add the rows of pieces, and put all in order."""
@@ -56,21 +108,34 @@ class CompiledPasses:
         if batches != bounds:
             limits = np.array(batches)
             assert batches[-1] == bounds[-1], "bands must cover their pieces"
-        columns: list[Any] = [None] * len(COLUMNS)
-        for index in _IN_USE[used]:
-            source, words = self._rows[index], _WORDS[index]
-            column: Any
-            if entries is not None:
-                reorder(source, column := np.empty(total * words, np.int32), words, entries, limits)
-            elif 2 * total * words > len(source):  # Handing it over spares a copy.
-                column = source[: total * words]
-                self._rows = (*self._rows[:index], np.empty_like(source), *self._rows[index + 1 :])
-            else:
-                column = source[: total * words].copy()
-            if (declared := COLUMNS[index]).dtype is not np.int32:
-                column = column != 0 if declared.width == 1 else column.view(declared.dtype).reshape(-1, declared.width)
-            columns[index] = column
+        columns: Columns = [None] * len(COLUMNS)
+        if entries is None:
+            for index in _IN_USE[used]:
+                columns[index] = self._handed_over(index, total * _WORDS[index])
+        else:
+            jobs = []
+            for index in _IN_USE[used]:
+                columns[index] = column = np.empty(total * _WORDS[index], np.int32)
+                if total < _ROWS_A_THREAD or _threads(total) < 2:
+                    reorder(self._rows[index], column, _WORDS[index], entries, limits)
+                else:
+                    jobs.append(partial(reorder, self._rows[index], column, _WORDS[index], entries, limits))
+            if jobs:
+                _at_once(jobs)
+        for index in _IN_USE[used][_ALWAYS.bit_count() :]:
+            declared, words = COLUMNS[index], columns[index]
+            columns[index] = (
+                words != 0 if declared.width == 1 else words.view(declared.dtype).reshape(-1, declared.width)
+            )
         return columns
+
+    def _handed_over(self, index: int, words: int) -> Any:
+        """The start of a column, to keep. Giving away a large one spares a copy."""
+        column = self._rows[index]
+        if 2 * words < len(column) or words < _WORDS_WORTH_COPYING:
+            return column[:words].copy()
+        self._rows = (*self._rows[:index], np.empty_like(column), *self._rows[index + 1 :])
+        return column[:words]
 
     def _grow(self, rows: int, kept: int) -> None:
         old, self._rows = self._rows, tuple(np.empty((rows + rows // 8) * words, np.int32) for words in _WORDS)

@@ -14,6 +14,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.extending import infer_getattr, intrinsic, lower_builtin, lower_getattr_generic, models, register_model
 
+from flipcel.render import drawlist
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import COLUMNS, FEATURES
 
@@ -29,20 +30,23 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "world": {"now": "f8"},
     "block": {
         **dict.fromkeys(("x", "y", "scale_x", "scale_y", "angle", "zoom", "alpha"), "f8"),
-        **dict.fromkeys(("place", "cel", "frame", "whole_x", "whole_y"), "i4"),
-        **dict.fromkeys(("color", "overlay", "additive"), "u4"),
+        **dict.fromkeys(("place", "cel"), "i4"),
         **dict.fromkeys(("shows", "snaps", "unlit", "warped"), "b1"),
         **dict.fromkeys("abcdef", "f4"),
+        "rows": "u4",  # By draw-list column, then by row.
     },
 }
 """Each array's type, and None for a switch. Each takes two numbers in the table: an address and a stride."""
 _PLACE = {key: 2 * index for index, key in enumerate((part, name) for part in _FIELDS for name in _FIELDS[part])}
 _DEFAULTS = {name: np.full(BLOCK, COLUMNS[name][0]) for name in _STORED}
-_NEVER_IN_RUNS, _NEVER_PLAIN = ("attached", "uneven"), ("paced", "ends", "scaled", "scrolled", "hidden", "upturned")
+_NEVER_PLAIN = "scaled", "scrolled", "hidden", "upturned"
+_SPACING = BLOCK + 16
+"""From one of a block's arrays to the next. With a power of two, they would compete for the same cache lines."""
 _LONG = ir.IntType(64)
 _STORED_AS = {"f8": ir.DoubleType(), "f4": ir.FloatType(), "b1": ir.IntType(8), "i8": _LONG}
-_VALUE = ir.LiteralStructType([_LONG.as_pointer(), _LONG, ir.IntType(1), ir.IntType(1)])
-"""The table; a run's first row; whether it is a run; and whether that is plain."""
+_VALUE = ir.LiteralStructType([_LONG.as_pointer(), _LONG, *[ir.IntType(1)] * 3])
+_TABLE, _FIRST, _IS_RUN, _IS_PLAIN, _IS_ONE_TRACK = range(5)
+"""The parts of a world's value. A block has only the first, for its memory."""
 
 
 class AddressTable:
@@ -120,12 +124,12 @@ class _WorldItems(AbstractTemplate):  # type: ignore[misc]
         kind, index, *value = arguments
         if not isinstance(kind, _WorldType):
             return None
-        index = types.UniTuple(types.int64, 3) if kind.field == "boxes" else types.int64
+        index = types.UniTuple(types.int64, len(index)) if isinstance(index, types.BaseTuple) else types.int64
         return types.none(kind, index, kind.item()) if value else kind.item()(kind, index)
 
 
 def _number(builder: Any, world: Any, place: int) -> Any:
-    number = builder.load(builder.gep(builder.extract_value(world, 0), [_LONG(place)]))
+    number = builder.load(builder.gep(builder.extract_value(world, _TABLE), [_LONG(place)]))
     number.set_metadata("invariant.load", builder.module.add_metadata([]))  # So that loops read it once.
     return number
 
@@ -138,23 +142,28 @@ def _lower_attribute(context: Any, builder: Any, kind: _WorldType, world: Any, n
     if kind.part == "cels":
         return switch
     # A switch that is on does no harm where its columns hold their defaults.
-    plain = builder.extract_value(world, 3)
-    in_run = builder.not_(plain) if name in _NEVER_PLAIN else plain.type(name not in _NEVER_IN_RUNS)
-    return builder.select(builder.extract_value(world, 2), in_run, switch)
+    plain = builder.extract_value(world, _IS_PLAIN)
+    in_run = builder.not_(plain) if name in _NEVER_PLAIN else plain.type(name != "uneven")
+    return builder.select(builder.extract_value(world, _IS_RUN), in_run, switch)
 
 
 def _pointer(builder: Any, kind: _WorldType, world: Any, index: Any) -> Any:
     part, field, dtype = kind.part, kind.field, _FIELDS[kind.part][kind.field]
     to_item, place = _STORED_AS.get(dtype, ir.IntType(32)).as_pointer(), _PLACE[part, field]
     if part == "block":
-        first = builder.gep(builder.extract_value(world, 0), [_LONG(list(_FIELDS[part]).index(field) * BLOCK)])
+        first = builder.gep(builder.extract_value(world, _TABLE), [_LONG(list(_FIELDS[part]).index(field) * _SPACING)])
+        if field == "rows":
+            column, row = cgutils.unpack_tuple(builder, index)
+            index = builder.add(builder.mul(column, _LONG(_SPACING)), row)
         return builder.gep(builder.bitcast(first, to_item), [index], inbounds=True)
     first, stride, row = _number(builder, world, place), _number(builder, world, place + 1), _LONG(0)
     if field == "boxes":
         row, box, number = cgutils.unpack_tuple(builder, index)
         index = builder.add(builder.mul(box, _LONG(4)), number)
+    elif field == "track":
+        index = builder.select(builder.extract_value(world, _IS_ONE_TRACK), builder.extract_value(world, _FIRST), index)
     elif part == "columns" and COLUMNS[field][1]:  # If it is unused, its stride is 0 and it holds a block of defaults.
-        row = builder.select(builder.extract_value(world, 2), builder.extract_value(world, 1), index)
+        row = builder.select(builder.extract_value(world, _IS_RUN), builder.extract_value(world, _FIRST), index)
         index = builder.sub(index, row)
     return builder.gep(builder.inttoptr(builder.add(first, builder.mul(row, stride)), to_item), [index], inbounds=True)
 
@@ -170,7 +179,7 @@ def _lower_read(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     kind, world = signature.args[0], arguments[0]
     _set_apart(builder, value := builder.load(_pointer(builder, kind, *arguments)), kind)
     if kind.part == "columns" and COLUMNS[kind.field][1] in _NEVER_PLAIN:
-        value = builder.select(builder.extract_value(world, 3), value.type(COLUMNS[kind.field][0] + 0), value)
+        value = builder.select(builder.extract_value(world, _IS_PLAIN), value.type(COLUMNS[kind.field][0] + 0), value)
     dtype = _FIELDS[kind.part][kind.field]
     widen = {"b1": builder.trunc, "u4": builder.zext, "i4": builder.sext}.get(dtype, builder.fpext)
     return widen(value, context.get_value_type(kind.item()))
@@ -196,14 +205,14 @@ def world_at(typing_context: Any, table: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def for_run(typing_context: Any, world: Any, first: Any, plain: Any) -> Any:
-    """The world for a block of rows from `first` on, with no parents or uneven clips. `plain` must be a constant."""
+def for_run(typing_context: Any, world: Any, first: Any, plain: Any, one_track: Any) -> Any:
+    """The world for a block of rows from `first` on, with no uneven clips. The last two must be constants."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        table = builder.extract_value(arguments[0], 0)
-        return cgutils.pack_struct(builder, [table, arguments[1], cgutils.true_bit, arguments[2]])
+        table = builder.extract_value(arguments[0], _TABLE)
+        return cgutils.pack_struct(builder, [table, arguments[1], cgutils.true_bit, *arguments[2:]])
 
-    return world(world, types.int64, types.boolean), lower
+    return world(world, types.int64, types.boolean, types.boolean), lower
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -225,7 +234,7 @@ def new_block(typing_context: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         with builder.goto_entry_block():
-            memory = builder.alloca(_LONG, len(_FIELDS["block"]) * BLOCK)
+            memory = builder.alloca(_LONG, (len(_FIELDS["block"]) + len(drawlist.COLUMNS)) * _SPACING)
         memory.align = 64
         return builder.insert_value(_VALUE(None), memory, 0)
 
