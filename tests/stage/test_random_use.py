@@ -46,6 +46,7 @@ class User:
             lambda: stage.add(sheet, self.pick("walk", "hit"), then=then, **place),
             lambda: stage.add_many(sheet, "walk", count=self.pick(0, 1, 3, 40, 300), then=then, **place),
             lambda: stage.add_group(**place),
+            lambda: stage.add_emitter(sheet, "walk", rate=self.value(9, 400), velocity=self.value(), **place),
             lambda: stage.add_text(self.value("Hi", "a b\nc"), outline=self.pick(None, "red"), **place),
             lambda: stage.add_tiles(sheet, [[0, -1], [2, 3]], **place),
             lambda: stage.add_panel(sheet, self.value(), 9, border=1, **place),

@@ -1,6 +1,6 @@
 """The stage's methods for things that happen over time."""
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from flipcel.arguments import number
@@ -47,7 +47,7 @@ class EffectMethods(BaseStage):
         """Call a function of no arguments each time that many seconds have passed."""
         return Timer(self._scene.clock, seconds, fn, True, realtime)
 
-    def start(self, generator: Generator[Any, None, Any], *, realtime: bool = False) -> Script:
+    def start(self, generator: Iterator[Any], *, realtime: bool = False) -> Script:
         """Run a script, now and up to its first `yield`.
 
         It yields seconds, a tween, a timer, another script, or a sprite (until its clip or its cycle ends), and goes

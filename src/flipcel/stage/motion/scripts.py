@@ -1,7 +1,7 @@
 """Scripts: generators that wait for time to pass, for a task, or for a sprite's clip."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from numbers import Real
 from typing import Any
 
@@ -40,7 +40,7 @@ class Script(Task):
 
     __slots__ = ("_clips", "_generator", "_scene")
 
-    def __init__(self, scene: Scene, generator: Generator[Any, None, Any], realtime: bool) -> None:
+    def __init__(self, scene: Scene, generator: Iterator[Any], realtime: bool) -> None:
         if not isinstance(generator, Generator):
             raise FlipcelError(f"start takes a generator, not {generator!r}; call a function that has yield in it")
         super().__init__(scene.clock, realtime)
