@@ -15,9 +15,10 @@ MOVES = {
     "brawler": [(0.4, ["right"]), (0.1, ["left"]), (0.5, ["space"])],
     "cells": [(0.4, [])],
     "coin": [(0.8, [])],
+    "eases": [(1.6, [])],
     "fighter": [(0.7, ["right"]), (0.2, ["right", "space"])],
     "platformer": [(2.75, ["right"]), (0.25, ["right", "space"])],
-    "shooter": [(3.0, [])],
+    "shooter": [(0.85, [])],
     "walker": [(0.5, ["right"]), (0.2, ["left"])],
 }
 """Seconds, and the keys that are held for them."""

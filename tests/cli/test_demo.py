@@ -21,7 +21,7 @@ def different_frames(path):
 def test_an_unknown_name_lists_the_examples(tmp_path):
     result = demo(tmp_path, "../cli/demo")
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-    assert "'coin', 'fighter', 'runner', 'shooter'" in result.stderr
+    assert "'runner', 'shooter'" in result.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have a display without DISPLAY")

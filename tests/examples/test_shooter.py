@@ -29,57 +29,90 @@ def play_until(shooter, condition, hold=()):
 
 
 def heard(shooter):
-    return {sound.path.stem for sound in shooter.stage.sounds.take()[0] if sound.volume}
+    return {sound.path.stem for sound in shooter.play.sounds.take()[0]}
 
 
 def test_a_whole_game_by_keys(shooter):
-    game, host, stage = shooter.game, shooter.host, shooter.stage
+    game, host = shooter.game, shooter.host
     host.run(3)
-    assert (game.screen, game.score, heard(shooter)) == ("title", 0, set())
+    assert (host.stage, heard(shooter)) == (shooter.title, set())
 
     host.tap("space")
     play_until(shooter, lambda: game.score, hold="space")
-    assert (shooter.score.text, shooter.hearts.text) == ("000100", "♥♥♥♥♥")
-    assert heard(shooter) == {"start", "laser", "boom"}
+    assert (shooter.score.text, shooter.hearts.text) == ("000100", "♥" * game.hearts)
+    assert heard(shooter) >= {"start", "laser", "boom"}
 
     host.tap("p")
-    paused = stage.render()
+    host.step()
+    paused = host.render()
     host.run(1, hold=["up", "space"])
-    assert shooter.banner.text == "PAUSED"
-    assert np.array_equal(stage.render(), paused)
+    assert host.stage is shooter.pause
+    assert np.array_equal(host.render(), paused)
 
     host.tap("p")
-    play_until(shooter, lambda: game.hearts < 5)
+    hearts = game.hearts
+    play_until(shooter, lambda: game.hearts < hearts)
     assert "hurt" in heard(shooter)
-    play_until(shooter, lambda: game.screen == "over")
-    host.run(1, hold="space")
-    assert (shooter.banner.text, shooter.hearts.text, shooter.ship.visible) == ("GAME OVER", "", False)
+    play_until(shooter, lambda: host.stage is shooter.over)
+    host.run(2, hold="space")
+    assert (shooter.total.text, shooter.record.text, shooter.save["best"]) == (
+        shooter.score.text,
+        "A new best!",
+        game.score,
+    )
 
     host.tap("enter")
-    assert (game.screen, shooter.score.text, shooter.hearts.text) == ("playing", "000000", "♥♥♥♥♥")
+    host.step()
+    assert (host.stage, shooter.score.text, shooter.hearts.text) == (shooter.play, "000000", "♥♥♥♥♥")
     assert shooter.ship.visible
 
 
 @pytest.mark.parametrize(("key", "way"), [("left", (-1, 0)), ("right", (1, 0)), ("up", (0, -1)), ("down", (0, 1))])
 def test_it_scrolls_four_ways(shooter, key, way):
-    camera = shooter.stage.camera
+    camera = shooter.play.camera
     shooter.host.tap("enter")
-    shooter.host.run(1, hold=key)
+    shooter.game.shield = shooter.play.after(99, int)
+    shooter.host.run(4, hold=key)
     before = camera.x, camera.y
     shooter.host.run(1)
-    assert np.subtract((camera.x, camera.y), before) == pytest.approx(np.multiply(way, 65))
+    assert np.subtract((camera.x, camera.y), before) == pytest.approx(np.multiply(way, 65), abs=0.5)
 
 
-def test_the_pointer_picks_a_team_starts_steers_and_fires(shooter):
-    host, pointer = shooter.host, shooter.stage.pointer
-    host.click(shooter.picker[2].x, shooter.picker[2].y)
-    assert (shooter.game.screen, shooter.game.team) == ("title", 2)
-    host.click(160, 170)
-    pointer.move(160, 0)
-    pointer.press()
-    host.run(1)
-    assert (shooter.game.screen, shooter.ship.angle % 360) == ("playing", pytest.approx(270, abs=1))
+def test_a_finger_works_every_screen_and_firing_does_not_skip_the_score(shooter):
+    def tap(x, y):
+        host.touch(x, y)
+        host.step()
+        host.lift()
+        host.step()
+        return host.stage
+
+    host, game = shooter.host, shooter.game
+    assert (tap(shooter.picker[2].x, shooter.picker[2].y), game.team) == (shooter.title, 2)
+    assert tap(160, 170) is shooter.play
+    host.touch(319, 90)
+    host.run(2)
+    host.lift()
+    host.step()
+    assert shooter.ship.angle == pytest.approx(0, abs=15)
     assert shooter.shots.alive.any()
+    assert (tap(308, 6), tap(100, 100)) == (shooter.pause, shooter.play)
+
+    game.hearts, shooter.save["best"] = 1, 99_999
+    play_until(shooter, lambda: tap(160, 20) is shooter.over)
+    assert {tap(105, 152) for _ in range(20)} | {tap(160, 90) for _ in range(40)} == {shooter.over}
+    assert (shooter.total.text, shooter.save["best"]) == (shooter.score.text, 99_999)
+    assert (tap(225, 152), shooter.best.text) == (shooter.title, "Best 099999")
+
+
+def test_a_gamepad_starts_steers_fires_and_pauses(shooter):
+    host = shooter.host
+    host.tap("pad_a")
+    host.tilt("left", 0.8, -0.46)
+    host.run(1, hold="pad_a")
+    assert shooter.ship.angle == pytest.approx(-30, abs=1)
+    assert shooter.shots.alive.any()
+    host.tap("pad_start")
+    assert host.stage is shooter.pause
 
 
 def test_a_team_changes_the_stripes_and_nothing_else(shooter):
@@ -95,39 +128,32 @@ def test_the_baked_angles_change_while_it_runs(shooter):
     def angles():
         return shooter.ship.sheet.angles, {enemy.sheet.angles for enemy in shooter.enemies}
 
-    shooter.host.run(2)
-    assert angles() == (36, {16})
     shooter.host.tap("t")
-    shooter.host.run(2)
+    shooter.host.tap("space")
+    play_until(shooter, lambda: shooter.enemies.alive.any())
     assert angles() == (72, {72})
+    shooter.pick(0)
+    assert angles() == (36, {16})
 
 
 def test_memory_is_flat_over_many_lives(shooter):
-    # The stage frees old texts in batches, so compare peaks. A new score on each frame brings the batches closer.
-    def peak_blocks(frames):
-        peak = 0
-        for frame in range(frames):
-            shooter.game.score += 1
-            shooter.host.run(1 / 30, hold=["enter", "space"])
-            if frame % 20 == 0:
-                shooter.stage.render()
-                gc.collect()
-                peak = max(peak, sys.getallocatedblocks())
-        return peak
+    def blocks_after(lives):
+        for _ in range(lives):
+            shooter.start(shooter.host.stage if shooter.host.stage is shooter.title else shooter.play)
+            shooter.game.score, shooter.game.hearts = 20_000, 1
+            play_until(shooter, lambda: shooter.host.stage is shooter.over, hold="space")
+            shooter.host.render()
+        shooter.play._scene.art.shapes.clear()  # This cache has a limit, but takes minutes to fill.
+        gc.collect()
+        return sys.getallocatedblocks()
 
-    shooter.stage.render()
-    gc.collect()
-    gc.freeze()  # Collections then skip all that the process has loaded, and are quick.
-    try:
-        first, second = peak_blocks(1200), peak_blocks(1200)
-    finally:
-        gc.unfreeze()
-    assert second - first < 4000  # Keeping every text would add about 60,000.
+    first = blocks_after(2)
+    assert blocks_after(3) - first < 2000
 
 
 def test_it_plays_in_a_real_window(display):
     def hearts_show():
-        return (program.picture()[:60, -200:] == HEART_RED).all(axis=2).sum() > 1000
+        return (program.picture()[:60] == HEART_RED).all(axis=2).sum() > 1000
 
     with launched(display, "-c", "from flipcel.cli import main; main()", "demo") as program:
         program.until(lambda: program.picture().any())

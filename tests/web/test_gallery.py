@@ -40,14 +40,14 @@ def play_the_shooter(tab):
     for key in "ArrowRight", "Enter":
         tab.page.keyboard.press(key)
         tab.step()
-    assert tab.python("game.screen, game.team") == ["playing", 1]
+    assert tab.python("game.hearts, game.team") == [5, 1]
     for key in "ArrowDown", "Space":
         tab.page.keyboard.down(key)
-    tab.step(30, 40)
+    tab.step(45, 40)
     assert tab.python("ship.y > 30, bool(shots.alive.any())") == [True, True]
     tab.page.keyboard.press("p")
-    tab.step()
-    assert tab.python("game.screen") == "paused"
+    tab.step(2)
+    assert tab.python("pause.time") > 0
 
 
 def test_the_index_leads_to_each_example_beside_its_source(browser, host):

@@ -112,6 +112,11 @@ def explosion():
     return np.hstack(frames)
 
 
+def glow():
+    """A pale light that dies away outwards, to be tinted and added to a picture."""
+    return toned(np.clip(1 - np.hypot(*coordinates(96, 96)) / 52, 0, 1) ** 1.7, ".k01234w", dither=0.8)
+
+
 def nebula():
     wisps = 1 - abs(2 * noise(384, 256, (70, 50), seed=6) - 1)
     clouds = noise(384, 256, (170, 120), seed=4) * wisps + 0.14 * noise(384, 256, (14, 12), seed=7)
@@ -156,6 +161,7 @@ def sheets():
         "flame": np.hstack(FLAMES),
         "orb": np.hstack(ORBS),
         "explosion": explosion(),
+        "glow": glow(),
         "nebula": nebula(),
         "stars": stars(),
         "capitals": capitals(),

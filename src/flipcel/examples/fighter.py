@@ -2,48 +2,33 @@
 
 import flipcel as fc
 
-GROUND = 75
-
-sheet = fc.load("art/fighter.json")
-blade = fc.load("art/sword.png", pivot_px=(4, 4.5)).rotations(8)
-dust = fc.load("art/dust.png", cell=(12, 12), pivot=(0.5, 1))
-swing = dict(zip(sheet.clips["attack"].frames, [-135, -45, 0, 45], strict=True))
-
-stage = fc.Stage(160, 90, title="fighter: left, right, up and space")
+stage = fc.Stage(160, 90, title="fighter")
 stage.add_background(fc.load("art/meadow.png", grid=(1, 1)))
-fighter = stage.add(sheet, "idle", x=80, y=GROUND, z=1)
-fighter.data.fall = 0
-sword = stage.add(blade)
+stage.add_text("← → walk  ↑ jump  Space strike", x=80, y=1, align="center", outline="#302c50", fixed=True)
+stage.add_touch_controls("arrows", "space")
+fighter = stage.add(fc.load("art/fighter.json"), "idle", x=80, y=75, z=1)
+sword = stage.add(fc.load("art/sword.png", pivot_px=(4, 4.5)).rotations(8), angle=-45)
 sword.attach(fighter, "hand")
-stage.camera.follow(fighter)
+dust = stage.add_emitter(fc.load("art/dust.png", cell=(12, 12), pivot=(0.5, 1)), life=0.5, velocity=12, direction=190)
+dust.attach(fighter, offset=(-4, 1), own_z=True)
+swing = dict(zip(fighter.sheet.clips["attack"].frames[1:], [-45, 0, 45], strict=True))
+fighter.on("frame", lambda event: setattr(sword, "angle", swing.get(event.frame, -45)))
+fighter.on("finish", lambda _: setattr(sword, "angle", -45))
+fighter.on("step", lambda _: dust.burst(1))
+stage.camera.follow(fighter, lag=0.2)
 stage.camera.bounds = (-1000, 0, 2000, 90)
 
 
-def raise_dust(event: object) -> None:
-    stage.add(dust, x=fighter.x + (6 if fighter.flip_x else -6), y=GROUND + 1, speed=1.5, then=fc.REMOVE)
-
-
-def turn_sword(event: object = None) -> None:
-    sword.angle = swing.get(fighter.frame, -45)
-
-
 def update(dt: float) -> None:
-    if stage.keys.pressed("up") and fighter.y == GROUND:
-        fighter.data.fall = -170
-    fighter.data.fall += 600 * dt
-    fighter.y = min(fighter.y + fighter.data.fall * dt, GROUND)
-    if stage.keys.pressed("space"):
-        fighter.play("attack", then="idle")
-    if fighter.clip != "attack":
-        dx = stage.keys.axis("left", "right")
-        fighter.x = min(max(fighter.x + 45 * dx * dt, -990), 990)
-        fighter.play("jump" if fighter.y < GROUND else "walk" if dx else "idle")
-        if dx:
-            fighter.flip_x = dx < 0
-    turn_sword()
+    if stage.keys.pressed("up") and fighter.y == 75:
+        fighter.tween(0.28, y=51, ease="quad_out", yoyo=True, then=lambda: dust.burst(2))
+    if stage.keys.pressed("space") and fighter.action != "attack":
+        fighter.play_once("attack")
+        sword.angle = -135
+    dx = 0 if fighter.action == "attack" else stage.keys.axis("left", "right")
+    fighter.x = min(max(fighter.x + 45 * dx * dt, -990), 990)
+    fighter.face(dx, 0)
+    fighter.play("jump" if fighter.y < 75 else "walk" if dx else "idle")
 
 
-fighter.on("step", raise_dust)
-fighter.on("frame", turn_sword)
-turn_sword()
 fc.run(stage, update)

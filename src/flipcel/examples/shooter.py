@@ -1,6 +1,7 @@
 """A space shooter that scrolls every way, made from one drawn frame for each ship."""
 
-from dataclasses import dataclass
+from itertools import cycle
+from random import Random
 from string import ascii_uppercase
 from typing import Any
 
@@ -8,112 +9,114 @@ import numpy as np
 
 import flipcel as fc
 
-SCREENS = {
-    "title": (
-        "STARLING",
-        "← → team     T finer turns     Space or click to start\nArrows steer     Space fires     P pauses",
-    ),
-    "playing": ("", ""),
-    "paused": ("PAUSED", "Press P to fly on"),
-    "over": ("GAME OVER", "Press Enter or click"),
-}
-
-
-@dataclass
-class Game:
-    screen: str = "title"
-    team: int = 0
-    smooth_turns: bool = False
-    score: int = 0
-    hearts: int = 0
-    reloading: float = 0
-    shielded: float = 0
-
-
-game = Game()
-random = np.random.default_rng(7)
+title, play = (fc.Stage(320, 180, title="Starling") for _ in range(2))
+pause, over = (fc.Stage(320, 180, background="#0b0720a0") for _ in range(2))
+game, save, random = play.data, fc.storage("flipcel-starling"), Random(7)
+title.keys.bind("fire", "space", "pad_a")
+title.keys.bind("menu", "enter", "p", "pad_start")
+title.keys.bind("t", "pad_b")
 
 # All the art points right. Each team moves the red of the wing stripes to a hue of its own.
 teams = [fc.load("art/ship.png").rehued("red", hue, within=30) for hue in (0, 45, 130, 215)]
 enemy_art = fc.Sheet.join({kind: fc.load(f"art/{kind}.png") for kind in ("hornet", "saucer")})
-flame_art = fc.load("art/flame.png", cell=(7, 3), pivot_px=(17, 1.5))
-explosion = fc.load("art/explosion.png", cell=(40, 40))
-shot_art = fc.load("art/shot.png").rotations(72)
-shot_art.add_clip("fly", ms=500)
-orb_art = fc.load("art/orb.png", cell=(7, 7)).rotations(4)  # Right angles alone keep it round.
-orb_art.add_clip("fly", repeat=16)
+fireball, spark = fc.load("art/explosion.png", cell=(40, 40)), fc.Sheet([np.full((2, 2, 4), 255, np.uint8)])
+shot_art, glow = fc.load("art/shot.png").rotations(72), fc.load("art/glow.png", grid=(1, 1))
+flame = fc.load("art/flame.png", cell=(7, 3), pivot_px=(17, 1.5)).rotations(36)
 capitals = fc.Font(fc.load("art/capitals.png", cell=(18, 19)), ascii_uppercase, spacing=-4)
-
-stage = fc.Stage(320, 180, title="Starling")
-keys, pointer = stage.keys, stage.pointer
-stage.add_background(fc.load("art/nebula.png", grid=(1, 1)), parallax=0.15)
-stage.add_background(fc.load("art/stars.png", grid=(1, 1)), parallax=0.5)
-stage.add(fc.load("art/planet.png", grid=(1, 1)), x=230, y=70, parallax=0.2)
-shots = stage.add_many(shot_art, count=8, alive=False, then=fc.REMOVE)
-orbs = stage.add_many(orb_art, count=24, alive=False, then=fc.REMOVE)
-enemies = stage.add_many(enemy_art, count=24, alive=False)
-ship, flame = stage.add(teams[0], z=1), stage.add(flame_art, speed=2)
-flame.attach(ship)
-stage.camera.follow(ship)
-
-on_top: dict[str, Any] = {"fixed": True, "z": 2}
-score = stage.add_text("", x=6, y=2, **on_top)
-hearts = stage.add_text("", x=314, y=2, align="right", color="#f46a5c", **on_top)
-banner = stage.add_text("", x=160, y=24, align="center", font=capitals, **on_top)
-hint = stage.add_text("", x=160, y=150, align="center", color="#b6c3db", **on_top)
-picker = fc.Sprites(stage.add(art, x=115 + 30 * n, y=134, angle=-90, **on_top) for n, art in enumerate(teams))
+FIRE: dict[str, Any] = {"additive": True, "over_life": {"tint": ("white", "#ffc93f", "#f46a2c", "#80204000")}}
+JET: dict[str, Any] = {"additive": True, "over_life": {"tint": ("white", "#5fd8ff", "#3060e0", "#6020a000")}}
+for stage in title, play:
+    stage.add_background(fc.load("art/nebula.png", grid=(1, 1)), parallax=0.15)
+    stage.data.stars = stage.add_background(fc.load("art/stars.png", grid=(1, 1)), parallax=0.5)
+    stage.add(fc.load("art/planet.png", grid=(1, 1)), x=250, y=72, parallax=0.2)
+    stage.data.sparks = stage.add_emitter(spark, life=(0.2, 0.9), velocity=(15, 110), z=1, **FIRE)
 
 
-def bake(team: int) -> None:
+def label(stage: fc.Stage, text: object, x: float, y: float, **given: Any) -> fc.Text:
+    style: dict[str, Any] = {"align": "center", "fixed": True, "z": 2, "outline": None if "font" in given else "black"}
+    return stage.add_text(text, x=x, y=y, **style | given)
+
+
+def tapped(stage: fc.Stage, thing: fc.Sprite, reach: float = 45) -> bool:
+    """Whether a click or a finger came down on a thing, or close enough."""
+    at = stage.pointer
+    return at.pressed and abs(at.screen_x - thing.x) < reach and abs(at.screen_y - thing.y - 4) < 15
+
+
+def add_ship(stage: fc.Stage, art: fc.Sheet, **given: Any) -> fc.Sprite:
+    ship = stage.add(art, **given)
+    stage.add(glow, scale=0.5, tint="#2060c0", additive=True, z=-1).attach(ship, offset=(-13, 0))
+    stage.add(flame, speed=2).attach(ship)
+    jet = stage.add_emitter(spark.rotations(4), rate=110, life=(0.2, 0.5), velocity=50, direction=(170, 190), **JET)
+    jet.attach(ship, offset=(-11, 0))
+    return ship
+
+
+def explode(stage: fc.Stage, sprite: fc.Sprite) -> None:
+    x, y = stage.data.sparks.x, stage.data.sparks.y = sprite.x, sprite.y
+    stage.data.sparks.burst(45)
+    stage.add(glow, x=x, y=y, tint="#ff8030", additive=True).tween(0.6, alpha=0, then=fc.REMOVE)
+    stage.add_circle(6, "#ffe0a0", width=1, x=x, y=y).tween(0.6, radius=44, alpha=0, ease="quad_out", then=fc.REMOVE)
+    stage.add(fireball, x=x, y=y, angle=90 * random.randrange(4), speed=1.6, then=fc.REMOVE)
+    sprite.remove()
+
+
+# The title
+picker = fc.Sprites(add_ship(title, art, x=115 + 30 * n, y=128, angle=-90) for n, art in enumerate(teams))
+letters = fc.Sprites(label(title, each, 111 + 14 * n, 16, font=capitals) for n, each in enumerate("STARLING"))
+letters.tween(0.9, y=11, ease="sine_in_out", delay=np.arange(8) * 0.12, yoyo=True, repeat=None)
+best = label(title, f"Best {save.get('best', 0):06}", 6, 2, align="left", color="#ffc93f")
+label(title, "← → team     T finer turns     Space, A or tap to start", 160, 164, color="#b6c3db")
+title.data.stars.tween(5, y=title.data.stars.y + 260, repeat=None)
+
+
+def show_off() -> Any:
+    for kind, side, angle in cycle([("hornet", -20, 0), ("saucer", 340, 180)]):
+        foe, x = title.add(enemy_art, kind, x=side, y=40, angle=angle), picker[game.team].x
+        yield foe.tween(1.3, x=x, y=60, angle=90, ease="sine_out")
+        yield title.add(shot_art, x=x, y=95, angle=-90).tween(0.1, y=60, then=fc.REMOVE)
+        explode(title, foe)
+
+
+def pick(team: int, fine: bool = False) -> None:
     """Prerender the player at 36 angles and the enemies at 16, or all of them at 72."""
-    game.team = team % len(teams)
-    own, theirs = (72, 72) if game.smooth_turns else (36, 16)
-    ship.sheet, flame.sheet = teams[game.team].rotations(own), flame_art.rotations(own)
-    enemies.sheet = enemy_art.rotations(theirs)
-    picker.alpha = np.where(np.arange(len(teams)) == game.team, 1, 0.4)
+    game.team, game.fine = team % len(teams), fine
+    ship.sheet, enemies.sheet = teams[game.team].rotations(72 if fine else 36), enemy_art.rotations(72 if fine else 16)
+    picker.tween(0.4, y=128, tint="#9090a8", ease="back_out")
+    picker[game.team].tween(0.4, y=108, tint="white", ease="back_out")
 
 
-def show(screen: str) -> None:
-    game.screen = screen
-    banner.text, hint.text = SCREENS[screen]
-    picker.visible, ship.visible = screen == "title", screen != "over"
-    score.visible = hearts.visible = screen != "title"
-    stage.speed = 0 if screen == "paused" else 1
+def choose(_: float) -> None:
+    keys, touched = title.keys, [n for n, each in enumerate(picker) if tapped(title, each, 15)]
+    if (turn := keys.pressed("right") - keys.pressed("left")) or keys.pressed("t") or touched:
+        pick(touched[0] if touched else game.team + turn, game.fine ^ keys.pressed("t"))
+    elif keys.pressed("fire") or keys.pressed("menu") or title.pointer.pressed:
+        start(title)
 
 
-def start() -> None:
-    for swarm in (shots, orbs, enemies):
-        swarm.remove()
-    game.score, game.hearts, game.shielded = 0, 5, 0
-    ship.x = ship.y = 0
-    stage.sound("art/start.wav")
-    show("playing")
+# The battle
+shots = play.add_many(shot_art, count=8, alive=False)
+orbs = play.add_many(fc.load("art/orb.png", cell=(7, 7)), count=24, alive=False)
+enemies, ship, ahead = play.add_many(enemy_art, count=24, alive=False), add_ship(play, teams[0], z=1), play.add_group()
+ahead.attach(ship, offset=(50, 0))
+score, hearts = label(play, "", 6, 2, align="left"), label(play, "", 160, 2, color="#f46a5c")
+menu = label(play, "| |", 308, 2)
+hint = label(play, "Arrows steer   Space or A fires   P pauses   Or just hold a finger", 160, 164)
 
 
-def work_menus() -> None:
-    if game.screen == "title":
-        if keys.pressed("left") or keys.pressed("right") or keys.pressed("t"):
-            game.smooth_turns ^= keys.pressed("t")
-            bake(game.team + keys.pressed("right") - keys.pressed("left"))
-        if pointer.pressed and (chosen := stage.sprite_at()) in list(picker):
-            bake(list(picker).index(chosen))
-        elif keys.pressed("space") or keys.pressed("enter") or pointer.pressed:
-            start()
-    elif game.screen == "over":
-        if keys.pressed("enter") or pointer.pressed:
-            start()
-    elif keys.pressed("p"):
-        show("paused" if game.screen == "playing" else "playing")
+def start(leaving: fc.Stage) -> None:
+    fc.Sprites([*shots, *orbs, *enemies]).remove()
+    game.score, game.hearts, game.reloaded, game.shield = 0, 5, 0, ship.tween(1, alpha=1)
+    ship.x, ship.y, ship.angle, ship.visible, hint.alpha = 0, 0, -90, True, 1
+    hint.tween(1, alpha=0, delay=4)
+    play.camera.follow(ahead, lag=0.45)
+    play.sound("art/start.wav")
+    leaving.go(play, battle, fade=0.5)
 
 
-# These three take one sprite or a whole swarm alike.
-def distance(who: Any) -> Any:
-    return np.hypot(who.x - ship.x, who.y - ship.y)
-
-
+# These take one sprite or a whole swarm alike.
 def steer(who: Any, dx: Any, dy: Any, degrees: float) -> None:
-    turn = (np.degrees(np.arctan2(dy, dx)) - who.angle + 180) % 360 - 180
-    who.angle += np.clip(turn, -degrees, degrees)
+    who.angle += np.clip((np.degrees(np.arctan2(dy, dx)) - who.angle + 180) % 360 - 180, -degrees, degrees)
 
 
 def fly(who: Any, pixels: Any) -> None:
@@ -121,82 +124,93 @@ def fly(who: Any, pixels: Any) -> None:
     who.y += pixels * np.sin(np.radians(who.angle))
 
 
-def controls() -> tuple[float, float, bool]:
-    """Which way to fly, and whether to fire. Behind the title, the ship hunts by itself."""
-    if game.screen == "title":
-        prey = min(enemies, key=distance, default=ship)
-        return prey.x - ship.x, prey.y - ship.y, prey is not ship and distance(prey) < 130
-    if pointer.held:
-        return pointer.x - ship.x, pointer.y - ship.y, True
-    return keys.axis("left", "right"), keys.axis("up", "down"), keys.held("space") or keys.pressed("space")
+def attack() -> None:
+    """Enemies come in from out of sight, more of them as the score grows. Hornets ram; saucers shoot."""
+    if random.random() < 0.2 + game.score / 25_000:
+        kind, angle = random.choice(["hornet", "hornet", "saucer"]), ship.angle + 180 + random.gauss(0, 60)
+        fly(enemies[enemies.spawn(1, kind, x=ship.x, y=ship.y, angle=angle, when_full="skip")], -215)
+    for saucer in enemies[enemies.clip == "saucer"]:
+        if random.random() < 0.05:
+            orbs.spawn(1, x=saucer.x, y=saucer.y, angle=saucer.angle, when_full="recycle")
 
 
-def move_ship(dt: float) -> None:
-    dx, dy, firing = controls()
-    if dx or dy:
-        steer(ship, dx, dy, 260 * dt)
+def pilot(dt: float) -> None:
+    keys, pointer = play.keys, play.pointer
+    ways = [(pointer.x - ship.x, pointer.y - ship.y)] * pointer.held + [pad.stick("left") for pad in play.pads]
+    if way := next(filter(any, [*ways, (keys.axis("left", "right"), keys.axis("up", "down"))]), None):
+        steer(ship, *way, 260 * dt)
     fly(ship, 65 * dt)
-    game.reloading -= dt
-    game.shielded -= dt
-    ship.alpha = 0.4 if game.shielded > 0 and game.shielded % 0.2 > 0.1 else 1
-    if firing and game.reloading <= 0:
-        game.reloading = 0.13
-        fly(shots[shots.spawn(1, x=ship.x, y=ship.y, angle=ship.angle)], 10)
-        stage.sound("art/laser.wav", volume=game.screen == "playing")
+    if (keys.held("fire") or keys.pressed("fire") or pointer.held) and play.time >= game.reloaded:
+        game.reloaded, shot = play.time + 0.13, shots[shots.spawn(1, x=ship.x, y=ship.y, angle=ship.angle)]
+        shot.tween(0.1, alpha=0, delay=0.45, then=fc.REMOVE)
+        play.sound("art/laser.wav", pitch=random.uniform(0.9, 1.1))
 
 
-def move_enemies(dt: float) -> None:
-    """They come in from just out of sight, more of them as the score grows. Hornets ram; saucers shoot."""
-    if not enemies.alive.all() and random.random() < dt * (2 + game.score / 2500):
-        kind, angle = random.choice(["hornet", "hornet", "saucer"]), ship.angle + 180 + random.normal(0, 60)
-        to_edge = 1 / max(abs(np.cos(np.radians(angle))) / 175, abs(np.sin(np.radians(angle))) / 105)
-        fly(enemies[enemies.spawn(1, kind, x=ship.x, y=ship.y, angle=angle)], -to_edge)
-    saucers = enemies.clip == "saucer"
-    steer(enemies, ship.x - enemies.x, ship.y - enemies.y, 50 * dt)
-    fly(enemies, np.where(saucers, 30, 60) * dt)
-    enemies[distance(enemies) > 220].remove()
-    for saucer in enemies[saucers & (random.random(len(enemies)) < dt / 2)]:
-        if not orbs.alive.all():
-            orbs.spawn(1, x=saucer.x, y=saucer.y, angle=saucer.angle)
+def hurt() -> None:
+    game.hearts, game.shield = game.hearts - 1, ship.tween(0.1, alpha=0.3, yoyo=True, repeat=8)
+    ship.flash()
+    play.freeze(0.12)
+    play.camera.shake(5, 0.5)
+    play.ambient = "#ff6070"
+    play.tween(play, 0.6, ambient="white")
+    play.sound("art/hurt.wav")
+    if not game.hearts:
+        explode(play, play.add_group(x=ship.x, y=ship.y))
+        ship.visible = False
+        play.after(1.2, lambda: over.start(count_up()))
 
 
-def explode(sprite: fc.Sprite) -> None:
-    stage.add(explosion, x=sprite.x, y=sprite.y, angle=90 * random.integers(4), speed=1.6, then=fc.REMOVE)
-
-
-def collide() -> None:
-    spent, struck = fc.hits(shots, enemies)
-    shots[spent].remove()
-    for enemy in enemies[struck]:
-        game.score += 100 * (game.screen == "playing")
-        explode(enemy)
-        enemy.remove()
-        stage.sound("art/boom.wav", volume=game.screen == "playing")
-    for danger in [*enemies[enemies.hits(ship, pixels=True)], *orbs[orbs.hits(ship, pixels=True)]]:
-        explode(danger)
-        danger.remove()
-        if game.screen == "playing" and game.shielded <= 0:
-            game.hearts, game.shielded = game.hearts - 1, 1.5
-            stage.camera.shake(5, 0.4)
-            stage.sound("art/hurt.wav")
-            if not game.hearts:
-                explode(ship)
-                show("over")
-
-
-def update(dt: float) -> None:
-    work_menus()
-    if game.screen == "paused":
-        return
+def battle(_: float) -> None:
     if ship.visible:
-        move_ship(dt)
-    move_enemies(dt)
-    fly(shots, 300 * dt)
-    fly(orbs, 80 * dt)
-    collide()
+        pilot(play.dt)
+    steer(enemies, ship.x - enemies.x, ship.y - enemies.y, 50 * play.dt)
+    for swarm, speed in (enemies, np.where(enemies.clip == "saucer", 30, 60)), (shots, 300), (orbs, 80):
+        fly(swarm, speed * play.dt)
+        swarm[np.hypot(swarm.x - ship.x, swarm.y - ship.y) > 250].remove()
+    spent, struck = fc.hits(shots, enemies)
+    for enemy in enemies[struck]:
+        game.score += 100
+        explode(play, enemy)
+        label(play, 100, enemy.x, enemy.y, fixed=False).tween(0.8, y=enemy.y - 28, ease="cubic_out", then=fc.REMOVE)
+        play.sound("art/boom.wav", pitch=random.uniform(0.8, 1.2))
+    shots[spent].remove()
+    for danger in [*enemies[enemies.hits(ship, pixels=True)], *orbs[orbs.hits(ship, pixels=True)]]:
+        explode(play, danger)
+        if game.shield.finished:
+            hurt()
     score.text, hearts.text = f"{game.score:06}", "♥" * game.hearts
+    if play.keys.pressed("menu") or tapped(play, menu, 20):
+        play.push(pause, lambda _: pause.pop() if pause.keys.pressed("menu") or pause.pointer.pressed else None)
 
 
-bake(0)
-show("title")
-fc.run(stage, update)
+# The pause, and the end. There, only the buttons take a tap, so that a player who is still firing sees the score.
+label(pause, "PAUSED", 160, 66, font=capitals)
+label(pause, "P, Start or tap to fly on", 160, 96)
+label(over, "GAME OVER", 160, 36, font=capitals)
+total, record = label(over, "", 160, 66, scale=2), label(over, "", 160, 98, color="#ffc93f")
+buttons = fc.Sprites([label(over, "Again: Enter or Start", 105, 150), label(over, "Title: T or B", 225, 150)])
+
+
+def count_up() -> Any:
+    record.text = "A new best!" if game.score > save.get("best", 0) else best.text
+    save["best"] = max(save.get("best", 0), game.score)
+    best.text, buttons.visible, over.data.shown = f"Best {save['best']:06}", False, 0
+    play.push(over, ended)
+    yield over.tween(over.data, 1, shown=game.score, ease="cubic_out")
+    yield 0.5
+    buttons.visible = True
+
+
+def ended(_: float) -> None:
+    total.text = f"{round(over.data.shown):06}"
+    if buttons[0].visible and (tapped(over, buttons[0]) or over.keys.pressed("menu")):
+        start(play)
+    elif buttons[1].visible and (tapped(over, buttons[1]) or over.keys.pressed("t")):
+        play.go(title, fade=0.5)
+
+
+pick(0)
+play.every(0.1, attack)
+title.start(show_off())
+title.advance(0.8)  # So that the very first picture has its jets.
+fc.run(title, choose)
