@@ -151,6 +151,25 @@ def test_sprites_go_in_front_of_a_map_or_between_its_layers(opened):
     assert other.background == GREEN
 
 
+def test_a_background_goes_with_its_map_unless_the_game_chose_it(opened):
+    red, blue = (opened(tmx(backgroundcolor=color)) for color in ("#ff0000", "#0000ff"))
+    stage = fc.Stage(8, 8)
+    first, second = stage.add_map(red), stage.add_map(blue)
+    assert stage.background == RED
+    first.remove()
+    assert stage.background == BLUE
+    second.remove()
+    assert stage.background == (0, 0, 0, 0)
+    stage.add_map(blue)
+    stage.clear()
+    third = stage.add_map(red)
+    assert stage.background == RED
+    stage.background = "red"
+    third.remove()
+    stage.add_map(blue)
+    assert stage.background == RED
+
+
 def test_sprites_sort_among_tall_tiles_and_over_flat_ones():
     stage = fc.Stage(8, 32)
     stage.sort_by_y = True

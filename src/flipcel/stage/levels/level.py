@@ -1,7 +1,7 @@
 """A map on a stage."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
@@ -44,9 +44,10 @@ _SHARED = (
 class Level:
     """A map on a stage, from `stage.add_map`. `level["name"]` is a layer: `Tiles`, `Objects`, or an image's Sprite."""
 
-    __slots__ = ("_bounds", "_layers", "_name", "_properties")
+    __slots__ = ("_bounds", "_layers", "_name", "_on_remove", "_properties")
 
-    def __init__(self, stage: BaseStage, source: Map, given: dict[str, Any]) -> None:
+    def __init__(self, stage: BaseStage, source: Map, given: dict[str, Any], on_remove: Callable[[], None]) -> None:
+        self._on_remove = on_remove
         builder, self._name, self._properties = _Builder(stage, source, given), source.name, source.properties
         self._layers: list[tuple[tuple[str, ...], Any]] = []
         x, y, width, height = source.bounds
@@ -91,6 +92,7 @@ class Level:
         """Take all of it off the stage."""
         for layer in self.layers:
             layer.remove()
+        self._on_remove()
 
     def _named(self) -> Iterator[tuple[str, Any]]:
         yield from ((path[-1], shown) for path, shown in self._layers)

@@ -1,9 +1,11 @@
 """The stage's methods that add tiles and maps. Their modules load on first use, since they bring the file readers."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from flipcel.arguments import pair, whole
 from flipcel.errors import FlipcelError, check_size
+from flipcel.pixels.color import Rgba
 from flipcel.playback.track import check_sheet
 from flipcel.sheet import Sheet
 from flipcel.stage.base import BaseStage
@@ -17,6 +19,11 @@ if TYPE_CHECKING:
 class LevelMethods(BaseStage):
     """A part of `Stage`."""
 
+    _map_colors: tuple[tuple[object, Rgba], ...] = ()
+    """A key and the background colour of each map on the stage that has one, oldest first."""
+    _map_color: Rgba | None = None
+    """The very tuple that `background` holds while the colour is a map's, and not one that the game wrote."""
+
     def add_map(self, map: "Map", **given: Any) -> "Level":
         """Add a map's layers, as its editor draws them. Each has its own `z`, from -1 for the front one downwards.
 
@@ -27,10 +34,24 @@ class LevelMethods(BaseStage):
 
         if not isinstance(map, Map):
             raise FlipcelError(f"add_map takes a Map, not {map!r:.60}; open the file with fc.load_map")
-        level = Level(self, map, given)
-        if map.background and not any(self.background):
-            self.background = map.background
+        key = object()
+        level = Level(
+            self, map, given, lambda: self._set_map_colors(each for each in self._map_colors if each[0] is not key)
+        )
+        if map.background:
+            self._set_map_colors((*self._map_colors, (key, map.background)))
         return level
+
+    def clear(self) -> None:
+        """Remove all sprites, tiles and maps, and free their sheets."""
+        super().clear()
+        self._set_map_colors(())
+
+    def _set_map_colors(self, colors: Iterable[tuple[object, Rgba]]) -> None:
+        self._map_colors = tuple(colors)
+        if self.background is self._map_color or not any(self.background):
+            self.background = self._map_colors[0][1] if self._map_colors else None
+            self._map_color = self.background
 
     def add_tiles(self, sheet: Sheet, grid: Any, *, cell: tuple[int, int] | None = None, **given: Any) -> "Tiles":
         """Add a layer from rows of frame numbers, with -1 for empty. Its top left is at `x, y`.
