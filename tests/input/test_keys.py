@@ -105,3 +105,14 @@ def test_a_bad_binding_changes_nothing(arguments, says):
         keys.bind(*arguments)
     with pytest.raises(FlipcelError, match="no key 'jump'"):
         keys.held("jump")
+
+
+def test_a_vector_is_as_long_on_a_diagonal():
+    keys = new_keys()
+    assert keys.vector() == (0, 0)
+    keys.press("up")
+    assert keys.vector() == (0, -1)
+    keys.press("right")
+    assert keys.vector() == pytest.approx((0.7071, -0.7071), abs=1e-4)
+    keys.press("a")
+    assert keys.vector("a", "d", "w", "s") == (-1, 0)

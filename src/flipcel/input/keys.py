@@ -1,5 +1,7 @@
 """Keys by name: the keyboard's, any gamepad's, and the names that a game binds to them."""
 
+import math
+
 from flipcel.errors import FlipcelError, unknown
 from flipcel.input.buttons import Button, ButtonSet
 
@@ -94,6 +96,14 @@ class Keys:
         except (KeyError, TypeError):
             pass
         return self.held(high) - self.held(low)
+
+    def vector(
+        self, left: str = "left", right: str = "right", up: str = "up", down: str = "down"
+    ) -> tuple[float, float]:
+        """The (x, y) that four keys point to. Its length is 1 or 0, so a diagonal is no faster than a straight line."""
+        x, y = self.axis(left, right), self.axis(up, down)
+        length = math.hypot(x, y) or 1
+        return x / length, y / length
 
     def _first_read(self, name: str) -> Button:
         return self._read.setdefault(name, self._state[self._state.checked(name)])
