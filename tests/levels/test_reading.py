@@ -30,7 +30,7 @@ from support import ROOT
 
 import flipcel as fc
 from flipcel.hosts.reload import recording_art
-from flipcel.maps import is_map
+from flipcel.maps import is_map, load_world
 from flipcel.pixels.codec import encode_png
 
 ART = speckled(48, 32)
@@ -302,6 +302,41 @@ def test_ldtk_worlds_level_files_entities_and_backgrounds(saved, opened, tmp_pat
     assert np.array_equal(stage.render()[:, 4:20], art(1).repeat(2, 0).repeat(2, 1))
     with pytest.raises(fc.FlipcelError, match="did you mean 'Cave'"):
         opened(text, level="cave")
+
+
+@pytest.mark.parametrize(
+    ("layout", "place"), [("Free", (-24, 32)), ("LinearHorizontal", (24, 0)), ("LinearVertical", (0, 16))]
+)
+def test_the_levels_of_a_world_lie_side_by_side(saved, layout, place):
+    floor = ldtk_layer("floor", "Tiles", gridTiles=[ldtk_tile(0, 0, 1)])
+    levels = ldtk_level("Hall", floor), ldtk_level("Cave", floor, worldX=-24, worldY=32)
+    world = load_world(saved(ldtk(*levels, worldLayout=layout)))
+    assert list(world) == ["Hall", "Cave"] and world["Cave"].world_position == place
+    stage = fc.Stage(8, 8)
+    hall, cave = (stage.add_map(each, in_world=True, x=100, scale=2) for each in world.values())
+    x, y = 100 + 2 * place[0], 2 * place[1]
+    assert (hall.bounds, cave.bounds) == ((100, 0, 48, 32), (x, y, 48, 32))
+    assert cave["floor"].at(x, y) == 1 and cave.contains(x, y) and not hall.contains(x, y)
+    assert np.shares_memory(hall["floor"].sheet[1].image, cave["floor"].sheet[1].image)
+
+
+def test_a_tiled_map_is_no_world(saved):
+    with pytest.raises(fc.FlipcelError, match="one level, and no world"):
+        load_world(saved(tmx()))
+
+
+def test_an_entity_has_its_middle_and_its_point_fields_on_the_stage(opened):
+    fields = [
+        {"__identifier": "patrol", "__type": "Array<Point>", "__value": [{"cx": 2, "cy": 0}, None, {"cx": 0, "cy": 1}]},
+        {"__identifier": "home", "__type": "Point", "__value": {"cx": 1, "cy": 1}},
+        {"__identifier": "goal", "__type": "Point", "__value": None},
+    ]
+    mob = {"__identifier": "Mob", "px": [8, 4], "width": 4, "height": 8, "fieldInstances": fields}
+    _, level = shown(opened(ldtk(ldtk_level("a", ldtk_layer("b", "Entities", entityInstances=[mob])))), x=100)
+    (found,) = level.objects
+    assert (found.center_x, found.center_y) == (110, 8)
+    assert found.places == {"patrol": [(120, 4), (104, 12)], "home": [(112, 12)], "goal": []}
+    assert found.properties["home"] == {"cx": 1, "cy": 1}
 
 
 @pytest.mark.parametrize(("scaling", "bounds"), [(False, (0, 0, 24, 16)), (True, (6, 4, 12, 8))])

@@ -19,13 +19,25 @@ from flipcel.pixels.color import parse_color
 from flipcel.sheet.frame import Point
 
 
-def read(root: Record, path: Path, wanted: str | int | None) -> Map:
-    """One level of a parsed project."""
-    levels, project = _levels(root), LdtkProject(root, path)
-    level = levels[name := _chosen(list(levels), wanted)]
-    with naming(f"level {name!r}"):
+class World:
+    """The levels of a parsed project. Those that are read share its images."""
+
+    def __init__(self, root: Record, path: Path) -> None:
+        self._root, self._path, self._project = root, path, LdtkProject(root, path)
+        self._levels = _levels(root)
+        self.names = list(self._levels)
+        self._sources = _sources(root, [level for level, _ in self._levels.values()], path)
+
+    def read(self, wanted: str | int | None) -> Map:
+        """One level, by its name or its number."""
+        level, position = self._levels[name := _chosen(self.names, wanted)]
+        with naming(f"level {name!r}"):
+            return self._map(level, position)
+
+    def _map(self, level: Record, position: Point) -> Map:
+        root, project = self._root, self._project
         if "layerInstances" not in level and "externalRelPath" in level:
-            file = find_companion(level.text("externalRelPath"), path)
+            file = find_companion(level.text("externalRelPath"), self._path)
             with naming(file):
                 level = Record.from_json(Source(read_bytes(file), file).text, "the level")
         width, height = level.whole("pxWid", least=1), level.whole("pxHei", least=1)
@@ -46,19 +58,26 @@ def read(root: Record, path: Path, wanted: str | int | None) -> Map:
             background=parse_color(level.text("__bgColor", root.text("bgColor", "black"))),
             parallax_origin=(width / 2, height / 2),
             properties=_fields(level),
-            levels=list(levels),
-            world_position=(level.number("worldX", 0), level.number("worldY", 0)),
-            sources=_sources(root, list(levels.values()), path),
+            levels=self.names,
+            world_position=position,
+            sources=self._sources,
         )
 
 
-def _levels(root: Record) -> dict[str, Record]:
-    """Each level by its name. Where worlds share a name, all but the first are "World/Level"."""
-    levels: dict[str, Record] = {}
+def _levels(root: Record) -> dict[str, tuple[Record, Point]]:
+    """Each level and its place, by its name. Where worlds share a name, all but the first are "World/Level"."""
+    levels: dict[str, tuple[Record, Point]] = {}
     for world in (root, *root.children("worlds", "a world")):
+        layout, reach = world.text("worldLayout", ""), 0.0
         for level in world.children("levels", "a level"):
+            if layout == "LinearHorizontal":  # The file gives no places for a row or a column of levels.
+                position, reach = (reach, 0.0), reach + level.number("pxWid", 0)
+            elif layout == "LinearVertical":
+                position, reach = (0.0, reach), reach + level.number("pxHei", 0)
+            else:
+                position = level.number("worldX", 0), level.number("worldY", 0)
             name = level.text("identifier")
-            levels[f"{world.text('identifier', '')}/{name}" if name in levels else name] = level
+            levels[f"{world.text('identifier', '')}/{name}" if name in levels else name] = level, position
     return levels
 
 
@@ -119,21 +138,41 @@ def _layer(instance: Record, project: LdtkProject, middle: Point) -> MapLayer:
         scale=(scale, scale),
         parallax=(1 - lag_x, 1 - lag_y),
     )
-    if instance.text("__type") == "Entities":
-        return ObjectLayer(**vars(layer), objects=list(map(_entity, instance.children("entityInstances", "an entity"))))
     size = instance.whole("__gridSize", least=1)
+    if instance.text("__type") == "Entities":
+        entities = instance.children("entityInstances", "an entity")
+        return ObjectLayer(**vars(layer), objects=[_entity(each, size) for each in entities])
     check_size(size, size, "a cell")
     return tile_layer(instance, definition, layer, Grid(size, size), project)
 
 
-def _entity(entity: Record) -> ObjectData:
+def _entity(entity: Record, cell: int) -> ObjectData:
     (x, y), (across, down) = entity.pair("px"), entity.pair("__pivot", (0, 0))
     width, height, name = entity.number("width", 0), entity.number("height", 0), entity.text("__identifier")
     x, y = x - across * width, y - down * height
     outline = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
     return ObjectData(
-        id=entity.text("iid", ""), name=name, type=name, shape="rectangle", outline=outline, properties=_fields(entity)
+        id=entity.text("iid", ""),
+        name=name,
+        type=name,
+        shape="rectangle",
+        outline=outline,
+        properties=_fields(entity),
+        places=_places(entity, cell),
     )
+
+
+def _places(entity: Record, cell: int) -> dict[str, list[Point]]:
+    """The middles of the cells that each Point field names. A point that is not set is left out."""
+    places = {}
+    for each in entity.children("fieldInstances", "a field"):
+        if (kind := each.text("__type", "")) in ("Point", "Array<Point>"):
+            values = [each.fields.get("__value")] if kind == "Point" else each.values("__value")
+            cells = [Record(value, "a point") for value in values if value is not None]
+            places[each.text("__identifier")] = [
+                ((at.number("cx") + 0.5) * cell, (at.number("cy") + 0.5) * cell) for at in cells
+            ]
+    return places
 
 
 def _fields(owner: Record) -> dict[str, Any]:

@@ -33,15 +33,17 @@ class LdtkProject:
     def __init__(self, root: Record, path: Path) -> None:
         self.layers = {each.whole("uid"): each for each in root.child("defs").children("layers", "a layer")}
         self.tilesets = {each.whole("uid"): each for each in root.child("defs").children("tilesets", "a tileset")}
-        self._path = path
+        self._path, self._images = path, dict[Path, Pixels]()
         self._atlas = AtlasReader(Source(b"", path), Options())
 
     def image(self, name: str) -> Pixels:
         """A picture, or the first frame of an Aseprite file."""
-        path = find_companion(name, self._path)
-        with naming(path):
-            source = Source(read_bytes(path), path)
-            return read(source, Options())[0].pixels if kind_of(source) == "aseprite" else self._atlas.image(path)
+        if (path := find_companion(name, self._path)) not in self._images:
+            with naming(path):
+                source = Source(read_bytes(path), path)
+                is_aseprite = kind_of(source) == "aseprite"
+                self._images[path] = read(source, Options())[0].pixels if is_aseprite else self._atlas.image(path)
+        return self._images[path]
 
     def tiles(self, tileset: Record) -> tuple[TilesetParts, int]:
         """A tileset's frames, and how many are in a row. Unlike Tiled, LDtk counts tiles that the image cuts short."""

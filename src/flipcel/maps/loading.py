@@ -1,7 +1,9 @@
-"""`load_map`: find the reader for a map by its content."""
+"""`load_map` and `load_world`: find the reader for a map by its content."""
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
@@ -17,17 +19,31 @@ _SUFFIXES = (".tmx", ".tmj", ".ldtk", ".ldtkl")
 
 def load_map(path: PathLike, *, level: str | int | None = None) -> Map:
     """Open a Tiled map or an LDtk project. `level` is an LDtk level's name or number; the first by default."""
+    with _opened(path) as (root, file):
+        if "defs" in root:
+            return ldtk.World(root, file).read(level)
+        if level not in (None, 0, file.stem):
+            raise FlipcelError(f"a Tiled map is one level, so level={level!r} cannot apply; leave it out")
+        return tiled.read(root, file)
+
+
+def load_world(path: PathLike) -> dict[str, Map]:
+    """Open all the levels of an LDtk project, by name. The file and its images are read once."""
+    with _opened(path) as (root, file):
+        if "defs" not in root:
+            raise FlipcelError("a Tiled map is one level, and no world; open it with fc.load_map")
+        world = ldtk.World(root, file)
+        return {name: world.read(name) for name in world.names}
+
+
+@contextmanager
+def _opened(path: PathLike) -> Iterator[tuple[Record, Path]]:
     if not isinstance(path, str | os.PathLike) or path == "":
-        raise FlipcelError(f"load_map takes a path, not {path!r:.60}; for a grid in memory use stage.add_tiles")
+        raise FlipcelError(f"a map is opened by its path, not {path!r:.60}; for a grid in memory use stage.add_tiles")
     with naming(path):
         source = Source(read_bytes(Path(path)), file := Path(path).absolute())
         try:
-            root = _root(source)
-            if "defs" in root:
-                return ldtk.read(root, file, level)
-            if level not in (None, 0, file.stem):
-                raise FlipcelError(f"a Tiled map is one level, so level={level!r} cannot apply; leave it out")
-            return tiled.read(root, file)
+            yield _root(source), file
         except RecursionError:
             raise FlipcelError("its groups or properties are nested too deeply; flatten them") from None
 

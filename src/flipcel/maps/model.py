@@ -106,6 +106,8 @@ class ObjectData:
     outline: Sequence[Point]
     """Its corners, from the layer's offset."""
     properties: Mapping[str, Any]
+    places: Mapping[str, Sequence[Point]] = field(default_factory=dict)
+    """The places in each of an entity's Point fields, from the layer's offset."""
     angle: float = 0
     visible: bool = True
     text: str = ""
@@ -140,7 +142,7 @@ class Map:
     levels: Sequence[str] = ()
     """The names of all the levels in an LDtk project."""
     world_position: Point = (0, 0)
-    """Where LDtk's world has this level."""
+    """Where LDtk's world has this level. In a row or a column of levels, each begins where the one before ends."""
     sources: tuple[Path, ...] = ()
     """Every file that it needs. For an LDtk project, those of the other levels too."""
 

@@ -46,9 +46,11 @@ class Level:
 
     __slots__ = ("_bounds", "_layers", "_name", "_on_remove", "_properties")
 
-    def __init__(self, stage: BaseStage, source: Map, given: dict[str, Any], on_remove: Callable[[], None]) -> None:
+    def __init__(
+        self, stage: BaseStage, source: Map, in_world: bool, given: dict[str, Any], on_remove: Callable[[], None]
+    ) -> None:
         self._on_remove = on_remove
-        builder, self._name, self._properties = _Builder(stage, source, given), source.name, source.properties
+        builder, self._name, self._properties = _Builder(stage, source, in_world, given), source.name, source.properties
         self._layers: list[tuple[tuple[str, ...], Any]] = []
         x, y, width, height = source.bounds
         self._bounds = *builder.on_stage(x, y), width * builder.scale[0], height * builder.scale[1]
@@ -88,6 +90,11 @@ class Level:
         """The objects that have this as their name or their type."""
         return ObjectList(each for each in self.objects if name_or_type in (each.name, each.type))
 
+    def contains(self, x: float, y: float) -> bool:
+        """Whether a place on the stage is in its `bounds`. A place on the edge between two levels is in only one."""
+        left, top, width, height = self._bounds
+        return left <= number(x, "x") < left + width and top <= number(y, "y") < top + height
+
     def remove(self) -> None:
         """Take all of it off the stage."""
         for layer in self.layers:
@@ -114,13 +121,15 @@ class Level:
 class _Builder:
     """Puts a map's layers on a stage, with the attributes that the whole map was given."""
 
-    def __init__(self, stage: BaseStage, source: Map, given: dict[str, Any]) -> None:
+    def __init__(self, stage: BaseStage, source: Map, in_world: bool, given: dict[str, Any]) -> None:
         if wrong := [name for name in given if name not in _SHARED]:
             raise unknown("map attribute", wrong[0], _SHARED)
         self._stage, self._map, self._sheets = stage, source, dict[object, Sheet]()
         self._place = [number(given.pop(name, 0), name) for name in "xy"]
         both = given.pop("scale", 1)
         self.scale = [positive(given.pop(f"scale_{axis}", both), "a map's scale") for axis in "xy"]
+        if in_world:
+            self._place = list(self.on_stage(*source.world_position))
         self._z, self._alpha = number(given.pop("z", 0), "z"), number(given.pop("alpha", 1), "alpha")
         self._tint, self._visible = parse_color(given.pop("tint", None) or "white"), bool(given.pop("visible", True))
         both = given.pop("parallax", None)
@@ -217,4 +226,5 @@ class _Builder:
                 outlines.append((placed(scaled, tile.corner, data.angle), closed, floor))
         outlines = [([self.on_stage(*each, layer) for each in points], shut, floor) for points, shut, floor in outlines]
         corners = [self.on_stage(*each, layer) for each in data.outline]
-        return MapObject(self._stage._scene, data, layer, outlines, corners, sprite)
+        places = {name: [self.on_stage(*each, layer) for each in found] for name, found in data.places.items()}
+        return MapObject(self._stage._scene, data, layer, outlines, corners, places, sprite)

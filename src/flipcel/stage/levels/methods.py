@@ -24,10 +24,11 @@ class LevelMethods(BaseStage):
     _map_color: Rgba | None = None
     """The very tuple that `background` holds while the colour is a map's, and not one that the game wrote."""
 
-    def add_map(self, map: "Map", **given: Any) -> "Level":
+    def add_map(self, map: "Map", *, in_world: bool = False, **given: Any) -> "Level":
         """Add a map's layers, as its editor draws them. Each has its own `z`, from -1 for the front one downwards.
 
         `x`, `y`, `z`, `scale`, `alpha`, `tint` and `visible` are worked into each layer's own. `parallax` replaces it.
+        With `in_world`, an LDtk level lies where its world has it, and `x, y` is the place of that world.
         """
         from flipcel.maps import Map
         from flipcel.stage.levels.level import Level
@@ -36,7 +37,11 @@ class LevelMethods(BaseStage):
             raise FlipcelError(f"add_map takes a Map, not {map!r:.60}; open the file with fc.load_map")
         key = object()
         level = Level(
-            self, map, given, lambda: self._set_map_colors(each for each in self._map_colors if each[0] is not key)
+            self,
+            map,
+            in_world,
+            given,
+            lambda: self._set_map_colors(each for each in self._map_colors if each[0] is not key),
         )
         if map.background:
             self._set_map_colors((*self._map_colors, (key, map.background)))

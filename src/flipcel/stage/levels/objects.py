@@ -86,6 +86,7 @@ class MapObject(_Area):
         "id",
         "layer",
         "name",
+        "places",
         "points",
         "properties",
         "shape",
@@ -104,6 +105,8 @@ class MapObject(_Area):
     """With `y`, `w` and `h`, the upright rectangle round it on the stage."""
     points: list[Point]
     """The corners of a polygon or polyline on the stage; empty for other shapes."""
+    places: dict[str, list[Point]]
+    """The places on the stage in each of an LDtk entity's Point fields, by the field's name."""
     properties: dict[str, Any]
     sprite: Any
     """The Sprite that shows a tile object, or None."""
@@ -117,6 +120,7 @@ class MapObject(_Area):
         layer: MapLayer,
         outlines: list[Outline],
         corners: list[Point],
+        places: dict[str, list[Point]],
         sprite: Sprite | None,
     ) -> None:
         super().__init__(scene)
@@ -125,7 +129,16 @@ class MapObject(_Area):
         self.properties, self.points = deepcopy(dict(data.properties)), corners if data.shape.startswith("poly") else []
         xs, ys = zip(*corners, strict=True)
         self.x, self.y, self.w, self.h = min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
-        self._outlines = outlines
+        self._outlines, self.places = outlines, places
+
+    @property
+    def center_x(self) -> float:
+        """With `center_y`, the middle of its `bounds`."""
+        return self.x + self.w / 2
+
+    @property
+    def center_y(self) -> float:
+        return self.y + self.h / 2
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:

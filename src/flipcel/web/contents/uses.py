@@ -32,7 +32,7 @@ class Use(NamedTuple):
 
 _CALLS = {
     Kind.SHEET: "flipcel.load",
-    Kind.MAP: "flipcel.load_map",
+    Kind.MAP: "flipcel.load_map flipcel.load_world",
     Kind.FONT: "flipcel.Font",
     Kind.SOUND: ".sound",
     Kind.DATA: """open io.open codecs.open gzip.open bz2.open lzma.open wave.open .open .read_text .read_bytes
