@@ -5,19 +5,18 @@ import re
 from matplotlib.figure import Figure
 
 KINDS = [
-    ("Drawing arrays", "pygame-ce", "drawing", r"px, (hard|soft|real art|translucent)"),
+    ("Games, one sprite at a time", "pygame-ce", "games", "actors"),
+    ("The same games, as swarms", "pygame-ce", "games", "swarm"),
+    ("Drawing swarms", "pygame-ce", "drawing", r"px, (hard|soft|translucent)"),
     ("A tenth of a large world", "pygame-ce", "drawing", "a tenth in view"),
-    ("Sorted by y; 50 sheets", "pygame-ce", "drawing", "sorted|sheets"),
     ("Turned, scaled and tinted", "pygame-ce", "drawing", "turned"),
-    ("A Python loop", "the fastest of four", "sprites", "Python loop"),
-    ("Adding and removing", "pygame-ce", "sprites", "^Add|storm"),
-    ("Hit tests", "pygame-ce", "sprites", "Hits, 2,000"),
-    ("320x180 at 1080p", "pygame-ce", "window", "1080p"),
-    ("CPU time on OpenGL", "arcade, pyglet", "gpu", "CPU time"),
+    ("Scrolling a map", "pyscroll", "levels", "pyscroll"),
+    ("Moving against tiles", "a pygame loop", "levels", "^Moving"),
+    ("Opening a map", "pytmx", "levels", "pytmx"),
+    ("Tweens and particles", "pytweening, pygame-ce", "motion", "pytweening|pygame-ce"),
+    ("Changing text", "pygame-ce", "text", "pygame-ce"),
     ("Script time in a browser", "PixiJS AnimatedSprite", "browser", "AnimatedSprite"),
-    ("Recolouring and baking", "pygame-ce, Pillow", "prerender", "^Recolour|^Bake"),
     ("GIF, APNG and WebP", "ffmpeg, Pillow", "export", r"^(GIF|APNG|WebP)(?!.*size)"),
-    ("Packing", "free-tex-packer", "packing", "^Pack 400"),
 ]
 
 

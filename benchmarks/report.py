@@ -1,52 +1,48 @@
-"""The results as tables, and as the manual's page on speed."""
+"""The results as tables, and the few that matter most as the manual's page on speed."""
 
 import os
 import platform
+import re
 from importlib.metadata import version
 from pathlib import Path
 
 DOCS = Path(__file__).parents[1] / "docs"
-TITLES = {
-    "games": "Everyday games",
-    "calls": "Calls on one sprite",
-    "levels": "Levels",
-    "motion": "Motion",
-    "text": "Text",
-    "drawlist": "The draw list",
-    "shipping": "A desktop build",
-    "drawing": "Drawing arrays",
-    "sprites": "Single sprites and hits",
-    "window": "The window",
-    "gpu": "OpenGL",
-    "browser": "The browser",
-    "startup": "Starting",
-    "loading": "Opening files",
-    "slicing": "Bare sheets",
-    "prerender": "Prerendering",
-    "export": "Export",
-    "packing": "Packing",
-    "studio": "The studio",
+ON_THE_PAGE = {
+    "games": ("Everyday games", r"actors|swarm of 2,000"),
+    "drawing": (
+        "Drawing swarms",
+        r"Geometric|^(200|2,000|100,000) x 16 px, hard$|^3,000 x 40x52 px, hard, AVX2|translucent"
+        r"|^100,000 x 16 px, a tenth|^20,000 .*sorted|^2,000 .*nearest",
+    ),
+    "levels": ("Levels", r"^(Scrolling|Moving|Opening.*csv|A frame)"),
+    "motion": ("Motion", r"tween|particles"),
+    "text": ("Text", r"labels|dialogue"),
+    "browser": ("The browser", r"download|First frame(?!.*source)|200 actors|50,000.*AnimatedSprite"),
+    "export": ("Export", r"^(GIF|APNG|WebP), panning (ffmpeg|Pillow)|^WebP, small sheet Pillow"),
 }
-_LIBRARIES = "numpy", "numba", "pillow", "pygame-ce", "arcade", "pyglet", "pyxel"
+"""For each benchmark, its title, and a pattern for the work and the peer of each row that is shown."""
+_LIBRARIES = "numpy", "numba", "pillow", "pygame-ce", "arcade"
 _OPENING = """# Speed
 
 ![How many times faster flipcel is than each peer](images/speed.png)
 
-`make bench` measures all of this in some minutes, and writes this page. `make bench ONLY=drawing` prints one table.
-
 A ratio is the peer's cost over flipcel's, so above 1 flipcel wins. Both are measured in one run, in turns. The target
-is the least ratio that the project accepts. Ratios move by a fifth or more between runs on a shared machine.
+is the ratio that the project aims for. Ratios move by a fifth or more between runs on a shared machine.
 
 These figures are from {machine}.
 
-To be fast, keep crowds in `add_many` and change their arrays, rather than loop over single sprites.
+With single sprites, most of a frame goes to the game's own Python loop. To be several times faster, keep crowds in
+[swarms](sprites.md#swarms) and change their arrays.
+
+`make bench` writes this page. It also prints some 200 more rows: each call on one sprite, OpenGL, starting, opening
+files, prerendering, packing and the studio. `make bench ONLY=drawing` prints one table.
 """
 
 
 def table(rows):
     lines = ["| Work | flipcel | Peer | Ratio | Target | Note |", "|---|--:|--:|--:|--:|---|"]
     for row in rows:
-        target = "" if row.target is None else f"{row.target:.2g}" + " missed" * (row.ratio < row.target)
+        target = "" if row.target is None else f"{row.target:.3g}" + " missed" * (row.ratio < row.target)
         ours, theirs = (f"{float(f'{cost:.3g}'):,g} {row.unit}" for cost in (row.ours, row.theirs))
         lines.append(f"| {row.work} | {ours} | {row.peer} {theirs} | {row.ratio:.2f} | {target} | {row.note} |")
     return "\n".join(lines)
@@ -56,13 +52,21 @@ def write_docs(results):
     """`results` holds each benchmark's method and rows, by name."""
     from chart import draw
 
-    page, picture = DOCS / "speed.md", DOCS / "images" / "speed.png"
+    page, picture, sections = DOCS / "speed.md", DOCS / "images" / "speed.png", []
     draw({name: rows for name, (_, rows) in results.items()}, picture)
-    sections = [f"## {TITLES[name]}\n\n{method.strip()}\n\n{table(rows)}\n" for name, (method, rows) in results.items()]
+    for name, (title, pattern) in ON_THE_PAGE.items():
+        method, rows = results[name]
+        shown = [row for row in rows if re.search(pattern, row.work) or re.search(pattern, f"{row.work} {row.peer}")]
+        sections.append(f"## {title}\n\n{method.strip()}\n\n{table(shown)}\n")
     page.write_text("\n".join([_OPENING.format(machine=_machine()), *sections]), "utf-8")
     return page, picture
 
 
 def _machine():
-    system = f"{platform.system()} on {os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}"
-    return f"{system}, with\n" + ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+
+    features = get_host_cpu_features()
+    vectors = "AVX-512" if features.get("avx512f") else "AVX2" if features.get("avx2") else "128-bit vectors"
+    cores = f"{os.cpu_count()} {platform.machine()} cores (`{get_host_cpu_name()}`, with {vectors})"
+    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    return f"{platform.system()} on {cores}, Python {platform.python_version()},\n{libraries}"
