@@ -143,7 +143,9 @@ def game_rows(browser, host):
             ours = min(tab.page.evaluate(MEDIAN_FRAME, 20) for _ in range(2))
             assert tab.state == "running", tab.message
             [(theirs, _)] = play(getattr(peers, game)(200))
-            yield Row(f"{title} in the browser, 200 actors", ours, theirs.mean(), "pygame-ce on the desktop", 1 / 3)
+            yield Row(
+                f"{title} in the browser, 200 actors", ours, float(theirs.mean()), "pygame-ce on the desktop", 1 / 3
+            )
 
 
 def rows():

@@ -51,7 +51,7 @@ def play(*frames):
 
 def compared(work, ours, theirs, target):
     note = f"worst {ours.max():.2g} ms; the peer's {theirs.max():.2g}"
-    return Row(work, ours.mean(), theirs.mean(), "pygame-ce", target, note=note)
+    return Row(work, float(ours.mean()), float(theirs.mean()), "pygame-ce", target, note=note)
 
 
 def game_rows(game):
@@ -59,7 +59,7 @@ def game_rows(game):
     for count, target in TARGETS.items():
         frames = [frame_of(*getattr(way, game)(count)) for way in (singles, swarms)]
         (ours, cpu), (swarm, _), (theirs, _) = play(*frames, getattr(peers, game)(count))
-        spreads.append(np.percentile(cpu, 99) / np.median(cpu))
+        spreads.append(float(np.percentile(cpu, 99) / np.median(cpu)))
         yield compared(f"{GAMES[game]}, {count:,} actors", ours, theirs, target)
         yield compared(f"{GAMES[game]}, a swarm of {count:,}", swarm, theirs, 5 if count == 2000 else None)
     yield Row(f"{GAMES[game]}, steadiness", max(spreads), 3, "the limit", 1, "times")

@@ -171,6 +171,13 @@ def test_an_ease_of_ones_own_may_know_nothing_of_arrays(stage, dot):
     assert path(stage, lambda: dot.sprite.x, 1, 4)[::3] == [2, 8]
 
 
+def test_lambdas_from_one_line_keep_their_own_values(stage):
+    for power in (1, 2, 3):
+        stage.add(block(2, 2)).tween(2, x=8, ease=lambda t, power=power: t**power)
+    stage.advance(1)
+    assert stage.sprites.x.tolist() == [4, 2, 1]
+
+
 @pytest.mark.parametrize("name", EASES)
 def test_each_ease_runs_from_0_to_1_without_a_jump_for_numbers_and_arrays(name):
     times = np.linspace(0, 1, 2001)

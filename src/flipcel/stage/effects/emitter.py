@@ -14,7 +14,7 @@ from flipcel.numeric import arrays, scalars
 from flipcel.playback.clock import LONGEST_STEP, Entry
 from flipcel.sheet.frame import Box
 from flipcel.sheet.time import FLICKS
-from flipcel.stage.effects.particles import MOST_PARTICLES, Particles, Range, Spray, life_tables, mixed
+from flipcel.stage.effects.particles import MOST_PARTICLES, Particles, Range, Spray, life_tables, mixed, starts_of
 from flipcel.stage.geometry.picture import cel_at
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.view import View
@@ -22,13 +22,15 @@ from flipcel.stage.geometry.world import World
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import Pieces
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.store.rows import Floats
 
 _TICK = FLICKS // 240
 """The births within one tick share a place."""
 _LOOK_BACK = 60 * FLICKS
 """In a longer step, the births before its last minute share a place, so that it cannot hang."""
 _MOST_RUNS = 256
-_STRIDE, _WORD = 0x9E3779B97F4A7C15, 1 << 64
+_BATCH = 128
+"""So many particles' starts are worked out at once, since NumPy takes as long for one."""
 
 
 class _Run(NamedTuple):
@@ -82,7 +84,7 @@ class Emitter(Composite):
     """
 
     __slots__ = (
-        *("_burst", "_entry", "_given", "_key", "_next", "_particles", "_phase"),
+        *("_batch", "_burst", "_entry", "_given", "_key", "_next", "_particles", "_phase"),
         *("_rate", "_realtime", "_runs", "_shift", "_since", "_spray"),
     )
     _pickable = False
@@ -95,9 +97,10 @@ class Emitter(Composite):
 
     def __init__(self, spray: Spray, over_life: Mapping[str, Any] | None, seed: int) -> None:
         self._spray = Spray(*(_CHECKS[name](value, name) for name, value in spray._asdict().items()))
-        self._particles, self._key = Particles(life_tables(over_life)), mixed(whole(seed, "seed") % _WORD)
+        self._particles, self._key = Particles(life_tables(over_life)), mixed(whole(seed, "seed") % (1 << 64))
         self._runs: list[_Run] = []
         self._entry: Entry | None = None
+        self._batch: tuple[Spray, int, Floats] | None = None
         self._rate, self._phase, self._since = 0.0, 0.0, 0.0
         """The particles that were due by a time, with the fraction of the next."""
         self._given, self._next, self._burst = 0, 1, 0
@@ -138,7 +141,8 @@ class Emitter(Composite):
         n, now = whole(n, "the size of a burst", 0), self._catch_up()
         self._burst += n
         if n := min(n, MOST_PARTICLES):  # Bursts count down from 0, so that they leave the stream's chances alone.
-            self._particles.add(now, self._keys(-self._burst, n), now, np.array(self._pose())[:, None], self._spray)
+            starts = starts_of(self._key, -self._burst, n, self._spray)
+            self._particles.add(now, starts, now, np.array(self._pose())[:, None])
 
     def remove_when_empty(self) -> None:
         """Give off no more, let go of any parent, and leave the stage when the last particle dies."""
@@ -201,16 +205,21 @@ class Emitter(Composite):
         end = min(self._due(now) + 1, self._next)
         if (count := min(end - self._given - 1, MOST_PARTICLES)) > 0:
             numbers = np.arange(-count, 0.0)  # From `end`, so that they stay exact.
+            runs = runs[len(runs) > 1 and runs[1].first <= end - count :]  # The first is often used up.
             table = np.array([(run.first - end, run.born, run.period, *run.pose) for run in runs]).T
             if len(runs) > 1:
                 table = table.take(table[0].searchsorted(numbers, "right") - 1, axis=1)
             born = np.minimum(np.ceil(table[1] + (numbers - table[0]) * table[2] - 0.005), now)
-            self._particles.add(now, self._keys(end - count, count), born, table[3:], self._spray)
+            self._particles.add(now, self._starts(end - count, count), born, table[3:])
             self._given, self._runs = end - 1, runs[-1:]
         return now
 
-    def _keys(self, first: int, count: int) -> Any:
-        return np.arange(count, dtype=np.uint64) * _STRIDE + (self._key + first * _STRIDE) % _WORD
+    def _starts(self, first: int, count: int) -> Any:
+        if count > _BATCH:
+            return starts_of(self._key, first, count, self._spray)
+        if not self._batch or self._batch[0] is not self._spray or first + count > self._batch[1] + _BATCH:
+            self._batch = self._spray, first, starts_of(self._key, first, _BATCH, self._spray)
+        return self._batch[2][:, first - self._batch[1] :][:, :count]
 
     def _pose(self) -> tuple[float, ...]:
         return pose(scalars, self._scene.one, self._row, self._place is not self._cells, False)[:5]

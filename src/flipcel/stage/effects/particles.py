@@ -25,6 +25,7 @@ _LIFE_STEPS = 1200
 """`over_life` is looked up in tables of this many steps. Halves, thirds and tenths of a life fall on one exactly."""
 _BORN, _LIFE, _X, _Y, _VX, _VY, _AX, _AY, _SCALE_X, _SCALE_Y, _ANGLE = range(_FIELDS := 11)
 _PLAIN = np.array([[1.0], [1.0], [0.0]])
+_STRIDE = 0x9E3779B97F4A7C15
 _SHIFTS = np.array([[0], [21], [42]], np.uint64)
 
 
@@ -76,6 +77,23 @@ def _within(bounds: Range, fractions: Floats) -> Any:
     return bounds[0] + (bounds[1] - bounds[0]) * fractions if isinstance(bounds, tuple) else bounds
 
 
+def starts_of(key: int, first: int, count: int, spray: Spray) -> Floats:
+    """For the particles with these numbers, rows of life, and of place, velocity and fall in the emitter's own terms.
+
+    Chances come from a hash of the key and the number, so they are the same in whatever batches they are made.
+    """
+    words = mixed(np.arange(count, dtype=np.uint64) * _STRIDE + (key + first * _STRIDE) % (1 << 64))
+    (for_life, for_velocity, for_direction), starts = _fractions(words), np.zeros((_SCALE_X, count))
+    starts[_LIFE] = np.floor(_within(spray.life, for_life) * FLICKS + 1e-3)
+    cos, sin = cos_sin(arrays, _within(spray.direction, for_direction))
+    velocity = _within(spray.velocity, for_velocity) / FLICKS
+    starts[_VX], starts[_VY] = cos * velocity, sin * velocity
+    starts[_AX], starts[_AY] = (each / 2 / FLICKS**2 for each in spray.gravity)
+    if any(spray.area):
+        starts[_X : _Y + 1] = (_fractions(mixed(words))[:2] - 0.5) * np.array(spray.area)[:, None]
+    return starts[_LIFE:]
+
+
 class Particles:
     """Each is a column of `_table`, in order of birth. The dead stay until their room is needed. Times are flicks."""
 
@@ -86,23 +104,18 @@ class Particles:
         """Whether any has had gravity, and whether any has had a scale or an angle from its emitter."""
         self.last_death = -np.inf
 
-    def add(self, now: float, keys: NDArray[np.uint64], born: Any, pose: Any, spray: Spray) -> None:
-        """Each key decides one's chances. `pose` is the emitter's (x, y, scale_x, scale_y, angle), in five rows."""
-        new, words = self._room_for(len(keys), now), mixed(keys)
-        for_life, for_velocity, for_direction = _fractions(words)
-        new[_BORN], new[_LIFE] = born, np.floor(_within(spray.life, for_life) * FLICKS + 1e-3)
-        new[_X : _Y + 1], new[_SCALE_X:] = pose[:2], pose[2:]
-        cos, sin = cos_sin(arrays, _within(spray.direction, for_direction))
-        velocity = _within(spray.velocity, for_velocity) / FLICKS
-        new[_VX], new[_VY] = cos * velocity, sin * velocity
-        new[_AX], new[_AY] = (each / 2 / FLICKS**2 for each in spray.gravity)
-        self._falls |= any(spray.gravity)
+    def add(self, now: float, starts: Floats, born: Any, pose: Any) -> None:
+        """`starts` are from `starts_of`. `pose` is the emitter's (x, y, scale_x, scale_y, angle), in five rows."""
+        new = self._room_for(starts.shape[1], now)
+        new[_BORN], new[_LIFE:_SCALE_X], new[_SCALE_X:] = born, starts, pose[2:]
+        self._falls = self._falls or bool(starts.item(-1, 0) or starts.item(-2, 0))
         if arrays.any(pose[2:] != _PLAIN):
-            self._posed, turn = True, (np.copysign(1, pose[2]), np.copysign(1, pose[3]), pose[4])
-            new[_VX], new[_VY] = carried(arrays, turn, new[_VX], new[_VY], 1, 1, 0)[:2]
-        if any(spray.area):
-            across, down, _ = _fractions(mixed(words)) - 0.5
-            new[_X : _Y + 1] += carried(arrays, pose[2:], across * spray.area[0], down * spray.area[1], 1, 1, 0)[:2]
+            self._posed, flips = True, np.copysign(1, pose[2:4])
+            with np.errstate(all="ignore"):
+                new[_VX], new[_VY] = carried(arrays, (*flips, pose[4]), new[_VX], new[_VY], 1, 1, 0)[:2]
+                if arrays.any(new[_X : _Y + 1]):
+                    new[_X], new[_Y] = carried(arrays, pose[2:], new[_X], new[_Y], 1, 1, 0)[:2]
+        new[_X : _Y + 1] += pose[:2]
         self.last_death = max(self.last_death, (new[_BORN] + new[_LIFE]).max())
 
     def count(self, now: float) -> int:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -58,11 +59,12 @@ for _name, _ease in _IN.items():
     EASES |= {f"{_name}_in": _ease, f"{_name}_out": _out(_ease), f"{_name}_in_out": _in_out(_HALVES[_name])}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class OwnEase:
-    """A game's own function, which may know nothing of arrays."""
+    """A game's own function, which may know nothing of arrays. Tweens with equal ones are worked out together."""
 
-    function: Ease
+    function: Ease = field(compare=False)
+    identity: object
 
     def __call__(self, t: Any) -> Any:
         if not isinstance(t, np.ndarray):
@@ -72,18 +74,14 @@ class OwnEase:
                 return np.full(t.shape, self.function(t.copy()), np.float64)  # It may change its argument.
         return np.array([self.function(each) for each in t.tolist()], np.float64)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, OwnEase) and other.function is self.function
-
-    def __hash__(self) -> int:
-        return id(self.function)
-
 
 def find_ease(ease: str | Ease) -> Ease:
     """The ease of that name, or a game's own function."""
     if callable(ease):
         number(ease(0.5), "what an ease returns")
-        return OwnEase(ease)
+        # A lambda in a loop is a new function each time, but the same ease unless it holds values of its own.
+        plain = type(ease) is FunctionType and not (ease.__closure__ or ease.__defaults__ or ease.__kwdefaults__)
+        return OwnEase(ease, (id(ease.__code__), id(ease.__globals__)) if plain else id(ease))
     if not isinstance(ease, str) or ease not in EASES:
         raise unknown("ease", ease, EASES)
     return EASES[ease]
