@@ -24,6 +24,7 @@ PACKAGES = PYTHON / "Lib" / "site-packages"
 VERSION = "3.12"
 ONLY_ON_WINDOWS = ["cffi", "colorama", "pefile", "pywin32-ctypes"]
 """pip judges a dependency's markers by the system that it runs on, and so would leave these out."""
+NOT_PASSED_ON = ["PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "FLIPCEL_TEST_EVERYTHING"]
 COPY_RUNTIME = """
 import shutil, sys
 from flipcel.web.runtime import cache_folder
@@ -90,7 +91,7 @@ def display():
 
 def run(arguments):
     """Run Windows' Python, and give its exit code."""
-    env = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "FLIPCEL_TEST_EVERYTHING")}
+    env = {name: value for name, value in os.environ.items() if name not in NOT_PASSED_ON}
     env |= {
         "WINEPREFIX": str(HOME / "prefix"),
         "WINEDEBUG": "-all",
