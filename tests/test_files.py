@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -76,7 +77,29 @@ def test_a_file_that_windows_holds_open_leaves_all_as_they_were(tmp_path, monkey
     assert contents(tmp_path) == before
 
 
-@pytest.mark.skipif(os.name == "nt", reason="no such signals")
+@pytest.mark.skipif(os.name != "nt", reason="only Windows locks an open file")
+def test_a_file_that_is_open_is_waited_for_but_not_for_ever(tmp_path, monkeypatch):
+    before, after = ({"a.json": data, "a.png": data} for data in (b"old", b"new"))
+    fill(tmp_path, "job", **before)
+    with (tmp_path / "a.png").open("rb") as held:
+        monkeypatch.setattr("time.sleep", lambda _: None)
+        with pytest.raises(FlipcelError, match=r"a\.png: cannot be written"):
+            fill(tmp_path, "job", **after)
+        assert contents(tmp_path) == before
+        monkeypatch.setattr("time.sleep", lambda _: held.close())
+        fill(tmp_path, "job", **after)
+    assert contents(tmp_path) == after
+
+
+def test_a_read_only_file_leaves_no_copy_behind(tmp_path):
+    fill(tmp_path, "job", a=b"old", b=b"old")
+    (tmp_path / "b").chmod(0o444)
+    with suppress(FlipcelError):  # Windows refuses to replace it.
+        fill(tmp_path, "job", a=b"new", b=b"new")
+    assert contents(tmp_path) in [{"a": data, "b": data} for data in (b"old", b"new")]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGHUP, and its SIGTERM cannot be caught")
 @pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
 def test_a_signal_still_ends_the_program_but_leaves_no_scratch_file(tmp_path, name):
     program = f"""
@@ -121,7 +144,7 @@ def test_a_folder_is_not_replaced_by_a_file(tmp_path):
         pass
 
 
-@pytest.mark.skipif(os.name == "nt", reason="no modes")
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")
 def test_a_replaced_file_keeps_its_mode_and_a_new_one_gets_the_usual(tmp_path):
     (tmp_path / "usual").touch()
     (tmp_path / "private").touch(0o600)

@@ -2,9 +2,11 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from flipcel.errors import MAX_FILE_BYTES, FlipcelError
 
@@ -14,6 +16,18 @@ LEDGER = ".flipcel-written"
 """The hidden file in which `replacing_folder` notes what it wrote."""
 READ_EVENT = "flipcel.read"
 """The audit event, with the path, that `read_bytes` raises."""
+_RETRIES = 100 if sys.platform == "win32" else 0
+_RETRY_SECONDS = 0.01
+_Result = TypeVar("_Result")
+
+
+def retrying(operation: Callable[..., _Result], *arguments: object) -> _Result:
+    """Do an operation on a file. Windows refuses many while another program, such as a virus scanner, has it open."""
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
+            return operation(*arguments)
+        time.sleep(_RETRY_SECONDS)
+    return operation(*arguments)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -24,7 +38,7 @@ def read_bytes(path: Path) -> bytes:
             raise FlipcelError(f"{path}: no such file; paths start from {Path.cwd()}")
         if (size := path.stat().st_size) > MAX_FILE_BYTES:
             raise FlipcelError(f"{path}: {size:,} bytes is over the limit of {MAX_FILE_BYTES:,}; split it")
-        return path.read_bytes()
+        return retrying(path.read_bytes)
     except OSError as error:
         raise FlipcelError(f"{path}: cannot be read: {error.strerror}") from error
 
@@ -107,7 +121,7 @@ class Batch:
                     scratch.chmod(path.stat().st_mode & 0o777)
         if len(self.scratches) == 1 and not self._removed:
             ((path, scratch),) = self.scratches.items()
-            scratch.replace(path)  # A lone file needs no backup.
+            retrying(scratch.replace, path)  # A lone file needs no backup.
         else:
             self._swap_all()
 
@@ -123,9 +137,9 @@ class Batch:
             for path, backup in backups.items():
                 with _reporting(path):
                     if path in self.scratches:
-                        self.scratches[path].replace(path)
+                        retrying(self.scratches[path].replace, path)
                     else:
-                        path.replace(backup)
+                        retrying(path.replace, backup)
         except BaseException:
             for path, backup in reversed(backups.items()):
                 with suppress(OSError):  # One file that is locked must not keep the others from coming back.
@@ -137,9 +151,9 @@ class Batch:
         if path in self.scratches and self.scratches[path].exists():
             _delete([backup])
         elif os.path.lexists(backup):
-            backup.replace(path)
+            retrying(backup.replace, path)
         elif path in self.scratches:
-            path.unlink()
+            retrying(path.unlink)
 
     def discard(self) -> None:
         """Clear away the scratch files, and the folders that were made only for them."""
@@ -265,7 +279,9 @@ def _identity(path: Path) -> tuple[int, int] | None:
 def _delete(paths: Iterable[Path]) -> None:
     for path in paths:
         with suppress(OSError):
-            path.unlink()
+            if sys.platform == "win32":
+                path.chmod(0o666)  # It will not delete a file that is read-only.
+            retrying(path.unlink)
 
 
 def _hidden_beside(path: Path) -> Path:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from flipcel.errors import FlipcelError
-from flipcel.files import replacing
+from flipcel.files import replacing, retrying
 
 VERSION = 1
 to_json = json.JSONEncoder(default=np.generic.item, allow_nan=False).encode
@@ -73,8 +73,9 @@ class FileSlot(Slot):
         super().__init__(name, str(self._path))
 
     def _read(self) -> bytes | None:
-        with self._reporting("read"):
-            return self._path.read_bytes() if self._path.exists() else None
+        with self._reporting("read"), suppress(FileNotFoundError, NotADirectoryError):
+            return retrying(self._path.read_bytes)
+        return None
 
     def _write(self, text: str) -> None:
         with replacing(self._path) as scratch, scratch.open("wb") as file:
@@ -85,7 +86,7 @@ class FileSlot(Slot):
     def _set_aside(self) -> str:
         places = (self._path.with_suffix(f".damaged-{number}.json") for number in count(1))
         with self._reporting("moved aside, though it is damaged"):
-            return str(self._path.rename(next(place for place in places if not place.exists())))
+            return str(retrying(self._path.rename, next(place for place in places if not place.exists())))
 
     @contextmanager
     def _reporting(self, action: str) -> Iterator[None]:

@@ -88,7 +88,7 @@ class Folder:
             entries = sorted(listing, key=lambda entry: entry.name)
         for entry in entries:
             path = Path(entry.path)
-            if entry.is_symlink():
+            if entry.is_symlink() or (entry.is_dir() and path.resolve() != path):  # Or one of Windows' junctions.
                 if not path.exists() or not (path := path.resolve()).is_relative_to(self.root):
                     continue
                 inner = path.relative_to(self.root)
