@@ -15,6 +15,8 @@ from flipcel.studio.server import studio_server
 from flipcel.studio.workspace import Workspace
 from flipcel.web.server import listen
 
+SECRET = "secret"
+
 
 def draw_sheet(path, columns=4, rows=2, shade=0, ground=(0, 0, 0, 0)):
     """16 px cells, each with a block of its own colour."""
@@ -82,7 +84,7 @@ def run_python(text):
 @contextmanager
 def serving(path, **options):
     """Yield the port."""
-    server = studio_server(Workspace(path, options))
+    server = studio_server(Workspace(path, options), SECRET)
     with listen(0, 0) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         port = listener.getsockname()[1]
@@ -94,10 +96,10 @@ def serving(path, **options):
             thread.join()
 
 
-def send(port, target, body=None, **headers):
+def send(port, target, body=None, start=f"/{SECRET}", **headers):
     """A request's status and content."""
     connection = http.client.HTTPConnection("127.0.0.1", port)
-    connection.request("GET" if body is None else "POST", target, body and json.dumps(body), headers)
+    connection.request("GET" if body is None else "POST", start + target, body and json.dumps(body), headers)
     response = connection.getresponse()
     try:
         return response.status, response.read()
@@ -112,7 +114,7 @@ class User:
         self.page, self.port, self.requests, self.faults = page, port, [], []
         page.on("request", lambda request: self.requests.append(request.url))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
-        page.goto(f"http://127.0.0.1:{port}/")
+        page.goto(f"http://127.0.0.1:{port}/{SECRET}/")
         self.wait()
 
     def wait(self):

@@ -1,6 +1,7 @@
 """The command, and who may talk to it."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -30,11 +31,33 @@ def test_the_command_prints_a_loopback_address_that_answers_and_ends_quietly(her
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as studio:
         try:
             address = urlsplit(studio.stdout.readline())
-            opened = json.loads(send(address.port, "/api/open", {"file": "hero.png"})[1])
+            opened = json.loads(send(address.port, "api/open", {"file": "hero.png"}, address.path)[1])
         finally:
             studio.terminate()
         assert (address.hostname, opened["edits"]["load"]) == ("127.0.0.1", {"grid": [2, 1]})
         assert (studio.communicate(), studio.returncode) == (("", ""), 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can act as another user")
+def test_another_user_of_the_computer_is_refused(hero):
+    def status(user):
+        os.seteuid(user)
+        try:
+            return send(port, "/", start="")[0]
+        finally:
+            os.seteuid(0)
+
+    with subprocess.Popen([*COMMAND, hero, "--port", "0"], stdout=subprocess.PIPE, text=True) as studio:
+        try:
+            port = urlsplit(studio.stdout.readline()).port
+            assert [status(0), status(65534), status(0)] == [200, 403, 200]
+        finally:
+            studio.terminate()
+
+
+@pytest.mark.parametrize("start", ["", "/other", "/%C3%A9"])
+def test_where_the_address_has_a_secret_nothing_is_served_without_it(port, start):
+    assert send(port, "/", start=start)[0] == send(port, "/api/open", {"file": "hero.png"}, start)[0] == 403
 
 
 def refusal(*arguments):

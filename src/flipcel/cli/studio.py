@@ -22,8 +22,10 @@ def studio(
     from flipcel.studio.server import USUAL_PORT, studio_server
     from flipcel.studio.workspace import Workspace
     from flipcel.web.server import announce, listen
+    from flipcel.web.users import secret_for
 
     with listen(port, USUAL_PORT) as listener, suppress(KeyboardInterrupt):
-        server = studio_server(Workspace(Path(file), options))
-        announce(listener, open_browser=not no_open)
+        secret = secret_for(listener)
+        server = studio_server(Workspace(Path(file), options), secret)
+        announce(listener, secret, open_browser=not no_open)
         server.run([listener])

@@ -27,7 +27,7 @@ _ACTIONS = ("files", "drop", "open", "state", "view", "picture", "save", "export
 _POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
 
 
-def studio_server(workspace: Workspace) -> uvicorn.Server:
+def studio_server(workspace: Workspace, secret: str) -> uvicorn.Server:
     """Start it with `run([listener])`."""
     page = {path.relative_to(_PAGE).as_posix(): path.read_bytes() for path in _PAGE.rglob("*.*")}
     page["player.js"] = player_script().encode()
@@ -49,7 +49,9 @@ def studio_server(workspace: Workspace) -> uvicorn.Server:
             return Response(status_code=404)
         return await run_in_threadpool(perform, action, await request.body())
 
-    return server_for(page, [Route("/api/{action}", act, methods=["POST"])], {"Content-Security-Policy": _POLICY})
+    return server_for(
+        page, secret, [Route("/api/{action}", act, methods=["POST"])], {"Content-Security-Policy": _POLICY}
+    )
 
 
 def _response(answer: Any, status: int = 200) -> Response:

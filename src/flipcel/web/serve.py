@@ -1,4 +1,4 @@
-"""`flipcel run --web`: a game's site, served from memory to this computer alone, and rebuilt on save."""
+"""`flipcel run --web`: a game's site, served from memory to this user alone, and rebuilt on save."""
 
 import json
 import socket
@@ -15,6 +15,7 @@ from flipcel.web.contents.folder import SITE_FOLDER
 from flipcel.web.contents.selection import Wishes
 from flipcel.web.server import announce, server_for
 from flipcel.web.site import Builder
+from flipcel.web.users import secret_for
 
 USUAL_PORT = 8643
 
@@ -22,8 +23,9 @@ USUAL_PORT = 8643
 def serve(builder: Builder, script: Path, wishes: Wishes, listener: socket.socket) -> None:
     """Serve until interrupted. The address goes to standard output."""
     files = builder.common | builder.page(script, wishes, live=True).files | _state("")
-    threading.Thread(target=server_for(files).run, args=[[listener]], daemon=True).start()
-    announce(listener, open_browser=sys.stdout.isatty())
+    secret = secret_for(listener)
+    threading.Thread(target=server_for(files, secret).run, args=[[listener]], daemon=True).start()
+    announce(listener, secret, open_browser=sys.stdout.isatty())
     with suppress(KeyboardInterrupt):
         for _ in watchfiles.watch(script.resolve().parent, debounce=400, ignore_permission_denied=True):
             try:

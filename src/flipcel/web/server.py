@@ -1,23 +1,29 @@
-"""The HTTP server of the studio and of `flipcel run --web`. It answers only this computer's own pages."""
+"""The HTTP server of the studio and of `flipcel run --web`. It answers only its own pages, for its own user."""
 
 import mimetypes
 import os
+import secrets
 import socket
 import threading
 import webbrowser
+from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import uvicorn
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route, Router
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route, Router
 from starlette.types import Receive, Scope, Send
 
 from flipcel.errors import FlipcelError
+from flipcel.web.users import is_own_connection
 
 _TYPES = mimetypes.MimeTypes()  # Python's own table: Windows' registry may call JavaScript plain text.
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_REFUSAL = {
+    "error": "flipcel answers only its own pages, for the user who started it. Open the address that it printed."
+}
 
 
 def listen(port: int | None, usual: int) -> socket.socket:
@@ -35,9 +41,9 @@ def listen(port: int | None, usual: int) -> socket.socket:
         raise FlipcelError(f"cannot listen on port {port}: {reason}; choose another with --port") from error
 
 
-def announce(listener: socket.socket, *, open_browser: bool) -> None:
+def announce(listener: socket.socket, secret: str, *, open_browser: bool) -> None:
     """Print the address, and perhaps open it."""
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}/{secret and secret + '/'}"
     print(address, flush=True)
     if open_browser:
         # Some browsers do not return until they are closed.
@@ -45,9 +51,12 @@ def announce(listener: socket.socket, *, open_browser: bool) -> None:
 
 
 def server_for(
-    files: Mapping[str, bytes], routes: Sequence[Route] = (), headers: Mapping[str, str] = {}
+    files: Mapping[str, bytes], secret: str, routes: Sequence[Route] = (), headers: Mapping[str, str] = {}
 ) -> uvicorn.Server:
-    """A server for `routes`, and for `files` by their paths, which may change. Start it with `run([listener])`."""
+    """A server for `routes`, and for `files` by their paths, which may change. Start it with `run([listener])`.
+
+    `secret` is what `secret_for` gave for that listener.
+    """
 
     async def file(request: Request) -> Response:
         name = request.path_params["name"] or "index.html"
@@ -55,14 +64,27 @@ def server_for(
             return Response(status_code=404)
         return Response(data, media_type=_TYPES.guess_type(name)[0] or "application/octet-stream")
 
-    router = Router([*routes, Route("/{name:path}", file)])
+    router = Router([Mount(f"/{secret}", routes=[*routes, Route("/{name:path}", file)])])
+    admitted: deque[object] = deque(maxlen=64)
+
+    def is_users(scope: Scope) -> bool:
+        if secret:
+            return secrets.compare_digest(ascii(scope["path"].split("/")[1:2]), ascii([secret]))
+        # A connection keeps one `client` object. An equal one may be another user's, on a port that was freed.
+        if not any(scope["client"] is each for each in admitted):
+            if not is_own_connection(scope["client"], scope["server"]):
+                return False
+            admitted.append(scope["client"])
+        return True
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        answer = router if _is_own(Request(scope)) else Response("flipcel answers only its own pages.", 403)
+        answer = router if _is_own(Request(scope)) and is_users(scope) else JSONResponse(_REFUSAL, 403)
         await answer(scope, receive, send)
 
     sent = list({**_HEADERS, **headers}.items())
-    return uvicorn.Server(uvicorn.Config(application, headers=sent, log_level="warning", lifespan="off", ws="none"))
+    return uvicorn.Server(
+        uvicorn.Config(application, headers=sent, log_level="warning", lifespan="off", ws="none", proxy_headers=False)
+    )
 
 
 def _is_own(request: Request) -> bool:
