@@ -5,6 +5,7 @@ import shutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from studio_user import boxed, draw_rows, draw_tags, reds, saved
 
 import flipcel as fc
@@ -130,3 +131,32 @@ def test_a_picture_that_is_still_there_is_always_found(tmp_path_factory, picture
     own = "A" if kept < 3 else "B"
     draw_tags(art, **{"C": [50] * (split + 1), own: pictures})
     assert reds(saved(art), "mine") == [kept]
+
+
+def enlarge(art, factor):
+    with Image.open(art) as image:
+        image.resize([round(side * factor) for side in image.size], Image.Resampling.NEAREST).save(art)
+
+
+@pytest.mark.parametrize("factor", [1.25, 1.5, 2])
+@pytest.mark.parametrize("load", [{"cell": [16, 16]}, {"rects": [[3, 3, 10, 10], [19, 3, 10, 10]]}])
+def test_cuts_that_no_longer_fit_are_an_error_until_they_are_saved_again(tmp_path, load, factor):
+    save(art := draw_rows(tmp_path / "pack" / "hero.png", [10, 11, 12, 13], [20, 21, 22, 23]), load=load)
+    enlarge(art, factor)
+    for opening in (saved, lambda art: fc.load(art.parent)):
+        with pytest.raises(fc.FlipcelError, match=r"hero\.png\.flipcel\.json: .* saved cuts now miss"):
+            opening(art)
+    workspace = Workspace(art, {})
+    edits = workspace.open(art.name)["edits"]
+    assert "saved cuts" in workspace.view(art.name, edits)["problems"][0]
+    assert not workspace.view(art.name, edits | {"load": {"grid": [4, 2]}})["problems"]
+    save(art)
+    assert len(saved(art)) > 1
+
+
+def test_frames_that_come_to_touch_keep_their_cuts(tmp_path):
+    save(art := draw_rows(tmp_path / "hero.png", [10, 11, 12, 13]), load={"cell": [16, 16]})
+    with Image.open(draw_rows(art, [10, 11, 12, 13, 14])) as image:
+        image.paste((255, 0, 0, 255), (8, 8, 24, 9))
+        image.save(art)
+    assert len(saved(art)) == 5

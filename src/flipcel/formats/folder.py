@@ -136,7 +136,7 @@ def _as_edited(path: Path, options: Options, load: Load) -> Sheet:
     saved = path.with_name(path.name + SUFFIX)
     with naming(saved.name):
         recipe = Recipe.from_source(Source(read_bytes(saved), saved))
-        return recipe.apply(load(path, **{"key": options.key, "layers": options.layers, **recipe.load}))
+        return recipe.open(path, load, key=options.key, layers=options.layers)
 
 
 def _vote(

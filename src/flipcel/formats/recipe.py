@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
@@ -13,13 +14,14 @@ from flipcel.formats.addresses import Addresses
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Options, Source, parsing
+from flipcel.formats.fit import Fit
 from flipcel.formats.following import Arguments, Follower, losses, without_losses
 from flipcel.sheet import Sheet
 
 VERSION = 2
 SUFFIX = ".flipcel.json"
 
-_SHAPE = {"flipcel_studio": float, "art": str, "load": {}, "clips": [{}], "boxes": [{}], "checksums": {}}
+_SHAPE = {"flipcel_studio": float, "art": str, "load": {}, "clips": [{}], "boxes": [{}], "checksums": {}, "fit": {}}
 _LOAD = (*(each.name for each in fields(Options)), "pivot", "pivot_px")
 _CLIP = ("name", "frames", "fps", "ms", "direction", "repeat", "offset", "marks")
 _BOX = ("name", "box", "frames")
@@ -52,7 +54,7 @@ class Recipe:
     """The edits to one piece of art, which is a path from the saved file's folder.
 
     `load`, `clips` and `boxes` hold the arguments of each call, with frames given by address. `checksums` are
-    those of the groups that the addresses name: see addresses.py.
+    those of the groups that the addresses name: see addresses.py. `fit` holds a still image's `Fit`.
     """
 
     art: str
@@ -60,6 +62,7 @@ class Recipe:
     clips: Sequence[Arguments] = ()
     boxes: Sequence[Arguments] = ()
     checksums: Mapping[str, str] = field(default_factory=dict)
+    fit: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def from_record(cls, record: Any) -> "Recipe":
@@ -83,6 +86,7 @@ class Recipe:
                 [_fields(each, _CLIP, "name") for each in record.get("clips", ())],
                 [_fields(each, _BOX, "name", "box") for each in record.get("boxes", ())],
                 {**record.get("checksums", {})},
+                {name: whole(fit[name], name, 0) for name in Fit._fields} if (fit := record.get("fit")) else {},
             )
 
     @classmethod
@@ -91,11 +95,19 @@ class Recipe:
 
     def record(self) -> dict[str, Any]:
         """The file's content, as values that JSON can hold."""
-        return {"flipcel_studio": VERSION, **vars(self)}
+        return {"flipcel_studio": VERSION, **{key: each for key, each in vars(self).items() if each or key != "fit"}}
 
     def text(self) -> str:
         """The file's content, with a line a call, so that changes read well in version control."""
         return "{\n" + ",\n".join(f'  "{key}": {_lines(key, value)}' for key, value in self.record().items()) + "\n}\n"
+
+    def open(self, art: Path, load: Load, **defaults: Any) -> Sheet:
+        """The art with these edits. `defaults` are for the options of `load` that they leave out."""
+        sheet = load(art, **defaults | self.load)
+        if self.fit and (slicing := sheet.slicing):
+            whole_image = partial(load, art, grid=(1, 1), key=slicing.key)
+            Fit(**self.fit).check(slicing, read_bytes(art), lambda: whole_image()[0].pixels)
+        return self.apply(sheet)
 
     def apply(self, sheet: Sheet) -> Sheet:
         """Add the clips and boxes to the loaded art, each on the pictures that it was made for."""
@@ -124,7 +136,7 @@ def read(source: Source, options: Options, load: Load) -> Sheet:
         raise FlipcelError(f"this is a studio file; keep it beside its art, under a name that ends in {SUFFIX}")
     options.refuse_all_but(because="a studio file states its own slicing; change it in flipcel studio")
     recipe = Recipe.from_source(source)
-    return recipe.apply(load(recipe.find_art(source.path), **recipe.load))
+    return recipe.open(recipe.find_art(source.path), load)
 
 
 def _fields(record: Any, known: Collection[str], *needed: str) -> Arguments:

@@ -17,6 +17,7 @@ from flipcel.formats.addresses import Addresses
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors import aseprite, piskel
+from flipcel.formats.fit import Fit
 from flipcel.formats.following import Arguments
 from flipcel.formats.images import bare
 from flipcel.formats.images.still import sliced
@@ -26,6 +27,7 @@ from flipcel.pixels.color import Rgba, parse_color
 from flipcel.pixels.ground import cleared, unasked_key
 from flipcel.sheet import Sheet
 from flipcel.sheet.overview import side_by_side
+from flipcel.sheet.slicing import Slicing
 from flipcel.studio.pictures import Picture, commonest_colors
 
 MOST_FRAMES = 1 << 16
@@ -80,7 +82,7 @@ class Bare(ArtSource):
 
     def __init__(self, path: Path, data: bytes) -> None:
         super().__init__(path)
-        self._page = decode(data)
+        self._file, self._page = data, decode(data)
         # A browser would turn the picture as its EXIF chunk says, and `load` does not.
         as_it_is = image_format(data) == "Png" and b"eXIf" not in data
         self._picture = Picture(data) if as_it_is else Picture.of(self._page)
@@ -94,6 +96,13 @@ class Bare(ArtSource):
         assert sheet.slicing
         sheet.slicing = replace(sheet.slicing, key=key)
         return Cut(sheet, list(sheet.slicing.rects), pictures, _empty(sheet), Addresses(sheet))
+
+    def fit_of(self, slicing: Slicing) -> Fit:
+        return Fit.of(slicing, self._file, self._keyed(slicing.key)[0])
+
+    def check_fit(self, saved: Fit, slicing: Slicing) -> None:
+        with naming(self.path.name):
+            saved.check(slicing, self._file, lambda: self._keyed(slicing.key)[0])
 
     def _clear(self, key: Rgba | None) -> tuple[Pixels, list[Picture]]:
         """Clearing a colour takes longer than cutting, so it is done once for all the cuts that follow."""

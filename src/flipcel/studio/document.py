@@ -97,10 +97,15 @@ class Document:
         result = applied(recipe, cut)
         for fault in [*cut.faults.values(), *(loss.message for loss in result.losses), *result.problems]:
             raise FlipcelError(f"Not saved, since it would not load. {fault}")
-        recipe = _by_cell_size(result.recipe, cut.sheet) if isinstance(art, Bare) else result.recipe
+        recipe = result.recipe
+        if isinstance(art, Bare) and (slicing := cut.sheet.slicing):
+            recipe = replace(_by_cell_size(recipe, cut.sheet), fit=art.fit_of(slicing)._asdict())
         with replacing(inside(self.saved_path, self.root), cut.sheet.sources) as scratch:
             # A lone half of a surrogate pair becomes the escape that JSON has for it.
-            scratch.write_text(recipe.text(), "utf-8", "backslashreplace", "\n")
+            with scratch.open("wb") as file:
+                file.write(recipe.text().encode("utf-8", "backslashreplace"))
+                file.flush()
+                os.fsync(file)  # Unlike an export, it could not be made again after a power cut.
             if self.version() not in (version, None):
                 raise Conflict(f"{self.saved_path.name} was changed by something else since the studio read it.")
         return recipe

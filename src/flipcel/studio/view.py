@@ -5,6 +5,7 @@ from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import CUTS
+from flipcel.formats.fit import Fit
 from flipcel.formats.recipe import Recipe
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.clip import own_flicks
@@ -32,6 +33,11 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
         "rows": [name for name in sheet.clips if name not in cut.addresses.clips],
         "boxes": [] if slicing else sorted({name for frame in sheet for name in frame.boxes}),
     }
+    if recipe.fit and isinstance(art, Bare) and sheet.slicing:
+        try:
+            art.check_fit(Fit(**recipe.fit), sheet.slicing)
+        except FlipcelError as error:
+            problems.append(str(error))
     result = applied(recipe, cut)
     problems += result.problems
     clips = _listed(sheet, _poses(cut) if art.path.is_dir() else {})
