@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, TiffImagePlugin
 from support import solid
 
 import flipcel as fc
@@ -231,3 +231,15 @@ def test_a_name_stays_text_in_the_load_call(name):
         load = staticmethod(lambda *path, **options: (path, options))
 
     assert eval(load_call(name, None, layers=[name]), {"fc": Recorder}) == ((name,), {"layers": [name]})
+
+
+def test_a_tiff_of_several_pages_is_refused_but_its_previews_are_passed_over(tmp_path):
+    first, second, path = Image.new("RGB", (8, 8), "red"), Image.new("RGB", (4, 4), "blue"), tmp_path / "art.tif"
+    first.save(path, save_all=True, append_images=[second])
+    with pytest.raises(fc.FlipcelError, match=r"art\.tif: this TIFF has several pages"):
+        fc.load(path)
+    with TiffImagePlugin.AppendingTiffWriter(path, new=True) as file:
+        for page, subfile_type in ((first, 0), (second, 1)):
+            page.save(file, "TIFF", tiffinfo={254: subfile_type})
+            file.newFrame()
+    assert (fc.load(path, grid=(1, 1))[0].pixels == solid(8, 8, (255, 0, 0, 255))).all()

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ _SIGNATURES = {
     "Tga": rb".(\0[\2\3\n\x0b]|\x01[\1\2\t\n]).{13}[\x08\x0f\x10\x18\x20]",
 }
 _ANY_SIGNATURE = b"(?s)" + b"|".join(b"(?P<%b>%b)" % (name.encode(), start) for name, start in _SIGNATURES.items())
+_SUBFILE_TYPE, _IS_PREVIEW, _MOST_PREVIEWS = 254, 1, 32
 
 
 def image_format(data: bytes) -> str | None:
@@ -37,8 +39,10 @@ def image_format(data: bytes) -> str | None:
 
 
 def decode(data: bytes) -> Pixels:
-    """The first picture in an image file, upright."""
+    """The picture in an image file, upright."""
     with _opened(_without_notes(data) if data.startswith(png.SIGNATURE) else data) as image:
+        if image.format == "TIFF":
+            _check_one_page(image)
         if image.format == "PNG" and image.mode == "RGBA":
             pixels = _decode_in_place(image)
         else:
@@ -103,6 +107,16 @@ def _opened(data: bytes) -> Iterator[Any]:
         raise
     except Exception as error:  # Pillow's plugins report damage with errors of a dozen kinds.
         raise FlipcelError(f"the {name.upper()} image is cut off or damaged ({error}); save it again") from error
+
+
+def _check_one_page(tiff: Any) -> None:
+    """Further pages may be frames or layers, and nothing says which. Small previews of the first lose nothing."""
+    from PIL import ImageSequence
+
+    for page in islice(ImageSequence.Iterator(tiff), 1, _MOST_PREVIEWS):
+        if not page.tag_v2.get(_SUBFILE_TYPE, 0) & _IS_PREVIEW:
+            raise FlipcelError("this TIFF has several pages; save them as a folder of pictures, or flatten them")
+    tiff.seek(0)
 
 
 def _without_notes(data: bytes) -> bytes:
