@@ -279,3 +279,21 @@ def test_bad_input_is_named_and_adds_nothing(attempt, message):
     with pytest.raises(fc.FlipcelError, match=message):
         attempt(stage)
     assert not len(stage.sprites)
+
+
+@pytest.mark.parametrize("style", [{"outline": "red"}, {"outline": "red", "outline_width": 3, "shadow": "blue"}])
+@pytest.mark.parametrize("fading", ["itself", "its parent"])
+def test_an_outlined_text_fades_evenly(style, fading):
+    stage = fc.Stage(120, 40)
+    parent, text = stage.add_group(), stage.add_text("Well\ndone", x=60, y=6, align="center", color="gold", **style)
+    text.attach(parent, offset=(60, 6))
+    for text.shown in (None, 3, 0):
+        parent.alpha = text.alpha = 1
+        opaque = stage.render().astype(int)
+        (text if fading == "itself" else parent).alpha = 0.5
+        assert abs(stage.render() - opaque * (1, 1, 1, 0.5)).max() <= 2
+
+
+def test_a_translucent_outline_is_no_darker_between_letters():
+    picture = looks(lambda stage: stage.add_text("mill", x=4, y=4, outline=(255, 0, 0, 100), outline_width=2))
+    assert set(picture[:, :, 3].ravel().tolist()) == {0, 100, 255}

@@ -1,4 +1,4 @@
-"""The base of widgets whose pieces meet edge to edge."""
+"""The base of widgets that at times draw as one picture, joined from their pieces."""
 
 from collections.abc import Hashable, Iterable
 
@@ -29,6 +29,9 @@ class JoinedWidget(Widget):
         made = bytes(super()._pieces())
         if not (view and view.smooth and pose(scalars, self._scene.one, self._row, True, False)[4] % 90):
             return made
+        return self._as_one_piece(made)
+
+    def _as_one_piece(self, made: bytes) -> bytes:
         if not (box := self._box()) or box[2] * box[3] > _MOST_PIXELS:
             return made
         if not hasattr(self, "_whole") or self._whole[0] is not made:

@@ -7,12 +7,17 @@ import numpy as np
 
 from flipcel.arguments import number, pair, positive
 from flipcel.errors import MAX_SIDE, FlipcelError
+from flipcel.numeric import scalars
 from flipcel.pixels.color import Color
 from flipcel.playback.track import check_sheet
-from flipcel.sheet import Sheet
+from flipcel.sheet import Frame, Sheet
+from flipcel.stage.geometry.pose import look
+from flipcel.stage.geometry.view import View
 from flipcel.stage.scene.pieces import PIECE, plain_pieces
 from flipcel.stage.store.parsing import packed_color
-from flipcel.stage.widgets.widget import Widget, split
+from flipcel.stage.widgets.flattening import flattened
+from flipcel.stage.widgets.joined import JoinedWidget
+from flipcel.stage.widgets.widget import split
 from flipcel.text.font import Font, builtin_font
 from flipcel.text.glyph_table import Ints, Silhouette
 from flipcel.text.layout import MAX_CHARACTERS, Paragraph, check_alignment, count_glyphs, lay_out, picture, too_long
@@ -91,7 +96,7 @@ def _styled(name: str, doc: str) -> Any:
     return property(lambda text: getattr(text._style, name), write, doc=doc)
 
 
-class Text(Widget):
+class Text(JoinedWidget):
     """A sprite from `stage.add_text`. Its `x, y` is the top left, top centre or top right, as `align` says."""
 
     __slots__ = ("_color", "_laid_out", "_sheet", "_shown", "_text")
@@ -185,7 +190,24 @@ class Text(Widget):
         return self._sheet[0] if self._sheet else self._style.font
 
     def _owners(self) -> Iterable[Hashable]:
-        return self._owner(), self._style.font.files
+        return self._owner(), self, self._style.font.files
+
+    def _pieces(self, view: View | None = None) -> bytes:
+        if self._made is None:
+            self._widgets.make_pieces()
+        if self._color is None or view is None or self._sheet or not self._is_translucent():
+            return self._made or b""
+        return self._as_one_piece(self._made or b"")
+
+    def _is_translucent(self) -> bool:
+        """If so, the outlines and shadows of its letters would show through the letters and through each other."""
+        alpha, tint, _ = look(scalars, self._scene.one, self._row, self._place is not self._cells, False)
+        outline, shadow = self._style.outline, self._style.shadow
+        return bool(alpha < 1 or tint >> 24 < 255 or (outline and min(outline[3], (shadow or outline)[3]) < 255))
+
+    def _joined(self, made: bytes) -> Frame:
+        layers = np.frombuffer(made, PIECE).reshape(len(self._laid_out) - 2, -1)
+        return flattened(layers, self._scene.art.frame)
 
     def _visible(self) -> bytes:
         if self._shown is None or self._sheet:
