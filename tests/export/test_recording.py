@@ -14,6 +14,8 @@ from playback import assert_same, by_ffmpeg, by_pillow, dot_places, dots
 from support import solid
 
 import flipcel as fc
+from flipcel.hosts.headless import Headless
+from flipcel.hosts.loop import Game
 
 WHITE = (255,) * 4
 GAME = """
@@ -258,3 +260,13 @@ def test_a_terminated_command_leaves_nothing_behind(tmp_path):
         process.send_signal(signal.SIGTERM)
     assert process.returncode
     assert [path.name for path in tmp_path.iterdir()] == ["game.py"]
+
+
+def test_a_game_that_records_its_level_stays_paused(tmp_path):
+    level, pause = fc.Stage(8, 8, background="red"), fc.Stage(8, 8)
+    player = Headless(Game(level))
+    level.push(pause)
+    player.step()
+    fc.export(level, tmp_path / "level.png", seconds=0.1)
+    player.step()
+    assert player.stage is pause

@@ -33,7 +33,15 @@ def record(game: Game, flicks: int, fps: float, presses: Iterable[Press], inputs
         stage.keys.held(name)  # A misspelt key is refused now, not when its time comes.
 
     def shots() -> Iterator[Shot]:
-        loop, saves = Loop(game, realtime=False), Sandbox()
+        screens, loop = stage._session.stack, Loop(game, realtime=False)
+        recorded = loop.stack
+        try:
+            yield from played(loop, Sandbox())
+        finally:
+            if stage in screens and loop.session.stack is recorded:
+                loop.session.stack = screens  # A game that records one of its stages keeps the others.
+
+    def played(loop: Loop, saves: Sandbox) -> Iterator[Shot]:
         for frame, (start, end) in enumerate(spans):
             inputs.update(source for shown in loop.shown for sheet in shown.sheets for source in sheet.sources)
             yield compose(loop, size), end - start
