@@ -90,9 +90,10 @@ def test_a_clip_added_to_the_source_later_stays_out_of_the_copy(art, strip):
         (lambda sheet: sheet.mapped(lambda pixels: pixels), (GREEN, BLUE)),
         (lambda sheet: fc.Sheet([sheet[0].pixels]), (GREEN, BLUE)),
         (lambda sheet: sheet.with_frames(sheet.frames), (GREEN, BLUE)),
+        (lambda sheet: fc.Font(sheet, "ab") and sheet, (GREEN, BLUE)),
         (lambda sheet: sheet, (GREEN,)),
     ],
-    ids=["a function", "bare pixels", "its frames", "a frame is gone"],
+    ids=["a function", "bare pixels", "its frames", "a font", "a frame is gone"],
 )
 def test_what_cannot_be_swapped_asks_for_a_restart(art, strip, make, colors):
     sheet = make(fc.load(strip, cell=(4, 4)))
