@@ -113,8 +113,8 @@ def _check_one_page(tiff: Any) -> None:
     """Further pages may be frames or layers, and nothing says which. Small previews of the first lose nothing."""
     from PIL import ImageSequence
 
-    for page in islice(ImageSequence.Iterator(tiff), 1, _MOST_PREVIEWS):
-        if not page.tag_v2.get(_SUBFILE_TYPE, 0) & _IS_PREVIEW:
+    for _ in islice(ImageSequence.Iterator(tiff), 1, _MOST_PREVIEWS):
+        if not tiff.tag_v2.get(_SUBFILE_TYPE, 0) & _IS_PREVIEW:
             raise FlipcelError("this TIFF has several pages; save them as a folder of pictures, or flatten them")
     tiff.seek(0)
 
