@@ -43,7 +43,32 @@ def test_the_readme_links_every_page():
     assert {f"docs/{page.name}" for page in PAGES[1:] if page.name != "index.md"} <= linked
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """As GitHub and MkDocs make them from the headings."""
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in re.findall(r"(?m)^#+ (.*)", prose(page))}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{target.name} has no #{anchor}"
+
+
+def test_the_site_lists_every_page():
+    listed = re.findall(r"[\w-]+\.md", (ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
+    assert sorted(listed) == [page.name for page in PAGES[1:]]
+
+
+def test_the_reference_has_every_public_name():
+    entries = re.findall(r"(?m)^::: (.*)", prose(ROOT / "docs" / "reference.md"))
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    documented = {
+        "".join(each) for each in re.findall(r"flipcel\.(?:hosts|saves)[a-z.]*(?: import (\w+)|\.([A-Z]\w+))", text)
+    }
+    assert {entry.rpartition(".")[2] for entry in entries} == {*fc.__all__, *documented}
