@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from map_files import PACKERS, TURN, D, H, V, chunked, gids, layer, speckled, tag, tileset, tmx
+from map_files import PACKERS, TURN, D, H, V, chunked, gids, layer, props, speckled, tag, tileset, tmx
 from PIL import Image
 from support import CORPUS, ROOT, lacking
 
@@ -57,6 +57,34 @@ MAPS = {
     "colour key": tmx(tileset(image=tag("image", source="tiles.png", trans=KEY)), layer(gids(7, highest=1))),
     "collection": tmx(
         PLAIN, COLLECTION, layer([[30, 0, 34 | D, 1, 0], [0] * 5, [0, 30 | H | D, 0, 0, 34], [34 | V, 0, 0, 30, 0]])
+    ),
+    "a namespace, and colours that are none": tmx(
+        tileset(image=tag("image", source="tiles.png", trans="none")),
+        layer(gids(1)),
+        xmlns="urn:map",
+        backgroundcolor="#fff",
+    ),
+    "missing files that nothing shows": tmx(
+        tileset(
+            tag("tile", tag("image", source="gone.png"), id=0) + tag("tile", tag("image", source="odd.png"), id=26),
+            image="",
+        ),
+        tag("tileset", firstgid=30, source="gone.tsx"),
+        tileset(image=tag("image", source="gone.png"), firstgid=40),
+        tileset(size=(6, 8), firstgid=50),
+        layer([[50, 27, 0, 51, 52]] * 4),
+        tag("imagelayer", tag("image", source="gone.png"), visible=0),
+    ),
+    "an animation in properties": tmx(
+        tileset(tag("tile", props(**{"animation-frame0": "3", "animation-delay0": "10"}), id=0)), layer(gids(1))
+    ),
+    "a step of another size than its tile": tmx(
+        tileset(
+            tag("tile", tag("image", source="odd.png") + tag("animation", tag("frame", tileid=1, duration=99)), id=0)
+            + tag("tile", tag("image", source="tall.png"), id=1),
+            image="",
+        ),
+        things({"gid": 1, "x": 22, "y": 20}),
     ),
     "groups": tmx(
         PLAIN,

@@ -180,8 +180,36 @@ def test_an_infinite_isometric_map_is_framed_round_its_cells(opened):
     assert np.array_equal(stage.render()[:4, 60:68], art(0)[4:])
 
 
+GONE = tag("tile", tag("image", source="gone.png"), id=2)
+SHOWS_GONE = tag("tile", tag("image", source="odd.png") + tag("animation", tag("frame", tileid=2, duration=9)), id=0)
+
+
+def test_tiles_keep_their_numbers_when_an_unused_tileset_is_missing(opened, saved):
+    text = tmx(tag("tileset", firstgid=1, source="set.tsx"), tileset(firstgid=25), layer([[27]]))
+    without = shown(opened(text))[1]["ground"].grid
+    saved(tileset(), "set.tsx")
+    assert without.tolist() == shown(opened(text))[1]["ground"].grid.tolist() == [[26]]
+    with pytest.raises(fc.FlipcelError, match="which is missing"):
+        fc.load(saved(tileset(GONE + SHOWS_GONE, image=""), "set.tsx"))
+
+
+def test_properties_as_other_programs_write_them(opened):
+    given = [("int", "3.0"), ("color", "red"), ("color", "none")]
+    listed = "".join(tag("property", name=value, type=kind, value=value) for kind, value in given)
+    old = tag("tile", tag("objectgroup", props(spikes=True)), id=0)
+    level = shown(opened(tmx(tag("properties", listed), tileset(old), layer([[1]]))))[1]
+    assert level.properties == {"3.0": 3, "red": "#ff0000ff", "none": None}
+    assert level["ground"].properties_at(0, 0) == {"spikes": True}
+
+
+def test_parallax_moves_nothing_while_the_whole_map_is_in_view(opened):
+    stage = fc.Stage(40, 32)
+    stage.add_map(opened(tmx(tileset(), layer(CELLS, parallaxx=0.5, parallaxy=2))))
+    assert np.array_equal(stage.render()[:8, :8], art(0))
+
+
 def test_parallax_is_measured_from_the_middle_of_the_view(opened):
-    text = tmx(tileset(), layer(CELLS, parallaxx=0.5), parallaxoriginx=12, parallaxoriginy=8)
+    text = tmx(tileset(), layer(CELLS, parallaxx=0.5), parallaxoriginx=12, parallaxoriginy=8, width=9)
     stage, _ = shown(opened(text))
     assert np.array_equal(stage.render()[:8, :8], art(0))
     stage.camera.x, stage.camera.y = -10, -4
@@ -191,8 +219,11 @@ def test_parallax_is_measured_from_the_middle_of_the_view(opened):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (tmx(tag("tileset", firstgid=1, source="gone.tsx")), "'gone.tsx', which is missing"),
-        (tmx(tileset(image=tag("image", source="gone.png"))), "'gone.png', which is missing"),
+        (tmx(tag("tileset", firstgid=1, source="gone.tsx"), layer([[9]])), "'gone.tsx', which is missing"),
+        (tmx(tileset(image=tag("image", source="gone.png")), layer([[1]])), "'gone.png', which is missing"),
+        (tmx(tileset(GONE, image=""), objects(tag("object", gid=3))), "'gone.png', which is missing"),
+        (tmx(tileset(GONE + SHOWS_GONE, image=""), layer([[1]])), "'gone.png', which is missing"),
+        (tmx(tag("imagelayer", tag("image", source="gone.png"))), "'gone.png', which is missing"),
         (tmx(tileset(), layer([[25]])), "layer 'ground': it uses tile 25, which none"),
         (tmx(tileset(), objects(tag("object", id=4, gid=99))), "object '4': it uses tile 99"),
         (tmx(tileset(), layer([[1, 2]], width=3)), "3x1 cells need 3 tile numbers, but it has 2"),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.errors import check_size, naming
+from flipcel.formats.common.companions import MissingFileError
 from flipcel.formats.common.records import Record
 from flipcel.formats.editors.tiled import image_of
 from flipcel.formats.editors.tiled_syntax import color, properties
@@ -50,8 +52,11 @@ def read(root: Record, path: Path) -> Map:
             elif record.text("type") == "objectgroup":
                 layers.append(_object_layer(record, layer, grid, library))
             elif record.text("image", ""):
-                image, repeat = image_of(record, library.atlas, path), (record.flag("repeatx"), record.flag("repeaty"))
-                layers.append(ImageLayer(**vars(layer), image=image, repeat=repeat))
+                # A hidden picture is often a sketch to trace, which stayed on its artist's computer.
+                with suppress(*[] if layer.visible else [MissingFileError]):
+                    image = image_of(record, library.atlas, path)
+                    repeat = record.flag("repeatx"), record.flag("repeaty")
+                    layers.append(ImageLayer(**vars(layer), image=image, repeat=repeat))
     background = color(root, "backgroundcolor")
     library.tileset.sheet.sources = sources = tuple(dict.fromkeys(library.atlas.sources))
     return Map(

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
-from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.companions import MissingFileError, find_companion
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source
-from flipcel.formats.editors.tiled import TilesetParts, read_parts
+from flipcel.formats.editors.tiled import BLANK, TilesetParts, read_parts
 from flipcel.formats.editors.tiled_syntax import class_of, document, outline, placed, properties
 from flipcel.maps.grids import Grid
 from flipcel.maps.model import ObjectData, ObjectTile, number_type
@@ -24,6 +24,7 @@ FLIPS_SHIFT = 28
 GID_MASK = (1 << FLIPS_SHIFT) - 1
 MAX_GID = 1 << 24
 _UNKNOWN = -2
+_MOST_BLANKS = 1 << 14
 _ALIGNMENTS = "unspecified topleft top topright left center right bottomleft bottom bottomright"
 
 
@@ -37,7 +38,7 @@ class MapLibrary:
         self._parts: dict[int, tuple[Record, TilesetParts]] = {}
         listed = sorted(root.children("tilesets", "a tileset"), key=lambda each: each.whole("firstgid", 1, least=0))
         self._firsts = [each.whole("firstgid", 1) for each in listed]
-        self._listed = [self._tileset(each, path) for each in listed]
+        self._listed = [self._listed_tileset(each, place) for place, each in enumerate(listed)]
         self._template_tilesets: dict[int, MapTileset] = {}
         self.tileset = MapTileset.joined([parts for _, parts in self._listed])
 
@@ -57,6 +58,15 @@ class MapLibrary:
                 self._parts[key] = record, read_parts(record, self.atlas, path)
         return self._parts[key]
 
+    def _listed_tileset(self, entry: Record, place: int) -> tuple[Record, TilesetParts]:
+        """A missing tileset is blank, so that the tiles after it keep their numbers. To use it is the error."""
+        try:
+            return self._tileset(entry, self.path)
+        except MissingFileError as error:
+            first, following = self._firsts[place], self._firsts[place + 1 : place + 2]
+            ids = range(min(max(sum(following) - first, 1), _MOST_BLANKS))
+            return entry, TilesetParts([BLANK] * len(ids), ids, {}, [], dict.fromkeys(ids, error))
+
     @cached_property
     def _numbers(self) -> NDArray[np.signedinteger[Any]]:
         """The number in the joined sheet for each global id. The last entry stands for all that are higher."""
@@ -67,6 +77,7 @@ class MapLibrary:
         for first, (_, parts) in zip(self._firsts, self._listed, strict=True):
             table[first:] = _UNKNOWN  # An image that has grown does not take the ids of the next tileset.
             table[first + np.array(parts.ids, np.intp)] = np.arange(count, count + len(parts.ids))
+            table[first + np.array(list(parts.lacking), np.intp)] = _UNKNOWN
             count += len(parts.ids)
         table[0] = -1
         return table
@@ -75,7 +86,9 @@ class MapLibrary:
         """Global ids, without their flips, as numbers in the joined sheet."""
         numbers = self._numbers.take(gids, mode="clip")
         if numbers.min(initial=0) == _UNKNOWN:
-            gid = gids.flat[numbers.argmin()]
+            gid = int(gids.flat[numbers.argmin()])
+            if (place := bisect_right(self._firsts, gid)) and (lacking := self._listed[place - 1][1].lacking):
+                raise lacking.get(gid - self._firsts[place - 1]) or next(iter(lacking.values()))
             raise FlipcelError(
                 f"it uses tile {gid}, which none of the map's tilesets has; erase or replace it in Tiled"
             )
@@ -123,6 +136,8 @@ class MapLibrary:
         entry = template.child("tileset")
         record, parts = self._tileset(entry, path)
         tile = (template.child("object").whole("gid") & GID_MASK) - entry.whole("firstgid", 1)
+        if tile in parts.lacking:
+            raise parts.lacking[tile]
         if tile not in parts.ids:
             raise FlipcelError(f"{path}: it uses tile {tile}, which its tileset lacks; save the template again")
         if id(parts) not in self._template_tilesets:

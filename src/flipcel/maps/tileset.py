@@ -10,14 +10,13 @@ from typing import Any
 import numpy as np
 
 from flipcel.errors import check_count, check_size
-from flipcel.formats.editors.tiled import TilesetParts
+from flipcel.formats.editors.tiled import BLANK, TilesetParts
 from flipcel.maps.grids import Grid
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import LazyFrames, Point
 
 HORIZONTAL, VERTICAL, DIAGONAL, THIRD_TURN = 8, 4, 2, 1
 """A tile's flips, as in the top four bits of Tiled's numbers. On hexagons, DIAGONAL is a sixth of a turn."""
-_BLANK = Frame.whole(np.zeros((1, 1, 4), np.uint8))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +56,7 @@ class MapTileset:
             found = parts[part].frames[number - firsts[part]]
             return replace(found, name=str(number)) if found.name and found.name.isdigit() else found
 
-        return cls(Sheet.from_frames(LazyFrames(count, frame) if count else [_BLANK], clips.values), clips, samples)
+        return cls(Sheet.from_frames(LazyFrames(count, frame) if count else [BLANK], clips.values), clips, samples)
 
     def in_cell(self, number: int, flips: int, grid: Grid, points: Any) -> list[Point]:
         """Where some points of a tile, in fractions of its frame, lie from the top left of its cell."""

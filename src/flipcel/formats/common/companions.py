@@ -11,6 +11,10 @@ from flipcel.errors import FlipcelError
 _DEEPEST = 32
 
 
+class MissingFileError(FlipcelError):
+    """A file that another names is not there. A map can do without one that it never shows."""
+
+
 def find_companion(name: str, owner: Path | None, roots: Iterable[Path] = (), by_stem: bool = False) -> Path:
     """The file that `owner` calls `name`: the first of its `companions`."""
     return next(companions(name, owner, roots, by_stem))[0]
@@ -36,7 +40,7 @@ def companions(
             yield found, tail == parts
     if missing:
         wanted = name or owner.stem + ".png"
-        raise FlipcelError(f"it needs {wanted!r}, which is missing; put that file in {owner.parent}")
+        raise MissingFileError(f"it needs {wanted!r}, which is missing; put that file in {owner.parent}")
 
 
 def _existing(folder: Path, parts: Sequence[str]) -> Path | None:

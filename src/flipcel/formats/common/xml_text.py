@@ -19,6 +19,9 @@ def parse_xml(source: Source, tag: str) -> ElementTree.Element:
     """The root element, which must be a `tag`."""
     with parsing("the XML"):
         root = ElementTree.fromstring(plain_xml(source))
+    if root.tag.startswith("{"):  # Programs that write from a schema add its namespace.
+        for element in root.iter():
+            element.tag = element.tag.rpartition("}")[2]
     if root.tag != tag:
         raise FlipcelError(f"its XML is a <{root.tag}>, not a <{tag}>; export the {tag} as a file of its own")
     return root

@@ -6,13 +6,14 @@ A frame's `data` holds whichever of these its tile has:
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from flipcel.errors import FlipcelError, check_count
+from flipcel.formats.common.companions import MissingFileError
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import AtlasReader, outside
 from flipcel.formats.common.source import Options, Source
@@ -23,6 +24,8 @@ from flipcel.pixels.trim import words_of
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import LazyFrames
 from flipcel.sheet.time import DEFAULT_FLICKS, FLICKS
+
+BLANK = Frame.whole(np.zeros((1, 1, 4), np.uint8))
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,16 @@ class TilesetParts:
     """By the number of the frame that each animates."""
     described: Sequence[int]
     """The frames that the file says something of. Any other is like the first."""
+    lacking: Mapping[int, FlipcelError] = field(default_factory=dict)
+    """The ids of the tiles whose file is missing, which are blank, and the error for using each."""
 
 
 def read(source: Source, options: Options) -> Sheet:
     """Open a tileset. Frames and clips are named by their tile's id."""
     atlas = AtlasReader(source, options)
     parts = read_parts(document(source, "tileset"), atlas, source.path, alone=True)
+    for error in parts.lacking.values():
+        raise error
     if not parts.frames:
         raise FlipcelError("the tileset has no image that holds a whole tile; check its image and its tile size")
     return Sheet.from_frames(parts.frames, parts.clips.values, sources=atlas.sources)
@@ -49,25 +56,33 @@ def read(source: Source, options: Options) -> Sheet:
 
 def read_parts(tileset: Record, atlas: AtlasReader, owner: Path | None, alone: bool = False) -> TilesetParts:
     """The tiles of a tileset, which is written in the file `owner`. `alone` is as for `AtlasReader.page`."""
-    tiles = _tiles(tileset)
+    tiles, lacking = _tiles(tileset), dict[int, FlipcelError]()
     ids: Sequence[int]
+    numbers: Mapping[int, int] | range
     if tileset.text("image", ""):
         count, picture = _cut(image_of(tileset, atlas, owner, alone), *_layout(tileset))
-        ids, numbers = range(count), {tile: tile for tile in tiles if tile < count}
+        ids = numbers = range(count)
     else:
-        pictures = {tile: _part(each, atlas, owner) for tile, each in tiles.items() if each.text("image", "")}
+        pictures = {}
+        for tile in (tile for tile, each in tiles.items() if each.text("image", "")):
+            try:
+                pictures[tile] = _part(tiles[tile], atlas, owner)
+            except MissingFileError as error:
+                pictures[tile], lacking[tile] = BLANK.pixels, error
         ids, picture = list(pictures), list(pictures.values()).__getitem__
         numbers = {tile: number for number, tile in enumerate(ids)}
     shared, clips, data = _placement(tileset), {}, {}
-    for tile, number in numbers.items():
+    for tile, number in ((each, numbers[each]) for each in tiles if each in numbers):
         data[number] = shared | _notes(tiles[tile], picture(number))
-        if clip := _clip(tiles[tile], tile, ids if isinstance(ids, range) else numbers):
+        if clip := _clip(tiles[tile], tile, numbers, data[number].get("properties", {})):
             clips[number] = clip
+            if missed := [ids[step] for step in clip.frames if ids[step] in lacking]:
+                lacking[tile] = lacking[missed[0]]
 
     def frame(number: int) -> Frame:
         return Frame.whole(picture(number), name=str(ids[number]), data=data.get(number, shared))
 
-    return TilesetParts(LazyFrames(len(ids), frame), ids, clips, list(data))
+    return TilesetParts(LazyFrames(len(ids), frame), ids, clips, list(data), lacking)
 
 
 def image_of(user: Record, atlas: AtlasReader, owner: Path | None, alone: bool = False) -> Pixels:
@@ -138,15 +153,27 @@ def _notes(tile: Record, picture: Pixels) -> dict[str, Any]:
         corners = placed(corners, (each.number("x", 0), each.number("y", 0)), each.number("rotation", 0))
         points = [[x / picture.shape[1], y / len(picture)] for x, y in corners]
         shapes.append({"kind": kind, "class": class_of(each), "properties": properties(each), "points": points})
-    notes = {"class": class_of(tile), "properties": properties(tile), "shapes": shapes}
+    given = properties(tile.child("objectgroup")) | properties(tile)  # Before Tiled 1.1, its shapes could hold them.
+    notes = {"class": class_of(tile), "properties": given, "shapes": shapes}
     return {name: value for name, value in notes.items() if value}
 
 
-def _clip(tile: Record, name: int, numbers: Mapping[int, int] | range) -> Clip | None:
+def _clip(tile: Record, name: int, numbers: Mapping[int, int] | range, given: Mapping[str, Any]) -> Clip | None:
     """Tiled keeps the steps that show a tile which has since been deleted. They are left out."""
-    steps = [step for step in tile.children("animation", f"a frame of {tile.what}") if step.whole("tileid") in numbers]
-    if not steps:
+    steps = tile.children("animation", f"a frame of {tile.what}") or _steps_in(given, tile.what)
+    if not (steps := [step for step in steps if step.whole("tileid") in numbers]):
         return None
     flicks = tuple(step.whole("duration", 0, least=0) * FLICKS // 1000 or DEFAULT_FLICKS for step in steps)
     frames = [numbers[step.whole("tileid")] for step in steps]
     return Clip(str(name), frames, flicks, data={"class": kind} if (kind := class_of(tile)) else {})
+
+
+def _steps_in(given: Mapping[str, Any], what: str) -> list[Record]:
+    """Tiled also plays the animations that The Mana World keeps in properties, with delays in hundredths."""
+    steps: list[Record] = []
+    while (tile := given.get(f"animation-frame{len(steps)}")) is not None:
+        delay = str(given.get(f"animation-delay{len(steps)}"))
+        if not (delay.isdecimal() and str(tile).isdecimal()):
+            break
+        steps.append(Record({"tileid": tile, "duration": delay + "0"}, f"a frame of {what}"))
+    return steps

@@ -5,9 +5,11 @@ import re
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from flipcel.errors import FlipcelError
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source
 from flipcel.formats.common.xml_text import parse_xml
+from flipcel.pixels.color import parse_color
 from flipcel.sheet.frame import Point
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
@@ -91,19 +93,21 @@ def _value(found: Record) -> Any:
         return color(found, "value")
     if kind in ("int", "object", "float") and isinstance(value, str | int | float):
         try:
-            return float(value or 0) if kind == "float" else int(value or 0)
+            return float(value or 0) if kind == "float" else int(re.sub(r"\.0*$", "", str(value or 0)))
         except (ValueError, OverflowError):
             raise found.wrong("value", f"of type {kind}") from None
     return "" if value is None else value
 
 
 def color(owner: Record, name: str) -> str | None:
-    """A colour as "#rrggbb" or "#rrggbbaa". Tiled puts the alpha first."""
-    if not (text := owner.text(name, "")):
+    """A colour as "#rrggbb" or "#rrggbbaa". Tiled puts the alpha first, and takes what is no colour as none."""
+    text = owner.text(name, "")
+    if found := re.fullmatch("#?([0-9a-f]{2})?([0-9a-f]{6})", text.lower()):
+        return f"#{found[2]}{found[1] or ''}"
+    try:
+        return "#" + bytes(parse_color(text)).hex() if text else None
+    except FlipcelError:
         return None
-    if not (found := re.fullmatch("#?([0-9a-f]{2})?([0-9a-f]{6})", text.lower())):
-        raise owner.wrong(name, "a colour")
-    return f"#{found[2]}{found[1] or ''}"
 
 
 def class_of(owner: Record) -> str:

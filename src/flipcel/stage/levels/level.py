@@ -6,6 +6,8 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
+
 from flipcel.arguments import number, positive
 from flipcel.errors import unknown
 from flipcel.formats.editors.tiled_syntax import placed
@@ -132,6 +134,11 @@ class _Builder:
             self._place = list(self.on_stage(*source.world_position))
         self._z, self._alpha = number(given.pop("z", 0), "z"), number(given.pop("alpha", 1), "alpha")
         self._tint, self._visible = parse_color(given.pop("tint", None) or "white"), bool(given.pop("visible", True))
+        # With the whole map in view, each layer lies where it was drawn, as in the editor's own export.
+        self._origin = source.parallax_origin
+        for x, y, width, height in source.bounds, source.extent:
+            if width * self.scale[0] <= stage.width and height * self.scale[1] <= stage.height:
+                self._origin = x + width / 2, y + height / 2
         both = given.pop("parallax", None)
         self._parallax, self._rest = [given.pop(f"parallax_{axis}", both) for axis in "xy"], given
 
@@ -163,7 +170,7 @@ class _Builder:
     ) -> dict[str, Any]:
         """Those that differ from a sprite's defaults, since a stage pays for each attribute that it has been given."""
         found: dict[str, Any] = {"z": self._z + depth}
-        origin, view = self.on_stage(*self._map.parallax_origin), (self._stage.width, self._stage.height)
+        origin, view = self.on_stage(*self._origin), (self._stage.width, self._stage.height)
         for axis, name in enumerate("xy"):
             # The editor measures parallax from the middle of the view, and a stage from its corner.
             own = self._parallax[axis] is None
@@ -184,9 +191,9 @@ class _Builder:
         """One tile and its animation, pivoted at the middle of its foot."""
         if (key := (tile.tileset, tile.number)) not in self._sheets:
             clip, art = tile.tileset.clips.get(tile.number), tile.tileset.sheet.frames
-            middle = art[tile.number].size[0] // 2
+            width, height = art[tile.number].size
             frames = [
-                replace(art[each], pivot=(middle, art[each].size[1]))
+                replace(_stretched(art[each], width, height), pivot=(width // 2, height))
                 for each in (clip.frames if clip else [tile.number])
             ]
             clips = [replace(clip, frames=list(range(len(frames))))] if clip else []
@@ -228,3 +235,13 @@ class _Builder:
         corners = [self.on_stage(*each, layer) for each in data.outline]
         places = {name: [self.on_stage(*each, layer) for each in found] for name, found in data.places.items()}
         return MapObject(self._stage._scene, data, layer, outlines, corners, places, sprite)
+
+
+def _stretched(frame: Frame, width: int, height: int) -> Frame:
+    """Tiled shows each step of an animation at the size of the tile that it belongs to."""
+    if frame.size == (width, height):
+        return frame
+    xs, ys = (
+        (np.arange(1, 2 * new, 2) * old - 1) // (2 * new) for old, new in zip(frame.size, (width, height), strict=True)
+    )
+    return Frame.whole(frame.pixels[ys[:, None], xs], name=frame.name, data=frame.data)
