@@ -1,5 +1,7 @@
 """`move`, as a game uses it."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from map_files import H, layer, props, tag, tileset, tmx
@@ -260,3 +262,63 @@ def test_shapes_that_are_drawn_in_pieces_move_too():
     assert line.move(0, 1, against=tiles).floor
     with pytest.raises(fc.FlipcelError, match="no picture"):
         stage.add_group().move(0, 1, against=tiles)
+
+
+def test_numpy_numbers_do_not_round_the_place_and_nan_is_always_refused():
+    stage, tiles = world("....", "....", "####")
+    hero = stage.add(fc.Sheet([solid(8, 8)], pivot=(0.5, 1)), x=20.123456789, y=32)
+    for _ in range(3):
+        assert hero.move(np.float32(0), np.float32(1), against=tiles).floor and hero.x == 20.123456789
+    with pytest.raises(fc.FlipcelError, match="cannot move"):
+        hero.move(0.0, np.nan, against=tiles)
+
+
+@pytest.mark.parametrize("many", [False, True])
+def test_a_sprite_that_stops_others_is_as_it_is_now(many):
+    stage = fc.Stage(8, 8)
+    art, hero = fc.Sheet([solid(8, 8), solid(16, 8)]), stage.add(fc.Sheet([solid(2, 2)]))
+    wall = stage.add_many(art, x=[50, 90]) if many else stage.add(art, x=50)
+    for name, value, stop in ("y", 0, 45), ("frame", 1, 41), ("scale", 2, 33), ("x", 60, 43), ("visible", False, 70):
+        hero.x = 0
+        setattr(wall, name, value)
+        hero.move(70, 0, against=[wall])
+        assert hero.x == stop
+    wall.remove()
+    other, hero.x = stage.add(art, x=50), 0
+    assert [each.solid for each in hero.move(70, 0, against=other).touches] == [other]
+
+
+def test_a_rider_is_drawn_on_tweened_tiles(box):
+    stage, tiles = world("..", "##")
+    hero = box(stage, 10, 16)
+    tiles.tween(1, y=-30)
+    for _ in range(9):
+        hero.move(0, 0.2, against=tiles)
+        stage.advance(0.1)
+        assert place(hero)[1] == pytest.approx(tiles.y + 16)
+
+
+def test_a_giant_is_pushed_out_of_a_great_many_tiles():
+    stage, tiles = world(*["#" * 90] * 90)
+    giant = stage.add(fc.Sheet([solid(8, 8)]), x=700, y=600, scale=100)
+    assert giant.move(0, 0, against=tiles).floor and (giant.x, giant.y) == (700, -400)
+
+
+def test_a_wrong_number_that_numpy_writes_past_the_checks_stops_nothing(box):
+    stage, tiles = world("##")
+    tiles.grid.flat[:] = 999, -7
+    assert not box(stage, 16, -1).move(0, 30, against=tiles)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, 1e-300, 0])
+@pytest.mark.parametrize("name", ["x", "scale", "parallax"])
+def test_time_passes_and_debug_draws_whatever_the_numbers_are(name, value, box):
+    for which in range(3):
+        stage, tiles = world("..", "##")
+        hero, stage.debug = box(stage, 10, 16), True
+        lift = stage.add_rect(20, 4, y=16, pivot=(0, 0))
+        hero.move(0, 1, against=[lift, tiles])
+        with suppress(fc.FlipcelError):
+            setattr((tiles, hero, lift)[which], name, value)
+        stage.advance(0.1)
+        assert stage.render().shape == (64, 64, 4)

@@ -13,7 +13,7 @@ from flipcel.stage.levels.cells import LayerCells
 from flipcel.stage.levels.tile_shapes import TileShapes
 from flipcel.stage.levels.tile_solids import TileSolid
 from flipcel.stage.solids import sliding, slopes, swarm
-from flipcel.stage.solids.loose import LooseSolid
+from flipcel.stage.solids.loose import LooseSolid, OneWaySolid
 from flipcel.stage.solids.pieces import cut, near
 
 SHAPES = [
@@ -79,14 +79,15 @@ def test_a_swarm_moves_as_its_sprites_would_and_never_ends_inside_a_solid(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_glide_is_what_the_full_rules_give(seed):
     rng, seen = np.random.default_rng(seed), []
-    tiles, _ = random_solids(rng, sloped=seed % 2)
+    solids = random_solids(rng, sloped=seed % 2)
     for dx, dy in random_moves(rng, 1500).clip(-8, [[8], [40]]).T.tolist():
         half, height = rng.choice([1, 4, 5.5, 8]).item(), rng.choice([2, 8, 16, 21]).item()
         x, y = rng.integers(0, 380).item() / 2, rng.integers(0, 12).item() * 16 + rng.choice([2, 2, 9.5]).item()
         case = x, y, (-half, -height, half, 0), dx, dy
-        if (sides := tiles.glide(*case)) is not None:
-            seen.append(sides)
-            assert slopes.step(*case, [tiles], False) == pytest.approx((x + dx, y if sides else y + dy, sides))
+        for some in [solids[0]], [OneWaySolid(solids[0])], solids:
+            if None not in (found := [each.glide(*case) for each in some]):
+                seen.append(sides := max(found))
+                assert slopes.step(*case, some, False) == pytest.approx((x + dx, y if sides else y + dy, sides))
     assert min(seen.count(0), seen.count(1)) > 10
 
 

@@ -10,6 +10,8 @@ from flipcel.sheet.frame import Frame, Point
 from flipcel.stage.solids.pieces import BOX, ONE_WAY, Faces, cut
 
 SHAPED = 3
+_SPARE = 1 << 15
+"""Kinds for -1, and for the wrong numbers that NumPy's own functions can write past the grid's checks."""
 _WHOLE = [(0, 0), (1, 0), (1, 1), (0, 1)]
 Outline = tuple[Sequence[Point], bool, bool]
 """Points, whether they close, and whether the shape is only a floor."""
@@ -41,8 +43,9 @@ class TileShapes:
 
     def __init__(self, layer: TileLayer) -> None:
         self._layer = layer
-        self.kinds = bytearray([BOX]) * len(layer.tileset.sheet) + bytes(1)
-        """By number, with -1 last: 0 if it is not solid, BOX or ONE_WAY if it fills its cell, or else SHAPED."""
+        self._count = len(layer.tileset.sheet)
+        self.kinds = bytearray([BOX]) * self._count + bytes(_SPARE)
+        """By number: 0 if it is not solid, BOX or ONE_WAY if it fills its cell, or else SHAPED."""
         self.margin = 0, 0
         """How many columns and rows away a tile's shape may reach."""
         self.overhangs = False
@@ -98,4 +101,4 @@ class TileShapes:
 
     def tangible(self) -> bytearray:
         """`kinds`, as `hits` sees them: a tile that is not solid can still be hit."""
-        return self.kinds[:-1].replace(bytes(1), bytes([BOX])) + bytes(1)
+        return self.kinds[: self._count].replace(bytes(1), bytes([BOX])) + bytes(_SPARE)

@@ -20,7 +20,18 @@ _NEAR, _ON = 2 * TOUCH, TOUCH / 2
 class TileSolid:
     """A layer's tiles with its top left at `x, y`. Its parts are its cells, counted row by row."""
 
-    __slots__ = ("_cells", "_columns", "_kinds", "_layer", "_rows", "_shapes", "_size", "_tiles", "placement")
+    __slots__ = (
+        "_cells",
+        "_columns",
+        "_gliding",
+        "_kinds",
+        "_layer",
+        "_rows",
+        "_shapes",
+        "_size",
+        "_tiles",
+        "placement",
+    )
 
     def __init__(self, layer: TileLayer, cells: LayerCells, shapes: TileShapes, kinds: bytearray, tiles: Any) -> None:
         """`tiles` is the layer on its stage, whose `_placement` gives its x, y and two scales."""
@@ -28,6 +39,7 @@ class TileSolid:
         self._rows, self._columns = layer.numbers.shape
         self.placement = x, y, scale_x, scale_y = tiles._placement()
         self._size = x, y, layer.grid.width * scale_x, layer.grid.height * scale_y
+        self._gliding = x, y, 1 / self._size[2], 1 / self._size[3], self._columns, self._rows, kinds
 
     def near(self, left: float, top: float, right: float, bottom: float, found: list[Piece]) -> None:
         x, y, width, height = self._size
@@ -53,33 +65,33 @@ class TileSolid:
     def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
         """It looks only at cells, and only for a box whose path lies within two columns."""
         left, top, right, bottom = body
-        origin_x, origin_y, width, height = self._size
+        origin_x, origin_y, per_x, per_y, columns, rows, kinds = self._gliding
         x -= origin_x
         y -= origin_y
         if dx < 0.0:
-            first, last = floor((x + left + dx - _NEAR) / width), floor((x + right + _NEAR) / width)
+            first = floor((x + left + dx - _NEAR) * per_x)
+            last = floor((x + right + _NEAR) * per_x)
         else:
-            first, last = floor((x + left - _NEAR) / width), floor((x + right + dx + _NEAR) / width)
-        standing = False
+            first = floor((x + left - _NEAR) * per_x)
+            last = floor((x + right + dx + _NEAR) * per_x)
+        bottom += y
+        end, standing = floor((bottom + _NEAR) * per_y), False
         if dy < 0.0:
-            row, end = floor((y + top + dy - _NEAR) / height), floor((y + bottom + _NEAR) / height)
-        else:
-            standing = (y + bottom) % height < _ON
-            row, end = (
-                floor((y + top - _NEAR) / height),
-                floor((y + bottom + (_NEAR if standing else dy + _NEAR)) / height),
-            )
-        columns, numbers, kinds, across = self._columns, self._cells.flat, self._kinds, last - first
-        if first < 0 or row < 0 or last >= columns or end >= self._rows or across > 1 or self._shapes.overhangs:
+            top += dy
+        elif not (standing := -_ON * per_y < bottom * per_y - end < _ON * per_y):
+            end = floor((bottom + dy + _NEAR) * per_y)
+        row, across = floor((y + top - _NEAR) * per_y), last - first
+        if first < 0 or row < 0 or last >= columns or end >= rows or across > 1 or self._shapes.overhangs:
             return None
-        cell, end = row * columns + first, end * columns + first
+        numbers, cell, end = self._cells.flat, row * columns + first, end * columns + first
         while not (kinds[numbers[cell]] or (across and kinds[numbers[cell + 1]])):
             if cell == end:
-                return None if standing else 0
+                return None if standing and floor((bottom + dy + _NEAR) * per_y) * columns + first > end else 0
             cell += columns
-        if standing and cell == end and height > 1.0:
-            middle = floor((x + dx + (left + right) * 0.5) / width) - first if across else 0
-            if 0 < kinds[numbers[cell + middle]] < SHAPED:
+        if standing and cell == end and per_y < 1.0:
+            if across and (x + dx + (left + right) * 0.5) * per_x >= last:
+                cell += 1
+            if 0 < kinds[numbers[cell]] < SHAPED:
                 return FLOOR
         return None
 

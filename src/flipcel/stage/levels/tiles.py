@@ -30,7 +30,7 @@ from flipcel.stage.moving.hitting import edges_of, hit_solids
 from flipcel.stage.scene.pieces import Bands, Pieces
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.loose import OneWaySolid
-from flipcel.stage.solids.pieces import Solid, near
+from flipcel.stage.solids.pieces import FURTHEST, Solid, near
 from flipcel.stage.solids.slopes import overlaps
 
 
@@ -151,7 +151,7 @@ class Tiles(Composite):
     def properties_at(self, x: float, y: float) -> Mapping[str, Any]:
         """The custom properties of the tile at a place on the stage. They are empty where there is none."""
         tile = self.at(number(x, "x"), number(y, "y"))
-        return MappingProxyType({} if tile < 0 else self.sheet.frames[tile].data.get("properties", {}))
+        return MappingProxyType({} if tile < 0 else self.sheet[tile].data.get("properties", {}))
 
     def cells_hit_by(self, sprite: Any, box: str | None = None) -> list[tuple[int, int]]:
         """The (row, column) of each tile that one sprite overlaps."""
@@ -220,7 +220,7 @@ class Tiles(Composite):
 
     def _placement(self) -> tuple[float, float, float, float]:
         x, y, scale_x, scale_y, angle = self._pose()
-        if angle or not (scale_x > 0 and scale_y > 0 and abs(x) + abs(y) + scale_x + scale_y < 1e12):
+        if angle or not (scale_x > 1e-9 and scale_y > 1e-9 and abs(x) + abs(y) + scale_x + scale_y < 1e12):
             raise FlipcelError(
                 f"{self!r} is turned, mirrored or out of range, so nothing can move against it or hit it"
             )
@@ -236,7 +236,7 @@ class Tiles(Composite):
         elif c.scaled or c.turned:  # The same, with less work.
             state = c.x[row], c.y[row], c.scale_x[row], c.scale_y[row], c.angle[row]
         else:
-            state = c.x[row], c.y[row], 1.0, 1.0, 0.0
+            state = c.x[row], c.y[row]
         if state != self._kept[0]:
             if self._layer.grid.orientation != "orthogonal":
                 raise FlipcelError(
@@ -277,6 +277,8 @@ class Tiles(Composite):
             return ()
         (left, top, right, bottom), (width, height) = self._view_box(view), self.cell
         area = *self._on_stage(left - width, top - height), *self._on_stage(right + width, bottom + height)
+        if not sum(map(abs, area)) < FURTHEST:
+            return ()
         return outlines_of(near([OneWaySolid(solid) if self._one_way else solid], *area))
 
     def _owners(self) -> Iterable[Hashable]:

@@ -13,11 +13,9 @@ from flipcel.stage.geometry.picture import cel_at
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.solids.pieces import TOUCH, Edges
+from flipcel.stage.solids.pieces import FURTHEST, TOUCH, Edges
 from flipcel.stage.store.rows import Floats, Indices
 
-FURTHEST = 1e9
-"""Beyond this, places are too coarse to tell touching from overlapping."""
 _HAIR = 1e-9
 _THINNEST = 8 * TOUCH
 """A box with no width or height would slip between two tiles."""

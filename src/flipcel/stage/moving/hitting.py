@@ -9,9 +9,8 @@ from flipcel.stage.collision.hitting import mask
 from flipcel.stage.collision.shapes import Shapes
 from flipcel.stage.collision.single import shape_of
 from flipcel.stage.moving.against import check_stage
-from flipcel.stage.moving.bodies import FURTHEST
 from flipcel.stage.scene.attachments import check_box
-from flipcel.stage.solids.pieces import SLOPED, TOUCH, Edges, Solid, joined, near
+from flipcel.stage.solids.pieces import FURTHEST, SLOPED, TOUCH, Edges, Solid, joined, near
 from flipcel.stage.solids.slopes import overlaps
 from flipcel.stage.store.rows import Floats, Indices
 

@@ -11,12 +11,11 @@ from flipcel.errors import FlipcelError
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.moving.against import flattened, solids_of
-from flipcel.stage.moving.bodies import FURTHEST, bodies_of, body_of
+from flipcel.stage.moving.bodies import bodies_of, body_of
 from flipcel.stage.moving.riders import carry_many, place_many, ride_many, ride_one
 from flipcel.stage.solids import riding, sliding, swarm
 from flipcel.stage.solids.contact import FLAGS, Contact
-from flipcel.stage.solids.pieces import Edges, Solid
-from flipcel.stage.solids.sliding import STRIDE, step
+from flipcel.stage.solids.pieces import FURTHEST, Edges, Solid
 from flipcel.stage.store.parsing import parse
 
 
@@ -26,20 +25,25 @@ def move_one(
     """See `Handle.move`. It is written flat for a plain sprite against the one layer that it last moved against."""
     scene, c, row = sprite._scene, sprite._cells, sprite._row
     sides = None
-    if box is None and one_way is None and not drop and sprite._place is c and row >= 0:
+    if box is None and one_way is None and not drop and sprite._place is c and row >= 0 and type(against) is not list:
         try:
             solids, body = against._solids(scene, row), scene.art.shapes[scene.tracks.all[c.track[row]].sheet]
             if solids is c.solids[row] and not (c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]):
                 x, y = c.x[row], c.y[row]
-                sides = solids[0].glide(x, y, body, dx, dy)
+                # NumPy's 32-bit numbers would round the place.
+                if type(reach := x + dx + dy) is float and -FURTHEST < reach < FURTHEST:
+                    if (sides := solids[0].glide(x, y, body, dx, dy)) is not None:
+                        x += dx
+                        y = y if sides else y + dy
+                    elif abs(dx) < FURTHEST:
+                        x, y, sides = sliding.move(x, y, body, dx, dy, solids, False)
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
             pass  # The general way says what is wrong, if anything is.
     if sides is None:
         x, y, sides, body, solids = _moved(sprite, dx, dy, against, box, one_way, drop)
     else:
-        c.x[row] = x = x + dx
-        if not sides:
-            c.y[row] = y = y + dy
+        c.x[row] = x
+        c.y[row] = y
     contact = Contact()
     contact.floor, contact.ceiling, contact.left, contact.right = FLAGS[sides]
     contact._move = sprite, x, y, body, solids, drop
@@ -57,7 +61,7 @@ def _moved(
     if one_way is None and hasattr(against, "_solids"):
         solids = against._solids(scene, row)
     else:
-        against, one_way = list(flattened([against])), list(flattened([one_way]))
+        against, one_way = flattened(against), flattened(one_way)
         solids = solids_of(scene, row, against, one_way)
     x, y = sprite.x, sprite.y
     if type(dx) is not float or type(dy) is not float:
@@ -66,12 +70,19 @@ def _moved(
         raise _too_far(x, y, dx, dy)
     if (before := c.solids[row]) is not solids:
         c.put("solids", row, solids)
-        if before != solids:
-            scene.after_advance[row] = partial(ride_one, sprite, against, one_way, box, not dx)
-            x, y = riding.carried(x, y, body, before, solids, not dx) if before else (x, y)
-    short = abs(dx) <= STRIDE or abs(dy) <= STRIDE
-    sprite.x, sprite.y, sides = moved = (step if short else sliding.move)(x, y, body, dx, dy, solids, drop)
-    return moved[0], moved[1], sides, body, solids
+        scene.after_advance[row] = partial(ride_one, sprite, against, one_way, box, not dx)
+        if before and before != solids:
+            x, y = riding.carried(x, y, body, before, solids, not dx)
+    sides = 0
+    for solid in solids:
+        if drop or (found := solid.glide(x, y, body, dx, dy)) is None:
+            x, y, sides = sliding.move(x, y, body, dx, dy, solids, drop)
+            break
+        sides |= found
+    else:
+        x, y = x + dx, y if sides else y + dy
+    sprite.x, sprite.y = x, y
+    return x, y, sides, body, solids
 
 
 def move_many(
@@ -86,7 +97,7 @@ def move_many(
     sides = np.zeros(count, np.uint8)
     if not len(rows):
         return Contact.of_many(sides, tuple)
-    against, one_way = list(flattened([against])), list(flattened([one_way]))
+    against, one_way = flattened(against), flattened(one_way)
     if any(
         not hasattr(each, "_hit_by") and hasattr(each, "_members") and np.isin(each._members()[0], rows).any()
         for each in against + one_way
@@ -100,9 +111,9 @@ def move_many(
     x, y = (np.array(each) for each in of_rows(pose, scene.many, rows, False)[:2])
     if not (within := (abs(x + dx) < FURTHEST) & (abs(y + dy) < FURTHEST)).all():
         raise _too_far(*(each[within.argmin()] for each in (x, y, dx, dy)))
-    if carry_many(scene, rows, x, y, body, solids, still := dx == 0):
-        riders = type(sprites)._of(scene, rows)
-        scene.after_advance[rows.tobytes()] = partial(ride_many, riders, against, one_way, box, still)
+    carry_many(scene, rows, x, y, body, solids, still := dx == 0)
+    riders = type(sprites)._of(scene, rows)
+    scene.after_advance[rows.tobytes()] = partial(ride_many, riders, against, one_way, box, still)
     x, y, sides[positions] = swarm.move(x, y, body, dx, dy, solids, drop)
     place_many(sprites, positions, x, y)
     lives = scene.arrays.life[rows]

@@ -4,13 +4,15 @@ Each sprite keeps the solids of its last move, as they were then. It is carried 
 end of `advance`, since tweens move platforms after the game's update and before the picture is drawn.
 """
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from flipcel.errors import FlipcelError
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import of_rows
-from flipcel.stage.moving.against import solids_of
+from flipcel.stage.moving.against import flattened, solids_of
 from flipcel.stage.moving.bodies import bodies_of, body_of
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids import riding
@@ -23,12 +25,13 @@ def _moved(solids: tuple[Solid, ...] | None) -> list[Solid]:
 
 
 def ride_one(sprite: Any, against: Any, one_way: Any, box: str | None, still: bool) -> None:
-    """Carry a sprite, given the arguments of its last move."""
+    """Carry a sprite, given the arguments of its last move. If they no longer serve, its next move says so."""
     scene, row = sprite._scene, sprite._row
     if row >= 0 and _moved(before := scene.cells.solids[row]):
-        scene.cells.solids[row] = solids = solids_of(scene, row, against, one_way)
-        body = body_of(scene, row, box)
-        sprite.x, sprite.y = riding.carried(sprite.x, sprite.y, body, before, solids, still)
+        with suppress(FlipcelError):
+            scene.cells.solids[row] = solids = solids_of(scene, row, flattened(against), flattened(one_way))
+            body = body_of(scene, row, box)
+            sprite.x, sprite.y = riding.carried(sprite.x, sprite.y, body, before, solids, still)
 
 
 def ride_many(sprites: Any, against: Any, one_way: Any, box: str | None, still: Mask) -> None:
@@ -36,19 +39,20 @@ def ride_many(sprites: Any, against: Any, one_way: Any, box: str | None, still: 
     scene, (rows, positions) = sprites._scene, sprites._members()
     if len(rows) and _moved(scene.cells.solids[rows.item(0)]):
         x, y = (np.array(each) for each in of_rows(pose, scene.many, rows, False)[:2])
-        solids = solids_of(scene, -1, against, one_way)
-        carry_many(scene, rows, x, y, bodies_of(scene, rows, box), solids, still[positions])
-        place_many(sprites, positions, x, y)
+        with suppress(FlipcelError):
+            solids = solids_of(scene, -1, against, one_way)
+            carry_many(scene, rows, x, y, bodies_of(scene, rows, box), solids, still[positions])
+            place_many(sprites, positions, x, y)
 
 
 def carry_many(
     scene: Scene, rows: Indices, x: Floats, y: Floats, body: Floats, solids: tuple[Solid, ...], still: Mask
-) -> bool:
-    """Change the places of those that ride, and keep the solids. Gives whether those are new to any sprite."""
+) -> None:
+    """Change the places of those that ride, and keep the solids."""
     scene.cells.use("moving")
     before = scene.arrays.solids[rows].tolist()
     if (alike := before.count(before[0]) == len(before)) and before[0] == solids:
-        return False
+        return
     for then in [before[0]] if alike else set(before):
         if moved := _moved(then):
             feet = np.nan_to_num(body + np.array([x, y, x, y]))
@@ -57,7 +61,6 @@ def carry_many(
                 if before[at] == then:
                     x[at], y[at] = riding.carried(x.item(at), y.item(at), body[:, at].tolist(), then, solids, still[at])
     scene.arrays.solids[rows] = np.fromiter([solids], object)
-    return True
 
 
 def place_many(sprites: Any, positions: Indices | slice, x: Floats, y: Floats) -> None:

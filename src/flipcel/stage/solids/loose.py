@@ -1,6 +1,7 @@
 """Solids that are not on a grid: the shapes of a map's objects, and the boxes of sprites."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from flipcel.sheet.frame import Point
 from flipcel.stage.collision.overlaps import overlapping
-from flipcel.stage.solids.pieces import BOX, ONE_WAY, SLOPED, Edges, Faces, Pairs, Piece, Solid
+from flipcel.stage.solids.pieces import BOX, ONE_WAY, SLOPED, TOUCH, Edges, Faces, Pairs, Piece, Solid
 
 _FEW = 32
 """Up to this many pieces are quicker to search one by one than with NumPy."""
@@ -62,21 +63,30 @@ class LooseSolid:
         area, piece = overlapping(areas, self._edges)
         return Pairs(area, self._edges.take(piece, axis=1), self._kinds[piece])
 
-    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> None:
-        return None
+    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+        found: list[Piece] = []
+        across, down = abs(dx) + 2 * TOUCH, abs(dy) + 2 * TOUCH
+        self.near(x + body[0] - across, y + body[1] - down, x + body[2] + across, y + body[3] + down, found)
+        return None if found else 0
 
     def owner(self, part: int) -> tuple[Any, None]:
         return self._thing(part), None
 
 
+@dataclass(unsafe_hash=True, slots=True)
 class OneWaySolid:
     """Other solids, as floors only."""
 
-    def __init__(self, solid: Solid) -> None:
-        self._solid, self.shift, self.owner = solid, solid.shift, solid.owner
+    _solid: Solid
 
-    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> None:
-        return None
+    def shift(self, part: int | None) -> Point:
+        return self._solid.shift(part)
+
+    def owner(self, part: int) -> tuple[Any, tuple[int, int] | None]:
+        return self._solid.owner(part)
+
+    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+        return self._solid.glide(x, y, body, dx, dy)
 
     def near(self, left: float, top: float, right: float, bottom: float, found: list[Piece]) -> None:
         pieces: list[Piece] = []

@@ -11,6 +11,8 @@ from flipcel.sheet.frame import Point
 
 TOUCH = 1e-6
 """Edges that are this close touch, and do not overlap."""
+FURTHEST = 1e9
+"""Beyond this, places are too coarse to tell touching from overlapping."""
 LIP = 1 + TOUCH
 """A walker steps up or down this many pixels, since shapes that are drawn by hand seldom meet exactly."""
 FLOOR, CEILING, LEFT, RIGHT = 1, 2, 4, 8

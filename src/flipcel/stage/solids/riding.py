@@ -1,9 +1,8 @@
 """Riders: a box that stood on a solid goes with it."""
 
-import math
 from collections.abc import Sequence
 
-from flipcel.stage.solids.pieces import TOUCH, Edges, Solid
+from flipcel.stage.solids.pieces import FURTHEST, TOUCH, Edges, Solid, near
 from flipcel.stage.solids.slopes import Mover
 
 CATCH = 32
@@ -17,15 +16,16 @@ def carried(
 
     A rider that is `still` keeps a whole number of pixels from its floor's edge, so that the two round alike.
     """
-    if not math.isfinite(x + y):
+    feet = x + body[0], y + body[3] - 2 * TOUCH, x + body[2], y + body[3] + CATCH + TOUCH
+    if not (abs(x) + abs(y) < 2 * FURTHEST and any(piece[6].shift(piece[7]) != (0, 0) for piece in near(then, *feet))):
         return x, y
     mover = Mover(x, y, body)
     mover.look(then, 0, 0, CATCH)
     rides = []
     for piece in mover.pieces:
         gap, hit = Mover(x, y, body, [piece]).ahead(1, CATCH)
-        if hit:
-            dx, dy = piece[6].shift(piece[7])
+        dx, dy = piece[6].shift(piece[7])
+        if hit and abs(dx) + abs(dy) < FURTHEST:
             if still and dx % 1:
                 dx += round(x - piece[0]) - (x - piece[0])
             rides.append((gap + dy, -abs(dx), dx, dy) if gap <= TOUCH else (gap + dy, 0, 0, min(gap + dy, 0)))

@@ -17,6 +17,8 @@ def move(
     x: float, y: float, body: Edges, dx: float, dy: float, solids: Sequence[Solid], drop: bool
 ) -> tuple[float, float, int]:
     """The place after a move of any length, and the sides that touch there."""
+    if -STRIDE <= dx <= STRIDE or -STRIDE <= dy <= STRIDE:
+        return step(x, y, body, dx, dy, solids, drop)
     strides = abs(dx) / max(body[2] - body[0], STRIDE), abs(dy) / max(body[3] - body[1], STRIDE)
     steps = max(math.ceil(min(*strides, MOST_STEPS)), 1)
     free_x, free_y = x + dx, y + dy

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
+from itertools import product
 
 from flipcel.stage.solids.pieces import CEILING, FLOOR, LEFT, LIP, RIGHT, TOUCH, Edges, Piece, Solid, near
 
@@ -11,8 +12,8 @@ STEEPEST = math.tan(math.radians(60)) + TOUCH
 _RUN = 8
 """The furthest that a box goes across at once, so that it follows the ground."""
 _TURNS = 8
-_DETOURS = 100
-"""How many places the search for a way out of a solid tries, before it keeps to the four straight ways."""
+_DETOURS = 200
+"""How many overlaps the search for a way out of a solid tries to undo, before it keeps to the four straight ways."""
 _APART = math.inf, 0.0
 
 Hit = tuple[Piece, float]
@@ -53,7 +54,9 @@ def _gap_in_x(piece: Piece, box: Edges, way: int) -> tuple[float, float]:
 
 def overlaps(piece: Piece, box: Edges) -> bool:
     """Whether a box reaches into a piece, even one that is only a floor."""
-    whole = (*piece[:4], False, *piece[5:])
+    if box[0] >= piece[2] or box[2] <= piece[0] or box[1] >= piece[3] or box[3] <= piece[1]:
+        return False
+    whole = (*piece[:4], False, *piece[5:]) if piece[4] else piece
     return _gap_in_y(whole, box, 1)[0] < -TOUCH and _gap_in_y(whole, box, -1)[0] < -TOUCH
 
 
@@ -76,13 +79,24 @@ class Mover:
         pieces = near(solids, left - across - TOUCH, top - up - TOUCH, right + across + TOUCH, bottom + down + TOUCH)
         self.pieces = [piece for piece in pieces if not piece[4]] if drop else pieces
 
+    def beside(self) -> list[Piece]:
+        """The pieces that it may touch or overlap."""
+        left, top, right, bottom = self.box
+        left, top, right, bottom = left - 2 * TOUCH, top - 2 * TOUCH, right + 2 * TOUCH, bottom + 2 * TOUCH
+        return [
+            each for each in self.pieces if each[1] < bottom and each[3] > top and each[0] < right and each[2] > left
+        ]
+
     def ahead(self, axis: int, distance: float) -> tuple[float, Hit | None]:
         """How much of a distance is free, and what is in the way. A piece that the box overlaps is never in it."""
         way, free, hit, box = 1 if distance > 0 else -1, abs(distance), None, self.box
+        gap_to, start, end = (_gap_in_y, 0, 2) if axis else (_gap_in_x, 1, 3)
+        low, high = box[start], box[end]
         for piece in self.pieces:
-            gap, slope = (_gap_in_y if axis else _gap_in_x)(piece, box, way)
-            if -TOUCH <= gap < free:
-                free, hit = gap, (piece, slope)
+            if piece[start] < high and piece[end] > low:
+                gap, slope = gap_to(piece, box, way)
+                if -TOUCH <= gap < free:
+                    free, hit = gap, (piece, slope)
         return free * way, hit
 
     def sweep(self, axis: int, distance: float) -> tuple[float, Hit | None]:
@@ -97,7 +111,7 @@ class Mover:
     def touches(self) -> Iterator[tuple[int, Piece]]:
         """Each side that touches a piece. A gentle slope is a floor or a ceiling, and a steep one a wall."""
         box = self.box
-        for piece in self.pieces:
+        for piece in self.beside():
             for way, level, upright in (1, FLOOR, RIGHT), (-1, CEILING, LEFT):
                 gap, slope = _gap_in_y(piece, box, way)
                 if abs(gap) <= TOUCH and abs(slope) <= STEEPEST:
@@ -152,17 +166,20 @@ class Mover:
     def push_out(self, solids: Sequence[Solid]) -> None:
         """Go to the nearest place that overlaps nothing; upwards if there is a choice."""
         start, queue, seen = (self.x, self.y), [(0.0, self.y, self.x)], set[tuple[float, float]]()
+        tried = 0
         while True:
             _, self.y, self.x = heappop(queue)
             self.look(solids, 0, 0, 0)
             box = self.box
             if not (inside := [piece for piece in self.pieces if not piece[4] and overlaps(piece, box)]):
                 return
-            for piece in inside:
-                ups = [(self.x, self.y + way * _gap_in_y(piece, box, way)[0]) for way in (1, -1)]
-                for x, y in ups + [(self.x + way * _gap_in_x(piece, box, way)[0], self.y) for way in (1, -1)]:
+            tried += len(inside)
+            for gap_to, way in product((_gap_in_y, _gap_in_x), (1, -1)):
+                gaps = {gap_to(piece, box, way)[0] for piece in inside}
+                for gap in gaps if tried < _DETOURS else [min(gaps)]:
+                    x, y = (self.x, self.y + way * gap) if gap_to is _gap_in_y else (self.x + way * gap, self.y)
                     dx, dy = x - start[0], y - start[1]
-                    direct = not (dx and dy) or len(seen) < _DETOURS
+                    direct = not (dx and dy) or tried < _DETOURS
                     if direct and (key := (round(x, 7), round(y, 7))) not in seen:
                         seen.add(key)
                         heappush(queue, (math.hypot(dx, dy), y, x))
@@ -177,17 +194,20 @@ def step(
     reach = abs(dx) * STEEPEST + _TURNS * LIP
     for _ in range(parts):
         mover.look(solids, across := abs(dx) + abs(dy) / STEEPEST, reach - min(dy, 0), reach + max(dy, 0), drop)
-        box = mover.box
-        if any(not piece[4] and overlaps(piece, box) for piece in mover.pieces):
+        box, close = mover.box, mover.beside()
+        if [piece for piece in close if not piece[4] and overlaps(piece, box)]:
             mover.push_out(solids)
             mover.look(solids, across, reach - min(dy, 0), reach + max(dy, 0), drop)
-        x, y, box = mover.x, mover.y, mover.box
-        floors = [slope for gap, slope in (_gap_in_y(piece, box, 1) for piece in mover.pieces) if abs(gap) <= TOUCH]
-        standing = any(abs(slope) <= STEEPEST for slope in floors)
+            box, close = mover.box, mover.beside()
+        x, y, standing, sloped = mover.x, mover.y, False, False
+        for piece in close:
+            gap, slope = _gap_in_y(piece, box, 1)
+            if -TOUCH <= gap <= TOUCH:
+                standing, sloped = standing or abs(slope) <= STEEPEST, sloped or slope != 0
         wedged = (RIGHT if dx > 0 else LEFT) * mover.walk(dx, standing)
         wedged |= (FLOOR if dy > 0 else CEILING) * mover.fall(dy)
         if standing and dy > 0 and mover.x != x:
-            mover.keep_to_ground(abs(mover.x - x), any(floors))
+            mover.keep_to_ground(abs(mover.x - x), sloped)
         if (mover.x, mover.y) == (x, y):
             break
     return mover.x, mover.y, wedged | sum({side for side, _ in mover.touches()})
