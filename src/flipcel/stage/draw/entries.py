@@ -5,7 +5,6 @@ An entry is a sprite's position, or else `~n` for batch n, which is a run of one
 """
 
 from collections.abc import Callable
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -61,11 +60,13 @@ def arranged(scene: Scene, view: View, wanted_keys: list[int], found: Found, bac
     entries, batches = np.arange(count), bounds
     if Y in wanted_keys and any(bands := [composite._bands() for composite in composites]):
         batches, heights, y_key = [count], [], wanted_keys.index(Y)
-        for position, row, its_bands, end in zip(positions.tolist(), rows.tolist(), bands, bounds[1:], strict=True):
-            ys, lengths = zip(*its_bands, strict=True) if its_bands else ((0.0,), (end - batches[-1],))
-            own_y, scale = keys.item(y_key, position), scene.cells.scale_y[row] if its_bands else 1.0
-            heights += [own_y + y * scale for y in ys]
-            batches += accumulate(lengths, initial=batches.pop())
+        for nth, its_bands in enumerate(bands):
+            own_y, end = keys.item(y_key, positions.item(nth)), bounds[nth]
+            scale = scene.cells.scale_y[rows.item(nth)] if its_bands else 0.0
+            for y, length in its_bands or [(0.0, bounds[nth + 1] - end)]:
+                heights.append(own_y + y * scale)
+                batches.append(end := end + length)
+            assert end == bounds[nth + 1], "bands must cover their pieces"
         if len(batches) > len(bounds):
             entries, keys, positions = _repeated(entries, keys, positions, [len(each) if each else 1 for each in bands])
         keys[y_key][positions] = heights

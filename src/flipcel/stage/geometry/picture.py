@@ -11,12 +11,14 @@ from flipcel.playback.playheads import exact_playhead
 def cel_at(m: Any, w: Any, at: Any) -> Any:
     """The cel that a living sprite shows, before any baked angle."""
     tracks, slots, number = w.tracks, w.slots, w.columns.track[at]
-    time = exact_playhead(m, w.columns, w.now, at) + 0.5
+    time = exact_playhead(m, w.columns, w.now, at)
+    time += 0.5
     if tracks.ends:
         time = m.maximum(m.minimum(time, tracks.last[number]), tracks.first[number])
     cycle = tracks.cycle[number]
     time -= m.floor(time / cycle) * cycle
-    slot = m.index(abs(time) / tracks.quantum[number]) + tracks.base[number]
+    slot = m.index(abs(time) / tracks.quantum[number])
+    slot += tracks.base[number]
     if slots.uneven:
         slot = m.index(slots.step[slot])
         while m.any(time >= slots.end[slot]):

@@ -13,6 +13,8 @@ from flipcel.render.compiling import inline
 floor = np.floor
 any = all = bool
 long: Any = np.int64
+NO: Any = np.False_
+YES: Any = np.True_
 """Given a bare constant, Numba would compile a function once more, for that value."""
 unsigned: Any = np.uint64
 """Numba need not test such an index for counting from the end."""

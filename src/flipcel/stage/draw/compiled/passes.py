@@ -105,9 +105,8 @@ class CompiledPasses:
             if bounds[-1] > len(self._rows[0]):
                 self._grow(bounds[-1], bounds[0])
             used = piece_rows(self._addresses.of(scene), view, ambient, self._rows, used, self._owners, limits, pieces)
-        if batches != bounds:
+        if len(batches) > len(bounds):
             limits = np.array(batches)
-            assert batches[-1] == bounds[-1], "bands must cover their pieces"
         columns: Columns = [None] * len(COLUMNS)
         if entries is None:
             for index in _IN_USE[used]:
