@@ -211,6 +211,16 @@ def test_plain_rows_need_no_optional_column(kind):
     assert columns_of(stage.draw_list())[3:] == (None,) * 4
 
 
+def test_a_playhead_too_large_to_be_exact_still_shows_one_of_its_frames(kind):
+    stage, art = fc.Stage(*SIZE), sheet(frames=7)
+    art.add_clip("walk", range(7), ms=33.3)
+    stage.add_many(art, "walk", time=np.linspace(0, 0.23, 50))
+    frames = set(stage.draw_list().frame.tolist())
+    stage.sprites.speed, stage.speed = np.linspace(-1e6, 1e6, 50), 1e6
+    stage.advance(1e9)
+    assert set(stage.draw_list().frame.tolist()) <= frames
+
+
 @pytest.mark.parametrize("count", [50, 3000])
 def test_order_is_by_z_then_y_then_adding(kind, count):
     stage, rng = fc.Stage(4000, 100), np.random.default_rng(count)
@@ -250,6 +260,6 @@ def test_another_process_compiles_what_is_not_cached(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     background.load_if_cached("one_kernel")
     assert "one_kernel" not in sys.modules
-    background._compilers["one_kernel"].join()
+    background.wait_for("one_kernel")
     background.load_if_cached("one_kernel")
     assert sys.modules.pop("one_kernel").answer() == 42

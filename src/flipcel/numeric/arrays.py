@@ -30,6 +30,16 @@ def index(values: Any) -> Any:
     return values.astype(np.intp) if varies(values) else int(values)
 
 
+def wrapped(values: Any, period: Any) -> Any:
+    """Several times faster than `%`. For a huge value it is wrong, but still within the period."""
+    if not varies(rest := values / period):
+        return values % period
+    np.floor(rest, rest)
+    rest *= period
+    np.subtract(values, rest, rest)
+    return np.fmin(np.abs(rest, rest), period, rest)
+
+
 def cos_sin(turns: Any) -> tuple[Any, Any]:
     """Single precision is several times faster, and good to a thousandth of a pixel."""
     radians = np.float32(turns * (2 * np.pi))

@@ -1,10 +1,13 @@
 """A formula's operations on Python numbers."""
 
 import math
+import operator
 from typing import Any
 
 any = all = bool
 index = int
+wrapped = operator.mod
+"""A value less whole periods. It lies from 0 to the period, which rounding may reach."""
 
 
 def floor(value: float) -> float:

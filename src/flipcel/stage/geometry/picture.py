@@ -15,9 +15,8 @@ def cel_at(m: Any, w: Any, at: Any) -> Any:
     time += 0.5
     if tracks.ends:
         time = m.maximum(m.minimum(time, tracks.last[number]), tracks.first[number])
-    cycle = tracks.cycle[number]
-    time -= m.floor(time / cycle) * cycle
-    slot = m.index(abs(time) / tracks.quantum[number])
+    time = m.wrapped(time, tracks.cycle[number])
+    slot = m.index(time / tracks.quantum[number])
     slot += tracks.base[number]
     if slots.uneven:
         slot = m.index(slots.step[slot])

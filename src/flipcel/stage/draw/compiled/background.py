@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from numba.core import event
@@ -50,8 +51,16 @@ def load_if_cached(module: str) -> None:
             waiting.start()
 
 
+def wait_for(module: str) -> None:
+    """Wait until no other process of ours is compiling it."""
+    if waiting := _compilers.get(module):
+        waiting.join()
+
+
 def _compile(module: str) -> None:
     """If the game ends first, the process still finishes, for the next run."""
+    if not Path(sys.executable or "").name.lower().startswith("python"):
+        return  # It is some program that embeds Python.
     command = [sys.executable, "-P", "-c", f"import {module}"]
     environment, nothing = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}, subprocess.DEVNULL
     with contextlib.suppress(OSError):

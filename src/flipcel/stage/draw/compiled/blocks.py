@@ -122,14 +122,14 @@ def make_rows(w: Any, view: Any, ambient: int, b: Any, size: int, colored: bool)
     """Work out a block's rows. Returns the bits of the columns that they need."""
     for i in range(size if w.cels.baked else 0):
         b.cel[i], b.angle[i] = baked_cel(m, w, b.cel[i], b.scale_x[i], b.scale_y[i], b.angle[i])
-    warped = loose = tinted = additive = overlaid = 0
+    warped = unsnapped = tinted = additive = overlaid = 0
     for i in range(size):
         drawn = b.x[i], b.y[i], b.scale_x[i], b.scale_y[i], b.angle[i]
         b.rows[FRAME, i] = plain_frame(branchless, b.cel[i], b.scale_x[i], b.scale_y[i])
         b.warped[i] = needs_warp(m, w, b.cel[i], drawn, b.zoom[i], YES)
         b.rows[X, i], b.rows[Y, i] = m.index(within_range(m, drawn[0])), m.index(within_range(m, drawn[1]))
-        warped, loose = warped | b.warped[i], loose | (b.snaps[i] ^ True)
-    for i in range(size if loose else 0):
+        warped, unsnapped = warped | b.warped[i], unsnapped | (b.snaps[i] ^ True)
+    for i in range(size if unsnapped else 0):
         drawn = b.x[i], b.y[i], b.scale_x[i], b.scale_y[i], b.angle[i]
         b.warped[i] = needs_warp(branchless, w, b.cel[i], drawn, b.zoom[i], b.snaps[i])
         warped |= b.warped[i]
@@ -144,11 +144,9 @@ def make_rows(w: Any, view: Any, ambient: int, b: Any, size: int, colored: bool)
         b.e[i], b.f[i] = m.where(wanted, warp[4], 0.0), m.where(wanted, warp[5], 0.0)
     for i in range(size if colored else 0):
         b.rows[COLOR, i] = color(branchless, b.rows[COLOR, i], b.alpha[i], ambient, b.unlit[i])
-        tinted, additive, overlaid = (
-            tinted | b.rows[COLOR, i] ^ WHITE,
-            additive | b.rows[ADDITIVE, i],
-            overlaid | b.rows[OVERLAY, i],
-        )
+        tinted |= b.rows[COLOR, i] ^ WHITE
+        additive |= b.rows[ADDITIVE, i]
+        overlaid |= b.rows[OVERLAY, i]
     return ALWAYS | warped << WARP | (tinted != 0) << COLOR | additive << ADDITIVE | (overlaid != 0) << OVERLAY
 
 

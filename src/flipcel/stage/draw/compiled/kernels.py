@@ -96,10 +96,8 @@ def _make_plain_rows(w: Any, b: Any, pieces: Any, first: int, count: int, owner:
         piece = pieces[unsigned(first + i)]
         x, y = piece_pose(m, w, (owner[0], owner[1], 1.0, 1.0, 0.0), NO, (piece.x, piece.y, 1.0, 1.0, 0.0))[:2]
         b.rows[FRAME, i] = plain_frame(branchless, long(piece.cel), 1.0, 1.0)
-        b.rows[X, i], b.rows[Y, i] = (
-            m.index(within_range(m, x - mapping[0])),
-            m.index(within_range(m, y - mapping[1])),
-        )
+        b.rows[X, i] = m.index(within_range(m, x - mapping[0]))
+        b.rows[Y, i] = m.index(within_range(m, y - mapping[1]))
 
 
 @inline
@@ -128,9 +126,8 @@ def piece_rows(table: Any, view: Any, ambient: int, out: Any, used: int, owners:
         mapping = screen_map(m, view, fixed, parallax_x, parallax_y)
         alpha, tint, overlay = look(m, w, row, attached, YES)
         tinted = (alpha != 1) | (tint & ambient != WHITE) | (overlay != 0) | additive
-        plain = (
-            (owner[2] == 1) & (owner[3] == 1) & (owner[4] == 0) & (mapping[2] == 1) & (not loose | tinted | view.smooth)
-        )
+        only_moved = (owner[2] == 1) & (owner[3] == 1) & (owner[4] == 0) & (mapping[2] == 1)
+        plain = only_moved and not loose | tinted | view.smooth
         for first in range(begin, end, BLOCK):
             count, needed = min(BLOCK, end - first), long(ALWAYS)
             if plain and _are_plain(pieces, first, count):

@@ -56,6 +56,11 @@ def direct(kernel: Any) -> Any:
 
 
 @inline
+def wrapped(value: float, period: float) -> Any:
+    return minimum(abs(value - np.floor(value / period) * period), period)
+
+
+@inline
 def cos_sin(turns: float) -> tuple[float, float]:
     """Taylor's series from the nearest right angle: exact there, good to 1e-9, and with no branch or call."""
     quarters = np.floor(turns * 4 + 0.5)
