@@ -90,10 +90,9 @@ class Mover:
     def ahead(self, axis: int, distance: float) -> tuple[float, Hit | None]:
         """How much of a distance is free, and what is in the way. A piece that the box overlaps is never in it."""
         way, free, hit, box = 1 if distance > 0 else -1, abs(distance), None, self.box
-        gap_to, start, end = (_gap_in_y, 0, 2) if axis else (_gap_in_x, 1, 3)
-        low, high = box[start], box[end]
+        gap_to, (left, top, right, bottom) = _gap_in_y if axis else _gap_in_x, box
         for piece in self.pieces:
-            if piece[start] < high and piece[end] > low:
+            if (piece[0] < right and piece[2] > left) if axis else (piece[1] < bottom and piece[3] > top):
                 gap, slope = gap_to(piece, box, way)
                 if -TOUCH <= gap < free:
                     free, hit = gap, (piece, slope)
