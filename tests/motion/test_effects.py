@@ -92,7 +92,6 @@ def test_play_once_is_not_cancelled_by_play_or_by_itself(actor):
 def test_with_no_play_meanwhile_the_earlier_clip_follows(actor):
     hero, advance, read = actor
     hero.face(-1, 0)
-    hero.play("idle")
     hero.play_once("attack")
     advance(5)
     assert (read("action"), tuple(read("facing")), read("flip_x")) == ("idle", (-1, 0), True)

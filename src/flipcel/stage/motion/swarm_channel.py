@@ -13,6 +13,9 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import COLORS, STORED
 from flipcel.stage.store.rows import Floats, Indices, Mask, Rows
 
+_CHUNK = 16_000
+"""So many members at once keep NumPy's temporary arrays small enough to be reused."""
+
 
 class SwarmChannel:
     """Members are given and kept in order of beginning. With no name, it only keeps their time.
@@ -75,7 +78,9 @@ class SwarmChannel:
         self._written, self._ended = time, ended
         if ended > first:
             self._store(slice(first, ended), self._lasts[first:ended])
-        if begun > ended:
+        if begun - ended == len(begins) > 1 and begins[0] != begins[-1] and self._first_row is None:
+            self._move_all(time)
+        elif begun > ended:
             moving = slice(ended, begun)
             self._move(moving, time - (begins.item(ended) if begins[ended] == begins[begun - 1] else begins[moving]))
         return self.rows[first:ended]
@@ -107,9 +112,21 @@ class SwarmChannel:
         progress = self.curve.progress(arrays, elapsed, self._length)
         self._store(at, blended(self._starts[at], self._distances[at], progress))
 
+    def _move_all(self, time: float) -> None:
+        """While every member moves, work in order of rows, since scattering the values costs as much as making them."""
+        if not self._by_row:
+            for part in np.array_split(np.argsort(self.rows), len(self.rows) // _CHUNK + 1):
+                rows = self.rows[part]
+                run = slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
+                self._by_row.append((run, self.begins[part], self._starts[part], self._distances[part]))
+        for run, begins, starts, distances in self._by_row:
+            self._put(run, blended(starts, distances, self.curve.progress(arrays, time - begins, self._length)))
+
     def _store(self, at: Any, values: Any) -> None:
         first = self._first_row if isinstance(at, slice) else None
-        rows: Rows = self.rows[at] if first is None else slice(first + at.start, first + at.stop)
+        self._put(self.rows[at] if first is None else slice(first + at.start, first + at.stop), values)
+
+    def _put(self, rows: Rows, values: Any) -> None:
         if self.name in STORED and self.can_wait:
             self._scene.arrays.put(self.name, rows, as_stored(self.name, values))
         elif self.name:
@@ -123,4 +140,5 @@ class SwarmChannel:
             self._note_run()
 
     def _note_run(self) -> None:
+        self._by_row: list[tuple[Any, Floats, Floats, Floats]] = []
         self._first_row = self.rows.item(0) if len(self.rows) and (np.diff(self.rows) == 1).all() else None
