@@ -18,7 +18,7 @@ _LAZY = {
     "input.pads": "Pad",
     "input.pointer": "Pointer Touch",
     "hosts.launch": "run",
-    "maps": "Map load_map",
+    "maps": "Map load_map load_world",
     "playback.events": "Event",
     "playback.track": "REMOVE",
     "player.player": "Player",
@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from flipcel.input.pointer import Touch as Touch
     from flipcel.maps import Map as Map
     from flipcel.maps import load_map as load_map
+    from flipcel.maps import load_world as load_world
     from flipcel.playback.events import Event as Event
     from flipcel.playback.track import REMOVE as REMOVE
     from flipcel.player.player import Player as Player

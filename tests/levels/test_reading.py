@@ -30,7 +30,7 @@ from support import ROOT
 
 import flipcel as fc
 from flipcel.hosts.reload import recording_art
-from flipcel.maps import is_map, load_world
+from flipcel.maps import is_map
 from flipcel.pixels.codec import encode_png
 
 ART = speckled(48, 32)
@@ -341,7 +341,7 @@ def test_ldtk_worlds_level_files_entities_and_backgrounds(saved, opened, tmp_pat
 def test_the_levels_of_a_world_lie_side_by_side(saved, layout, place):
     floor = ldtk_layer("floor", "Tiles", gridTiles=[ldtk_tile(0, 0, 1)])
     levels = ldtk_level("Hall", floor), ldtk_level("Cave", floor, worldX=-24, worldY=32)
-    world = load_world(saved(ldtk(*levels, worldLayout=layout)))
+    world = fc.load_world(saved(ldtk(*levels, worldLayout=layout)))
     assert list(world) == ["Hall", "Cave"] and world["Cave"].world_position == place
     stage = fc.Stage(8, 8)
     hall, cave = (stage.add_map(each, in_world=True, x=100, scale=2) for each in world.values())
@@ -353,7 +353,7 @@ def test_the_levels_of_a_world_lie_side_by_side(saved, layout, place):
 
 def test_a_tiled_map_is_no_world(saved):
     with pytest.raises(fc.FlipcelError, match="one level, and no world"):
-        load_world(saved(tmx()))
+        fc.load_world(saved(tmx()))
 
 
 def test_an_entity_has_its_middle_and_its_point_fields_on_the_stage(opened):

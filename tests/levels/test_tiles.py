@@ -201,9 +201,13 @@ def test_hits_on_tiles_and_objects(opened):
         (level["things"], [5, 6]),
         (level.find("dot"), [6]),
         (level.find("none"), []),
+        ([level["ground"], *level.find("dot")], [0, 3, 4, 6]),
+        ([each for each in level.objects if each.w], [5]),
     ):
         assert np.flatnonzero(dots.hits(thing)).tolist() == fc.hits(dots, thing)[0].tolist() == expected
         assert [at for at, dot in enumerate(dots) if dot.hits(thing)] == expected
+    with pytest.raises(fc.FlipcelError, match="group sprites with"):
+        dots[0].hits([dots[1]])
     level.remove()
     assert not dots.hits(level["ground"]) and not dots.hits(level["things"]) and not dots[5].hits(level.find("exit")[0])
 

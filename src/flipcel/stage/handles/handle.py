@@ -16,6 +16,7 @@ from flipcel.stage.motion.scripts import ClipWait
 from flipcel.stage.motion.targets import Plan, plan_of
 from flipcel.stage.motion.tasks import whole_flicks
 from flipcel.stage.motion.tweens import Tween
+from flipcel.stage.moving.hitting import Areas
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.contact import Contact
 from flipcel.stage.store.attributes import Attributes, Number, Switch
@@ -221,10 +222,11 @@ def hits(
     A sprite's shape is its current frame's opaque bounds, or with `pixels` those pixels themselves. `box` names a
     box to use instead for `a`, and `other_box` for `b`. Touching is not a hit; hidden and removed sprites never hit.
     """
-    for area, sprites, its_box in (b, a, box), (a, b, other_box):
+    for given, sprites, its_box in (b, a, box), (a, b, other_box):
+        area: Any = Areas(given) if isinstance(given, list) else given
         if hasattr(area, "_hit_by"):  # Tiles or a map's objects, which count as one.
             found = np.flatnonzero(area._hit_by(sprites, its_box, pixels))
-            return (found, found * 0) if area is b else (found * 0, found)
+            return (found, found * 0) if given is b else (found * 0, found)
     check_same_stage(a, b, "hits")
     (first, ours), (second, theirs) = a._members(), b._members()
     i, j = pairs(a._scene if len(first) else b._scene, first, second, hit_options(box, other_box, pixels))

@@ -21,6 +21,7 @@ from flipcel.stage.handles.properties import stored_property
 from flipcel.stage.motion.targets import Plan
 from flipcel.stage.motion.tweens import SingleTween, Tween
 from flipcel.stage.moving.against import sprite_solids
+from flipcel.stage.moving.hitting import Areas
 from flipcel.stage.moving.move import move_one
 from flipcel.stage.scene import attachments
 from flipcel.stage.scene.attributes import check_attached
@@ -164,6 +165,8 @@ class Sprite(RowHandle, Handle[float, bool]):
 
     def _hits(self, other: Any, box: str | None, other_box: str | None, pixels: bool) -> Any:
         scene, row = self._scene, self._row
+        if isinstance(other, list):
+            other = Areas(other)
         if hasattr(other, "_hit_by"):
             return other._hit_by(self, box, pixels)
         if getattr(other, "_scene", None) is not scene:

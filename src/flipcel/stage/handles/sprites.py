@@ -25,6 +25,7 @@ from flipcel.stage.motion.swarm_tweens import SwarmTween
 from flipcel.stage.motion.targets import Plan, expanded
 from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.moving.against import swarm_solids
+from flipcel.stage.moving.hitting import Areas
 from flipcel.stage.moving.move import move_many
 from flipcel.stage.scene import attachments, attributes
 from flipcel.stage.scene.pool import Pool
@@ -353,6 +354,8 @@ class Sprites(Handle[Floats, Mask]):
 
     def hits(self, other: Any, *, box: str | None = None, other_box: str | None = None, pixels: bool = False) -> Mask:
         """A mask of the members that overlap `other`, or any of it, which is true if any does. See `fc.hits`."""
+        if isinstance(other, list):
+            other = Areas(other)
         if hasattr(other, "_hit_by"):
             return other._hit_by(self, box, pixels)
         if isinstance(other, Sprite):

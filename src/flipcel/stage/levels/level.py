@@ -17,7 +17,7 @@ from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Box, Point
 from flipcel.stage.base import BaseStage
 from flipcel.stage.handles.sprite import Sprite
-from flipcel.stage.levels.objects import MapObject, ObjectList, Objects
+from flipcel.stage.levels.objects import MapObject, Objects
 from flipcel.stage.levels.tile_shapes import Outline, outlines_in, says
 from flipcel.stage.levels.tiles import Tiles
 
@@ -86,11 +86,11 @@ class Level:
     @property
     def objects(self) -> list[MapObject]:
         """The objects of all its layers."""
-        return ObjectList(each for layer in self.layers if isinstance(layer, Objects) for each in layer)
+        return [each for layer in self.layers if isinstance(layer, Objects) for each in layer]
 
     def find(self, name_or_type: str) -> list[MapObject]:
         """The objects that have this as their name or their type."""
-        return ObjectList(each for each in self.objects if name_or_type in (each.name, each.type))
+        return [each for each in self.objects if name_or_type in (each.name, each.type)]
 
     def contains(self, x: float, y: float) -> bool:
         """Whether a place on the stage is in its `bounds`. A place on the edge between two levels is in only one."""

@@ -67,7 +67,10 @@ class _Area:
         return self._shapes(True)
 
     def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
-        return hit_solids(self, self._shapes(False), handle, box, pixels)
+        return hit_solids([self], handle, box, pixels)
+
+    def _hit_shapes(self) -> tuple[Solid, ...]:
+        return self._shapes(False)
 
     def _remove(self) -> None:
         self._removed = True
@@ -160,16 +163,6 @@ class MapObject(_Area):
         return (
             f"<MapObject {self.name or self.type or self.shape!r}: {self.w:g}x{self.h:g} at ({self.x:g}, {self.y:g})>"
         )
-
-
-class ObjectList(list[MapObject]):
-    """A list that `hits` takes too."""
-
-    __slots__ = ()
-
-    def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
-        solids = tuple(solid for each in self for solid in each._shapes(False))
-        return hit_solids(self[0] if self else handle, solids, handle, box, pixels)
 
 
 class Objects(_Area, Sequence[MapObject]):

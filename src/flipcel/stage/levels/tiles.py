@@ -248,12 +248,15 @@ class Tiles(Composite):
         return self._kept[1]
 
     def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
+        return hit_solids([self], handle, box, pixels)
+
+    def _hit_shapes(self) -> tuple[Solid, ...]:
         if self._row < 0:
             self._kept_hits = None, ()
         elif (state := self._pose()) != self._kept_hits[0]:
             kind = TileSolid if self._layer.grid.orientation == "orthogonal" else SlantedSolid
             self._kept_hits = state, (kind(self._layer, self._held, self._shapes, self._shapes.tangible(), self),)
-        return hit_solids(self, self._kept_hits[1], handle, box, pixels)
+        return self._kept_hits[1]
 
     def _pieces(self, view: View) -> Pieces:
         box = self._view_box(view)

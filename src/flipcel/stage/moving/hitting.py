@@ -1,5 +1,6 @@
 """`hits` on solids: tiles, and a map's objects."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -32,12 +33,32 @@ def edges_of(sprite: Any, box: str | None) -> Edges | None:
     return (x + left, y + top, x + right, y + bottom) if abs(x + y + left) < FURTHEST else None
 
 
-def hit_solids(thing: Any, solids: tuple[Solid, ...], handle: Any, box: str | None, pixels: bool) -> Any:
-    """Whether a sprite overlaps the solids of some thing; a mask for many."""
+class Areas:
+    """A list of tile layers and map objects, which a sprite hits if it hits any."""
+
+    __slots__ = ("_things",)
+
+    def __init__(self, things: Sequence[Any]) -> None:
+        for each in things:
+            if not hasattr(each, "_hit_shapes"):
+                raise FlipcelError(
+                    f"hits takes a list of tiles or map objects, not of {each!r:.60}; group sprites with fc.Sprites"
+                )
+        self._things = things
+
+    def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
+        return hit_solids(self._things, handle, box, pixels)
+
+
+def hit_solids(things: Sequence[Any], handle: Any, box: str | None, pixels: bool) -> Any:
+    """Whether a sprite overlaps any of some tile layers or map objects; a mask for many."""
     if not hasattr(handle, "_members") or hasattr(handle, "_hit_by") or pixels:
-        raise FlipcelError(f"{thing!r} is hit by the bounds or a box of a sprite; give a sprite, and leave out pixels")
-    if handle._count() != 0 and handle._scene is not thing._scene:
-        check_stage(thing, handle._scene)
+        raise FlipcelError("tiles and map objects are hit by a sprite's bounds or box; give a sprite, without pixels")
+    solids: list[Solid] = []
+    for thing in things:
+        if handle._scene is not thing._scene and handle._count() != 0:
+            check_stage(thing, handle._scene)
+        solids += thing._hit_shapes()
     if handle._count() is None:
         if edges := edges_of(handle, box):
             for piece in near(solids, *edges):
