@@ -14,13 +14,12 @@ from flipcel.pixels.color import Color, Rgba, parse_color
 from flipcel.playback.clock import GAME
 from flipcel.playback.track import Then
 from flipcel.render.drawlist import DrawList
-from flipcel.render.loading import load_cpu_renderer
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.camera import Camera
 from flipcel.stage.draw.debug import DebugMarks
 from flipcel.stage.draw.draw_list import draw_list, frontmost
-from flipcel.stage.draw.loading import load_compiled_passes
+from flipcel.stage.draw.loading import load_renderer_and_passes
 from flipcel.stage.handles.background import Background
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.handles.sprites import Sprites
@@ -256,9 +255,7 @@ class BaseStage(Screen):
 
     @cached_property
     def _cpu(self) -> "CpuRenderer":
-        renderer = load_cpu_renderer()()
-        load_compiled_passes()
-        return renderer
+        return load_renderer_and_passes()()
 
     @cached_property
     def _gpu(self) -> "GpuRenderer":

@@ -29,9 +29,6 @@ def load_renderer_and_passes() -> type["CpuRenderer"]:
     return renderer
 
 
-load_compiled_passes = load_renderer_and_passes
-
-
 def passes_for(scene: Scene, first: bool) -> Any:
     """This never waits for a compile, and for a stage's `first` draw list it loads nothing."""
     if scene.table.end >= _WORTH_LOADING and not first and _COMPILED not in sys.modules and _background():

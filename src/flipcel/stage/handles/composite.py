@@ -29,9 +29,6 @@ class Composite(Sprite):
         self._start_with(given)
         return self
 
-    def _set_reach(self, reach: float) -> None:
-        self._cells.reach[self._at()] = reach
-
     def _view_box(self, view: View) -> tuple[float, float, float, float]:
         """The (left, top, right, bottom) in its own pixels that holds all that is in view; NaN if it is flat."""
         w, row, attached = self._scene.one, self._row, self._place is not self._cells
