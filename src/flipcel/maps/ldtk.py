@@ -39,7 +39,7 @@ class World:
         if "layerInstances" not in level and "externalRelPath" in level:
             file = find_companion(level.text("externalRelPath"), self._path)
             with naming(file):
-                level = Record.from_json(Source(read_bytes(file), file).text, "the level")
+                level = Record(Source(read_bytes(file), file).json, "the level")
         width, height = level.whole("pxWid", least=1), level.whole("pxHei", least=1)
         layers, instances = _background(level, project), level.children("layerInstances", "a layer")
         grids = sum(each.text("__type") != "Entities" for each in instances)

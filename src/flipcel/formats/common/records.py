@@ -1,6 +1,9 @@
-"""Checked access to the fields of a JSON object, or of an XML element that has been given the same shape."""
+"""Checked access to the fields of a JSON object, or of an XML element that has been given the same shape.
 
-import json
+Maps need each value converted, since XML gives only text. Atlases, with their thousands of entries, skip that cost and
+use shapes.py after an error instead.
+"""
+
 from typing import Any
 
 from flipcel.errors import FlipcelError
@@ -19,14 +22,6 @@ class Record:
             raise FlipcelError(f"{what} is {fields!r:.40}, not an object with fields; save the file again")
         self.fields: dict[str, Any] = fields
         self.what = what
-
-    @classmethod
-    def from_json(cls, text: str, what: str) -> "Record":
-        """The object that a JSON text holds."""
-        try:
-            return cls(json.loads(text), what)
-        except (ValueError, RecursionError) as error:
-            raise FlipcelError(f"the JSON is cut off or malformed ({error!s:.200}); save the file again") from error
 
     def __contains__(self, name: str) -> bool:
         return self.fields.get(name) is not None

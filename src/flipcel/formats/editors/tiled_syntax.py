@@ -19,9 +19,8 @@ _ELLIPSE_SIDES = 24
 
 def document(source: Source, tag: str) -> Record:
     """A map, tileset or template, in the shape that Tiled gives its JSON."""
-    if source.text.lstrip().startswith("{"):
-        return Record.from_json(source.text, f"the {tag}")
-    return Record(_as_json(parse_xml(source, tag)), f"the {tag}")
+    is_json = source.text.lstrip().startswith("{")
+    return Record(source.json if is_json else _as_json(parse_xml(source, tag)), f"the {tag}")
 
 
 def _as_json(element: Element) -> dict[str, Any]:
