@@ -99,6 +99,23 @@ def test_names_as_windows_takes_them_work_in_the_page(browser, builder, tmp_path
         assert tab.python("later()") == [1, "one"]
 
 
+def test_globs_as_windows_takes_them_work_in_the_page(browser, builder, tmp_path):
+    later = r"""
+import glob, pathlib
+def found(): return glob.glob("art\\*.png"), glob.glob("art/H*.*"), pathlib.Path("art").rglob("*.Png")
+def later(): return [sorted(pathlib.Path(name).name for name in names) for names in found()]
+"""
+    script = make(tmp_path, {"game.py": GAME.format(later), "art/a.png": PNG, "art/hero.PNG": PNG})
+    with (
+        static_host(builder.common | builder.page(script).files) as host,
+        opened_tab(browser, f"{host}index.html") as tab,
+    ):
+        both = ["a.png", "hero.PNG"]
+        assert tab.python("later()") == [["a.png"], ["hero.PNG"], both]
+        tab.python("from flipcel.hosts.globs import forgive_globs; forgive_globs(built_on_windows=True)")
+        assert tab.python("later()") == [both, ["hero.PNG"], both]
+
+
 def test_a_later_visit_starts_from_a_snapshot_with_new_random_numbers(browser, builder, tmp_path):
     code = "import random, numpy as np\ndraws = [random.random(), np.random.rand(), np.linalg.det([[2, 0], [0, 4]])]"
     files = builder.common | builder.page(make(tmp_path, {"game.py": GAME.format(code)})).files

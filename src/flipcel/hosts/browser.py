@@ -10,6 +10,7 @@ from typing import Any
 
 from flipcel.audio.sound import MAX_VOICES
 from flipcel.errors import FlipcelError
+from flipcel.hosts.globs import forgive_globs
 from flipcel.hosts.loop import Game, Loop
 from flipcel.hosts.script import opened
 from flipcel.hosts.viewport import Viewport
@@ -61,7 +62,7 @@ class Host:
     Errors name the script's files as if they lay in `folder`.
     """
 
-    def __init__(self, page: Any, script: str, live: bool, folder: str = "") -> None:
+    def __init__(self, page: Any, script: str, live: bool, folder: str = "", built_on_windows: bool = False) -> None:
         self._page, self._script, self._live, self._folder = page, Path(script), live, folder
         self._opened = ExitStack()
         self._loop: Loop | None = None
@@ -69,6 +70,7 @@ class Host:
         self.forget_textures()
         sys.meta_path.append(_DesktopOnly)
         sys.dont_write_bytecode = True
+        forgive_globs(built_on_windows)
 
     def start(self) -> None:
         """Run the script from its top."""

@@ -5,6 +5,7 @@ import html
 import importlib.metadata
 import json
 import re
+import sys
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,6 +71,7 @@ class Builder:
         downloads = {name: [f"{root}/{url}", size] for name, (url, size) in self._downloads.items()}
         downloads["game.zip"] = list(_download("game.zip", game))
         settings = {"script": script.name, "downloads": downloads, "sounds": sorted(SOUNDS), "live": live}
+        settings["windows"] = sys.platform == "win32"
         settings["python"] = self._start_of_python(trial.modules)
         if live:  # A published site must not tell where its author keeps it.
             settings["folder"] = str(script.parent)

@@ -37,7 +37,7 @@ export async function main(settings, report) {
   };
   pyodide.registerJsModule("flipcel_page", page);
   const browser = pyodide.pyimport("flipcel.hosts.browser");
-  const host = browser.Host(page, `/game/${settings.script}`, settings.live, settings.folder ?? "");
+  const host = browser.Host(page, `/game/${settings.script}`, settings.live, settings.folder ?? "", settings.windows);
   const input = new Input(host), fullscreen = new Fullscreen((now) => host.fullscreen_changed(now));
   page.host = host;
   globalThis.flipcel = { pyodide, host, renderer };
