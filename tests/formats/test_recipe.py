@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from studio_user import color_of, draw_sheet, facts
 
 import flipcel as fc
@@ -26,6 +27,15 @@ def write(tmp_path):
         return tmp_path / file
 
     return write
+
+
+def test_the_still_sample_of_version_2_opens_and_knows_its_cuts(tmp_path):
+    """Every later release must pass this with the sample as it is."""
+    sample = shutil.copytree(SAMPLE_2.parent, tmp_path / "copy") / "still.png.flipcel.json"
+    assert len(fc.load(sample)) == 3
+    Image.new("RGBA", (72, 24), "red").rotate(10).save(sample.with_name("still.png"))
+    with pytest.raises(fc.FlipcelError, match="the saved cuts now miss"):
+        fc.load(sample)
 
 
 def test_the_sample_of_version_1_opens():

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from studio_user import User, boxed, draw_rows, draw_tags, reds, saved
 
@@ -144,3 +145,15 @@ def test_the_header_does_not_say_saved_once_the_file_is_gone(king):
     user.wait()
     user.save()
     assert saved(art).clips["Attack"].marks == {"hit": (1,)}
+
+
+def test_cuts_that_no_longer_fit_are_shown_until_they_are_mended(start, tmp_path):
+    user = start(art := draw_rows(tmp_path / "hero.png", [1, 2, 3, 4]), cell=(16, 16))
+    user.save()
+    with Image.open(art) as image:
+        image.resize((96, 24), Image.Resampling.NEAREST).save(art)
+    expect(user.page.locator("#problems")).to_contain_text("the saved cuts now miss its art")
+    user.click("Detect")
+    expect(user.page.locator("#problems")).to_be_hidden()
+    user.save()
+    assert [frame.size for frame in saved(art)] == [(24, 24)] * 4

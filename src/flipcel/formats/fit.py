@@ -33,8 +33,8 @@ class Fit(NamedTuple):
         return cls(_checksum(slicing), zlib.crc32(file), page.shape[1], len(page), len(filled), crossed)
 
     def check(self, slicing: Slicing, file: bytes, page: Callable[[], Pixels]) -> None:
-        """Raise if the same cuts now lie much worse. Other cuts are the user's own doing."""
-        if self.cuts != _checksum(slicing) or self.image == zlib.crc32(file):
+        """Raise if the same cuts now lie much worse. Other cuts are the user's doing, and a layout checks itself."""
+        if slicing.layout or self.cuts != _checksum(slicing) or self.image == zlib.crc32(file):
             return
         now = Fit.of(slicing, file, page())
         if slicing.grid is None:
