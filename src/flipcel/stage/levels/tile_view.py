@@ -1,5 +1,6 @@
 """The tiles of a layer that are in view, as pieces to draw."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -68,10 +69,10 @@ class TileView:
         """Tall tiles, or with `upright` all, sort by the bottom of their cells. Flat ones lie behind."""
         if upright not in self._bands:
             cels, height, shown = self._art.cels.arrays, self._layer.grid.height, self._pieces["cel"]
-            tall = upright | (cels.top[shown] + cels.stored_y[shown] < -height / 4)
+            tall = upright | (cels.top.take(shown) + cels.stored_y.take(shown) < -height / 4)
             ys = np.where(tall, self._pieces["y"] + height, _BEHIND_ALL)
-            starts = np.flatnonzero(np.diff(ys, prepend=np.inf))
-            self._bands[upright] = list(zip(ys[starts].tolist(), np.diff(starts, append=len(ys)).tolist(), strict=True))
+            limits = [0, *((ys[1:] != ys[:-1]).nonzero()[0] + 1).tolist(), len(ys)] if len(ys) else []
+            self._bands[upright] = [(ys.item(start), end - start) for start, end in pairwise(limits)]
         return self._bands[upright]
 
     def _lay_out(self, window: Span, numbers: NDArray[Any], flags: NDArray[np.uint8] | None) -> None:
