@@ -1,5 +1,6 @@
 site_name: flipcel
 site_dir: build/manual
+use_directory_urls: false # So that it opens from disk.
 theme:
   name: material
   font: false
@@ -12,6 +13,7 @@ plugins:
         python:
           paths: [src]
           options:
+            heading_level: 3
             show_root_heading: true
             show_root_full_path: false
             show_source: false
@@ -21,10 +23,9 @@ plugins:
             separate_signature: true
             members_order: source
             filters: ["!^_"]
-# Some pages link to source files outside docs/. tests/test_docs.py checks every link.
+hooks: [tools/manual_links.py]
 validation:
-  links:
-    not_found: info
+  anchors: warn
 nav:
   - index.md
   - Start: [tutorial.md, examples.md, coming-from.md]
