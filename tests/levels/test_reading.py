@@ -378,6 +378,13 @@ def test_ldtk_parallax_may_shrink_a_layer(opened, scaling, bounds):
     assert (far.bounds, far.parallax) == (bounds, 0.5)
 
 
+def test_an_old_ldtk_entity_has_the_size_and_pivot_of_its_definition(opened):
+    entity = {"__identifier": "Player", "defUid": 31, "px": [12, 16]}
+    project = json.loads(ldtk(ldtk_level("a", ldtk_layer("things", "Entities", entityInstances=[entity]))))
+    project["defs"]["entities"] = [{"uid": 31, "width": 8, "height": 14, "pivotX": 0.5, "pivotY": 1}]
+    assert shown(opened(json.dumps(project)))[1].find("Player")[0].bounds == (8, 2, 8, 14)
+
+
 def test_a_saved_map_or_tileset_restarts_a_running_game(saved, tmp_path):
     saved(tileset(), "set.tsx")
     path = saved(tmx(tag("tileset", firstgid=1, source="set.tsx")))

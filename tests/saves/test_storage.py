@@ -125,7 +125,16 @@ def test_tuples_and_numpy_numbers_are_stored_and_copies_are_plain():
         assert (type(each), type(each["at"]), each) == (dict, dict, save)
 
 
-@pytest.mark.parametrize("value", [{1, 2}, float("nan"), {1: "a"}, [(b"",)], np.zeros(2), "itself"])
+def nested(kind):
+    value = kind()
+    for _ in range(3000):
+        value = kind([value])
+    return value
+
+
+@pytest.mark.parametrize(
+    "value", [{1, 2}, float("nan"), {1: "a"}, [(b"",)], np.zeros(2), "itself", nested(list), nested(tuple), [10**4300]]
+)
 def test_what_json_cannot_hold_is_refused_and_undone(value):
     save = storage("game")
     save.update(a=[1], b=2)

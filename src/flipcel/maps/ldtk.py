@@ -141,14 +141,17 @@ def _layer(instance: Record, project: LdtkProject, middle: Point) -> MapLayer:
     size = instance.whole("__gridSize", least=1)
     if instance.text("__type") == "Entities":
         entities = instance.children("entityInstances", "an entity")
-        return ObjectLayer(**vars(layer), objects=[_entity(each, size) for each in entities])
+        return ObjectLayer(**vars(layer), objects=[_entity(each, project, size) for each in entities])
     check_size(size, size, "a cell")
     return tile_layer(instance, definition, layer, Grid(size, size), project)
 
 
-def _entity(entity: Record, cell: int) -> ObjectData:
-    (x, y), (across, down) = entity.pair("px"), entity.pair("__pivot", (0, 0))
-    width, height, name = entity.number("width", 0), entity.number("height", 0), entity.text("__identifier")
+def _entity(entity: Record, project: LdtkProject, cell: int) -> ObjectData:
+    # In old projects, only its definition has its size and pivot.
+    kind = project.entities.get(entity.whole("defUid", -1), Record({}, "the entity's definition"))
+    across, down = entity.pair("__pivot", (kind.number("pivotX", 0), kind.number("pivotY", 0)))
+    width, height = (entity.number(side, kind.number(side, 0)) for side in ("width", "height"))
+    (x, y), name = entity.pair("px"), entity.text("__identifier")
     x, y = x - across * width, y - down * height
     outline = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
     return ObjectData(

@@ -33,6 +33,7 @@ class LdtkProject:
     def __init__(self, root: Record, path: Path) -> None:
         self.layers = {each.whole("uid"): each for each in root.child("defs").children("layers", "a layer")}
         self.tilesets = {each.whole("uid"): each for each in root.child("defs").children("tilesets", "a tileset")}
+        self.entities = {each.whole("uid"): each for each in root.child("defs").children("entities", "an entity")}
         self._path, self._images = path, dict[Path, Pixels]()
         self._atlas = AtlasReader(Source(b"", path), Options())
 

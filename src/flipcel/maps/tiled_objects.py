@@ -19,6 +19,7 @@ from flipcel.formats.editors.tiled_syntax import class_of, document, outline, pl
 from flipcel.maps.grids import Grid
 from flipcel.maps.model import ObjectData, ObjectTile, number_type
 from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
+from flipcel.sheet.frame import LazyFrames
 
 FLIPS_SHIFT = 28
 GID_MASK = (1 << FLIPS_SHIFT) - 1
@@ -64,8 +65,8 @@ class MapLibrary:
             return self._tileset(entry, self.path)
         except MissingFileError as error:
             first, following = self._firsts[place], self._firsts[place + 1 : place + 2]
-            ids = range(min(max(sum(following) - first, 1), _MOST_BLANKS))
-            return entry, TilesetParts([BLANK] * len(ids), ids, {}, [], dict.fromkeys(ids, error))
+            blanks = LazyFrames(min(max(sum(following) - first, 0), _MOST_BLANKS), lambda _: BLANK)
+            return entry, TilesetParts(blanks, [], {}, [], {0: error})
 
     @cached_property
     def _numbers(self) -> NDArray[np.signedinteger[Any]]:
@@ -78,7 +79,7 @@ class MapLibrary:
             table[first:] = _UNKNOWN  # An image that has grown does not take the ids of the next tileset.
             table[first + np.array(parts.ids, np.intp)] = np.arange(count, count + len(parts.ids))
             table[first + np.array(list(parts.lacking), np.intp)] = _UNKNOWN
-            count += len(parts.ids)
+            count += len(parts.frames)
         table[0] = -1
         return table
 

@@ -12,6 +12,7 @@ import numpy as np
 from flipcel.errors import check_count, check_size
 from flipcel.formats.editors.tiled import BLANK, TilesetParts
 from flipcel.maps.grids import Grid
+from flipcel.pixels.grid import strips
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import LazyFrames, Point
 
@@ -91,10 +92,12 @@ class MapTileset:
             np.ceil(corners.max(0)).astype(int).tolist(),
         )
         check_size(end_x - left, end_y - top, f"tile {number}, as drawn,")
-        centres = np.dstack(np.meshgrid(np.arange(left, end_x), np.arange(top, end_y))) + 0.5 - origin
-        u, v = np.floor(centres @ np.linalg.inv(axes) * (width, height) - 1e-6).astype(np.intp).transpose(2, 0, 1)
-        inside = (u >= 0) & (u < width) & (v >= 0) & (v < height)
-        image = pixels[v * inside, u * inside] * inside[:, :, None]
+        image, inverse = np.empty((end_y - top, end_x - left, 4), np.uint8), np.linalg.inv(axes) * (width, height)
+        for start, end in strips(end_x - left, end_y - top):
+            centres = np.dstack(np.meshgrid(np.arange(left, end_x), np.arange(top + start, top + end))) + 0.5 - origin
+            u, v = np.floor(centres @ inverse - 1e-6).astype(np.intp).transpose(2, 0, 1)
+            inside = (u >= 0) & (u < width) & (v >= 0) & (v < height)
+            image[start:end] = pixels[v * inside, u * inside] * inside[:, :, None]
         return Frame(image, (0, 0), (end_x - left, end_y - top), (-left, -top))
 
     def overhang(self, grid: Grid, flipped: bool) -> tuple[float, float, float, float]:

@@ -32,7 +32,13 @@ class Storage(WatchedDict):
 
     def __setitem__(self, key: str, value: Any) -> None:
         # Games set their best score in every frame, and nearly always to what it was.
-        is_same = isinstance(value, str | int | float) and repr(value) == repr(super().get(key))
+        old = super().get(key)
+        is_same = (
+            isinstance(value, str | int | float)
+            and type(value) is type(old)
+            and value == old
+            and repr(value) == repr(old)
+        )
         if not is_same or self._unstored:
             super().__setitem__(key, value)
 
@@ -53,7 +59,7 @@ class Storage(WatchedDict):
 
     def catch_up(self) -> None:
         """Store any change that could not be seen as it was made, as through a plain list that the game kept."""
-        with suppress(TypeError, ValueError):  # Looking closer says what is wrong.
+        with suppress(TypeError, ValueError, RecursionError):  # Looking closer says what is wrong.
             if self._busy or to_json(self._twin) == to_json(self) == self._text:
                 return
         self._store(self._changed_keys())

@@ -16,6 +16,10 @@ from flipcel.errors import FlipcelError
 
 Kind = TypeVar("Kind", bound=type)
 _PLAIN = str, int, type(None), np.integer, np.bool_
+MAX_DEPTH = 100
+"""Of lists and dicts within each other."""
+_LARGEST = 10**4300
+"""Python neither writes nor reads a longer whole number."""
 
 
 class Owner(Protocol):
@@ -108,6 +112,7 @@ def _match(container: Watched, known: dict[int, Watched], above: tuple[int, ...]
     try:
         if id(twin) in above:
             raise FlipcelError("a list or a dict cannot be saved inside itself; save a copy of it")
+        _check_depth(len(above))
         source = container if is_changed else twin
         values = [_watched(value, container._owner, known) for value in _values(source)]
         keys = list(map(_key, source)) if isinstance(source, dict) else None
@@ -139,12 +144,20 @@ def _watched(value: Any, owner: Owner, known: dict[int, Watched]) -> Any:
     return known[id(value)]
 
 
-def _check(value: Any) -> None:
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise FlipcelError(f"lists and dicts cannot be saved more than {MAX_DEPTH} deep; flatten them")
+
+
+def _check(value: Any, depth: int = 0) -> None:
+    if isinstance(value, int) and abs(value) >= _LARGEST:
+        raise FlipcelError("a number of over 4,300 digits cannot be saved; save hex(number)")
     if isinstance(value, tuple | list | dict):
+        _check_depth(depth)
         for key in value if isinstance(value, dict) else ():
             _key(key)
         for each in _values(value):
-            _check(each)
+            _check(each, depth + 1)
     elif not (isinstance(value, _PLAIN) or (isinstance(value, float | np.floating) and math.isfinite(value))):
         raise FlipcelError(
             f"{value!r:.60} cannot be saved; use strings, finite numbers, booleans, None, lists or dicts"
