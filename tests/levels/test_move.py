@@ -322,3 +322,12 @@ def test_time_passes_and_debug_draws_whatever_the_numbers_are(name, value, box):
             setattr((tiles, hero, lift)[which], name, value)
         stage.advance(0.1)
         assert stage.render().shape == (64, 64, 4)
+
+
+def test_a_swarm_that_loses_members_leaves_no_trail_of_solids():
+    stage = fc.Stage(8, 8)
+    hero, crates = stage.add_rect(2, 2), stage.add_many(fc.Sheet([solid(8, 8)]), x=np.arange(60) * 10 + 50)
+    for crate in list(crates):
+        hero.move(0, 0, against=crates)
+        crate.remove()
+    assert len(stage._scene.art.shapes) < 20

@@ -19,6 +19,8 @@ from flipcel.stage.solids.pieces import Solid
 from flipcel.stage.store.rows import Indices
 
 _UNKNOWN = None, None
+_SWARMS_KEPT = 13
+"""Swarms share this many places for their last solids, so that one whose members come and go leaves no trail."""
 
 
 def flattened(things: Any) -> list[Any]:
@@ -71,7 +73,7 @@ def swarm_solids(sprites: Any, scene: Scene, mover: int) -> tuple[Solid, ...]:
     if not len(rows := sprites._members()[0]):
         return ()
     check_stage(sprites, scene)
-    rows, key = rows[rows != mover], ("solids", rows.item(0))
+    rows, key = rows[rows != mover], ("solids", rows.item(0) % _SWARMS_KEPT)
     if scene.cells.composed and scene.arrays.composite[rows].any():  # Their shapes change in ways of their own.
         return (_solid_of_rows(sprites, scene, rows),)
     state, solid = scene.art.shapes.get(key, _UNKNOWN)
