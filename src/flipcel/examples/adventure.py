@@ -78,9 +78,8 @@ garden.keys.bind("pause", "p", "pad_start")
 
 def explore(here: fc.Stage, there: fc.Stage, dt: float) -> None:
     hero, friend = here.data.hero, here.data.friend
-    dx, dy = here.keys.axis("left", "right"), here.keys.axis("up", "down")
-    step = 60 * dt / (np.hypot(dx, dy) or 1)
-    hero.move(dx * step, dy * step, against=[here.data.walls, friend], box="feet")
+    dx, dy = here.keys.vector()
+    hero.move(60 * dx * dt, 60 * dy * dt, against=[here.data.walls, friend], box="feet")
     hero.face(dx, dy)
     hero.play("walk" if dx or dy else "stand")
 
