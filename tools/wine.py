@@ -95,8 +95,8 @@ def run(arguments):
     env |= {
         "WINEPREFIX": str(HOME / "prefix"),
         "WINEDEBUG": "-all",
-        # Wine's own C runtime lacks functions that NumPy calls. The rest would wait for a click in a dialog.
-        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe=",
+        # Wine's own C runtime lacks functions that NumPy calls. The rest would open dialogs, or add to the menus.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe=",
         "WINEPATH": f"{windows_path(PYTHON)};{windows_path(PYTHON / 'Library' / 'bin')}",
     }
     # Python cannot start under Wine on streams that are plain files.

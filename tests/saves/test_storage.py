@@ -6,6 +6,7 @@ import os
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -157,7 +158,7 @@ def test_a_failed_write_is_an_error_and_is_tried_again(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(fc.FlipcelError, match="cannot be written: No space"):
         patch.setattr(os, "fsync", full)
         save["a"] = 2
-    assert (stored(), list(file_of().parent.iterdir())) == ({"a": 1}, [file_of()])
+    assert (stored(), list(file_of().parent.glob("*.json"))) == ({"a": 1}, [file_of()])
     save["b"] = 3
     assert stored() == {"a": 2, "b": 3}
 
@@ -171,6 +172,22 @@ def test_two_windows_keep_each_others_keys(data_folder):
     assert stored() == {"mine": [1], "theirs": 2}
     assert storage("game") is save == stored()
     assert save["mine"] is mine
+
+
+def test_two_windows_that_save_at_the_same_moment_lose_nothing(data_folder):
+    lines = """
+import time
+os.fsync = lambda _: time.sleep(0.002)
+pathlib.Path(r"{0}", "{1}").touch()
+while not all(pathlib.Path(r"{0}", name).exists() for name in "ab"):
+    time.sleep(0.001)
+for number in range(20):
+    save[f"{1}{{number}}"] = 0
+"""
+    data_folder.mkdir()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda name: play(data_folder, lines.format(data_folder, name)), "ab"))
+    assert len(stored()) == 40
 
 
 @pytest.mark.parametrize("damage", [b"", b"\0" * 9, SAMPLE.read_bytes()[:70], b"[]", b"\xff", b"[" * 9999], ids=len)

@@ -86,7 +86,9 @@ class Storage(WatchedDict):
         if self._slot is None or self._is_sandboxed():
             return
         self._unstored |= keys
-        if self._unstored:
+        if not self._unstored:
+            return
+        with self._slot.locked():
             stored = self._slot.load()
             values = dict(self) if stored is None else stored
             values |= {key: each for key, each in self.items() if key in self._unstored}

@@ -4,11 +4,12 @@ import json
 import os
 import re
 import sys
+import time
 import warnings
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import import_module
 from itertools import count
 from typing import Any
@@ -49,6 +50,10 @@ class Slot(ABC):
         """Replace the stored values, whole or not at all."""
         self._write(to_json({"flipcel_save": VERSION, "name": self.name, "values": values}) + "\n")
 
+    def locked(self) -> AbstractContextManager[None]:
+        """A block in which no other process stores anything."""
+        return nullcontext()
+
     @abstractmethod
     def _read(self) -> str | bytes | None: ...
 
@@ -71,6 +76,14 @@ class FileSlot(Slot):
         file = f"{words}-{zlib.crc32(name.encode(errors='surrogatepass')):08x}.json"
         self._path = platformdirs.user_data_path("flipcel", appauthor=False).absolute() / "saves" / file
         super().__init__(name, str(self._path))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with self._reporting("written"):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._path.with_suffix(".lock").open("ab") as file:
+                _lock(file.fileno())
+                yield
 
     def _read(self) -> bytes | None:
         with self._reporting("read"), suppress(FileNotFoundError, NotADirectoryError):
@@ -125,6 +138,23 @@ class BrowserSlot(Slot):
             self._items.setItem(key, text)
         except Exception as error:
             raise FlipcelError(f"{self.address}: the browser cannot store it ({error}); save less") from error
+
+
+def _lock(descriptor: int) -> None:
+    """Wait for a lock on a file. It lasts until the file is closed, or the process ends."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        while True:  # Its own way to wait would hold up the game for a second at a time.
+            with suppress(PermissionError):
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                break
+            time.sleep(0.001)
+    else:
+        import fcntl
+
+        with suppress(OSError):  # Some network drives have no locks, and a game must still save there.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
 
 
 def slot_for(name: str) -> Slot | None:
