@@ -4,6 +4,7 @@ import re
 
 import nbformat
 import numpy as np
+import pytest
 from nbclient import NotebookClient
 from PIL import Image
 from playback import assert_same, by_pillow, dot_places, dots, timed
@@ -26,6 +27,7 @@ def images(html):
     return [io.BytesIO(base64.b64decode(data)) for data in re.findall('src="data:image/png;base64,([^"]*)"', html)]
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # From pyzmq, on Windows.
 def test_a_real_notebook_shows_a_sheet_a_moving_clip_and_a_stage(tmp_path):
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, [SETUP, "sheet", "walk", "stage"])))
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()

@@ -19,7 +19,7 @@ class Save:
 
 def update(dt):
     import late
-    return Path(__file__).name, Path("level.txt").read_text(), rules.LIVES, ship.NAME, late.OK, sys.argv[1:], Save()
+    return Path(__file__).name, Path("level.txt").read_text("utf-8"), rules.LIVES, ship.NAME, late.OK, sys.argv[1:], Save()
 
 if __name__ == "__main__":
     try:

@@ -98,7 +98,7 @@ def heard(tmp_path, monkeypatch, play):
     with Speaker() as speaker:
         for _ in play(sounds):
             speaker.play(sounds)
-        while pygame.mixer.get_busy():
+        while pygame.mixer.get_busy() or time.sleep(0.05) or pygame.mixer.get_busy():  # It is idle between pieces.
             time.sleep(0.01)
         rate, _, channels = pygame.mixer.get_init()
     return np.trim_zeros(np.fromfile(tmp_path / "heard.raw", np.int16)[::channels]).astype(int), rate

@@ -29,7 +29,7 @@ fc.storage("flipcel-test")["best"] = 3
 fc.run(stage)
 """
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it drives the program on an X display")
+on_x11 = pytest.mark.skipif(sys.platform != "linux", reason="it drives the program on an X display")
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +62,7 @@ def test_it_holds_only_what_the_game_uses_in_at_most_50_mb(folder):
     assert (folder / "dist.zip").stat().st_size < 50_000_000
 
 
+@on_x11
 def test_it_plays_and_saves_with_no_python_and_no_numba(display, folder):
     nothing = {"PATH": "", "PYTHONPATH": "", "HOME": str(folder / "home"), "XDG_DATA_HOME": str(folder / "home")}
     with launched(display, python=folder / "dist/my game", **nothing) as game:
@@ -70,6 +71,7 @@ def test_it_plays_and_saves_with_no_python_and_no_numba(display, folder):
         game.until(lambda: list(folder.glob("home/**/*flipcel-test*")))
 
 
+@on_x11
 def test_a_player_with_no_opengl_gets_a_message_box(display, folder):
     environment = {"DISPLAY": display, "HOME": str(folder / "home"), "SDL_OPENGL_LIBRARY": str(folder / "none")}
     with subprocess.Popen([folder / "dist/my game"], env=environment, stderr=subprocess.PIPE, process_group=0) as game:
