@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,15 @@ def corpus_entries(*kinds):
 def lacking(what):
     """Skip for lack of a program, unless the run demands them all."""
     (pytest.fail if os.environ.get("FLIPCEL_TEST_EVERYTHING") else pytest.skip)(f"needs {what}")
+
+
+def symlink(path, target):
+    """Make a symbolic link, or skip the test."""
+    with suppress(OSError):
+        path.symlink_to(target, (path.parent / target).is_dir())
+    if not path.is_symlink():
+        assert os.name == "nt"
+        pytest.skip("needs symbolic links, which Wine lacks and Windows keeps for privileged users")
 
 
 def solid(width, height, color=(255, 0, 0, 255)):

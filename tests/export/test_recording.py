@@ -252,7 +252,7 @@ def test_a_scripts_fault_is_reported_from_the_script(tmp_path, line, frames, end
     assert result.stderr.strip().endswith(ending)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process at SIGTERM, with no chance to clear up")
 def test_a_terminated_command_leaves_nothing_behind(tmp_path):
     with subprocess.Popen(command(script(tmp_path), "-o", "a.png", "--seconds", 9999), cwd=tmp_path) as process:
         while not list(tmp_path.glob(".flipcel-*")) and process.poll() is None:

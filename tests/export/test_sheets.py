@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from playback import assert_same, by_pillow, dot_places, dots, timed
-from support import solid
+from support import solid, symlink
 
 import flipcel as fc
 
@@ -118,7 +118,7 @@ def test_unpacking_gives_every_frame_a_safe_name_of_its_own(tmp_path):
 
 def test_a_frame_name_does_not_follow_a_link_out_of_the_folder(tmp_path):
     (tmp_path / "out").mkdir()
-    (tmp_path / "out" / "walk").symlink_to(tmp_path)
+    symlink(tmp_path / "out" / "walk", tmp_path)
     with pytest.raises(fc.FlipcelError, match="leads out"):
         fc.export(named("first", "walk/1"), tmp_path / "out")
     assert not list(tmp_path.glob("*.png")) + list(tmp_path.glob("out/*.png"))

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from PIL import Image
-from support import solid
+from support import solid, symlink
 
 import flipcel as fc
 from flipcel.formats.folder import pictures_in
@@ -86,7 +86,7 @@ def test_what_packs_ship_beside_the_art_is_passed_over(tmp_path):
 def test_links_are_followed_but_never_round_or_up(tmp_path):
     write(tmp_path, {"pack/walk/1.png": strip(1), "shared/1.png": strip(1), "outside.png": strip(1)})
     for link, target in {"walk/loop": "pack", "again": "pack/walk", "up": ".", "fx": "shared"}.items():
-        (tmp_path / "pack" / link).symlink_to(tmp_path / target, target_is_directory=True)
+        symlink(tmp_path / "pack" / link, tmp_path / target)
     assert [frame.name for frame in fc.load(tmp_path / "pack")] == ["fx/1.png", "walk/1.png"]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from studio_user import draw_sheet, facts, run_python
-from support import corpus_entries, solid
+from support import corpus_entries, solid, symlink
 
 import flipcel as fc
 from flipcel.studio.document import Conflict
@@ -137,16 +137,22 @@ def test_an_atlas_follows_its_image(hero):
     assert (view["pictures"] != before, view["problems"]) == (True, [])
 
 
-def test_nothing_outside_the_folder_is_shown_or_written(hero, tmp_path):
+def test_nothing_outside_the_folder_is_shown(hero, tmp_path):
     outside, folder = draw_sheet(tmp_path / "outside.png"), hero.parent
-    (folder / "link.png").symlink_to(outside)
     (folder / "saved.json").write_text('{"flipcel_studio": 1, "art": "../outside.png"}')
     frames = {"a": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}}
     (folder / "atlas.json").write_text(json.dumps({"frames": frames, "meta": {"image": "../outside.png"}}))
-    (folder / "hero.png.flipcel.json").symlink_to(tmp_path / "new.json")
-    for file in "../outside.png", str(outside), "link.png", "saved.json", "atlas.json", ".":
+    for file in "../outside.png", str(outside), "saved.json", "atlas.json", ".":
         with pytest.raises(fc.FlipcelError, match="is outside"):
             Opened(folder, file).view()
+
+
+def test_links_do_not_lead_out_of_the_folder(hero, tmp_path):
+    folder = hero.parent
+    symlink(folder / "link.png", draw_sheet(tmp_path / "outside.png"))
+    symlink(folder / "hero.png.flipcel.json", tmp_path / "new.json")
+    with pytest.raises(fc.FlipcelError, match="is outside"):
+        Opened(folder, "link.png").view()
     with pytest.raises(fc.FlipcelError, match="is outside"):
         Opened(folder, "hero.png").save()
     assert not (tmp_path / "new.json").exists()

@@ -1,11 +1,10 @@
 """Which of a game's files a build publishes."""
 
 import json
-import sys
 
 import pytest
 from game_folders import PNG, make
-from support import solid
+from support import solid, symlink
 
 import flipcel as fc
 from flipcel import FlipcelError
@@ -191,12 +190,11 @@ def test_a_file_that_players_would_not_have_fails_the_build(named, tmp_path):
             named(f"def later(): fc.load({path!r})", {"../shared.png": PNG})
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
 def test_links_are_followed_only_within_the_folder(packed, tmp_path):
     game = make(tmp_path / "game", {"art/a.png": PNG, ".b.png": PNG, "../out/c.png": PNG, "../out/lib.py": ""}).parent
     links = {"same": "art", "art/loop": "..", "b.png": ".b.png", "c.png": "../out/c.png", "out": "../out"}
     for name, target in (links | {"lib.py": "../out/lib.py", "none.png": "nothing", "self.png": "self.png"}).items():
-        (game / name).symlink_to(target)
+        symlink(game / name, target)
     assert packed({"game.py": "Path().rglob('*.png')"}) == ["art/a.png", "game.py", "same/a.png"]
     with pytest.raises(FlipcelError, match="cannot supply 'lib'"):
         packed({"game.py": "import lib"})
