@@ -19,7 +19,8 @@ class Save:
 
 def update(dt):
     import late
-    return Path(__file__).name, Path("level.txt").read_text("utf-8"), rules.LIVES, ship.NAME, late.OK, sys.argv[1:], Save()
+    level = Path("level.txt").read_text("utf-8")
+    return Path(__file__).name, level, rules.LIVES, ship.NAME, late.OK, sys.argv[1:], Save()
 
 if __name__ == "__main__":
     try:

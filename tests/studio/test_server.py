@@ -35,7 +35,8 @@ def test_the_command_prints_a_loopback_address_that_answers_and_ends_quietly(her
         finally:
             studio.terminate()
         assert (address.hostname, opened["edits"]["load"]) == ("127.0.0.1", {"grid": [2, 1]})
-        assert (studio.communicate(), studio.returncode) == (("", ""), 0)
+        assert studio.communicate() == ("", "")
+        assert studio.returncode == (sys.platform == "win32")  # There, `terminate` kills it with this code.
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can act as another user")

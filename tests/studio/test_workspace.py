@@ -142,7 +142,7 @@ def test_nothing_outside_the_folder_is_shown(hero, tmp_path):
     (folder / "saved.json").write_text('{"flipcel_studio": 1, "art": "../outside.png"}')
     frames = {"a": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}}
     (folder / "atlas.json").write_text(json.dumps({"frames": frames, "meta": {"image": "../outside.png"}}))
-    for file in "../outside.png", str(outside), "saved.json", "atlas.json", ".":
+    for file in "../outside.png", str(outside), "saved.json", "atlas.json":
         with pytest.raises(fc.FlipcelError, match="is outside"):
             Opened(folder, file).view()
 
@@ -151,8 +151,9 @@ def test_links_do_not_lead_out_of_the_folder(hero, tmp_path):
     folder = hero.parent
     symlink(folder / "link.png", draw_sheet(tmp_path / "outside.png"))
     symlink(folder / "hero.png.flipcel.json", tmp_path / "new.json")
-    with pytest.raises(fc.FlipcelError, match="is outside"):
-        Opened(folder, "link.png").view()
+    for file in "link.png", ".":
+        with pytest.raises(fc.FlipcelError, match="is outside"):
+            Opened(folder, file).view()
     with pytest.raises(fc.FlipcelError, match="is outside"):
         Opened(folder, "hero.png").save()
     assert not (tmp_path / "new.json").exists()

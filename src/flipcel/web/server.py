@@ -1,5 +1,6 @@
 """The HTTP server of the studio and of `flipcel run --web`. It answers only its own pages, for its own user."""
 
+import errno
 import mimetypes
 import os
 import secrets
@@ -37,7 +38,8 @@ def listen(port: int | None, usual: int) -> socket.socket:
     try:
         return socket.create_server(("127.0.0.1", port or 0))
     except OSError as error:
-        reason = os.strerror(error.errno or 0).lower()
+        is_taken = error.errno == errno.EADDRINUSE  # Windows' strerror does not know this one.
+        reason = "address already in use" if is_taken else os.strerror(error.errno or 0).lower()
         raise FlipcelError(f"cannot listen on port {port}: {reason}; choose another with --port") from error
 
 
