@@ -52,6 +52,8 @@ def install():
     # The tests of web builds need Pyodide, and there is no npm under Wine to fetch it.
     if run(["-c", COPY_RUNTIME, windows_path(get_runtime().folder)]):
         sys.exit("Windows' Python does not run under this Wine")
+    # Frozen games count on Windows' own C runtime.
+    shutil.copy(PYTHON / "ucrtbase.dll", HOME / "prefix" / "drive_c" / "windows" / "system32")
 
 
 def work_around_wine():

@@ -71,6 +71,29 @@ def test_it_plays_and_saves_with_no_python_and_no_numba(display, folder):
         game.until(lambda: list(folder.glob("home/**/*flipcel-test*")))
 
 
+LOOKING = """
+import flipcel as fc
+from flipcel.hosts.desktop.screens import open_screen
+from flipcel.hosts.desktop.sdl import display
+with display(), open("seen.txt", "w") as seen:
+    try:
+        screen, _ = open_screen("", (200, 100), "auto")
+        print(min(screen.buffer_size), file=seen)
+    except fc.FlipcelError as error:
+        print(error, file=seen)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only a Windows build holds two copies of SDL")
+def test_it_has_pixels_to_draw_on_under_windows(folder, tmp_path):
+    game = shutil.copytree(folder / "dist", tmp_path / "dist") / "flipcel-desktop/game"
+    (game / "my game.py").write_text(LOOKING, "utf-8")
+    subprocess.run([tmp_path / "dist/my game.exe"], input=b"", capture_output=True, check=True, timeout=120)
+    if "needs OpenGL" in (seen := (game / "seen.txt").read_text()):
+        lacking("OpenGL 3.3")
+    assert int(seen) >= 100
+
+
 @on_x11
 def test_a_player_with_no_opengl_gets_a_message_box(display, folder):
     environment = {"DISPLAY": display, "HOME": str(folder / "home"), "SDL_OPENGL_LIBRARY": str(folder / "none")}

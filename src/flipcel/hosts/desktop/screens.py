@@ -121,7 +121,12 @@ def _asking_for_core_profile() -> Iterator[None]:
 
 def _sdl() -> ctypes.CDLL:
     """The SDL that pygame loaded, for the calls that pygame does not offer."""
-    return ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
+    if sys.platform == "win32":
+        # A frozen game holds two copies, and loading by name would start the other one.
+        loaded = ctypes.WinDLL("kernel32").GetModuleHandleW
+        loaded.restype = ctypes.c_void_p
+        return ctypes.CDLL("SDL2.dll", handle=loaded("SDL2.dll"))
+    return ctypes.CDLL(pygame.display.__file__)
 
 
 def open_screen(title: str, size: Size, renderer: str) -> tuple[CpuScreen | GpuScreen, str]:
