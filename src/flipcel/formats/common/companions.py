@@ -47,7 +47,7 @@ def _existing(folder: Path, parts: Sequence[str]) -> Path | None:
     """Windows ignores case and macOS ignores how accents are composed, so their files do not keep to either."""
     try:
         if (path := folder.joinpath(*parts)).is_file():
-            return path
+            return _as_on_disk(path) if os.name == "nt" else path
         for left, part in enumerate(parts, 1 - len(parts)):
             is_right = Path.is_dir if left else Path.is_file
             names = [part] if is_right(folder / part) else sorted(os.listdir(folder))  # noqa: PTH208
@@ -55,6 +55,12 @@ def _existing(folder: Path, parts: Sequence[str]) -> Path | None:
     except (OSError, ValueError, StopIteration):
         return None
     return folder if parts else None
+
+
+def _as_on_disk(path: Path) -> Path:
+    """Frames may be named after the file, and must have the same names in a browser, where case counts."""
+    name = path.resolve().name
+    return path.with_name(name) if _folded(name) == _folded(path.name) else path
 
 
 def _folded(name: str) -> str:
