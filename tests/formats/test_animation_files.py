@@ -28,6 +28,8 @@ from flipcel.formats.editors.piskel import layers_in
 from flipcel.pixels.codec import encode_png
 from flipcel.sheet.time import FLICKS
 
+CONTINUOUS = {'1,\n"values": [4, 1, 5]': '0,\n"values": [0, 1, 4]'}
+
 
 def played(sheet, name):
     clip = sheet.clips[name]
@@ -52,7 +54,7 @@ def test_piskel_layers_chunks_speed_and_hidden_frames(tmp_path):
 
 
 def test_a_piskel_layer_from_before_chunks(tmp_path):
-    layer = {"name": "a", "frameCount": 2, "base64PNG": fc.Sheet([art(4, 2)])[0].data_url()}
+    layer = {"name": "a", "opacity": "1", "frameCount": 2, "base64PNG": fc.Sheet([art(4, 2)])[0].data_url()}
     sheet = load(tmp_path, piskel(layers=[json.dumps(layer)], fps=0, hiddenFrames=""))
     assert (sheet[1].pixels.tolist(), sheet.default_clip.duration) == (art(4, 2)[:, 2:].tolist(), 0.2)
 
@@ -78,6 +80,12 @@ def test_phaser_animations(tmp_path):
     assert played(sheet, "walk") == ([1, 0], [125, 500], "forward", None)
     assert played(sheet, "wave") == ([0, 1], [200, 200], "pingpong", 4)
     assert (sheet[0].pixels.tolist(), sheet.sources[1:]) == (FIRST.tolist(), (atlas, tmp_path / "sheet.png"))
+
+
+def test_a_phaser_file_that_spells_framerate_in_lower_case(tmp_path):
+    write_atlas(tmp_path, "hash.json")
+    text = json.dumps({"key": "go", "frames": [{"key": "hash", "frame": "walk_2"}], "framerate": 8, "duration": 1.5})
+    assert played(load(tmp_path, text), "go")[1] == [125]
 
 
 def test_phaser_finds_an_atlas_that_is_not_named_after_its_key(tmp_path):
@@ -124,7 +132,9 @@ def test_a_godot_4_player(tmp_path):
         ({"length = 0.6": "length = 0.4"}, ([4, 1], [100, 300], "forward", None)),
         ({"0.6\nloop_mode = 1": "0.4"}, ([4, 1, 5], [100, 300, 1], "forward", 1)),
         ({"(0, 0.1, 0.4)": "(0.1, 0.2, 0.4)"}, ([5, 4, 1, 5], [100, 100, 200, 200], "forward", None)),
-        ({'1,\n"values": [4, 1, 5]': '0,\n"values": [0, 1, 4]'}, ([0, 1, 2, 3, 4], [100] * 4 + [200], "forward", None)),
+        (CONTINUOUS, ([0, 1, 2, 3, 4], [50, 100, 100, 100, 250], "forward", None)),
+        (CONTINUOUS | {"format=3": "format=2"}, ([0, 1, 2, 3, 4], [100] * 4 + [200], "forward", None)),
+        ({"libraries =": "playback/speed = 2.0\nlibraries ="}, ([4, 1, 5], [50, 150, 100], "forward", None)),
         ({"libraries =": "speed_scale = 2.0\nlibraries ="}, ([4, 1, 5], [50, 150, 100], "forward", None)),
         (
             {

@@ -19,7 +19,7 @@ _ATLASES, _IMAGES = (".json", ".xml"), (".png", ".webp", ".jpg")
 _ANIMATION_SHAPE = {
     "frames": (str, [{"key": str, "duration": float}]),
     "defaultTextureKey": str,
-    **dict.fromkeys(["repeat", "repeatDelay", "frameRate", "duration"], float),
+    **dict.fromkeys(["repeat", "repeatDelay", "frameRate", "framerate", "duration"], float),
 }
 
 
@@ -66,7 +66,8 @@ def _find(lenders: Lenders, key: str, frame: str) -> Path:
 
 
 def _clip(name: str, animation: Any, steps: list[Any], frames: list[int]) -> Clip:
-    rate, total = animation.get("frameRate"), animation.get("duration")
+    # The files in Phaser's own examples spell it `framerate`, and their `duration` is not in milliseconds.
+    rate, total = animation.get("frameRate") or animation.get("framerate"), animation.get("duration")
     usual = 1000 / rate if rate else total / len(steps) if total else 1000 / 24
     lengths = [step.get("duration") or usual for step in steps]
     again, yoyo = int(animation.get("repeat") or 0), bool(animation.get("yoyo"))

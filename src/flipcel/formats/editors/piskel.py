@@ -19,7 +19,7 @@ from flipcel.sheet.clip import own_flicks
 
 MODEL_VERSION = 2
 _SHAPE = {"piskel": {"layers": [str], "hiddenFrames": ([(float, str)], str)}}
-_LAYER_SHAPE = {"base64PNG": str, "chunks": [{"base64PNG": str, "layout": [[float]]}]}
+_LAYER_SHAPE = {"opacity": (float, str), "base64PNG": str, "chunks": [{"base64PNG": str, "layout": [[float]]}]}
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -71,7 +71,7 @@ def _flattened(layers: list[Any], size: tuple[int, int]) -> Pixels:
     pictures = np.zeros((count, size[1], size[0], 4), np.uint8)
     for layer in layers:
         with naming(f"layer {layer.get('name')!r:.60}"):
-            opacity = round(255 * min(max(number(layer.get("opacity", 1), "its opacity"), 0), 1))
+            opacity = round(255 * min(max(number(float(layer.get("opacity", 1)), "its opacity"), 0), 1))
             for place, cel in _cels(layer, size):
                 blend(pictures[place], cel, "normal", opacity)
     return pictures

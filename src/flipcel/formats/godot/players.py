@@ -24,6 +24,8 @@ _DEFAULTS: dict[str, Any] = {
 _ANIMATING = {"frame", "frame_coords", "texture", "region_rect"}
 _SPRITES = ("Sprite", "Sprite2D", "Sprite3D", "")
 """A node that overrides one in an inherited scene has no type."""
+_SPEEDS = "speed_scale", "playback_speed", "playback/speed"
+"""The names that a player's speed has had."""
 _CONTINUOUS, _NEAREST, _PINGPONG = 0, 0, 2
 _LAST_MOMENT = 0.001
 """Seconds for a key at the very end, which the sprite then stays on."""
@@ -53,7 +55,8 @@ class Players:
             if player.type != "AnimationPlayer":
                 continue
             root = posixpath.normpath(posixpath.join(path, _node_path(player.get("root_node", [".."]))))
-            speed = abs(number(player.get("speed_scale", player.get("playback_speed", 1)), "its speed")) or 1
+            speed = next((player.get(name) for name in _SPEEDS if name in player.names()), 1)
+            speed = abs(number(speed, "its speed")) or 1
             animations = dict(self._animations(player))
             reset = self._tracks(root, *animations.pop("RESET")) if "RESET" in animations else {}
             for name in sorted(animations, key=lambda name: name != player.get("autoplay")):
@@ -104,13 +107,15 @@ class Players:
         return tracks
 
     def _filled_in(self, keys: list[tuple[float, Any]]) -> Iterator[tuple[float, Any]]:
-        """A continuous track passes through the frames between its keys."""
+        """A continuous track passes through the frames between its keys. Godot 4 rounds, and Godot 3 rounds down."""
         for (start, first), (end, last) in pairwise(keys):
             steps = whole(last, "a frame") - whole(first, "a frame")
             self._count(abs(steps))
             yield start, first
-            for step in range(1, abs(steps)):
-                yield round(start + (end - start) * step / abs(steps), 5), first + step * (1 if steps > 0 else -1)
+            early = 0.5 if self._scene.is_godot_4 else steps < 0
+            for step in range(1, abs(steps) + 1):
+                time = start + (end - start) * (step - early) / abs(steps)
+                yield round(time, 5), first + step * (1 if steps > 0 else -1)
         yield from keys[-1:]
 
     def _count(self, steps: int) -> None:

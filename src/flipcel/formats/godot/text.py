@@ -18,6 +18,7 @@ _HEADER = re.compile(rf"\n\[(\w+)((?:[^\n\"]++|{_STRING})*+)|{_STRING}", re.DOTA
 _NAME = rf'[^\s="{{\[][^\n="]*+|{_STRING} *+'
 _PROPERTY = re.compile(rf'\n({_NAME})= *((?:[^\n"]++|{_STRING}|\n(?!(?:{_NAME})=))*+)', re.DOTALL)
 _ATTRIBUTE = re.compile(rf"\s(type|id|path|name|parent)=({_STRING}|\d+)", re.DOTALL)
+_OLD_FORMAT = re.compile(r"\sformat=[12]\b")
 _REFERENCE = re.compile(r'(Ext|Sub)Resource\( *+"?([^"() ]*+)"? *+\)')
 _NOT_JSON = re.compile(rf"[&^]?({_STRING})|{_REFERENCE.pattern}|(\b\w++(?:\[[\w ,]*+\])?\()|\)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{6}|.)", re.DOTALL)
@@ -56,6 +57,7 @@ class Resources:
     sections: dict[str, Section]
     nodes: list[Section]
     roots: Sequence[Path]
+    is_godot_4: bool
 
     def locate(self, name: str) -> Path:
         """The file that this one calls `name`."""
@@ -86,6 +88,7 @@ def parse(source: Source) -> Resources:
     """The sections of a .tres or a .tscn. Their properties' values are parsed when they are asked for."""
     text, sections, nodes, own_type = "\n" + source.text, {}, [], ""
     headers = [match for match in _HEADER.finditer(text) if match[1]]
+    is_godot_4 = not (headers and _OLD_FORMAT.search(headers[0][2]))
     with parsing("a section's header"):
         for header, end in zip(headers, [*(each.start() for each in headers[1:]), len(text)], strict=False):
             fields = {name: _unquoted(value) for name, value in _ATTRIBUTE.findall(header[2])}
@@ -101,7 +104,7 @@ def parse(source: Source) -> Resources:
     # `res://` is the folder of project.godot. Without one, as in an asset pack, it is any folder above the file.
     above = source.path.resolve().parents if source.path else ()
     project = next(([folder] for folder in above if (folder / "project.godot").is_file()), above)
-    return Resources(source.path, sections, nodes, project)
+    return Resources(source.path, sections, nodes, project, is_godot_4)
 
 
 def _as_json(part: re.Match[str]) -> str:
