@@ -219,6 +219,16 @@ def _unlike(frames, rng):
     return laid(in_cells([first, second][:: rng.choice([1, -1])], rng), 2)
 
 
+def _pair(frames, rng):
+    """Two frames, or one and its mirror image, in a row or a column, and often on a square page."""
+    first, second = cropped(_some(frames, rng, [2]))
+    height, width = first.shape[:2]
+    columns = 1 if width > height or rng.random() < 0.3 else 2
+    side = -(-max(height // columns, width * columns // 2) // 8) * 8
+    size = (side * columns, side * 2 // columns) if rng.random() < 0.5 else None
+    return laid(in_cells([first, second if rng.random() < 0.8 else first[:, ::-1]], rng, size), columns)
+
+
 def _nearly_round(frames, rng):
     """Cells that are a pixel or two off a size that looks likelier."""
     frames = cropped(_some(frames, rng, (2, 2, 3, 4, 6, 8, 12)))
@@ -266,6 +276,7 @@ KINDS = {
     "shadowed": _shadowed,
     "sparks": _sparks,
     "unlike": _unlike,
+    "pair": _pair,
     "nearly round": _nearly_round,
     "gaps by axis": _gaps_by_axis,
     "two sizes": _two_sizes,

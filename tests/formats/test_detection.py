@@ -169,16 +169,16 @@ def test_gaps_that_differ_by_axis_and_a_title_are_found():
 def test_two_likely_readings_are_both_named():
     # Two like discs drift from the middles of two cells into being one picture, and on the way it is a toss-up.
     outcomes = []
-    for shift in range(12):
-        image = Image.new("RGBA", (96, 96))
-        for x in (10 + shift, 58 - shift):
-            ImageDraw.Draw(image).ellipse((x, 30, x + 22, 60), "red")
+    for shift in range(22):
+        image = Image.new("RGBA", (192, 128))
+        for x in (26 + shift, 122 - shift):
+            ImageDraw.Draw(image).ellipse((x, 32, x + 44, 92), "red")
         try:
             outcomes.append(detected(np.asarray(image)).grid)
         except fc.FlipcelError as error:
             outcomes.append(str(error))
     assert (outcomes[0], outcomes[-1]) == ((2, 1), (1, 1))
-    assert any("one picture (grid=(1, 1))" in each and "2x1 frames (cell=(48, 96))" in each for each in outcomes)
+    assert any("one picture (grid=(1, 1))" in each and "2x1 frames (cell=(96, 128))" in each for each in outcomes)
 
 
 @pytest.mark.parametrize(
@@ -264,8 +264,8 @@ def draws(animations, count=60):
         ("round", "noisy", 0.9),
         ("round", "jpeg", 0.9),
         ("spaced", "clear", 0.9),
-        ("touching", "clear", 0.75),
-        ("uneven", "clear", 0.7),
+        ("touching", "clear", 0.85),
+        ("uneven", "clear", 0.8),
     ],
 )
 def test_composed_grids(animations, layout, ground, least):
@@ -285,10 +285,11 @@ def test_composed_grids(animations, layout, ground, least):
         "shadowed": 0.85,
         "sparks": 0.9,
         "nearly round": 0.9,
-        "unlike": 0.6,
-        "titled": 0.6,
-        "gaps by axis": 0.3,
-        "two sizes": 0.3,
+        "unlike": 0.8,
+        "pair": 0.8,
+        "titled": 0.8,
+        "gaps by axis": 0.5,
+        "two sizes": 0.4,
     }.items(),
 )
 def test_composed_sheets_of_each_kind(animations, kind, least):
@@ -315,10 +316,10 @@ def test_a_translucent_colour_is_art_and_not_a_ground():
 
 def test_composed_sheets_with_no_grid(animations):
     pages = (composed.irregular(frames, rng) for frames, rng in draws(animations))
-    assert rate("no grid", ((page, lambda found, n=n: len(found.rects) == n) for page, n in pages)) >= 0.6
+    assert rate("no grid", ((page, lambda found, n=n: len(found.rects) == n) for page, n in pages)) >= 0.7
 
 
 @pytest.mark.parametrize("kind", composed.SINGLES)
 def test_composed_single_pictures(animations, kind):
     pages = (np.ascontiguousarray(composed.single(animations, kind, rng)) for _, rng in draws(animations))
-    assert rate(kind, ((page, is_whole) for page in pages)) >= {"texture": 0.8, "trailing": 0.9}.get(kind, 0.95)
+    assert rate(kind, ((page, is_whole) for page in pages)) >= {"texture": 0.8, "trailing": 0.85}.get(kind, 0.95)

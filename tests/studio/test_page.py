@@ -223,7 +223,6 @@ def test_cuts_that_do_not_work_are_explained_and_not_saved(start, hero):
 
 def test_an_ambiguous_sheet_offers_its_readings(start, hero, monkeypatch):
     monkeypatch.setattr("flipcel.formats.images.bare._DOUBT", 1e9)
-    monkeypatch.setattr("flipcel.formats.images.bare._SLIGHT_DOUBT", 1e9)
     user = start(hero)
     expect(user.page.get_by_role("alert")).to_contain_text("it could be")
     user.click("Cells of 16 \N{MULTIPLICATION SIGN} 16 px")

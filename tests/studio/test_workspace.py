@@ -74,7 +74,6 @@ def test_detected_cuts_are_pinned(hero):
 
 def test_an_ambiguous_sheet_shows_whole_and_is_not_saved_so(hero, monkeypatch):
     monkeypatch.setattr("flipcel.formats.images.bare._DOUBT", 1e9)
-    monkeypatch.setattr("flipcel.formats.images.bare._SLIGHT_DOUBT", 1e9)
     opened = Opened(hero)
     view = opened.view()
     assert "it could be" in view["problems"][0]

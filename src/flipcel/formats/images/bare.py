@@ -20,9 +20,9 @@ Size = tuple[int, int]
 
 _NUMBER = r"0?([1-9]\d{0,4})"
 _IN_NAME = re.compile(rf"(?i)[(\[]?(?<!\d)(?:{_NUMBER} ?[x\xd7] ?{_NUMBER}|strip{_NUMBER})(?:px)?[)\]]?")
-_NAME_SCORE, _NEIGHBOUR_SCORE = 20, 4
-_DOUBT, _SLIGHT_DOUBT = 1.0, 0.5
-"""The lead in score that a reading needs. The second will do for one picture, or over a rival with as many frames."""
+_NAME_SCORE, _NEIGHBOUR_SCORE = 25, 4
+_DOUBT = 1.0
+"""The lead in score that leaves no need to ask."""
 _GUESSES = 4
 
 
@@ -44,9 +44,7 @@ def detect(page: Pixels, options: Options, path: Path | None, neighbour: Size | 
             f"found no grid with margin {options.margin} and spacing {options.spacing}; give its cell or grid too"
         )
     best, *others = islice(_distinct(found, page), _GUESSES)
-    if any(
-        best.score - each.score < (_SLIGHT_DOUBT if best.grid in ((1, 1), each.grid) else _DOUBT) for each in others
-    ):
+    if any(best.score - each.score < _lead_needed(best, each, page) for each in others):
         likely = [best, *(each for each in others if best.score - each.score < 4 * _DOUBT)]
         raise FlipcelError(f"it could be {' or '.join(map(_described, likely))}; give one of these options")
     cuts = _arguments(best)
@@ -69,6 +67,14 @@ def _ranked(page: Pixels, name: str, neighbour: Size | None) -> list[Reading]:
     elif neighbour:
         found = _favouring(found, size, neighbour, _NEIGHBOUR_SCORE)
     return sorted(found, key=attrgetter("score"), reverse=True)
+
+
+def _lead_needed(best: Reading, rival: Reading, page: Pixels) -> float:
+    """It is most over one picture. Readings with the same grid are rivals only if one fills the image exactly."""
+    if rival.grid and rival.grid == best.grid:
+        exact = page.shape[1] / rival.grid[0], page.shape[0] / rival.grid[1]
+        return _DOUBT * (exact in (best.cell, rival.cell))
+    return _DOUBT if rival.grid == (1, 1) else _DOUBT / 2
 
 
 def _distinct(found: list[Reading], page: Pixels) -> Iterator[Reading]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from flipcel.pixels import Pixels
-from flipcel.pixels.detection.grid_candidates import UNEVEN
+from flipcel.pixels.detection.grid_candidates import EXACT, UNEVEN
 from flipcel.pixels.detection.grids import Grids
 from flipcel.pixels.detection.islands import Islands
 from flipcel.pixels.detection.profile import Profile, Values, profiles
@@ -15,6 +15,8 @@ from flipcel.pixels.pieces import Mask
 
 _FINALISTS = 16
 """How many pairs of candidates are held against the pieces."""
+_HOPELESS = 25
+"""How far behind the best a grid is dropped."""
 _LARGE_PAGE, _CERTAIN = 1 << 17, 12
 """On a page of more pixels than this, a clean grid of a higher score than this is not worth finding the pieces for."""
 
@@ -55,9 +57,13 @@ def _finalists(page: Pixels, ink: Mask) -> tuple[Grids, Values, dict[str, Any], 
     clues = grids.clues()
     scores = np.where(grids.possible, score(clues), -np.inf)
     best = scores.argmax()
-    is_certain = scores[best] > _CERTAIN and clues["worst"][best] < 0.5 and down.bands <= grids.count[1, best]
+    rows = grids.count[1, best]
+    is_certain = scores[best] > _CERTAIN and clues["worst"][best] < 0.5 and down.bands <= rows
+    # A row of shadows looks like a row of frames, so only a plain strip goes unchecked if checking is cheap.
+    is_certain = is_certain and (ink.size > _LARGE_PAGE or (rows == 1 and grids.fit[best] == EXACT))
+    scores[scores < scores[best] - _HOPELESS] = -np.inf
     scores[0] = np.inf
-    ranked = np.argsort(-scores, kind="stable")[: grids.possible.sum()]
+    ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > -np.inf)]
     pairs, firsts, pair_of = np.unique(grids.pair[ranked], return_index=True, return_inverse=True)
     leaders = np.argsort(firsts)[:_FINALISTS]
     standing = np.full(len(pairs), -1)
@@ -66,7 +72,7 @@ def _finalists(page: Pixels, ink: Mask) -> tuple[Grids, Values, dict[str, Any], 
 
     clues = {name: clue[chosen] for name, clue in clues.items()}
     clues |= {name: clue * (chosen == 0) for name, clue in _picture_clues(page, ink, across, down).items()}
-    if ink.size > _LARGE_PAGE and is_certain:
+    if is_certain:
         return grids, chosen, clues, None
     islands, leading = Islands(page, ink), ranked[firsts[leaders]]
     by_pair = islands.clues_for(grids.origin.T[leading], grids.pitch.T[leading])
@@ -77,8 +83,12 @@ def _finalists(page: Pixels, ink: Mask) -> tuple[Grids, Values, dict[str, Any], 
 
 
 def _picture_clues(page: Pixels, ink: Mask, across: Profile, down: Profile) -> dict[str, float]:
-    """The evidence that an opaque image is a scene or a wallpaper, in which one colour only looks like a ground."""
+    """The evidence that the image is one picture. In an opaque scene, one colour may only look like a ground."""
+    clues = {
+        "mirror": max(across.symmetry(), down.symmetry()) ** 8,
+        "aside": abs(across.first + across.end - across.length) / across.length,
+    }
     if page[*np.unravel_index(ink.argmin(), ink.shape), 3] < 255:
-        return {}
+        return clues
     at_edges = sum(map(np.count_nonzero, (ink[0], ink[-1], ink[:, 0], ink[:, -1]))) / (2 * sum(ink.shape))
-    return {"scene": at_edges**0.5, "wallpaper": at_edges > 0.2 and (across.repeats or down.repeats)}
+    return clues | {"scene": at_edges**0.5, "wallpaper": at_edges > 0.2 and (across.repeats or down.repeats)}

@@ -88,14 +88,16 @@ class Candidates:
         doublings, split = np.log2(self.used), self.used > 1
         worst = np.maximum.reduceat(np.minimum(profile.crossing.take(self._left, mode="clip"), 1) * inner, self._starts)
         return {
-            "split": split,
             "worst": worst,
+            "tiny": doublings * crossing * np.log2(16 / self.pitch).clip(0),
+            "many": doublings**2 / 4,
             "off peak": split * np.sqrt(np.maximum(np.max(near, axis=0) - likeness, 0)),
             "cells": doublings,
             "crossing": doublings * crossing,
             "seams": doublings * seams,
-            "likeness": doublings * likeness,
-            "blind": (self.used > 1) * np.maximum(1 - 3 * (np.maximum(1 - crossing, 0) + seams + likeness), 0),
+            "likeness": doublings * np.sqrt(likeness),
+            "repeats": doublings * profile.likeness[np.rint(self.pitch / [[2], [3]]).astype(int)].max(axis=0) ** 2,
+            "blind": split * np.maximum(1 - 3 * (np.maximum(1 - crossing, 0) + seams + likeness), 0),
             "lopsided": np.sqrt(
                 abs(self._total(self._mass**2) * self.used / np.maximum(self._total(self._mass), 1) ** 2 - 1)
             ),

@@ -6,7 +6,7 @@ from flipcel.pixels.detection.grid_candidates import CENTRED, CORNER, EXACT, MOS
 from flipcel.pixels.detection.profile import Profile, Values
 from flipcel.pixels.detection.weights import score
 
-_SHORTLIST = 16
+_SHORTLIST, _FAR_BEHIND = 16, 24
 _STRAY_INK = 0.002
 """The share of the ink that may lie between tiles. Beside a looser figure it would be the tip of a sword."""
 _NO_INK = 1e-10
@@ -53,16 +53,13 @@ class Grids:
         margin, spacing = self.margin.max(axis=0) * ~titled, self.spacing.max(axis=0)
         cut, gaps = self.count.prod(axis=0) > 1, margin + spacing > 0
         square, oblong = width == height, abs(np.log2(width / height))
-        plain = cut & square & (self.fit == EXACT) & (self._axes["worst"] < 0.1)
         return self._axes | {
-            "many": cut,
             "column": cut & (self.count[0] == 1),
             "table": (self.count > 1).all(axis=0),
+            "round gaps": gaps * (self.cell % 8 == 0).all(axis=0),
             "square": cut & square,
-            "square wander": plain * self._axes["wander"],
             "square picture": ~cut & square,
             "oblong": cut * oblong,
-            "flat": cut * oblong * (width > height),
             "oblong picture": ~cut * oblong,
             "round": cut * (self.cell % 8 == 0).sum(axis=0),
             "centred": self.fit == CENTRED,
@@ -76,7 +73,6 @@ class Grids:
             "padding": gaps & (2 * margin == spacing) & ~self._bordered,
             "no spacing": gaps & (spacing == 0),
             "tight": gaps * self._edges.mean(axis=0),
-            "solid": (2 * margin != spacing) * self._edges.min(axis=0) ** 2,
         }
 
 
@@ -84,8 +80,8 @@ def _shortlist(candidates: Candidates) -> tuple[Candidates, dict[str, Values]]:
     clues = candidates.clues()
     # The other fits are many, and will lose points for their shape, so they must not crowd these out.
     rank = score(clues) + (4 + 8 * (clues["worst"] < 0.1)) * (candidates.fit == EXACT) + 2 * (candidates.fit >= UNEVEN)
-    rank[0] = np.inf
-    best = np.argsort(-rank, kind="stable")[:_SHORTLIST]
+    least, rank[0] = rank.max() - _FAR_BEHIND, np.inf
+    best = np.argsort(-rank, kind="stable")[: min(np.count_nonzero(rank > least), _SHORTLIST)]
     return candidates.only(best), {name: clue[best] for name, clue in clues.items()}
 
 

@@ -14,13 +14,12 @@ class Islands:
     """The connected pieces of a sheet's ink."""
 
     def __init__(self, page: Pixels, ink: Mask) -> None:
-        self._square = ink.shape[0] == ink.shape[1]
         boxes, mass = pieces_of(ink)
         shadowed = _join_shadows(page, boxes, mass) if len(mass) <= _MOST_PIECES else np.zeros(len(mass), bool)
         largest_first = np.argsort(-mass, kind="stable")[: np.count_nonzero(mass)]
         self._shadowed = shadowed[largest_first]
         self._boxes, self._shares = boxes[largest_first], mass[largest_first] / mass.sum()
-        self._palettes = _palettes(page, ink, self._boxes[:_WEIGHED])
+        self._kin = _kinship(page, ink, self._boxes[:_WEIGHED])
         self._count = 1 / (self._shares @ self._shares)
         self._sides = (self._boxes[:, 2:] - self._boxes[:, :2]).max(axis=1)
         self.usual_side = self._shares @ self._sides
@@ -34,17 +33,18 @@ class Islands:
         # Row i of `meets` tells which of the largest pieces' boxes the box of piece i meets.
         meets = (left[:, None] < right) & (top[:, None] < bottom)
         meets &= meets.T
-        sizes = (self._boxes[:, 2:] - self._boxes[:, :2])[:_WEIGHED][self._shares[:_WEIGHED] > self._shares[0] / 16]
+        starts, ends = self._boxes[:, :2], self._boxes[:, 2:]
+        cover = (ends - starts).prod(axis=1).sum() / (ends.max(axis=0) - starts.min(axis=0)).prod()
+        sizes = (ends - starts)[self._shares > self._shares[0] / 16]
         usual = np.median(sizes, axis=0)
         return {
             "islands": 1,
+            "large": np.log2(min(self.usual_side, 48) / 24),
             "two sizes": min(np.log2(sizes[0] / usual).min(), 1) * (len(sizes) > 5 and usual.min() >= 8),
-            "square page": self._square,
+            "sparse": -np.log2(cover).clip(-5, 0),
             "crowd": np.log2(self._count),
-            "unequal": np.log2(self._sides[:64].max() / self.usual_side),
             "overlap": np.sqrt((meets.argmax(axis=1) < np.arange(len(meets))) @ self._shares[:64]),
             "pieces": np.log2(min(self._count, 6)),
-            "crumbs": max(np.log2(12 / self.usual_side), 0),
         }
 
     def clues_for(self, origins: Values, pitches: Values) -> dict[str, Values]:
@@ -60,12 +60,13 @@ class Islands:
         doublings = np.log2(np.maximum((leads & (row >= 0)).sum(axis=1), 1))
         twins = ~leads & (shares > 0.4 * shares[largest]) & (sides >= 8)
         parted = self._shadowed[:_WEIGHED] & (np.floor(start[:, :, 1]) < np.floor(end[:, :, 1]))
-        # The first piece is the largest, so the others are held against it.
-        kin = np.minimum(self._palettes, self._palettes[0]).sum(axis=1)
-        others = leads[:, 1:] * share[:, 1:]
+        figures = leads * share
+        others = figures[:, 1:]
+        feet, waists = end[:, :, 1] - row, (start + end)[:, :, 1] / 2 - row
         outwards = abs((start + end) / 2 % 1 - 0.5).mean(axis=(1, 2))
         return {
-            "kin": others @ (kin[1:] - 0.5) / others.sum(axis=1).clip(1e-9),
+            "ragged": doublings * np.minimum(_spread(feet, figures), _spread(waists, figures)),
+            "kin": others @ (self._kin[1:] - 0.5) / others.sum(axis=1).clip(1e-9) / 2 ** (doublings - 1),
             "burst": (self.usual_side < 6) * np.clip((0.25 - outwards) * np.sqrt(len(boxes)) * 4, -1, 3),
             "crowded": doublings * np.sqrt((share * twins).sum(axis=1)),
             "shadows": doublings * (share * parted).sum(axis=1),
@@ -94,8 +95,14 @@ def _join_shadows(page: Pixels, boxes: Numbers, mass: Numbers) -> Mask:
     return gained
 
 
-def _palettes(page: Pixels, ink: Mask, boxes: Numbers) -> Values:
-    """For each box, the share of its ink that has each of 64 coarse colours, going by 8x8 samples."""
+def _spread(values: Values, weights: Values) -> Values:
+    """The weighted standard deviation of each row."""
+    weights = weights / weights.sum(axis=1, keepdims=True).clip(1e-9)
+    return np.asarray(np.sqrt(abs((weights * values**2).sum(axis=1) - (weights * values).sum(axis=1) ** 2)))
+
+
+def _kinship(page: Pixels, ink: Mask, boxes: Numbers) -> Values:
+    """For each box, how much of its colour it shares with the first, going by 8x8 samples and 64 coarse colours."""
     x, y = (
         boxes[:, axis, None] + np.outer(boxes[:, axis + 2] - boxes[:, axis], np.arange(1, 16, 2)) // 16
         for axis in (0, 1)
@@ -103,7 +110,8 @@ def _palettes(page: Pixels, ink: Mask, boxes: Numbers) -> Values:
     places = y[:, :, None], x[:, None]
     colors = (page[places][..., :3] >> 6) @ (1, 4, 16) + 64 * np.arange(len(boxes))[:, None, None]
     counts = np.bincount(colors[ink[places]], minlength=64 * len(boxes)).reshape(-1, 64)
-    return np.asarray(counts / counts.sum(axis=1, keepdims=True).clip(1))
+    palettes = counts / counts.sum(axis=1, keepdims=True).clip(1)
+    return np.asarray(np.minimum(palettes, palettes[0]).sum(axis=1))
 
 
 def _gathered(pieces: Numbers) -> Numbers:

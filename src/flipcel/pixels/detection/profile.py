@@ -10,7 +10,8 @@ from flipcel.pixels.pieces import Mask
 
 Values = NDArray[Any]
 
-_SAMPLED_LINES = 32
+_SAMPLED_LINES, _LONG_LINE = 32, 400
+"""Half as many long lines tell as much."""
 _TALLEST_TITLE = 28
 _BLOCK_EDGE = 16
 """The change of tone between a JPEG's blocks, which is no seam."""
@@ -36,10 +37,10 @@ class Profile:
         """The art that runs across each place: 0 in a gap, 1 on average."""
 
         lines = np.flatnonzero(rows)
-        lines = lines[:: -(-len(lines) // _SAMPLED_LINES) | 1]
+        lines = lines[:: -(-len(lines) // (_SAMPLED_LINES >> (self.length > _LONG_LINE))) | 1]
         sample = np.ascontiguousarray(page.view("<u4")[lines]).view(np.uint8)
         ink = ink[lines]
-        tone = (sample.astype(np.float32) @ _TONE + 1) * ink
+        tone = (sample.reshape(-1, 4).astype(np.float32) @ _TONE + 1).reshape(ink.shape) * ink
         steps = np.abs(tone[:, 1:] - tone[:, :-1])
         self.changes = _at_places(steps.max(axis=0) > 0)
         """Whether the columns beside each place differ."""
@@ -50,6 +51,11 @@ class Profile:
         """For each distance, how much better the art matches itself moved that far than moved less: 0 to 1."""
         self.repeats = self.likeness[: (self.end - self.first) * 2 // 3 + 1].max() > 0.995
         """Whether it repeats exactly, as a pattern does and an animation does not."""
+
+    def symmetry(self) -> float:
+        """The share of the ink that has its match in the mirror image of the art."""
+        columns = self.columns[self.first : self.end]
+        return float(np.minimum(columns, columns[::-1]).sum() / columns.sum())
 
     def title(self) -> int:
         """Where the first band of art ends, if it is thin and slight enough to be a line of text. Otherwise 0."""
@@ -77,10 +83,10 @@ def _likeness(tone: Values, length: int) -> Values:
     # NumPy takes its quick way, in single precision and several lines at once, only if it need not pad and must scale.
     padded = np.zeros((len(tone), _fft_length(2 * width)), np.float32)
     padded[:, :width] = tone
-    spectrum = np.fft.rfft(padded, norm="ortho")
-    power = (spectrum.real**2 + spectrum.imag**2).sum(axis=0)
-    matches = np.fft.irfft(power.astype(float), norm="forward")[1:width]
-    energy = (tone * tone).sum(axis=0).cumsum(dtype=float)
+    parts = np.fft.rfft(padded, norm="ortho").view(np.float32)
+    squares = np.einsum("ij,ij->j", parts, parts).astype(float)
+    matches = np.fft.irfft(squares[::2] + squares[1::2], norm="forward")[1:width]
+    energy = np.einsum("ij,ij->j", tone, tone).cumsum(dtype=float)
     difference = np.maximum(1 - 2 * matches / (energy[-2::-1] + energy[-1] - energy[:-1] + 1), 0) + 1e-4
     likeness = np.zeros(length + 1)
     likeness[1:width] = 1 - difference * np.arange(1, width) / difference.cumsum()
