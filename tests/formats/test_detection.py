@@ -250,6 +250,10 @@ def test_a_real_packed_sheet_is_cut_into_islands(corpus, entries):
     assert len(set(fc.load(corpus / entry["file"]).slicing.rects) & set(map(tuple, entry["rects"]))) >= 70
 
 
+def test_a_real_packed_sheet_whose_sprites_touch_is_still_islands(corpus):
+    assert len(fc.load(corpus / "sheets/kenney-alien-ufo/Spritesheets/spritesheet_lasers.png")) == 9
+
+
 def draws(animations, count=60):
     rng = np.random.default_rng(7)
     return ((animations[rng.integers(len(animations))], rng) for _ in range(count))

@@ -40,7 +40,7 @@ class Islands:
         return {
             "islands": 1,
             "large": np.log2(min(self.usual_side, 48) / 24),
-            "two sizes": min(np.log2(sizes[0] / usual).min(), 1) * (len(sizes) > 5 and usual.min() >= 8),
+            "two sizes": np.log2(sizes[0] / usual).min().clip(0, 1) * (len(sizes) > 5 and usual.min() >= 8),
             "sparse": -np.log2(cover).clip(-5, 0),
             "crowd": np.log2(self._count),
             "overlap": np.sqrt((meets.argmax(axis=1) < np.arange(len(meets))) @ self._shares[:64]),

@@ -62,7 +62,7 @@ _WEIGHTS = {
     "crowd": 1.0,  # They are many.
     "two sizes": 5.5,  # Many are about half the size of the largest, as on a sheet with two cell sizes.
     "sparse": -1.4,  # They lie far apart, which nobody who packs sprites allows.
-    "overlap": -15.8,  # Their boxes overlap.
+    "overlap": -14.0,  # Their boxes overlap.
     "large": 2.0,  # They are as large as sprites usually are.
 }
 
