@@ -17,7 +17,7 @@ test: .venv/test.done .venv/npm.done .venv/geckodriver.done
 test-platforms: .venv/test.done
 	.ci/apt-install webkit2gtk-driver weston wine wine64 binutils xvfb xdotool libegl1 libgl1 libgl1-mesa-dri
 	FLIPCEL_TEST_EVERYTHING=1 $(BIN)/pytest tests/web/test_other_browsers.py tests/hosts/test_wayland.py -k "not firefox"
-	$(BIN)/python tools/wine.py -m pytest -n 2 --dist loadfile
+	$(BIN)/python tools/wine.py -m pytest
 
 lint: .venv/test.done .venv/lint.done
 	$(BIN)/ruff check
