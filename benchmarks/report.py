@@ -14,7 +14,7 @@ ON_THE_PAGE = {
         r"Geometric|^(200|2,000|100,000) x 16 px, hard$|^3,000 x 40x52 px, hard, AVX2|translucent"
         r"|^100,000 x 16 px, a tenth|^20,000 .*sorted|^2,000 .*nearest",
     ),
-    "levels": ("Levels", r"^(Scrolling|Moving|Opening.*csv|A frame)"),
+    "levels": ("Levels", r"^(A scrolling|Moving|Opening.*csv|A frame)"),
     "motion": ("Motion", r"tween|particles"),
     "text": ("Text", r"labels|dialogue"),
     "browser": ("The browser", r"download|First frame(?!.*source)|200 actors|50,000.*AnimatedSprite"),

@@ -85,7 +85,8 @@ def test_an_image_renamed_along_with_its_atlas(tmp_path, name):
 @each_text
 def test_a_missing_small_or_false_image_is_named(tmp_path, name):
     path = write_atlas(tmp_path, name, TEXTS[name])
-    for content, cause in (encode_png(FIRST[:1, :1]), "outside its 1x1 image"), (b"secret", "sheet.png: not an image"):
+    small = "no image that holds a whole tile" if name == "tiles.tsx" else "outside its 1x1 image"
+    for content, cause in (encode_png(FIRST[:1, :1]), small), (b"secret", "sheet.png: not an image"):
         write(tmp_path, content, "sheet.png")
         with pytest.raises(fc.FlipcelError, match=f"{name}.*{cause}"):
             fc.load(path)

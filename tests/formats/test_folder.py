@@ -8,7 +8,9 @@ from PIL import Image
 from support import solid, symlink
 
 import flipcel as fc
+from flipcel.formats.common.source import Source
 from flipcel.formats.folder import pictures_in
+from flipcel.formats.recipe import Recipe
 
 
 def strip(count, cell=(32, 32), shade=0, ground=(0, 0, 0, 0)):
@@ -140,3 +142,16 @@ def test_a_picture_is_cut_as_its_studio_file_says(tmp_path):
     file.write_text(json.dumps(edits | {"load": {"cell": [640, 32]}}))
     with pytest.raises(fc.FlipcelError, match=r"run\.png\.flipcel\.json: .*does not fit"):
         fc.load(tmp_path)
+
+
+def test_a_version_1_studio_file_for_a_folder_keeps_its_frames_beside_a_picture_s_own(tmp_path):
+    (folder := tmp_path / "hero").mkdir()
+    write(folder, {"idle.png": strip(4), "run.png": strip(6)})
+    own = {"flipcel_studio": 1, "art": "run.png", "load": {"cell": [64, 32]}}
+    (folder / "run.png.flipcel.json").write_text(json.dumps(own))
+    (saved := tmp_path / "hero.flipcel.json").write_text(json.dumps({"flipcel_studio": 1, "art": "hero"}))
+    assert lengths(fc.load(saved)) == lengths(fc.load(folder, unedited=True)) == {"idle": 4, "run": 6}
+    saved.write_text(Recipe.from_source(Source(saved.read_bytes(), saved)).text())
+    assert lengths(fc.load(saved)) == {"idle": 4, "run": 6}
+    saved.write_text(Recipe("hero").text())
+    assert lengths(fc.load(saved)) == {"idle": 4, "run": 3}

@@ -41,7 +41,8 @@ def read(path: Path, options: Options, load: Load, on_fault: OnFault | None = No
     reported and left out.
     """
     names, _ = pictures_in(path)
-    edited = {name for name in names if (path / (name + SUFFIX)).is_file()}
+    edited = {name for name in names if not options.unedited and (path / (name + SUFFIX)).is_file()}
+    options = replace(options, unedited=False)  # It means nothing to a picture's reader.
     files = dict(_opened(path, names, edited, options, load, on_fault))
     if not files:
         raise FlipcelError("none of its pictures can be read; open one to see why")

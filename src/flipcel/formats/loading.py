@@ -33,6 +33,7 @@ def load(
     pivot: Point | None = None,
     pivot_px: Point | None = None,
     layers: Sequence[str] | None = None,
+    unedited: bool = False,
 ) -> Sheet:
     """Open a sprite file, a folder of pictures or a data URL.
 
@@ -40,11 +41,11 @@ def load(
     "rpgmaker", "rpgmaker_xp" or "rpgmaker_2000"), or else by detection. `margin` surrounds the grid and `spacing`
     lies between cells, each in pixels, as one number or (x, y). `order` is "rows" or "columns". `key` is a colour to
     clear. `pivot`, in fractions of each frame, or `pivot_px` overrides the file's pivots. `layers` names the layers
-    to draw from an Aseprite or Piskel file.
+    to draw from an Aseprite or Piskel file. `unedited` passes over the studio files of a folder's pictures.
     """
     if not isinstance(path, str | os.PathLike) or path == "":
         raise FlipcelError(f"load takes a path or a data URL, not {path!r:.60}; for pictures in memory use fc.Sheet")
-    options = Options(cell, grid, rects, margin, spacing, order, key, layers, layout)
+    options = Options(cell, grid, rects, margin, spacing, order, key, layers, layout, unedited)
     is_url = isinstance(path, str) and path[:5].lower() == "data:"
     with naming("the data URL" if is_url else path):
         sheet = _read(Source.from_url(str(path)), options) if is_url else _read_path(path, options)

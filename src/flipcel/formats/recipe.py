@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
@@ -91,7 +91,11 @@ class Recipe:
 
     @classmethod
     def from_source(cls, source: Source) -> "Recipe":
-        return cls.from_record(source.json)
+        """Read a saved file. A folder was cut without its pictures' own studio files in version 1, and still is."""
+        recipe = cls.from_record(source.json)
+        if source.json["flipcel_studio"] == 1 and source.path and (source.path.parent / recipe.art).is_dir():
+            return replace(recipe, load={**recipe.load, "unedited": True})
+        return recipe
 
     def record(self) -> dict[str, Any]:
         """The file's content, as values that JSON can hold."""

@@ -71,6 +71,7 @@ class Options:
     key: Color | None = None
     layers: Sequence[str] | None = None
     layout: str | None = None
+    unedited: bool = False
 
     @property
     def cuts(self) -> list[str]:
