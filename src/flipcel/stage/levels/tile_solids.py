@@ -39,7 +39,9 @@ class TileSolid:
         self._rows, self._columns = layer.numbers.shape
         self.placement = x, y, scale_x, scale_y = tiles._placement()
         self._size = x, y, layer.grid.width * scale_x, layer.grid.height * scale_y
-        self._gliding = x, y, 1 / self._size[2], 1 / self._size[3], self._columns, self._rows, kinds
+        per_x, per_y = 1 / self._size[2], 1 / self._size[3]
+        on = _ON * per_y if per_y < 1 else 0.0  # Standing on cells of a pixel or less is left to the general way.
+        self._gliding = x, y, per_x, per_y, -on, on, self._columns, self._rows, kinds
 
     def near(self, left: float, top: float, right: float, bottom: float, found: list[Piece]) -> None:
         x, y, width, height = self._size
@@ -65,7 +67,7 @@ class TileSolid:
     def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
         """It looks only at cells, and only for a box whose path lies within two columns."""
         left, top, right, bottom = body
-        origin_x, origin_y, per_x, per_y, columns, rows, kinds = self._gliding
+        origin_x, origin_y, per_x, per_y, above, below, columns, rows, kinds = self._gliding
         x -= origin_x
         y -= origin_y
         if dx < 0.0:
@@ -75,25 +77,30 @@ class TileSolid:
             first = floor((x + left - _NEAR) * per_x)
             last = floor((x + right + dx + _NEAR) * per_x)
         bottom += y
-        end, standing = floor((bottom + _NEAR) * per_y), False
+        end = floor((bottom + _NEAR) * per_y)
+        standing = False
         if dy < 0.0:
             top += dy
-        elif not (standing := -_ON * per_y < bottom * per_y - end < _ON * per_y):
+        elif above < bottom * per_y - end < below:
+            standing = True
+        else:
             end = floor((bottom + dy + _NEAR) * per_y)
-        row, across = floor((y + top - _NEAR) * per_y), last - first
+        row = floor((y + top - _NEAR) * per_y)
+        across = last - first
         if first < 0 or row < 0 or last >= columns or end >= rows or across > 1 or self._shapes.overhangs:
             return None
-        numbers, cell, end = self._cells.flat, row * columns + first, end * columns + first
-        while not (kinds[numbers[cell]] or (across and kinds[numbers[cell + 1]])):
-            if cell == end:
-                return None if standing and floor((bottom + dy + _NEAR) * per_y) * columns + first > end else 0
+        numbers = self._cells.flat
+        cell = row * columns + first
+        while not ((kind := kinds[numbers[cell]]) or (across and kinds[numbers[cell + 1]])):
+            if row == end:
+                return None if standing and floor((bottom + dy + _NEAR) * per_y) > end else 0
+            row += 1
             cell += columns
-        if standing and cell == end and per_y < 1.0:
-            if across and (x + dx + (left + right) * 0.5) * per_x >= last:
-                cell += 1
-            if 0 < kinds[numbers[cell]] < SHAPED:
-                return FLOOR
-        return None
+        if not standing or row != end:
+            return None
+        if across and (x + dx + (left + right) * 0.5) * per_x >= last:
+            kind = kinds[numbers[cell + 1]]
+        return FLOOR if kind and kind < SHAPED else None
 
     def _shaped(self, cell: int, x: float, y: float) -> list[Piece]:
         flags, (_, _, across, down) = self._cells.flags, self.placement

@@ -29,21 +29,21 @@ def move_one(
         try:
             solids, body = against._solids(scene, row), scene.art.shapes[scene.tracks.all[c.track[row]].sheet]
             if solids is c.solids[row] and not (c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]):
-                x, y = c.x[row], c.y[row]
+                x = c.x[row]
+                y = c.y[row]
                 # NumPy's 32-bit numbers would round the place.
-                if type(reach := x + dx + dy) is float and -FURTHEST < reach < FURTHEST:
+                if type(reach := x + dx + dy) is float and abs(reach) < FURTHEST:
                     if (sides := solids[0].glide(x, y, body, dx, dy)) is not None:
-                        x += dx
-                        y = y if sides else y + dy
+                        c.x[row] = x = x + dx
+                        if not sides:
+                            c.y[row] = y = y + dy
                     elif abs(dx) < FURTHEST:
                         x, y, sides = sliding.move(x, y, body, dx, dy, solids, False)
+                        c.x[row], c.y[row] = x, y
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
             pass  # The general way says what is wrong, if anything is.
     if sides is None:
         x, y, sides, body, solids = _moved(sprite, dx, dy, against, box, one_way, drop)
-    else:
-        c.x[row] = x
-        c.y[row] = y
     contact = Contact()
     contact.floor, contact.ceiling, contact.left, contact.right = FLAGS[sides]
     contact._move = sprite, x, y, body, solids, drop
