@@ -42,7 +42,7 @@ files, prerendering, packing and the studio. `make bench ONLY=drawing` prints on
 def table(rows):
     lines = ["| Work | flipcel | Peer | Ratio | Target | Note |", "|---|--:|--:|--:|--:|---|"]
     for row in rows:
-        target = "" if row.target is None else f"{row.target:.3g}" + " missed" * (row.ratio < row.target)
+        target = "" if row.target is None else f"{row.target:.3g}" + " missed" * bool(row.ratio < row.target)
         ours, theirs = (f"{float(f'{cost:.3g}'):,g} {row.unit}" for cost in (row.ours, row.theirs))
         lines.append(f"| {row.work} | {ours} | {row.peer} {theirs} | {row.ratio:.2f} | {target} | {row.note} |")
     return "\n".join(lines)
