@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from font_files import CJK, needs_real_fonts
+from font_files import CJK, DEJAVU, needs_real_fonts
 from support import solid
 
 import flipcel as fc
@@ -75,3 +75,23 @@ def test_kerning_is_right_when_pairs_share_a_slot_of_the_cache():
     wanted = [face.kerning(chr(a), chr(b)) for a, b in pairwise(codes)]
     assert any(wanted)
     assert table.kerning(glyphs).tolist() == table.kerning(glyphs).tolist() == wanted
+
+
+@needs_real_fonts
+@pytest.mark.parametrize("seed", range(20))
+def test_a_lone_label_is_laid_out_as_it_is_among_others(seed):
+    rng = random.Random(seed)
+    style = {
+        "font": rng.choice([None, fc.Font(DEJAVU, size=13), fc.Font(DEJAVU, size=9, spacing=-2), MONO]),
+        "align": rng.choice(["left", "center", "right"]),
+        "color": rng.choice(["white", "red", (0, 0, 0, 0)]),
+        "outline": rng.choice([None, "blue"]),
+        "shadow": rng.choice([None, "green"]),
+        "shown": rng.choice([None, 3]),
+    }
+    words = "".join(rng.choices("AVTo.a 17", k=seed % 10))
+    alone, among = fc.Stage(120, 40), fc.Stage(120, 40)
+    label, other = (stage.add_text(words, x=60, y=10, **style) for stage in (alone, among))
+    among.add_text("far off", x=1000, **style)
+    assert np.array_equal(alone.render(), among.render())
+    np.testing.assert_array_equal([*label.size, *label.bounds], [*other.size, *other.bounds])

@@ -30,6 +30,15 @@ def index(values: Any) -> Any:
     return values.astype(np.intp) if varies(values) else int(values)
 
 
+def keys(numbers: Any) -> Any:
+    """Whole numbers to look up tables with. A swarm's are often all alike, and one look-up then serves for all."""
+    if not varies(numbers) or not len(numbers):
+        return numbers
+    if (first := numbers.item(0)) == numbers.item(-1) and not np.count_nonzero(numbers != first):
+        return first
+    return numbers.astype(np.intp)
+
+
 def wrapped(values: Any, period: Any) -> Any:
     """Several times faster than `%`. For a huge value it is wrong, but still within the period."""
     if not varies(rest := values / period):

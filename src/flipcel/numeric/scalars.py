@@ -5,7 +5,7 @@ import operator
 from typing import Any
 
 any = all = bool
-index = int
+index = keys = int
 wrapped = operator.mod
 """A value less whole periods. It lies from 0 to the period, which rounding may reach."""
 

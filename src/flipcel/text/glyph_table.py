@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,10 @@ class GlyphTable:
         self.reach = 0
         """No glyph reaches further than this from its pen."""
         self._sources: list[tuple[Face | None, str]] = []
-        self._metrics: list[tuple[int, int, bool]] = []
+        self.metrics: list[tuple[int, int, bool]] = []
+        """Each glyph's width, its advance, and whether it has ink."""
+        self.kern = lru_cache(_KERNING_SLOTS)(self._kern)
+        """The kerning of one pair of glyphs."""
         self._numbers = np.zeros(256, np.intp)
         self._pairs, self._amounts = np.zeros((2, _KERNING_SLOTS * self.kerned), np.int64)
         for _ in range(_BOX):
@@ -62,6 +66,11 @@ class GlyphTable:
             self._numbers[code] = self._look_up(chr(code))
         self._renew_arrays()
         return self._numbers.take(codes)
+
+    def number(self, character: str) -> int:
+        """The glyph of one ASCII character."""
+        code = ord(character)
+        return self._numbers.item(code) or self.numbers(np.array([code], np.uint32)).item()
 
     def kerning(self, numbers: Ints) -> NDArray[np.int64]:
         """The kerning between each glyph and the next, through a cache of a fixed size."""
@@ -105,11 +114,11 @@ class GlyphTable:
         self.frames.append(Frame.whole(glyph.pixels if inked else _NOTHING).pivoted(None, pivot))
         self.reach = max(self.reach, sum(map(abs, pivot)) + sum(glyph.pixels.shape[:2]))
         self._sources.append((face, character))
-        self._metrics.append((glyph.advance, glyph.advance + gap, inked))
+        self.metrics.append((glyph.advance, glyph.advance + gap, inked))
         return len(self.frames) - 1
 
     def _renew_arrays(self) -> None:
-        self.widths, self.advances, inked = np.array(self._metrics, np.intp).T.copy()
+        self.widths, self.advances, inked = np.array(self.metrics, np.intp).T.copy()
         """An advance is a width and the gap after it."""
         self.inked = inked.astype(bool)
 

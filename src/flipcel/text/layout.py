@@ -16,6 +16,7 @@ from flipcel.text.wrapping import wrap
 ALIGNMENTS = {"left": 0, "center": 1, "right": 2}
 """The halves of a line's spare width that go to its left."""
 MAX_CHARACTERS = 1 << 20
+_LONGEST_LABEL = 32
 _ZERO = np.zeros(1, np.intp)
 
 
@@ -95,6 +96,28 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> Te
         y = ((np.arange(len(ends)) - first_lines[:-1].repeat(line_counts)) * pitch).repeat(counts)
         firsts = firsts.take(first_lines)
     return TextLayout(glyphs.take(inked), left.take(inked) - origins.repeat(counts), y, firsts, widths, heights)
+
+
+def is_label(text: str) -> bool:
+    """Whether `lay_out_label` can take it."""
+    return len(text) <= _LONGEST_LABEL and text.isascii() and text.isprintable()
+
+
+def lay_out_label(table: GlyphTable, text: str, align: str) -> tuple[list[tuple[int, int]], int]:
+    """A short cut for one short line, such as a score, which NumPy's calls would cost more than.
+
+    It gives the glyphs with ink, each with its x, and the width.
+    """
+    placed, pen, right, before = [], 0, 0, None
+    for glyph in map(table.number, text):
+        width, advance, inked = table.metrics[glyph]
+        if table.kerned and before is not None:
+            pen += table.kern(before, glyph)
+        if inked:
+            placed.append((glyph, pen))
+        pen, right, before = pen + advance, pen + width, glyph
+    origin = (right := max(right, 0)) * ALIGNMENTS[align] // 2
+    return [(glyph, x - origin) for glyph, x in placed], right
 
 
 def count_glyphs(table: GlyphTable, text: str) -> int:

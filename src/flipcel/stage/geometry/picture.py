@@ -10,7 +10,7 @@ from flipcel.playback.playheads import exact_playhead
 
 def cel_at(m: Any, w: Any, at: Any) -> Any:
     """The cel that a living sprite shows, before any baked angle."""
-    tracks, slots, number = w.tracks, w.slots, w.columns.track[at]
+    tracks, slots, number = w.tracks, w.slots, m.keys(w.columns.track[at])
     time = exact_playhead(m, w.columns, w.now, at)
     time += 0.5
     if tracks.ends:

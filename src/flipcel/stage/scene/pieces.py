@@ -1,5 +1,6 @@
 """Composite sprites: one row of the table that draws as many pieces, as tiles, text and particles do."""
 
+import struct
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Protocol
 
@@ -17,12 +18,17 @@ PIECE = np.dtype(
 Pieces = NDArray[Any] | bytes | memoryview
 Bands = Sequence[tuple[float, int]]
 """For runs of pieces, in their order: the `y` that each sorts by, in the sprite's own pixels, and its length."""
-_PLAIN = np.array((0, 0, 0, WHITE, 1, 1, 0), PIECE).tobytes()
+_FIELDS = struct.Struct("=ddiIffd")
+
+
+def plain_piece(x: float, y: float, cel: int, color: int = WHITE) -> bytes:
+    """One piece that is neither scaled nor turned."""
+    return _FIELDS.pack(x, y, cel, color, 1, 1, 0)
 
 
 def plain_pieces(count: int) -> NDArray[Any]:
     """That many blank pieces, white and unscaled, to fill in."""
-    return np.frombuffer(bytearray(_PLAIN) * count, PIECE)
+    return np.frombuffer(bytearray(plain_piece(0, 0, 0)) * count, PIECE)
 
 
 class DrawsPieces(Protocol):

@@ -13,14 +13,25 @@ from flipcel.playback.track import check_sheet
 from flipcel.sheet import Frame, Sheet
 from flipcel.stage.geometry.pose import look
 from flipcel.stage.geometry.view import View
-from flipcel.stage.scene.pieces import PIECE, plain_pieces
+from flipcel.stage.scene.pieces import PIECE, plain_piece, plain_pieces
+from flipcel.stage.store.attributes import WHITE
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.widgets.flattening import flattened
 from flipcel.stage.widgets.joined import JoinedWidget
 from flipcel.stage.widgets.widget import split
 from flipcel.text.font import Font, builtin_font
 from flipcel.text.glyph_table import Ints, Silhouette
-from flipcel.text.layout import MAX_CHARACTERS, Paragraph, check_alignment, count_glyphs, lay_out, picture, too_long
+from flipcel.text.layout import (
+    MAX_CHARACTERS,
+    Paragraph,
+    check_alignment,
+    count_glyphs,
+    is_label,
+    lay_out,
+    lay_out_label,
+    picture,
+    too_long,
+)
 
 MAX_OUTLINE = 64
 
@@ -44,6 +55,11 @@ class TextStyle(NamedTuple):
     @property
     def decorated(self) -> bool:
         return bool(self.outline or self.shadow)
+
+    @property
+    def overhang(self) -> int:
+        """No ink lies further than this outside the lines."""
+        return self.font.glyphs.reach + 2 * self.outline_width + sum(map(abs, self.shadow_offset))
 
     def layers(self) -> list[tuple[Silhouette | None, tuple[int, int], int | None]]:
         """From the back: which picture of each glyph is drawn, where, and in what colour if not the text's own."""
@@ -218,6 +234,8 @@ class Text(JoinedWidget):
     def _make(self, group: Sequence["Text"]) -> Any:
         style, table = self._style, self._style.font.glyphs
         cels = self._widgets.cels(style.font)
+        if len(group) == 1 and style.width is None and self._sheet is None and is_label(self._text):
+            return self._make_label(cels)
         layout = lay_out(table, [text._text for text in group], style.paragraph)
         pieces, layers = plain_pieces(len(layout.glyph)), []
         for silhouette, (dx, dy), color in style.layers():
@@ -228,8 +246,7 @@ class Text(JoinedWidget):
                     np.repeat([text._color for text in group], np.diff(layout.starts)) if color is None else color
                 )
             layers.append(split(pieces, layout.starts))
-        overhang = table.reach + 2 * style.outline_width + sum(map(abs, style.shadow_offset))
-        reaches = layout.widths + abs(layout.heights) + overhang
+        reaches = layout.widths + abs(layout.heights) + style.overhang
         for text, laid_out in zip(
             group, zip(layout.widths.tolist(), layout.heights.tolist(), *layers, strict=True), strict=True
         ):
@@ -238,6 +255,19 @@ class Text(JoinedWidget):
                 reaches += text._show_sheet(text._sheet)
             text._made = text._laid_out[2] if len(layers) == 1 and text._shown is None else text._visible()
         return reaches
+
+    def _make_label(self, cels: dict[Any, Any]) -> int:
+        """As `_make`, for itself alone."""
+        style, height = self._style, self._style.font.glyphs.height
+        placed, width = lay_out_label(style.font.glyphs, self._text, style.align)
+        glyphs, layers = np.array([glyph for glyph, _ in placed], np.intp), []
+        for silhouette, (dx, dy), color in style.layers():
+            color = next(each for each in (color, self._color, WHITE) if each is not None)
+            own = zip(placed, self._glyph_cels(cels, silhouette, glyphs).tolist(), strict=True)
+            layers.append(b"".join([plain_piece(x + dx, dy, cel, color) for (_, x), cel in own]))
+        self._laid_out, self._cels = (width, height, *layers), cels
+        self._made = self._visible()
+        return width + abs(height) + style.overhang
 
     def _show_sheet(self, sheet: Sheet) -> int:
         """Have its first frame in place of the glyphs, and return how far that reaches."""

@@ -56,6 +56,11 @@ def direct(kernel: Any) -> Any:
 
 
 @inline
+def keys(number: int) -> int:
+    return number
+
+
+@inline
 def wrapped(value: float, period: float) -> Any:
     return minimum(abs(value - np.floor(value / period) * period), period)
 
