@@ -150,6 +150,7 @@ def touching(drawn):
 def test_both_kinds_of_passes_give_the_same_rows(seeds, monkeypatch):
     monkeypatch.setattr(array_passes, "_CHUNK", 500)
     monkeypatch.setattr(passes, "_ROWS_A_THREAD", 330)
+    monkeypatch.setattr(passes, "_ROWS_WORTH_FREEING", 330)
     monkeypatch.setattr(passes.numba.config, "NUMBA_NUM_THREADS", 3)
     compared = 0
     for seed in seeds:

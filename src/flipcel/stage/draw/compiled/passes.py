@@ -24,7 +24,8 @@ _ALWAYS = sum(1 << index for index, column in enumerate(COLUMNS) if column.plain
 _IN_USE = [
     [index for index in range(len(COLUMNS)) if (used | _ALWAYS) >> index & 1] for used in range(1 << len(COLUMNS))
 ]
-_WORDS_WORTH_COPYING = 4000
+_WORDS_WORTH_COPYING, _ROWS_WORTH_FREEING = 4000, 50_000
+_NO_WORDS = np.empty(0, np.int32)
 _ROWS_A_THREAD, _MOST_THREADS = 100_000, 4
 
 
@@ -44,7 +45,7 @@ class CompiledPasses:
 
     def __init__(self) -> None:
         self._addresses = AddressTable()
-        self._rows = tuple(np.empty(0, np.int32) for _ in COLUMNS)
+        self._rows = (_NO_WORDS,) * len(COLUMNS)
         self._keys, self._composites = np.empty((0, 0)), np.empty((2, 0), np.int64)
         self._order, self._work = np.empty(0, np.int64), work_arrays(0)
         self._owners, self._used = self._composites[1], 0
@@ -56,6 +57,11 @@ class CompiledPasses:
             wanted |= 1 << key
         if end > len(self._rows[0]):
             self._grow(end, 0)
+        elif (room := len(self._rows[0])) > _ROWS_WORTH_FREEING:
+            self._rows = tuple(
+                column if len(column) else np.empty(room * words, np.int32)
+                for column, words in zip(self._rows, _WORDS, strict=True)
+            )
         if len(wanted_keys) != len(self._keys) or end > self._keys.shape[1]:
             self._keys = np.empty((len(wanted_keys), len(scene.table.state)))
         if len(scene.composites) > self._composites.shape[1]:
@@ -126,6 +132,8 @@ class CompiledPasses:
             columns[index] = (
                 words != 0 if declared.width == 1 else words.view(declared.dtype).reshape(-1, declared.width)
             )
+        if len(self._rows[0]) > _ROWS_WORTH_FREEING:  # Most stages never use most columns.
+            self._rows = tuple(each if at in _IN_USE[used] else _NO_WORDS for at, each in enumerate(self._rows))
         return columns
 
     def _handed_over(self, index: int, words: int) -> Any:
