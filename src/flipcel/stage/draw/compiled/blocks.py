@@ -58,6 +58,8 @@ def cull(w: Any, view: Any, b: Any, first: int, size: int) -> tuple[int, bool, b
         differences |= w.columns.track[first + i] ^ w.columns.track[first]
     if is_plain(w) and not differences:
         _mark(for_run(w, first, True, True), view, b, first, size)
+    elif is_plain(w):
+        _mark(for_run(w, first, True, False), view, b, first, size)
     else:
         _mark(for_run(w, first, False, False), view, b, first, size)
     for i in range(size if w.columns.attached else 0):
