@@ -168,6 +168,25 @@ def test_both_kinds_of_passes_give_the_same_rows(seeds, monkeypatch):
     assert compared > 10_000
 
 
+@pytest.mark.parametrize(
+    "odd", [{"scale_x": 2}, {"scale_y": 2}, {"flip_y": True}, {"visible": False}, {"parallax": 0.5}, {"fixed": True}]
+)
+def test_one_sprite_can_differ_from_a_plain_swarm(odd, monkeypatch):
+    found = []
+    for kind in KINDS:
+        monkeypatch.setattr(draw_list, "passes_for", lambda *_, kind=kind: kind)
+        stage = fc.Stage(200, 200)
+        swarm = stage.add_many(sheet(), x=np.linspace(50, 150, 700), y=100)
+        stage.camera.x, stage.camera.y = 20, 10
+        before = touching(stage.draw_list())
+        for name, value in odd.items():
+            setattr(swarm[400], name, value)
+        found.append(touching(stage.draw_list()))
+        assert any(not np.array_equal(before[name], found[-1][name]) for name in before)
+    for name, column in found[0].items():
+        np.testing.assert_allclose(column, found[1][name], atol=1e-3)
+
+
 def places(stage):
     drawn = stage.draw_list()
     return list(zip(drawn.x.tolist(), drawn.y.tolist(), strict=True))

@@ -21,9 +21,9 @@ Bands = Sequence[tuple[float, int]]
 _FIELDS = struct.Struct("=ddiIffd")
 
 
-def plain_piece(x: float, y: float, cel: int, color: int = WHITE) -> bytes:
+def plain_piece(x: float, y: float, cel: int, color: int | None = None) -> bytes:
     """One piece that is neither scaled nor turned."""
-    return _FIELDS.pack(x, y, cel, color, 1, 1, 0)
+    return _FIELDS.pack(x, y, cel, WHITE if color is None else color, 1, 1, 0)
 
 
 def plain_pieces(count: int) -> NDArray[Any]:

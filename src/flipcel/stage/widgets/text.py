@@ -14,7 +14,6 @@ from flipcel.sheet import Frame, Sheet
 from flipcel.stage.geometry.pose import look
 from flipcel.stage.geometry.view import View
 from flipcel.stage.scene.pieces import PIECE, plain_piece, plain_pieces
-from flipcel.stage.store.attributes import WHITE
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.widgets.flattening import flattened
 from flipcel.stage.widgets.joined import JoinedWidget
@@ -261,8 +260,8 @@ class Text(JoinedWidget):
         style, height = self._style, self._style.font.glyphs.height
         placed, width = lay_out_label(style.font.glyphs, self._text, style.align)
         glyphs, layers = np.array([glyph for glyph, _ in placed], np.intp), []
-        for silhouette, (dx, dy), color in style.layers():
-            color = next(each for each in (color, self._color, WHITE) if each is not None)
+        for silhouette, (dx, dy), its_color in style.layers():
+            color = self._color if its_color is None else its_color
             own = zip(placed, self._glyph_cels(cels, silhouette, glyphs).tolist(), strict=True)
             layers.append(b"".join([plain_piece(x + dx, dy, cel, color) for (_, x), cel in own]))
         self._laid_out, self._cels = (width, height, *layers), cels

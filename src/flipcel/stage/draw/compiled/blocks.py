@@ -18,7 +18,7 @@ from flipcel.stage.draw import formulas
 from flipcel.stage.draw.compiled import branchless
 from flipcel.stage.draw.compiled import operations as m
 from flipcel.stage.draw.compiled.operations import NO, YES, unsigned
-from flipcel.stage.draw.compiled.world import for_run, is_plain
+from flipcel.stage.draw.compiled.world import for_run, is_plain, is_plain_at
 from flipcel.stage.draw.formulas import color, in_view, needs_warp, plain_frame, warped_row, within_range
 from flipcel.stage.geometry import picture
 from flipcel.stage.geometry import pose as poses
@@ -48,17 +48,19 @@ def _mark(w: Any, view: Any, b: Any, first: int, size: int) -> None:
 
 
 @subroutine
-def cull(w: Any, view: Any, b: Any, first: int, size: int) -> tuple[int, bool, bool]:
+def cull(w: Any, view: Any, b: Any, first: int, size: int) -> tuple[int, bool, bool, bool]:
     """Put the places in the block of those in view in `b.place`.
 
-    Returns how many they are, whether the block has no children, and whether all of it is on one track.
+    Returns how many they are, and whether the block has no children, is all on one track, and is plain.
     """
-    childless, count, differences = True, 0, 0
+    childless, plain, count, differences = True, True, 0, 0
+    for i in range(0 if is_plain(w) else size):  # So that one fixed label does not slow a whole swarm.
+        plain &= is_plain_at(for_run(w, first, False, False), first + i)
     for i in range(size):
         differences |= w.columns.track[first + i] ^ w.columns.track[first]
-    if is_plain(w) and not differences:
+    if plain and not differences:
         _mark(for_run(w, first, True, True), view, b, first, size)
-    elif is_plain(w):
+    elif plain:
         _mark(for_run(w, first, True, False), view, b, first, size)
     else:
         _mark(for_run(w, first, False, False), view, b, first, size)
@@ -73,7 +75,7 @@ def cull(w: Any, view: Any, b: Any, first: int, size: int) -> tuple[int, bool, b
         for i in range(size):
             b.place[count] = i
             count += b.shows[i]
-    return count, childless, not differences
+    return count, childless, not differences, plain
 
 
 @inline
@@ -92,13 +94,13 @@ def _load_look(w: Any, b: Any, i: int, row: int, attached: bool) -> None:
 
 
 @subroutine
-def load_run(w: Any, view: Any, b: Any, first: int, size: int, one_track: bool, colored: bool) -> None:
+def load_run(w: Any, view: Any, b: Any, first: int, size: int, one_track: bool, plain: bool, colored: bool) -> None:
     """Load a whole block of sprites, in view or not."""
     for i in range(size if one_track else 0):
         b.cel[i] = cel_at(m, for_run(w, first, False, True), first + i)
     for i in range(0 if one_track else size):
         b.cel[i] = cel_at(m, w, first + i)
-    if is_plain(w):
+    if plain:
         for i in range(size):
             _load_pose(for_run(w, first, True, False), view, b, i, first + i, NO)
     else:

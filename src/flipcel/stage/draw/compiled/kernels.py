@@ -61,9 +61,9 @@ def sprite_rows(
     colored = c.tinted | c.faded | c.overlaid | c.glowing | (ambient != WHITE)
     for first in range(start, end, BLOCK):
         size = min(BLOCK, end - first)
-        count, childless, one_track = cull(w, view, b, first, size)
+        count, childless, one_track, plain = cull(w, view, b, first, size)
         if childless and 4 * count > size and not w.slots.uneven:
-            load_run(w, view, b, first, size, one_track, colored)
+            load_run(w, view, b, first, size, one_track, plain, colored)
         else:
             load_chosen(w, view, b, first, count, colored)
             size = count

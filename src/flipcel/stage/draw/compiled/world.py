@@ -229,6 +229,21 @@ def is_plain(typing_context: Any, world: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def is_plain_at(typing_context: Any, world: Any, row: Any) -> Any:
+    """Whether a row holds the defaults in the columns of those features."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        plain = cgutils.true_bit
+        for name in (name for name in _STORED if COLUMNS[name][1] in _NEVER_PLAIN):
+            value = builder.load(_pointer(builder, _WorldType("columns", name), *arguments))
+            compare = builder.fcmp_ordered if _STORED[name] == "f8" else builder.icmp_signed
+            plain = builder.and_(plain, compare("==", value, value.type(COLUMNS[name][0] + 0)))
+        return plain
+
+    return types.boolean(world, types.int64), lower
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def new_block(typing_context: Any) -> Any:
     """Working arrays of `BLOCK` items, on the caller's stack."""
 
