@@ -100,15 +100,15 @@ class Particles:
     def __init__(self, over_life: dict[str, NDArray[Any]]) -> None:
         self._over_life, self._table, self._pieces = over_life, np.empty((_FIELDS, 0)), plain_pieces(0)
         self._first = self._end = 0
-        self._falls = self._posed = False
-        """Whether any has had gravity, and whether any has had a scale or an angle from its emitter."""
+        self._falls, self._posed = [False, False], False
+        """Whether any has had gravity on each axis, and whether any has had a scale or an angle from its emitter."""
         self.last_death = -np.inf
 
     def add(self, now: float, starts: Floats, born: Any, pose: Any) -> None:
         """`starts` are from `starts_of`. `pose` is the emitter's (x, y, scale_x, scale_y, angle), in five rows."""
         new = self._room_for(starts.shape[1], now)
         new[_BORN], new[_LIFE:_SCALE_X], new[_SCALE_X:] = born, starts, pose[2:]
-        self._falls = self._falls or bool(starts.item(-1, 0) or starts.item(-2, 0))
+        self._falls = [falls or bool(starts.item(axis - 2, 0)) for axis, falls in enumerate(self._falls)]
         if arrays.any(pose[2:] != _PLAIN):
             self._posed, flips = True, np.copysign(1, pose[2:4])
             with np.errstate(all="ignore"):
@@ -133,9 +133,12 @@ class Particles:
         pieces = self._pieces[: len(living)]
         in_a_run = len(living) and living.item(-1) - living.item(0) == len(living) - 1
         at = slice(living.item(0), living.item(-1) + 1) if in_a_run else living
+        places = np.empty_like(age)
         for axis, name in enumerate("xy"):
-            places = window[_VX + axis] + window[_AX + axis] * age if self._falls else window[_VX + axis].copy()
-            places *= age
+            velocity = window[_VX + axis]
+            if self._falls[axis]:
+                velocity = np.add(velocity, np.multiply(window[_AX + axis], age, places), places)
+            np.multiply(velocity, age, places)
             places += window[_X + axis]
             pieces[name] = places[at]
         age = age[at]
@@ -146,7 +149,10 @@ class Particles:
         """Give pieces their colours, scales and angles."""
         found: dict[str, Any] = {}
         if self._over_life:
-            step = (age / window[_LIFE][at] * _LIFE_STEPS + 0.5).astype(np.intp)
+            steps = age / window[_LIFE][at]
+            steps *= _LIFE_STEPS
+            steps += 0.5
+            step = steps.astype(np.intp)
             found = {name: table.take(step) for name, table in self._over_life.items()}
         if "color" in found:
             pieces["color"] = found["color"]
