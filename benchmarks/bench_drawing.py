@@ -1,7 +1,9 @@
 """Whole frames (move, advance, draw) at 1280x720 through the array interface, against pygame-ce.
 
 The peer uses `fblits` with NumPy bookkeeping. Each scene races every form of its surfaces (converted, premultiplied,
-RLE alpha, RLE colour key) and keeps the fastest. Overdraw is the sprites' area over the picture's.
+RLE alpha, RLE colour key) and keeps the fastest. Overdraw is the sprites' area over the picture's. The square sizes are
+16, 32 and 64 px, with 200 to 100,000 sprites; the odd ones are 14, 21 and 40x52 px, with 300 to 12,000. Each has hard
+and soft edges. The AVX2 rows run on the same processor, with flipcel compiled as if it had nothing newer.
 """
 
 import itertools

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 floor, minimum, maximum = np.floor, np.fmin, np.fmax
+_WORTH_COMPARING = 200
 
 
 def varies(values: object) -> bool:
@@ -32,7 +33,7 @@ def index(values: Any) -> Any:
 
 def keys(numbers: Any) -> Any:
     """Whole numbers to look up tables with. A swarm's are often all alike, and one look-up then serves for all."""
-    if not varies(numbers) or not len(numbers):
+    if not varies(numbers) or len(numbers) < _WORTH_COMPARING:
         return numbers
     if (first := numbers.item(0)) == numbers.item(-1) and not np.count_nonzero(numbers != first):
         return first
