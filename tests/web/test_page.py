@@ -325,6 +325,25 @@ def test_a_sound_is_pitched_paused_and_resumed(tab):
     tab.wait("started[1].over")
 
 
+def test_a_sound_is_faded_by_a_tween(tab):
+    tab.page.mouse.click(5, 5)
+    tab.page.evaluate("""() => {
+        const connect = AudioBufferSourceNode.prototype.connect;
+        AudioBufferSourceNode.prototype.connect = function (node) {
+            delete AudioBufferSourceNode.prototype.connect;
+            return connect.call(this, window.level = node);
+        };
+    }""")
+    tab.python("music = stage.sound('laser.wav', loop=True)")
+    tab.step()
+    tab.wait("window.level?.gain.value === 1")
+    tab.python("stage.tween(music, 0.1, volume=0.25)")
+    tab.step(4, 50)
+    tab.wait("level.gain.value === 0.25")
+    tab.python("music.stop()")
+    tab.step()
+
+
 @pytest.mark.parametrize("name", IMAGES)
 def test_images_load_with_their_exact_pixels(tab, folder, name):
     code = "[[zlib.crc32(frame.pixels.tobytes()), frame.duration or 0] for frame in fc.load(path, pivot=(0, 0))]"
