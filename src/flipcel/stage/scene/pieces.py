@@ -26,9 +26,12 @@ def plain_piece(x: float, y: float, cel: int, color: int | None = None) -> bytes
     return _FIELDS.pack(x, y, cel, WHITE if color is None else color, 1, 1, 0)
 
 
+_BLANK = plain_piece(0, 0, 0)
+
+
 def plain_pieces(count: int) -> NDArray[Any]:
     """That many blank pieces, white and unscaled, to fill in."""
-    return np.frombuffer(bytearray(plain_piece(0, 0, 0)) * count, PIECE)
+    return np.frombuffer(bytearray(_BLANK) * count, PIECE)
 
 
 class DrawsPieces(Protocol):
