@@ -288,3 +288,20 @@ def test_controls_have_names_and_fit_the_window(start, hero, width):
     }).map((each) => each.outerHTML)"""
     assert user.page.evaluate(faults) == []
     assert user.page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("action", ["files", "open", "view"])
+def test_no_control_acts_before_the_file_has_opened(start, hero, action):
+    user, held = start(hero), []
+    user.page.route(f"**/api/{action}", lambda route: held.append(route), times=1)
+    with user.page.expect_request(f"**/api/{action}"):
+        user.page.reload()
+    usable = """() => [...document.querySelectorAll("button, input, select")]
+        .filter((each) => each.checkVisibility() && !each.matches(":disabled, [inert] *")).map((each) => each.id)"""
+    assert set(user.page.evaluate(usable)) - {"file"} == {"theme", "help"}
+    for keys in ["Control+s", "Control+e", "n", "d", "Delete", "Space", "+"]:
+        user.page.keyboard.press(keys)
+    held[0].continue_()
+    user.wait()
+    assert (user.timeline(), list(hero.parent.iterdir())) == (list(range(8)), [hero])
+    expect(user.page.get_by_role("alert")).to_be_hidden()

@@ -65,8 +65,10 @@ async function loadSaved() {
 }
 
 async function save() {
+  const { file } = state;
   await settled();
-  const [{ file, edits }, about] = [state, opened];
+  if (file !== state.file) return toast(`${file} was not saved, since another file opened first.`, true);
+  const [{ edits }, about] = [state, opened];
   let answer;
   try {
     answer = await request("save", { file, edits, version: about.version });

@@ -32,11 +32,18 @@ $("theme").onclick = () => {
 $("undo").onclick = () => travel("undo", "redo");
 $("redo").onclick = () => travel("redo", "undo");
 
-on("view", ({ view, undo, redo }) => {
+/** What works on a view, and so is out of use while a file opens, or if it cannot. */
+const panels = document.querySelectorAll("[inert]");
+
+function enableControls({ view, undo, redo }) {
   $("undo").disabled = !undo.length;
   $("redo").disabled = !redo.length;
   for (const id of ["save", "export", "copy-python"]) $(id).disabled = !view;
-});
+  for (const panel of panels) panel.inert = !view;
+}
+
+on("opening", enableControls);
+on("view", enableControls);
 
 await openFirst();
 watch();

@@ -7,6 +7,7 @@ const isApple = /Mac|iPhone|iPad/.test(navigator.platform);
 
 const nameOf = (button) => button.ariaLabel ?? button.textContent;
 const keysOf = (button) => button.dataset.keys.split(" ");
+const isUsable = (button) => button.checkVisibility() && !button.matches(":disabled, [inert] *, [data-no-keys]");
 const written = (keys) =>
   keys
     .replace("Ctrl+", isApple ? "⌘" : "Ctrl+")
@@ -35,9 +36,7 @@ addEventListener("keydown", (event) => {
   if (event.key === "Tab") clicked = false;
   if (event.altKey || document.querySelector("dialog[open]")) return;
   if (keys === "Escape") target.blur();
-  const button = buttons.find(
-    (each) => keysOf(each).includes(keys) && each.checkVisibility() && !each.matches(":disabled, [data-no-keys]"),
-  );
+  const button = buttons.find((each) => keysOf(each).includes(keys) && isUsable(each));
   // A closed dropdown would take these as a new choice. Up, Down and Enter still work it.
   if (target.matches("select") && /^(Shift\+)?(.|ArrowLeft|ArrowRight)$/.test(keys)) event.preventDefault();
   if (!button || isTaken(keys, target)) return;
