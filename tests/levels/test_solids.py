@@ -81,7 +81,7 @@ def test_a_glide_is_what_the_full_rules_give(seed):
     rng, seen = np.random.default_rng(seed), []
     solids = random_solids(rng, sloped=seed % 2)
     for dx, dy in random_moves(rng, 1500).clip(-8, [[8], [40]]).T.tolist():
-        half, height = rng.choice([1, 4, 5.5, 8]).item(), rng.choice([2, 8, 16, 21]).item()
+        half, height = rng.choice([1, 4, 5.5, 8, 12, 21]).item(), rng.choice([2, 8, 16, 21]).item()
         x, y = rng.integers(0, 380).item() / 2, rng.integers(0, 12).item() * 16 + rng.choice([2, 2, 9.5]).item()
         case = x, y, (-half, -height, half, 0), dx, dy
         for some in [solids[0]], [OneWaySolid(solids[0])], solids:
@@ -89,6 +89,17 @@ def test_a_glide_is_what_the_full_rules_give(seed):
                 seen.append(sides := max(found))
                 assert slopes.step(*case, some, False) == pytest.approx((x + dx, y if sides else y + dy, sides))
     assert min(seen.count(0), seen.count(1)) > 10
+
+
+@pytest.mark.parametrize(("width", "dy", "sides"), [(14, 0.2, 1), (40, 0.2, 1), (14, -3.0, 0), (40, -3.0, 0)])
+def test_a_box_of_any_width_glides_along_a_ledge_and_off_it_in_a_jump(width, dy, sides):
+    stage, grid = fc.Stage(8, 8), np.full((6, 8), -1)
+    grid[4, :4] = 0, 1, 0, 1
+    tiles = stage.add_tiles(fc.Sheet([np.full((16, 16, 4), 255, np.uint8)] * 2), grid)
+    (solid,), body = tiles._solids(stage._scene, -1), (-width / 2, -20.0, width / 2, 0.0)
+    assert {solid.glide(x + 0.25, 64.0, body, 1.0, dy) for x in range(24, 63 + width // 2)} == {sides}
+    tiles.grid[4] = -1
+    assert solid.glide(32.0, 64.0, body, 1.0, dy) == 0
 
 
 def test_pieces_cover_a_polygon_with_a_notch():

@@ -26,17 +26,28 @@ def checked_numbers(values: Any, count: int) -> NDArray[Any]:
 class LayerCells:
     """A layer's numbers and flags. They are the map's own arrays until a game asks for the grid."""
 
-    __slots__ = ("_count", "_grid", "flags", "flat", "numbers")
+    __slots__ = ("_count", "_grid", "_lines", "flags", "flat", "numbers")
 
     def __init__(self, layer: TileLayer) -> None:
         self._count = [len(layer.tileset.sheet)]  # In a list, for the grid to share.
         self._grid: TileGrid | None = None
+        self._lines: list[memoryview] = []
         self._hold(layer.numbers, layer.flags)
 
     def _hold(self, numbers: NDArray[Any], flags: NDArray[np.uint8] | None) -> None:
         self.numbers, self.flags = numbers, flags
         self.flat = numbers.reshape(-1).data
         """The numbers row by row, for plain Python to read."""
+        if self._lines:
+            self._lines.clear()
+            self.lines()
+
+    def lines(self) -> list[memoryview]:
+        """`flat` cut into rows, which are quicker still. The list is made at first use, and then kept up to date."""
+        if not self._lines:
+            rows, columns = self.numbers.shape
+            self._lines += (self.flat[row * columns : (row + 1) * columns] for row in range(rows))
+        return self._lines
 
     @property
     def grid(self) -> "TileGrid":

@@ -10,7 +10,8 @@ from flipcel.maps.model import LOOSE, TileLayer
 from flipcel.sheet.frame import Point
 from flipcel.stage.levels.cells import LayerCells
 from flipcel.stage.levels.tile_shapes import SHAPED, TileShapes
-from flipcel.stage.solids.pieces import FLOOR, ONE_WAY, SLOPED, TOUCH, Edges, Pairs, Piece, cut, joined, kind_of
+from flipcel.stage.solids.pieces import BOX, FLOOR, ONE_WAY, SLOPED, TOUCH, Edges, Pairs, Piece, cut, joined, kind_of
+from flipcel.stage.solids.sliding import STRIDE
 from flipcel.stage.store.rows import expand
 
 _FEW_CELLS = 16
@@ -41,7 +42,7 @@ class TileSolid:
         self._size = x, y, layer.grid.width * scale_x, layer.grid.height * scale_y
         per_x, per_y = 1 / self._size[2], 1 / self._size[3]
         on = _ON * per_y if per_y < 1 else 0.0  # Standing on cells of a pixel or less is left to the general way.
-        self._gliding = x, y, per_x, per_y, -on, on, self._columns, self._rows, kinds
+        self._gliding = x, y, per_x, per_y, on, cells.lines(), kinds
 
     def near(self, left: float, top: float, right: float, bottom: float, found: list[Piece]) -> None:
         x, y, width, height = self._size
@@ -65,9 +66,9 @@ class TileSolid:
             row += 1
 
     def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
-        """It looks only at cells, and only for a box whose path lies within two columns."""
+        """It goes down the rows of the box's path. The first with a solid tile must be the floor that it is on."""
         left, top, right, bottom = body
-        origin_x, origin_y, per_x, per_y, above, below, columns, rows, kinds = self._gliding
+        origin_x, origin_y, per_x, per_y, on, lines, kinds = self._gliding
         x -= origin_x
         y -= origin_y
         if dx < 0.0:
@@ -77,30 +78,36 @@ class TileSolid:
             first = floor((x + left - _NEAR) * per_x)
             last = floor((x + right + dx + _NEAR) * per_x)
         bottom += y
-        end = floor((bottom + _NEAR) * per_y)
-        standing = False
         if dy < 0.0:
-            top += dy
-        elif above < bottom * per_y - end < below:
-            standing = True
+            row = floor((y + top + dy - _NEAR) * per_y)
+            end = floor((bottom + _NEAR) * per_y)
         else:
+            row = floor((y + top - _NEAR) * per_y)
             end = floor((bottom + dy + _NEAR) * per_y)
-        row = floor((y + top - _NEAR) * per_y)
-        across = last - first
-        if first < 0 or row < 0 or last >= columns or end >= rows or across > 1 or self._shapes.overhangs:
+        if first < 0 or row < 0 or last >= self._columns or end >= self._rows or self._shapes.overhangs:
             return None
-        numbers = self._cells.flat
-        cell = row * columns + first
-        while not ((kind := kinds[numbers[cell]]) or (across and kinds[numbers[cell + 1]])):
+        wide = last - first > 1
+        while True:
+            line = lines[row]
+            a = line[first]
+            b = line[last]
+            if (a >= 0 and kinds[a]) or (b >= 0 and kinds[b]) or (wide and any(self._kinds_in(line, first, last))):
+                break
             if row == end:
-                return None if standing and floor((bottom + dy + _NEAR) * per_y) > end else 0
+                return 0
             row += 1
-            cell += columns
-        if not standing or row != end:
+        if not abs(bottom * per_y - row) < on:
             return None
-        if across and (x + dx + (left + right) * 0.5) * per_x >= last:
-            kind = kinds[numbers[cell + 1]]
-        return FLOOR if kind and kind < SHAPED else None
+        if dy < 0.0:
+            return 0 if dy < -_NEAR else None
+        if not wide and (a == b or kinds[a] == kinds[b]):
+            return FLOOR if kinds[a] < SHAPED else None
+        under = self._kinds_in(line, floor((x + dx + left + _NEAR) * per_x), floor((x + dx + right - _NEAR) * per_x))
+        return FLOOR if (BOX in under or ONE_WAY in under) and abs(dx) <= STRIDE else None
+
+    def _kinds_in(self, line: memoryview, first: int, last: int) -> list[int]:
+        kinds = self._kinds
+        return [kinds[number] for number in line[first : last + 1]]
 
     def _shaped(self, cell: int, x: float, y: float) -> list[Piece]:
         flags, (_, _, across, down) = self._cells.flags, self.placement
