@@ -111,6 +111,7 @@ def test_a_background_repeats_behind_everything():
     expected = tile[(np.arange(30) + 2) % 5][:, (np.arange(50) - 1_000_003) % 7]
     expected[0, 0] = RED
     assert np.array_equal(stage.render(), expected)
+    assert not stage._scene.cells.scaled
 
 
 def front(stage):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 floor, minimum, maximum = np.floor, np.fmin, np.fmax
-_WORTH_COMPARING = 200
+_WORTH_COMPARING, _WORTH_SUMMING, _LONGEST_RUN = 200, 4000, 64
 
 
 def varies(values: object) -> bool:
@@ -40,6 +40,16 @@ def keys(numbers: Any) -> Any:
     return numbers.astype(np.intp)
 
 
+def look_up(table: Any, at: Any) -> Any:
+    """`table[at]`. A strip's cels count up with their slots, and a sum is then several times faster."""
+    if varies(at) and len(at) >= _WORTH_SUMMING and abs(at.item(0) - at.item(-1)) < _LONGEST_RUN:
+        first, last = int(at.min()), int(at.max())
+        run = table[first : min(last + 1, first + _LONGEST_RUN)].tolist()
+        if len(run) > last - first and run == list(range(run[0], run[0] + len(run))):
+            return np.add(at, run[0] - first, dtype=table.dtype)
+    return table.take(at, mode="clip")  # Checking each index would be slower.
+
+
 def wrapped(values: Any, period: Any) -> Any:
     """Several times faster than `%`. For a huge value it is wrong, but still within the period."""
     if not varies(rest := values / period):
@@ -47,7 +57,10 @@ def wrapped(values: Any, period: Any) -> Any:
     np.floor(rest, rest)
     rest *= period
     np.subtract(values, rest, rest)
-    return np.fmin(np.abs(rest, rest), period, rest)
+    # As bits, NaN and negative numbers are the greatest, so one pass finds all that are out of range.
+    if varies(period) or rest.view(np.uint64).max(initial=0) > np.float64(period).view(np.uint64):
+        np.fmin(np.abs(rest, rest), period, rest)
+    return rest
 
 
 def cos_sin(turns: Any) -> tuple[Any, Any]:

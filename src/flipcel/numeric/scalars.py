@@ -6,6 +6,7 @@ from typing import Any
 
 any = all = bool
 index = keys = int
+look_up = operator.getitem
 wrapped = operator.mod
 """A value less whole periods. It lies from 0 to the period, which rounding may reach."""
 

@@ -32,9 +32,9 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
 """What playback stores for each sprite: a default, and the feature that must be in use before it is written."""
 
 
-def exact_playhead(m: Any, c: Any, now: Any, at: Any) -> Any:
-    """Before rounding, and before a finite clip's ends hold it."""
-    return (m.where(c.realtime[at], now[1], now[0]) * c.rate[at] if c.paced else now[0]) - c.start[at]
+def exact_playhead(m: Any, c: Any, now: Any, at: Any, plus: float) -> Any:
+    """Before rounding, and before a finite clip's ends hold it. Adding `plus` here spares arrays a pass."""
+    return (m.where(c.realtime[at], now[1], now[0]) * c.rate[at] if c.paced else now[0]) + plus - c.start[at]
 
 
 class Playheads(ABC):
@@ -61,7 +61,7 @@ class Playheads(ABC):
         return self.m.where(c.realtime[at], now[REAL], now[GAME])
 
     def exact(self, at: Any) -> Any:
-        return exact_playhead(self.m, self.columns, self.clock.now, at)
+        return exact_playhead(self.m, self.columns, self.clock.now, at, 0.0)
 
     def held(self, time: Any, number: Any) -> Any:
         m, facts = self.m, self.facts

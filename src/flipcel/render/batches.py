@@ -17,6 +17,7 @@ FEATURES = (*(column.name.upper() for column in COLUMNS), "SMOOTH", "WRAPPED", "
 _BITS = {name: 1 << index for index, name in enumerate(FEATURES)}
 WARP, ADDITIVE = _BITS["WARP"], _BITS["ADDITIVE"]
 SMOOTH, WRAPPED, FRONT_FIRST, OPACITY, TO_ARRAY = list(_BITS.values())[len(COLUMNS) :]
+_PLAIN = sum(1 << index for index, column in enumerate(COLUMNS) if column.plain is None)
 
 BLOCK = 2048
 """Long lists are cut at multiples of so many rows."""
@@ -45,13 +46,14 @@ def shader_sources(name: str, variant: int, *, web: bool) -> tuple[str, str]:
 def batches(drawn: DrawList, textures: AtlasTextures, *, depth_test: bool = True) -> Iterator[DrawBatch]:
     """The list's batches, back to front. With `depth_test`, the rows of an opaque crowd come front first."""
     columns, rows = columns_of(drawn), len(drawn.frame)
-    if rows > BLOCK:
-        yield from _cut(drawn, textures, depth_test)
+    variant = 0
+    for index, values in enumerate(columns):
+        if values is not None:
+            variant |= 1 << index
+    crowded = rows > BLOCK and depth_test and _is_crowded(drawn, drawn.frame)
+    if crowded or (rows > BLOCK and variant != _PLAIN):
+        yield from _cut(drawn, textures, crowded)
     elif rows:
-        variant = 0
-        for index, values in enumerate(columns):
-            if values is not None:
-                variant |= 1 << index
         yield DrawBatch(_completed(variant, drawn, textures), columns, rows)
 
 
@@ -59,20 +61,19 @@ def _completed(variant: int, drawn: DrawList, textures: AtlasTextures) -> int:
     return variant | (SMOOTH if drawn.smooth and variant & WARP else 0) | (WRAPPED if textures.wrapped else 0)
 
 
-def _cut(drawn: DrawList, textures: AtlasTextures, depth_test: bool) -> Iterator[DrawBatch]:
+def _cut(drawn: DrawList, textures: AtlasTextures, crowded: bool) -> Iterator[DrawBatch]:
     columns, starts = columns_of(drawn), np.arange(0, len(drawn.frame), BLOCK)
-    variants = np.zeros(len(starts), np.int32)
+    variants = np.full(len(starts), _PLAIN, np.int32)
     for index, (column, values) in enumerate(zip(COLUMNS, columns, strict=True)):
-        if column.plain is None:
-            variants |= 1 << index
-        elif values is not None:
+        if column.plain is not None and values is not None:
             variants[np.logical_or.reduceat(values.ravel() != column.plain, starts * column.width)] |= 1 << index
-    if depth_test and _is_crowded(drawn, drawn.frame):
-        blended = textures.soft(drawn.atlas, drawn.frame)
+    if crowded:
+        blended = variants & (ADDITIVE | WARP * drawn.smooth) > 0
+        if not textures.all_hard(drawn.atlas, drawn.frame):
+            blended |= np.logical_or.reduceat(textures.soft(drawn.atlas, drawn.frame), starts)
         if drawn.color is not None:
-            blended |= drawn.color[:, 3] < 255
-        blocks = np.logical_or.reduceat(blended, starts) | (variants & (ADDITIVE | WARP * drawn.smooth) > 0)
-        variants[~blocks] |= FRONT_FIRST
+            blended |= np.logical_or.reduceat(drawn.color[:, 3] < 255, starts)
+        variants[~blended] |= FRONT_FIRST
     start = 0
     for variant, run in itertools.groupby(variants.tolist()):
         rows = slice(start, start := start + len(list(run)) * BLOCK)

@@ -24,6 +24,7 @@ SIDE = PAGE_SIDE
 MAX_LAYERS = 256
 """The fewest that OpenGL 3.3 and WebGL2 promise."""
 _FRAMES_A_ROW = SIDE // 2
+_FEW_FRAMES = 1024
 _HARD, _SOFT, _UNKNOWN = range(3)
 
 
@@ -70,15 +71,20 @@ class AtlasTextures:
         if atlas.frames.version != self._frames_version or self._moved:
             self._send_frames(atlas)
 
+    def all_hard(self, atlas: Atlas, frames: NDArray[np.int32]) -> bool:
+        """A quick test, for frames that lie close in their table, that none is `soft`. False means unsure."""
+        first, last = int(frames.min()), int(frames.max())
+        return last - first < _FEW_FRAMES and not self.soft(atlas, np.arange(first, last + 1, dtype=np.int32)).any()
+
     def soft(self, atlas: Atlas, frames: NDArray[np.int32]) -> NDArray[np.bool_]:
         """Which of these frames have partly transparent pixels. Each is examined when it is first asked about."""
-        edges = self._edges.take(frames)
+        edges = self._edges.take(frames, mode="clip")
         if edges.max() == _UNKNOWN:
             for frame in np.flatnonzero(np.bincount(frames[edges == _UNKNOWN])).tolist():
                 page, left, top, width, height = atlas.frames.values[frame, :DX].tolist()
                 soft = width and (atlas.pages[page][top : top + height, left : left + width, 3] - 1 < 254).any()
                 self._edges[frame] = _SOFT if soft else _HARD
-            edges = self._edges.take(frames)
+            edges = self._edges.take(frames, mode="clip")
         return edges.view(np.bool_)
 
     def _lay_out(self, atlas: Atlas) -> None:

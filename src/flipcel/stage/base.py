@@ -152,8 +152,9 @@ class BaseStage(Screen):
         track = self._scene.opening(sheet, clip, given.pop("loop", None), given.pop("then", None))
         sprite = Background(repeat)._join(self._scene, math.inf, {"z": -math.inf, **given}, track)
         frame, scale = sheet[sprite.frame], np.array([sprite.scale_x, sprite.scale_y])
-        if not self.smooth:  # Then every copy has the same pixels.
-            sprite.scale_x, sprite.scale_y = scale = np.rint(scale * frame.size) / frame.size
+        # At a whole size, every copy has the same pixels. A needless write would slow every hit test on the stage.
+        if not self.smooth and (scale != (snapped := np.rint(scale * frame.size) / frame.size)).any():
+            sprite.scale_x, sprite.scale_y = scale = snapped
         corner = scale * frame.pivot
         x, y = corner if self.smooth else np.ceil(corner - 0.5)
         sprite.x, sprite.y = given.get("x", x), given.get("y", y)

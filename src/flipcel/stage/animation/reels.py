@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from flipcel.numeric.arrays import keys
 from flipcel.playback.timing import Timing
 from flipcel.playback.track import REMOVE, Track
 from flipcel.playback.tracks import Tracks
@@ -38,6 +39,16 @@ class _Same:
         return self.value
 
 
+class _Keyed:
+    """Stands in for an array that is looked up with a column as it is, so that `_Same` can leave that unread."""
+
+    def __init__(self, values: list[float]) -> None:
+        self.values = np.array(values)
+
+    def __getitem__(self, numbers: Any) -> Any:
+        return self.values[keys(numbers)]
+
+
 class TrackArrays:
     """The lists of `ReeledTracks` as arrays, each made when it is first used after a change."""
 
@@ -51,7 +62,7 @@ class TrackArrays:
             in_use = {value for value, track in zip(found, tracks.all, strict=True) if track}
             if name == "reach" and max(in_use, default=0) <= _SMALL_REACH:
                 in_use = {max(in_use, default=0)}
-            found = _Same(in_use.pop()) if len(in_use) == 1 else np.array(found)
+            found = _Same(in_use.pop()) if len(in_use) == 1 else _Keyed(found) if name == "reach" else np.array(found)
         vars(self)[name] = found
         return found
 

@@ -1,5 +1,6 @@
 """The draw list's two passes, on NumPy alone. Users' columns may hold NaN and infinities, so warnings are off."""
 
+import sys
 from itertools import pairwise
 from typing import Any
 
@@ -17,7 +18,8 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Indices, Rows, count, subset
 from flipcel.stage.store.table import ALIVE
 
-_CHUNK = 1 << 15
+_CHUNK = 1 << (17 if sys.platform == "emscripten" else 15)
+"""A page's loops are too slow to wait on memory, so there a chunk only bounds the heap."""
 _NO_ROWS = np.zeros(0, np.intp)
 _FEW_COMPOSITES, _MANY_PIECES = 6, 200
 """Up to that many composites are worked out one by one, and beyond it only those with that many pieces."""

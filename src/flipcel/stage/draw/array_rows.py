@@ -54,8 +54,7 @@ def for_pieces(state: State, counts: Indices) -> State:
 
 def sprite_rows(w: World, view: View, ambient: int, rows: Rows, near: bool) -> Columns:
     """With `near`, no place is out of a draw list's range."""
-    state = state_of_many(w, view, rows, False)
-    return _rows(w, view, ambient, cel_at(arrays, w, rows), state, not view.smooth, near)
+    return _rows(w, view, ambient, cel_at(arrays, w, rows), state_of_many(w, view, rows, False), not view.smooth, near)
 
 
 def piece_rows(w: World, view: View, ambient: int, state: State, data: bytes) -> Columns:

@@ -11,8 +11,7 @@ from flipcel.playback.playheads import exact_playhead
 def cel_at(m: Any, w: Any, at: Any) -> Any:
     """The cel that a living sprite shows, before any baked angle."""
     tracks, slots, number = w.tracks, w.slots, m.keys(w.columns.track[at])
-    time = exact_playhead(m, w.columns, w.now, at)
-    time += 0.5
+    time = exact_playhead(m, w.columns, w.now, at, 0.5)
     if tracks.ends:
         time = m.maximum(m.minimum(time, tracks.last[number]), tracks.first[number])
     time = m.wrapped(time, tracks.cycle[number])
@@ -22,7 +21,7 @@ def cel_at(m: Any, w: Any, at: Any) -> Any:
         slot = m.index(slots.step[slot])
         while m.any(time >= slots.end[slot]):
             slot = slot + (time >= slots.end[slot])
-    return slots.cel[slot]
+    return m.look_up(slots.cel, slot)
 
 
 def shown_angle(m: Any, w: Any, cel: Any, angle: Any) -> Any:

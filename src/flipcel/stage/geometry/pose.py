@@ -109,7 +109,7 @@ def circle(m: Any, w: Any, at: Any, attached: bool) -> Any:
     x, y, scale_x, scale_y, visible = c.x[at], c.y[at], c.scale_x[at], c.scale_y[at], c.visible[at]
     if attached:  # With an `else`, LLVM would not make vector code of culling.
         x, y, scale_x, scale_y, _, visible = pose(m, w, at, True, False)
-    reach = w.tracks.reach[m.keys(c.track[at])]
+    reach = w.tracks.reach[c.track[at]]
     if c.composed:
         reach = reach + c.reach[at]
     if c.scaled:

@@ -156,7 +156,7 @@ class Sprite(RowHandle, Handle[float, bool]):
                 reaches = self._scene.tracks.hit_reach
                 reach = reaches[c.track[row]] + reaches[c.track[theirs]]
                 if (abs(c.x[row] - c.x[theirs]) > reach or abs(c.y[row] - c.y[theirs]) > reach) and (
-                    not c.scaled or c.scale_x[row] == c.scale_y[row] == c.scale_x[theirs] == c.scale_y[theirs] == 1
+                    not c.scaled or c.scale_x[row] == c.scale_y[row] == c.scale_x[theirs] == c.scale_y[theirs] == 1.0
                 ):
                     return False
         except AttributeError:

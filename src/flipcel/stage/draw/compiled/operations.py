@@ -61,6 +61,11 @@ def keys(number: int) -> int:
 
 
 @inline
+def look_up(table: Any, at: int) -> Any:
+    return table[at]
+
+
+@inline
 def wrapped(value: float, period: float) -> Any:
     return minimum(abs(value - np.floor(value / period) * period), period)
 
