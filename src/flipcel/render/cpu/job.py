@@ -37,7 +37,9 @@ NO_COLUMNS = tuple(column.blank(0) for column in COLUMNS)
 """What stands for each absent column."""
 STRAIGHT, LAYER, OVER = range(3)
 """What the picture is: straight RGBA; premultiplied, with an alpha that says how much it hides; or already there."""
-_HARD_COST, _SOFT_COST, _WARPED_COST, _PROBE_COST = 1.0, 1.7, 8.0, 11
+_HARD_COST, _SOFT_COST, _WARPED_COST = 1.0, 1.7, 8.0
+_PROBE_COST, _PLAIN_PROBE_SHARE, _WARPED_PROBE_SHARE = 11, 0.125, 0.48
+"""Probing costs so much a sprite, and a share of its drawing. A warped sprite has to be sampled for it."""
 """The work of a vector of each kind of sprite, and of probing one sprite."""
 _VECTORS_A_THREAD = 25_000
 """Less work than this is over before a sleeping thread can wake."""
@@ -120,8 +122,8 @@ def _opaque(columns: JobColumns, index: int) -> bool:
 
 
 @subroutine
-def _measure(job: Any, width: int, height: int) -> tuple[float, int, int]:
-    """Fill the spans, and return the work, the opaque pixels, and the row from which the background is hidden.
+def _measure(job: Any, width: int, height: int) -> tuple[float, float, int, int]:
+    """Fill the spans. Gives the work of drawing and of probing, the opaque pixels, and where the background ends.
 
     The work is -1 if frames are missing. Going from the front, it follows opaque rectangles that fill the picture
     in reading order, as a layer of tiles does. Once they have, all that is behind them is dropped.
@@ -129,7 +131,7 @@ def _measure(job: Any, width: int, height: int) -> tuple[float, int, int]:
     columns, table, spans, index = columns_at(job), longs_at(job[TABLE]), words_at(job[SPANS]), job[COUNT]
     for spare in range(index, index + SPARE_SPANS, LANES):
         store(spans, spare, words(0))
-    missing, work, solid = False, 0.0, 0
+    missing, work, probes, solid = False, 0.0, 0.0, 0
     covered, strip_left, strip_top = height, width, 0
     while index and covered:
         index -= 1
@@ -150,7 +152,9 @@ def _measure(job: Any, width: int, height: int) -> tuple[float, int, int]:
         spans[index] = 0
         if left < right and top < bottom and across:
             spans[index] = top << 16 | bottom
-            work += ((right - left + LANES - 1) >> 4) * (bottom - top) * cost
+            cost *= ((right - left + LANES - 1) >> 4) * (bottom - top)
+            work += cost
+            probes += cost * (_WARPED_PROBE_SHARE if warped else _PLAIN_PROBE_SHARE)
             opaque *= _opaque(columns, index)
             solid += lesser(opaque, (right - left) * (bottom - top))
             if opaque == across * down and not warped and top < covered <= bottom and right >= strip_left:
@@ -160,7 +164,7 @@ def _measure(job: Any, width: int, height: int) -> tuple[float, int, int]:
                     covered, strip_left = strip_top, width
     for behind in range(index):
         spans[behind] = 0
-    return -1.0 if missing else work, solid - width * (height - covered), covered
+    return -1.0 if missing else work, probes, solid - width * (height - covered), covered
 
 
 _LONGS = numba.int64[::1]
@@ -181,7 +185,7 @@ def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, t
     for index in range(_PLAN_SIZE):
         job[_PLAN + index] = settings[index]
     plan = plan_of(job)
-    work, solid, job[COVERED] = _measure(job, plan.width, plan.height)
+    work, probes, solid, job[COVERED] = _measure(job, plan.width, plan.height)
     if work < 0:
         return 0
     if plan.kind == OVER:
@@ -189,7 +193,7 @@ def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, t
 
     # These two rules fit measured times. A band is covered, and probing ends, at about twelve layers.
     layers = solid / (plan.width * plan.height)
-    saved, spent = work * layers / (layers + 3.2), (_PROBE_COST * count + work / 8) * 12 / greater(layers, 12)
+    saved, spent = work * layers / (layers + 3.2), (_PROBE_COST * count + probes) * 12 / greater(layers, 12)
     job[PROBING] = saved > spent if probing < 0 else probing > 0
     work += plan.width * (job[COVERED] + plan.height * (plan.scale * plan.scale - 1)) / LANES
     worth: int = greater(lesser(threads, long(work / _VECTORS_A_THREAD)), 1)
