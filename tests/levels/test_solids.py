@@ -51,7 +51,8 @@ def random_moves(rng, count):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_swarm_moves_as_its_sprites_would_and_never_ends_inside_a_solid(seed):
+def test_a_swarm_moves_as_its_sprites_would_and_never_ends_inside_a_solid(seed, monkeypatch):
+    monkeypatch.setattr(swarm, "_FEW", 0)
     rng, count = np.random.default_rng(seed), 40
     solids = random_solids(rng, sloped=seed % 2)
     x, y = rng.integers(0, 190, (2, count)) * 1.0

@@ -50,6 +50,17 @@ def particles(stage):
     emitter.tween(1, x=60, rate=0)
     emitter.burst(20)
 
+def pools(stage):
+    for y, when_full in (9, "recycle"), (30, "skip"):
+        pool = stage.add_many(art, count=3, alive=False)
+        stage.every(0.07, lambda pool=pool, y=y, how=when_full: pool.spawn(1, x=stage.time * 110, y=y, when_full=how))
+
+def tags(stage):
+    hero = stage.add(art, x=5, y=20)
+    stage.add(art, x=30, y=12, scale=3, tint="navy", z=1)
+    stage.add(art, z=2).attach(hero, offset=(0, -8), own_z=True)
+    hero.tween(1, x=55)
+
 def camera(stage):
     hero = stage.add(art)
     hero.tween(1, x=95)
@@ -64,7 +75,7 @@ def show(scene):
 
 fc.run(show(tweens))
 """
-SCENES = "tweens", "timers", "scripts", "actions", "colours", "particles", "camera"
+SCENES = "tweens", "timers", "scripts", "actions", "colours", "particles", "pools", "tags", "camera"
 
 
 @pytest.fixture(scope="module")

@@ -73,14 +73,7 @@ def _moved(
         scene.after_advance[row] = partial(ride_one, sprite, against, one_way, box, not dx)
         if before and before != solids:
             x, y = riding.carried(x, y, body, before, solids, not dx)
-    sides = 0
-    for solid in solids:
-        if drop or (found := solid.glide(x, y, body, dx, dy)) is None:
-            x, y, sides = sliding.move(x, y, body, dx, dy, solids, drop)
-            break
-        sides |= found
-    else:
-        x, y = x + dx, y if sides else y + dy
+    x, y, sides = sliding.move(x, y, body, dx, dy, solids, drop)
     sprite.x, sprite.y = x, y
     return x, y, sides, body, solids
 

@@ -17,6 +17,13 @@ def move(
     x: float, y: float, body: Edges, dx: float, dy: float, solids: Sequence[Solid], drop: bool
 ) -> tuple[float, float, int]:
     """The place after a move of any length, and the sides that touch there."""
+    sides = 0
+    for solid in solids:
+        if drop or (found := solid.glide(x, y, body, dx, dy)) is None:
+            break
+        sides |= found
+    else:
+        return x + dx, y if sides else y + dy, sides
     if -STRIDE <= dx <= STRIDE or -STRIDE <= dy <= STRIDE:
         return step(x, y, body, dx, dy, solids, drop)
     strides = abs(dx) / max(body[2] - body[0], STRIDE), abs(dy) / max(body[3] - body[1], STRIDE)

@@ -1,23 +1,28 @@
 """Many boxes against solids at once: `sliding`, on arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.stage.solids import slopes
+from flipcel.stage.solids import sliding, slopes
 from flipcel.stage.solids.pieces import BOX, CEILING, FLOOR, LEFT, LIP, ONE_WAY, RIGHT, SLOPED, TOUCH, Solid, joined
 from flipcel.stage.solids.sliding import MOST_STEPS, STRIDE
 
 Floats = NDArray[np.float64]
 Moved = tuple[Floats, Floats, NDArray[np.uint8]]
 _BATCH = 1 << 13
+_FEW = 64
+"""Up to this many boxes are quicker to move one by one."""
 
 
 def move(
     x: Floats, y: Floats, body: Floats, dx: Floats, dy: Floats, solids: Sequence[Solid], drop: NDArray[np.bool_]
 ) -> Moved:
     """The places after a move of any length, and the sides that touch there. `body` has shape (4, n)."""
+    if 0 < len(x) <= _FEW:
+        return _one_by_one(sliding.move, x, y, body, dx, dy, solids, drop)
     width, height = (np.maximum(body[axis + 2] - body[axis], STRIDE) for axis in (0, 1))
     steps = np.ceil(np.minimum(np.abs(dx) / width, np.abs(dy) / height)).clip(1, MOST_STEPS)
     if len(x) <= _BATCH and steps.max(initial=1) == 1:
@@ -86,7 +91,21 @@ def _step(
         sides |= any_of(pairs).view(np.uint8) * np.uint8(side)
 
     if len(some := hard.nonzero()[0]):
-        cases = zip(*(each[some].tolist() for each in (x, y, body.T, dx, dy, drop)), strict=True)
-        done = [slopes.step(a, b, edges, across, down, solids, drops) for a, b, edges, across, down, drops in cases]
-        new_x[some], new_y[some], sides[some] = zip(*done, strict=True)
+        case = x[some], y[some], body[:, some], dx[some], dy[some], solids, drop[some]
+        new_x[some], new_y[some], sides[some] = _one_by_one(slopes.step, *case)
     return new_x, new_y, sides
+
+
+def _one_by_one(
+    rule: Callable[..., tuple[float, float, int]],
+    x: Floats,
+    y: Floats,
+    body: Floats,
+    dx: Floats,
+    dy: Floats,
+    solids: Sequence[Solid],
+    drop: NDArray[np.bool_],
+) -> Moved:
+    columns = (each.tolist() for each in (x, y, body.T, dx, dy))
+    new_x, new_y, sides = zip(*map(rule, *columns, repeat(solids), drop.tolist()), strict=True)
+    return np.array(new_x, np.float64), np.array(new_y, np.float64), np.array(sides, np.uint8)
