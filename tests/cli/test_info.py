@@ -100,3 +100,8 @@ def test_progress_shows_only_on_a_terminal(capsys, monkeypatch, terminal):
             progress(1, 2)
     out, err = capsys.readouterr()
     assert (out, "Packing [/x]" in err, "50%" in err) == ("", terminal, terminal)
+
+
+def test_the_package_runs_as_the_command(strip):
+    done = subprocess.run([sys.executable, "-m", "flipcel", "info", strip], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == CliRunner().invoke(app, ["info", str(strip)]).stdout.split()

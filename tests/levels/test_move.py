@@ -8,6 +8,7 @@ from map_files import H, layer, props, tag, tileset, tmx
 from support import solid
 
 import flipcel as fc
+from flipcel.stage.solids import swarm
 
 SLOPES = {
     "/": [(0, 16), (16, 0), (16, 16)],
@@ -32,9 +33,11 @@ def sides(contact):
     return {side for side in ("floor", "ceiling", "left", "right") if np.all(getattr(contact, side))}
 
 
-@pytest.fixture(params=["sprite", "swarm"])
-def box(request):
-    """Adds a box whose place is the middle of its foot, alone or as a swarm of two."""
+@pytest.fixture(params=["sprite", "small swarm", "large swarm"])
+def box(request, monkeypatch):
+    """Adds a box whose place is the middle of its foot: alone, or as two that move as a swarm of that size does."""
+    if request.param == "large swarm":
+        monkeypatch.setattr(swarm, "_FEW", 0)
 
     def add(stage, x, y, size=(8, 8)):
         sheet = fc.Sheet([solid(*size)], pivot=(0.5, 1))
@@ -197,6 +200,22 @@ def test_touches_name_the_tiles_and_sprites():
         ("floor", foes[1], None),
     ]
     assert [(each.sprite, each.solid) for each in foes.move(0, -1, against=hero).touches] == [(foes[1], hero)]
+
+
+def test_a_body_follows_the_scale_and_the_default_clip_from_move_to_move():
+    stage, tiles = world("....", "....", "....", "####")
+    short = solid(8, 8)
+    short[6:] = 0
+    hero = stage.add(sheet := fc.Sheet([solid(8, 8), short]), x=30)
+
+    def landing(scale):
+        hero.y, hero.scale = 12, scale
+        assert hero.move(0.0, 60.0, against=tiles).floor
+        return hero.y
+
+    assert [landing(scale) for scale in (1, 2, 2, 3, 1)] == [44, 40, 40, 36, 44]
+    sheet.add_clip("crouch", [1])
+    assert [landing(scale) for scale in (1, 2)] == [46, 44]
 
 
 def test_a_swarm_blocks_itself_and_skips_its_removed_members():

@@ -44,8 +44,8 @@ _NO_NUMPY = re.compile(
     re.VERBOSE,
 )
 _NO_FLIPCEL = re.compile(
-    r"""flipcel/( cli | studio | desktop | web | examples | text/baking | export/(?!__init__) | hosts/desktop/
-                | render/(cpu/|gl/|compiling) | stage/draw/compiled/ )""",
+    r"""flipcel/( __main__ | cli | studio | desktop | web | examples | text/baking | export/(?!__init__)
+                | hosts/desktop/ | render/(cpu/|gl/|compiling) | stage/draw/compiled/ )""",
     re.VERBOSE,
 )
 

@@ -120,6 +120,10 @@ class ReeledTracks(Tracks):
         """The number that a new sprite gets for the arguments of `add`."""
         self._reels: dict[Sheet, dict[tuple[str | None, bool], _Reel]] = {}
 
+    def renew(self, sheet: Sheet) -> dict[int, int]:
+        self.art.shapes.clear()  # A sheet's body comes from its default clip, which may now be another.
+        return super().renew(sheet)
+
     def release_sheet(self, sheet: Sheet) -> None:
         """Free the tracks and the art of a sheet that no sprite shows."""
         self.release(list(self.of_sheet.get(sheet, ())))

@@ -1,5 +1,7 @@
 """The box that a sprite moves as: its edges from its place."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from flipcel.sheet import Frame
 from flipcel.sheet.frame import Box
 from flipcel.stage.collision.single import box_number
 from flipcel.stage.geometry.picture import cel_at
-from flipcel.stage.geometry.pose import pose
+from flipcel.stage.geometry.pose import pose, signed_scales
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.pieces import FURTHEST, TOUCH, Edges
@@ -36,21 +38,27 @@ def _scaled(m: Any, body: Any, scale_x: Any, scale_y: Any, mirrors: bool) -> Any
     return left + dx, m.minimum(top, bottom - _THINNEST) + dy, m.maximum(right, left + _THINNEST) + dx, bottom + dy
 
 
+_scaled_one: Callable[..., Edges] = lru_cache(256)(partial(_scaled, scalars))
+
+
 def _own_body(scene: Scene, row: int, name: str | None) -> Edges:
-    """Before scaling. A sheet's plain body is also kept, ready to use, for `move_one` to find."""
+    """Before scaling. A sheet's plain body is kept, and so is that body at scale 1, for `move_one` to find."""
     sheet = scene.tracks.all[scene.cells.track[row]].sheet
     if name is not None:
         box_number(scene, row, name)
         if name not in (frame := sheet.frames[scene.playback.frame(row)]).boxes:
             frame = next(each for each in sheet if name in each.boxes)
         return _edges(frame, frame.boxes[name])
+    kept: Edges | None = scene.art.shapes.get((sheet, "body"))
+    if kept:
+        return kept
     if sheet is scene.tracks.blank and row in scene.composites and (box := scene.composites[row]._box()):
         return box[0], box[1], box[0] + box[2], box[1] + box[3]
     for frame in map(sheet.frames.__getitem__, sheet.default_clip.frames):
         if frame.bounds[2]:
             left, top, right, bottom = _edges(frame, frame.bounds)
             body = min(left, -right), top, max(right, -left), bottom
-            scene.art.shapes[sheet] = _scaled(scalars, body, 1, 1, False)
+            scene.art.shapes[sheet, "body"], scene.art.shapes[sheet] = body, _scaled_one(body, 1, 1, False)
             return body
     raise FlipcelError(f"{scene.sprite(row)!r} has no picture, so it has no shape to move; name a box with box=")
 
@@ -58,11 +66,11 @@ def _own_body(scene: Scene, row: int, name: str | None) -> Edges:
 def body_of(scene: Scene, row: int, box: str | None) -> Edges:
     """The named box of the frame that shows, or else of the first that has it. With no name, the opaque bounds of
     the default clip's first picture, as wide on each side of the pivot."""
-    _, _, scale_x, scale_y, _, _ = pose(scalars, scene.one, row, scene.cells.attached, False)
+    c = scene.cells
+    scale_x, scale_y = pose(scalars, scene.one, row, True, False)[2:4] if c.attached else signed_scales(c, row)
     if not abs(scale_x) + abs(scale_y) < FURTHEST:
         raise FlipcelError(f"a sprite of scale ({scale_x:g}, {scale_y:g}) cannot move; give it a finite scale")
-    scaled: Edges = _scaled(scalars, _own_body(scene, row, box), scale_x, scale_y, box is not None)
-    return scaled
+    return _scaled_one(_own_body(scene, row, box), scale_x, scale_y, box is not None)
 
 
 def bodies_of(scene: Scene, rows: Indices, box: str | None) -> Floats:

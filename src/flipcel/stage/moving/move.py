@@ -22,13 +22,15 @@ from flipcel.stage.store.parsing import parse
 def move_one(
     sprite: Any, dx: float, dy: float, against: Any, box: str | None = None, one_way: Any = None, drop: bool = False
 ) -> Contact:
-    """See `Handle.move`. It is written flat for a plain sprite against the one layer that it last moved against."""
+    """See `Handle.move`. It is written flat for an unattached sprite that meets the same one layer as last time."""
     scene, c, row = sprite._scene, sprite._cells, sprite._row
     sides = None
     if box is None and one_way is None and not drop and sprite._place is c and row >= 0 and type(against) is not list:
         try:
             solids, body = against._solids(scene, row), scene.art.shapes[scene.tracks.all[c.track[row]].sheet]
-            if solids is c.solids[row] and not (c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]):
+            if solids is c.solids[row]:
+                if c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]:
+                    body = body_of(scene, row, None)
                 x = c.x[row]
                 y = c.y[row]
                 # NumPy's 32-bit numbers would round the place.

@@ -18,7 +18,7 @@ PIECE = np.dtype(
 Pieces = NDArray[Any] | bytes | memoryview
 Bands = Sequence[tuple[float, int]]
 """For runs of pieces, in their order: the `y` that each sorts by, in the sprite's own pixels, and its length."""
-_FIELDS = struct.Struct("=ddiIffd")
+_FIELDS = struct.Struct("=" + "".join(PIECE[name].char for name in PIECE.names or ()))
 
 
 def plain_piece(x: float, y: float, cel: int, color: int | None = None) -> bytes:
