@@ -293,9 +293,11 @@ def test_controls_have_names_and_fit_the_window(start, hero, width):
 @pytest.mark.parametrize("action", ["files", "open", "view"])
 def test_no_control_acts_before_the_file_has_opened(start, hero, action):
     user, held = start(hero), []
+    address = user.page.url
+    user.page.goto("about:blank")  # Else a poll of the old page might be the request that is held.
     user.page.route(f"**/api/{action}", lambda route: held.append(route), times=1)
     with user.page.expect_request(f"**/api/{action}"):
-        user.page.reload()
+        user.page.goto(address)
     usable = """() => [...document.querySelectorAll("button, input, select")]
         .filter((each) => each.checkVisibility() && !each.matches(":disabled, [inert] *")).map((each) => each.id)"""
     assert set(user.page.evaluate(usable)) - {"file"} == {"theme", "help"}
