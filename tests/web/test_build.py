@@ -16,6 +16,7 @@ from support import ROOT
 
 from flipcel import FlipcelError, cli
 from flipcel.web import library
+from flipcel.web.contents import trial_run
 from flipcel.web.site import SIGNATURE, write_site
 
 
@@ -150,6 +151,15 @@ def test_without_node_the_page_compiles_the_library(runtime, tmp_path, monkeypat
     monkeypatch.setattr(library, "MAGIC_NUMBER", b"some other Python")
     archives = {"stdlib": library.zipped({"json/a.py": b"1"})}
     assert library._compile(archives, runtime) == archives
+
+
+def test_a_trial_that_is_drawing_its_poster_outlasts_the_games_time_limit(tmp_path):
+    slow = [sys.executable, "-c", "import sys, time; time.sleep(2); sys.exit('drawn')"]
+    with pytest.raises(subprocess.TimeoutExpired):
+        trial_run._wait_for(slow, b"", 0.01, tmp_path)
+    make(tmp_path, {"made/poster.png": b""})
+    status, errors = trial_run._wait_for(slow, b"", 0.01, tmp_path)
+    assert (status, errors.strip()) == (1, b"drawn")
 
 
 def test_the_command_works_from_a_wheel(browser, runtime, tmp_path):

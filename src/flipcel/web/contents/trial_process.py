@@ -44,6 +44,7 @@ def _play(script: Path, report: dict[str, Any], poster: Path | None) -> None:
         host.step()
         report["modules"], stage = sorted(sys.modules), host.stage
         if poster:
+            poster.touch()  # This says that the game has done its part in time.
             poster.write_bytes(codec.encode_png(host.render()))
             report["poster"] = [str(stage.title or ""), stage.width, stage.height, stage.fit]
 

@@ -18,6 +18,8 @@ from flipcel.web.contents.selection import Selection
 
 _SECONDS = 90
 _SECONDS_WHEN_LIVE = 15
+_SECONDS_TO_DRAW = 900
+"""A first poster compiles the renderer, which takes minutes on a slow computer and is no fault of the game."""
 
 
 @dataclass(frozen=True)
@@ -81,12 +83,26 @@ def _run(
         command = [sys.executable, "-P", "-B", "-X", "utf8", "-m", f"{__package__}.trial_process", str(folder)]
         job = json.dumps({"script": str(script), "others": others, "steps": steps}).encode()
         try:
-            ran = subprocess.run(command, input=job, capture_output=True, timeout=seconds)
+            status, errors = _wait_for(command, job, seconds, folder)
         except subprocess.TimeoutExpired:
             return {"fault": f"it showed no frame within {seconds} s"}, {}
         if not (folder / "report.json").exists():
-            last_line = ran.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            return {"fault": last_line or f"it ended with status {ran.returncode}"}, {}
+            last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+            return {"fault": last_line or f"it ended with status {status}"}, {}
         report = json.loads((folder / "report.json").read_bytes())
         report["fault"] = report["fault"].replace(str(folder / "game"), str(script.parent))
         return report, {path.name: path.read_bytes() for path in sorted((folder / "made").iterdir())}
+
+
+def _wait_for(command: Sequence[str], job: bytes, seconds: float, folder: Path) -> tuple[int, bytes]:
+    """A trial's exit status and standard error. It gets more time if it is drawing its poster."""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        try:
+            errors = process.communicate(job, seconds)[1]
+        except subprocess.TimeoutExpired:
+            if (folder / "report.json").exists() or not (folder / "made" / "poster.png").exists():
+                raise
+            errors = process.communicate(timeout=_SECONDS_TO_DRAW)[1]
+        finally:
+            process.kill()
+        return process.returncode, errors
