@@ -4,7 +4,7 @@ In the top-down game, foes wander over a 90x60 level, face their way and are sor
 and jump among solid tiles. In the shooter they weave over a scrolling sky, and are shot, explode and are replaced.
 Each has a score that changes, and tests every foe against the hero. The code is in benchmarks/games.
 
-A figure is the mean of whole frames, drawn on the same surface; the best of three rounds, taken in turns. The note has
+A figure is the mean of whole frames, drawn on the same surface; the best of seven rounds, taken in turns. The note has
 the worst frame of that round. "Steadiness" is the 99th percentile of a frame's CPU time over the median, for the
 least steady of a game's three sizes.
 """
@@ -18,7 +18,7 @@ from harness import Row
 
 GAMES = {"top_down": "Top-down game", "platformer": "Platformer", "shooter": "Shooter"}
 TARGETS = {20: 0.6, 200: 1.25, 2000: 1.5}
-WARM_UP, FRAMES = 90, 120
+WARM_UP, FRAMES, ROUNDS = 90, 120, 7
 
 
 def frame_of(stage, update):
@@ -45,7 +45,7 @@ def play(*frames):
     """For each game, the elapsed times of its best round, and the CPU times of all rounds."""
     for frame in frames:
         timed(frame, WARM_UP)
-    rounds = np.array([[timed(frame) for frame in frames] for _ in range(3)]).transpose(1, 2, 0, 3)
+    rounds = np.array([[timed(frame) for frame in frames] for _ in range(ROUNDS)]).transpose(1, 2, 0, 3)
     return [(min(elapsed, key=np.mean), cpu.ravel()) for elapsed, cpu in rounds]
 
 

@@ -81,6 +81,8 @@ class ReeledTracks(Tracks):
         "cels": None,
         "reach": -math.inf,
         "hit_reach": -math.inf,
+        "own_body": None,
+        "body": None,
         "base": 0,
         "quantum": 1.0,
         "even": True,
@@ -94,6 +96,9 @@ class ReeledTracks(Tracks):
     """How far from a sprite's place its pixels can lie."""
     hit_reach: list[float]
     """The same, but without limit for sprites whose shape is not their cel's."""
+    own_body: list[tuple[float, float, float, float] | None]
+    body: list[Any]
+    """What `moving.bodies` has worked out, or None."""
     base: list[int]
     quantum: list[float]
     even: list[bool]
@@ -121,7 +126,8 @@ class ReeledTracks(Tracks):
         self._reels: dict[Sheet, dict[tuple[str | None, bool], _Reel]] = {}
 
     def renew(self, sheet: Sheet) -> dict[int, int]:
-        self.art.shapes.clear()  # A sheet's body comes from its default clip, which may now be another.
+        for number in self.of_sheet.get(sheet, ()):  # A body comes from the default clip, which may now be another.
+            self.own_body[number] = self.body[number] = None
         return super().renew(sheet)
 
     def release_sheet(self, sheet: Sheet) -> None:

@@ -42,23 +42,23 @@ _scaled_one: Callable[..., Edges] = lru_cache(256)(partial(_scaled, scalars))
 
 
 def _own_body(scene: Scene, row: int, name: str | None) -> Edges:
-    """Before scaling. A sheet's plain body is kept, and so is that body at scale 1, for `move_one` to find."""
-    sheet = scene.tracks.all[scene.cells.track[row]].sheet
+    """Before scaling. A plain body is kept with the track, and so is that body at scale 1."""
+    tracks, number = scene.tracks, scene.cells.track[row]
+    sheet = tracks.all[number].sheet
     if name is not None:
         box_number(scene, row, name)
         if name not in (frame := sheet.frames[scene.playback.frame(row)]).boxes:
             frame = next(each for each in sheet if name in each.boxes)
         return _edges(frame, frame.boxes[name])
-    kept: Edges | None = scene.art.shapes.get((sheet, "body"))
-    if kept:
+    if kept := tracks.own_body[number]:
         return kept
-    if sheet is scene.tracks.blank and row in scene.composites and (box := scene.composites[row]._box()):
+    if sheet is tracks.blank and row in scene.composites and (box := scene.composites[row]._box()):
         return box[0], box[1], box[0] + box[2], box[1] + box[3]
     for frame in map(sheet.frames.__getitem__, sheet.default_clip.frames):
         if frame.bounds[2]:
             left, top, right, bottom = _edges(frame, frame.bounds)
             body = min(left, -right), top, max(right, -left), bottom
-            scene.art.shapes[sheet, "body"], scene.art.shapes[sheet] = body, _scaled_one(body, 1, 1, False)
+            tracks.own_body[number], tracks.body[number] = body, _scaled_one(body, 1, 1, False)
             return body
     raise FlipcelError(f"{scene.sprite(row)!r} has no picture, so it has no shape to move; name a box with box=")
 

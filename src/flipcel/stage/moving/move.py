@@ -25,9 +25,9 @@ def move_one(
     """See `Handle.move`. It is written flat for an unattached sprite that meets the same one layer as last time."""
     scene, c, row = sprite._scene, sprite._cells, sprite._row
     sides = None
-    if box is None and one_way is None and not drop and sprite._place is c and row >= 0 and type(against) is not list:
+    if box is None and one_way is None and not drop and sprite._place is c and type(against) is not list:
         try:
-            solids, body = against._solids(scene, row), scene.art.shapes[scene.tracks.all[c.track[row]].sheet]
+            solids, body = against._solids(scene, row), scene.tracks.body[c.track[row]]
             if solids is c.solids[row]:
                 if c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]:
                     body = body_of(scene, row, None)
@@ -57,7 +57,7 @@ def _moved(
 ) -> tuple[float, float, int, Edges, tuple[Solid, ...]]:
     """Move a sprite. Gives its place, the sides that touch, its body and the solids."""
     scene, c, row = sprite._scene, sprite._cells, sprite._at()
-    body = None if box is not None else scene.art.shapes.get(scene.tracks.all[c.track[row]].sheet)
+    body = None if box is not None else scene.tracks.body[c.track[row]]
     if body is None or sprite._place is not c or (c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]):
         body = body_of(scene, row, box)
     if one_way is None and hasattr(against, "_solids"):
