@@ -4,9 +4,9 @@ In the top-down game, foes wander over a 90x60 level, face their way and are sor
 and jump among solid tiles. In the shooter they weave over a scrolling sky, and are shot, explode and are replaced.
 Each has a score that changes, and tests every foe against the hero. The code is in benchmarks/games.
 
-A figure is the mean of whole frames, drawn on the same surface; the best of seven rounds, taken in turns. The note has
-the worst frame of that round. "Steadiness" is the 99th percentile of a frame's CPU time over the median, for the
-least steady of a game's three sizes.
+A figure is the mean of 800 whole frames, drawn on the same surface. The two sides take turns of 20 frames, so that a
+busy spell slows both. The note has the worst frame. "Steadiness" is the 99th percentile of a frame's CPU time over the
+median, for the least steady of a game's three sizes.
 """
 
 import time
@@ -18,7 +18,9 @@ from harness import Row
 
 GAMES = {"top_down": "Top-down game", "platformer": "Platformer", "shooter": "Shooter"}
 TARGETS = {20: 0.6, 200: 1.25, 2000: 1.5}
-WARM_UP, FRAMES, ROUNDS = 90, 120, 7
+WARM_UP, TURNS, FRAMES = 90, 40, 20
+SETTLING = 3
+"""The frames before each turn, which fill the caches again and are not timed."""
 
 
 def frame_of(stage, update):
@@ -32,7 +34,7 @@ def frame_of(stage, update):
     return frame
 
 
-def timed(frame, count=FRAMES):
+def timed(frame, count):
     """The ms that each of some frames takes, as a row of elapsed time and a row of CPU time."""
     stamps = [(time.perf_counter(), time.process_time())]
     for _ in range(count):
@@ -42,11 +44,11 @@ def timed(frame, count=FRAMES):
 
 
 def play(*frames):
-    """For each game, the elapsed times of its best round, and the CPU times of all rounds."""
+    """For each game, the elapsed times and the CPU times of its frames."""
     for frame in frames:
         timed(frame, WARM_UP)
-    rounds = np.array([[timed(frame) for frame in frames] for _ in range(ROUNDS)]).transpose(1, 2, 0, 3)
-    return [(min(elapsed, key=np.mean), cpu.ravel()) for elapsed, cpu in rounds]
+    turns = [[timed(frame, SETTLING + FRAMES)[:, SETTLING:] for frame in frames] for _ in range(TURNS)]
+    return np.concatenate(turns, axis=2)
 
 
 def compared(work, ours, theirs, target):
