@@ -38,9 +38,9 @@ NO_COLUMNS = tuple(column.blank(0) for column in COLUMNS)
 STRAIGHT, LAYER, OVER = range(3)
 """What the picture is: straight RGBA; premultiplied, with an alpha that says how much it hides; or already there."""
 _HARD_COST, _SOFT_COST, _WARPED_COST = 1.0, 1.7, 8.0
+"""The work of a vector of each kind of sprite."""
 _PROBE_COST, _PLAIN_PROBE_SHARE, _WARPED_PROBE_SHARE = 11, 0.125, 0.48
 """Probing costs so much a sprite, and a share of its drawing. A warped sprite has to be sampled for it."""
-"""The work of a vector of each kind of sprite, and of probing one sprite."""
 _VECTORS_A_THREAD = 25_000
 """Less work than this is over before a sleeping thread can wake."""
 

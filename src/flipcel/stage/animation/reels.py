@@ -40,7 +40,7 @@ class _Same:
 
 
 class _Keyed:
-    """Stands in for an array that is looked up with a column as it is, so that `_Same` can leave that unread."""
+    """Stands in for an array that is indexed by a plain column. It finds its own `keys`, as `_Same` needs none."""
 
     def __init__(self, values: list[float]) -> None:
         self.values = np.array(values)
