@@ -67,6 +67,7 @@ def test_a_swarm_moves_as_its_sprites_would_and_never_ends_inside_a_solid(seed, 
         ):
             alone = sliding.move(*place, edges, across, down, solids, drops)
             assert alone == pytest.approx(tuple(together[:, at]), abs=1e-9)
+            assert sliding.sweep(*place, edges, across, down, solids, drops) == pytest.approx(alone, abs=1e-9)
             if abs(across) <= 8:
                 case = *place, edges, across, down, solids, drops
                 assert sliding.step(*case) == pytest.approx(slopes.step(*case), abs=1e-9)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.render.atlas import HEIGHT, WIDTH
-from flipcel.render.drawlist import COLUMNS, DrawList, columns_of
+from flipcel.render.drawlist import ALWAYS, COLUMNS, DrawList, columns_of
 from flipcel.render.textures import AtlasTextures
 
 FEATURES = (*(column.name.upper() for column in COLUMNS), "SMOOTH", "WRAPPED", "FRONT_FIRST", "OPACITY", "TO_ARRAY")
@@ -17,7 +17,6 @@ FEATURES = (*(column.name.upper() for column in COLUMNS), "SMOOTH", "WRAPPED", "
 _BITS = {name: 1 << index for index, name in enumerate(FEATURES)}
 WARP, ADDITIVE = _BITS["WARP"], _BITS["ADDITIVE"]
 SMOOTH, WRAPPED, FRONT_FIRST, OPACITY, TO_ARRAY = list(_BITS.values())[len(COLUMNS) :]
-_PLAIN = sum(1 << index for index, column in enumerate(COLUMNS) if column.plain is None)
 
 BLOCK = 2048
 """Long lists are cut at multiples of so many rows."""
@@ -51,7 +50,7 @@ def batches(drawn: DrawList, textures: AtlasTextures, *, depth_test: bool = True
         if values is not None:
             variant |= 1 << index
     crowded = rows > BLOCK and depth_test and _is_crowded(drawn, drawn.frame)
-    if crowded or (rows > BLOCK and variant != _PLAIN):
+    if crowded or (rows > BLOCK and variant != ALWAYS):
         yield from _cut(drawn, textures, crowded)
     elif rows:
         yield DrawBatch(_completed(variant, drawn, textures), columns, rows)
@@ -63,7 +62,7 @@ def _completed(variant: int, drawn: DrawList, textures: AtlasTextures) -> int:
 
 def _cut(drawn: DrawList, textures: AtlasTextures, crowded: bool) -> Iterator[DrawBatch]:
     columns, starts = columns_of(drawn), np.arange(0, len(drawn.frame), BLOCK)
-    variants = np.full(len(starts), _PLAIN, np.int32)
+    variants = np.full(len(starts), ALWAYS, np.int32)
     for index, (column, values) in enumerate(zip(COLUMNS, columns, strict=True)):
         if column.plain is not None and values is not None:
             variants[np.logical_or.reduceat(values.ravel() != column.plain, starts * column.width)] |= 1 << index

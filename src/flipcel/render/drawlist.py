@@ -35,6 +35,8 @@ COLUMNS = (
     DrawColumn("additive", np.bool_, 1, 0),
     DrawColumn("overlay", np.uint8, 4, 0),
 )
+ALWAYS = sum(1 << index for index, column in enumerate(COLUMNS) if column.plain is None)
+"""A bit for each of the `COLUMNS` that every list has."""
 columns_of = attrgetter(*(column.name for column in COLUMNS))
 """A draw list's arrays, in the order of `COLUMNS`."""
 

@@ -40,7 +40,7 @@ def move_one(
                         if not sides:
                             c.y[row] = y = y + dy
                     elif abs(dx) < FURTHEST:
-                        x, y, sides = sliding.move(x, y, body, dx, dy, solids, False)
+                        x, y, sides = sliding.sweep(x, y, body, dx, dy, solids, False)
                         c.x[row], c.y[row] = x, y
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
             pass  # The general way says what is wrong, if anything is.

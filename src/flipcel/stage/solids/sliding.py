@@ -20,10 +20,15 @@ def move(
     sides = 0
     for solid in solids:
         if drop or (found := solid.glide(x, y, body, dx, dy)) is None:
-            break
+            return sweep(x, y, body, dx, dy, solids, drop)
         sides |= found
-    else:
-        return x + dx, y if sides else y + dy, sides
+    return x + dx, y if sides else y + dy, sides
+
+
+def sweep(
+    x: float, y: float, body: Edges, dx: float, dy: float, solids: Sequence[Solid], drop: bool
+) -> tuple[float, float, int]:
+    """As `move`, for one that is known to be no glide."""
     if -STRIDE <= dx <= STRIDE or -STRIDE <= dy <= STRIDE:
         return step(x, y, body, dx, dy, solids, drop)
     strides = abs(dx) / max(body[2] - body[0], STRIDE), abs(dy) / max(body[3] - body[1], STRIDE)

@@ -14,6 +14,7 @@ from numba.extending import register_jitable
 from flipcel.playback import playheads
 from flipcel.render import drawlist
 from flipcel.render.compiling import inline, subroutine
+from flipcel.render.drawlist import ALWAYS
 from flipcel.stage.draw import formulas
 from flipcel.stage.draw.compiled import branchless
 from flipcel.stage.draw.compiled import operations as m
@@ -37,7 +38,6 @@ SOURCES: list[Any] = [*_FORMULAS, playheads, attributes, drawlist, Path(__file__
 FRAME, X, Y, WARP, COLOR, ADDITIVE, OVERLAY = map(
     [column.name for column in drawlist.COLUMNS].index, ("frame", "x", "y", "warp", "color", "additive", "overlay")
 )
-ALWAYS = 1 << FRAME | 1 << X | 1 << Y
 WHITE = 0xFFFFFFFF
 
 

@@ -7,11 +7,11 @@ from numba import from_dtype, types
 
 from flipcel.render import drawlist
 from flipcel.render.compiling import inline, kernel
+from flipcel.render.drawlist import ALWAYS
 from flipcel.stage.draw.compiled import branchless
 from flipcel.stage.draw.compiled import operations as m
 from flipcel.stage.draw.compiled.blocks import (
     ADDITIVE,
-    ALWAYS,
     COLOR,
     FRAME,
     OVERLAY,

@@ -9,7 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from flipcel.render.drawlist import COLUMNS
+from flipcel.render.drawlist import ALWAYS, COLUMNS
 from flipcel.stage.draw.compiled.kernels import piece_rows, reorder, sprite_rows
 from flipcel.stage.draw.compiled.sorting import sort, work_arrays
 from flipcel.stage.draw.compiled.world import AddressTable
@@ -20,9 +20,8 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Indices
 
 _WORDS = [max(column.width * np.dtype(column.dtype).itemsize // 4, 1) for column in COLUMNS]
-_ALWAYS = sum(1 << index for index, column in enumerate(COLUMNS) if column.plain is None)
 _IN_USE = [
-    [index for index in range(len(COLUMNS)) if (used | _ALWAYS) >> index & 1] for used in range(1 << len(COLUMNS))
+    [index for index in range(len(COLUMNS)) if (used | ALWAYS) >> index & 1] for used in range(1 << len(COLUMNS))
 ]
 _WORDS_WORTH_COPYING, _ROWS_WORTH_FREEING = 4000, 50_000
 _NO_WORDS = np.empty(0, np.int32)
@@ -127,7 +126,7 @@ class CompiledPasses:
                     jobs.append(partial(reorder, self._rows[index], column, _WORDS[index], entries, limits))
             if jobs:
                 _at_once(jobs)
-        for index in _IN_USE[used][_ALWAYS.bit_count() :]:
+        for index in _IN_USE[used][ALWAYS.bit_count() :]:
             declared, words = COLUMNS[index], columns[index]
             columns[index] = (
                 words != 0 if declared.width == 1 else words.view(declared.dtype).reshape(-1, declared.width)
