@@ -4,17 +4,13 @@ The compiled passes are timed against those on NumPy, which the browser and froz
 NumPy form, and took as long or a little longer, so the targets are set against that.
 """
 
-from unittest import mock
-
 import numpy as np
 from games import singles
 from games.world import figure
 from harness import Row, race
 
 import flipcel as fc
-from flipcel.stage.draw import draw_list
-from flipcel.stage.draw.array_passes import ArrayPasses
-from flipcel.stage.draw.compiled.passes import CompiledPasses
+from flipcel import kernels
 
 TARGETS = {"plain": 3, "sorted by y": 5, "turning": 8}
 
@@ -31,10 +27,8 @@ def crowd(count, kind):
 
 def compared(work, make, target=None, seconds=0.25):
     """Each kind of passes has a stage to itself, since they keep memory between frames."""
-    kinds = {make(): kind for kind in (CompiledPasses, ArrayPasses)}
-    by_scene = {stage._scene: kind for stage, kind in kinds.items()}
-    with mock.patch.object(draw_list, "passes_for", lambda scene, _: by_scene[scene]):
-        return Row(work, *race(*(stage.draw_list for stage in kinds), seconds=seconds), "NumPy", target)
+    sides = make().draw_list, kernels.mode("off")(make().draw_list)
+    return Row(work, *race(*sides, seconds=seconds), "NumPy", target)
 
 
 def rows():

@@ -1,28 +1,28 @@
 """The draw list: both kinds of passes give the same rows, and pieces land where they should."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
 import flipcel as fc
+from flipcel import kernels
 from flipcel.render.atlas import DX, DY, HEIGHT, WIDTH
 from flipcel.render.drawlist import COLUMNS, columns_of
 from flipcel.sheet.reshaping import baked
-from flipcel.stage.draw import array_passes, draw_list
-from flipcel.stage.draw.compiled import background, passes
+from flipcel.stage.draw import array_passes
+from flipcel.stage.draw.compiled import passes
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import plain_pieces
 
-KINDS = array_passes.ArrayPasses, passes.CompiledPasses
+KINDS = "off", "wait"
+"""The modes in which the passes run on NumPy, and compiled."""
 SIZE = 200, 120
 WILD = [np.nan, np.inf, -np.inf, 1e300, -1e18, 1e-300, 0.0]
 
 
-@pytest.fixture(params=KINDS, ids=lambda kind: kind.__name__)
-def kind(request, monkeypatch):
-    monkeypatch.setattr(draw_list, "passes_for", lambda *_: request.param)
+@pytest.fixture(params=KINDS)
+def kind(request):
+    with kernels.mode(request.param):
+        yield
 
 
 class Pieces(Composite):
@@ -156,9 +156,9 @@ def test_both_kinds_of_passes_give_the_same_rows(seeds, monkeypatch):
     for seed in seeds:
         found = []
         for kind in KINDS:
-            monkeypatch.setattr(draw_list, "passes_for", lambda *_, kind=kind: kind)
             stage, change = random_stage(seed)
-            lists = [(change(), stage.draw_list())[1] for _ in range(3)]
+            with kernels.mode(kind):
+                lists = [(change(), stage.draw_list())[1] for _ in range(3)]
             found.append([touching(each) for each in lists])  # Later frames must have left the earlier lists alone.
         for ours, theirs in zip(*found, strict=True):
             compared += len(ours["frame"])
@@ -171,17 +171,17 @@ def test_both_kinds_of_passes_give_the_same_rows(seeds, monkeypatch):
 @pytest.mark.parametrize(
     "odd", [{"scale_x": 2}, {"scale_y": 2}, {"flip_y": True}, {"visible": False}, {"parallax": 0.5}, {"fixed": True}]
 )
-def test_one_sprite_can_differ_from_a_plain_swarm(odd, monkeypatch):
+def test_one_sprite_can_differ_from_a_plain_swarm(odd):
     found = []
     for kind in KINDS:
-        monkeypatch.setattr(draw_list, "passes_for", lambda *_, kind=kind: kind)
         stage = fc.Stage(200, 200)
         swarm = stage.add_many(sheet(), x=np.linspace(50, 150, 700), y=100)
         stage.camera.x, stage.camera.y = 20, 10
         before = touching(stage.draw_list())
         for name, value in odd.items():
             setattr(swarm[400], name, value)
-        found.append(touching(stage.draw_list()))
+        with kernels.mode(kind):
+            found.append(touching(stage.draw_list()))
         assert any(not np.array_equal(before[name], found[-1][name]) for name in before)
     for name, column in found[0].items():
         np.testing.assert_allclose(column, found[1][name], atol=1e-3)
@@ -260,26 +260,3 @@ def test_the_compiled_sort_is_exact_and_stable_however_keys_are_spread(count):
         keys = rng.choice(spreads, rng.integers(1, 4))
         order = passes.CompiledPasses().sort(keys)
         assert np.array_equal(np.arange(count) if order is None else order, np.lexsort(keys[::-1]))
-
-
-def test_a_large_stage_takes_the_compiled_passes_after_its_first_frame():
-    code = """if True:
-        import sys, numpy as np, flipcel as fc
-        stage = fc.Stage(8, 8)
-        stage.add_many(fc.Sheet([np.full((1, 1, 4), 255, np.uint8)]), count=50_000)
-        for _ in range(2):
-            print(len(stage.draw_list().x), "flipcel.stage.draw.compiled.passes" in sys.modules)
-    """
-    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert printed.split() == ["50000", "False", "50000", "True"]
-
-
-def test_another_process_compiles_what_is_not_cached(tmp_path, monkeypatch):
-    source = "from flipcel.render.compiling import kernel\n@kernel('int64()')\ndef answer():\n    return 42\n"
-    (tmp_path / "one_kernel.py").write_text(source)
-    monkeypatch.syspath_prepend(tmp_path)
-    background.load_if_cached("one_kernel")
-    assert "one_kernel" not in sys.modules
-    background.wait_for("one_kernel")
-    background.load_if_cached("one_kernel")
-    assert sys.modules.pop("one_kernel").answer() == 42

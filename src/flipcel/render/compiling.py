@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -38,7 +39,7 @@ def kernel(signature: Any, sources: Iterable[Path | ModuleType] = ()) -> Callabl
 
     def compile_now(function: Callable[..., Any]) -> Any:
         function.__qualname__ += f"_{_checksum([Path(__file__), *sources]):08x}"
-        with _jit_enabled(), event.install_listener("numba:compile", _notice):
+        with _jit_enabled(), _progress.shown():
             compiled = _cached(function, signature)
             if not compiled.signatures:
                 compiled = numba.njit(function, **_OPTIONS)
@@ -84,16 +85,36 @@ def _jit_enabled() -> Iterator[None]:
         numba.config.DISABLE_JIT = disabled
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    given = False
+class _Progress(event.Listener):  # type: ignore[misc]
+    """Explains the wait for a compile: by a running count in a terminal, and elsewhere by one line."""
 
-    def on_start(self, _: Any) -> None:
-        if not self.given:
-            print("flipcel: compiling the renderer for this machine; this happens once", file=sys.stderr)
-        self.given = True
+    _NOTICE = "flipcel: compiling for this machine; this happens once"
 
-    def on_end(self, _: Any) -> None:
+    def __init__(self) -> None:
+        self._began, self._functions, self._line = 0.0, 0, ""
+
+    @contextlib.contextmanager
+    def shown(self) -> Iterator[None]:
+        try:
+            with event.install_listener("numba:compile", self):
+                yield
+        finally:
+            if self._line:
+                self._show("")
+
+    def on_start(self, _: object) -> None:
+        self._began, self._functions = self._began or time.monotonic(), self._functions + 1
+        if sys.stderr and sys.stderr.isatty():
+            self._show(f"{self._NOTICE} ({self._functions} done, {time.monotonic() - self._began:.0f} s)")
+        elif sys.stderr and self._functions == 1:
+            print(self._NOTICE, file=sys.stderr)
+
+    def on_end(self, _: object) -> None:
         pass
 
+    def _show(self, line: str) -> None:
+        print(f"\r{line:{len(self._line)}}\r", end="", file=sys.stderr, flush=True)
+        self._line = line
 
-_notice = _CompileNotice()
+
+_progress = _Progress()

@@ -1,26 +1,12 @@
 """Loading the CPU renderer when it is first needed, since that loads Numba."""
 
-import contextlib
-import gc
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from flipcel.errors import FlipcelError
+from flipcel.kernels import without_collecting
 
 if TYPE_CHECKING:
     from flipcel.render.cpu.renderer import CpuRenderer
-
-
-@contextlib.contextmanager
-def without_collecting() -> Iterator[None]:
-    """Numba makes many lasting objects as it loads, and searching them for garbage would add a quarter to that."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 @without_collecting()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from flipcel import kernels
 from flipcel.arguments import number, whole
 from flipcel.errors import FlipcelError, unknown
 from flipcel.pixels import Pixels
@@ -14,12 +15,12 @@ from flipcel.pixels.color import Color, Rgba, parse_color
 from flipcel.playback.clock import GAME
 from flipcel.playback.track import Then
 from flipcel.render.drawlist import DrawList
+from flipcel.render.loading import load_cpu_renderer
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.camera import Camera
 from flipcel.stage.draw.debug import DebugMarks
-from flipcel.stage.draw.draw_list import draw_list, frontmost
-from flipcel.stage.draw.loading import load_renderer_and_passes
+from flipcel.stage.draw.draw_list import KERNELS, draw_list, frontmost
 from flipcel.stage.handles.background import Background
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.handles.sprites import Sprites
@@ -256,7 +257,8 @@ class BaseStage(Screen):
 
     @cached_property
     def _cpu(self) -> "CpuRenderer":
-        return load_renderer_and_passes()()
+        kernels.prepare(KERNELS)
+        return load_cpu_renderer()()
 
     @cached_property
     def _gpu(self) -> "GpuRenderer":

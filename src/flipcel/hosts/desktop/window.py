@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from flipcel import kernels
 from flipcel.errors import naming
 from flipcel.hosts.desktop.events import translated
 from flipcel.hosts.desktop.frame_pacer import FramePacer
@@ -32,7 +33,7 @@ def open_window(stage: Stage, renderer: str | None = None) -> Iterator["Window"]
     """A window of a size that suits the stage. If a renderer is named, even "auto", it reports its choice."""
     with naming("FLIPCEL_RENDERER"):
         renderer = renderer or check_renderer(os.environ.get("FLIPCEL_RENDERER") or None)
-    with display():
+    with display(), kernels.mode("background"):
         size = first_size(stage, pygame.display.get_desktop_sizes()[0])
         try:
             screen, choice = open_screen(_title(stage.title), size, renderer or "auto")

@@ -5,27 +5,28 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from flipcel import kernels
 from flipcel.numeric import arrays, scalars
 from flipcel.pixels.color import Rgba
 from flipcel.render.drawlist import DrawList
 from flipcel.stage.collision.shapes import Shapes
-from flipcel.stage.draw.array_passes import keys_of, rows_in_view
+from flipcel.stage.draw.array_passes import ArrayPasses, keys_of, rows_in_view
 from flipcel.stage.draw.array_sorting import back_to_front
 from flipcel.stage.draw.entries import arranged, keys_that_matter
-from flipcel.stage.draw.loading import passes_for
 from flipcel.stage.geometry.pose import circle, look, scrolling
 from flipcel.stage.geometry.view import View, screen_map, to_screen, to_stage
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Indices, listed
 
+KERNELS = "flipcel.stage.draw.compiled.passes"
 _idle: WeakKeyDictionary[Scene, list[Any]] = WeakKeyDictionary()
 """Each scene's passes, which keep memory between frames. They are taken out for use, so threads never share them."""
 
 
 def draw_list(scene: Scene, view: View, by_y: bool, background: Rgba, ambient: int) -> DrawList:
     idle = _idle.get(scene) or _idle.setdefault(scene, [])
-    kind = passes_for(scene, not idle)
+    kind = compiled.CompiledPasses if (compiled := kernels.load(KERNELS)) else ArrayPasses
     if not idle or type(passes := idle.pop()) is not kind:
         passes = kind()
     found = passes.find(scene, view, ambient, wanted_keys := keys_that_matter(scene, by_y))

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from flipcel import kernels
 from flipcel.errors import FlipcelError
 from flipcel.formats import load
 from flipcel.hosts.headless import Headless
@@ -39,7 +40,7 @@ def main(folder: Path, script: str, others: list[str], steps: list[str]) -> None
 
 
 def _play(script: Path, report: dict[str, Any], poster: Path | None) -> None:
-    with opened(script) as game:
+    with kernels.mode("off"), opened(script) as game:  # A build needs Numba only if the game cannot do without.
         host = Headless(game)
         host.step()
         report["modules"], stage = sorted(sys.modules), host.stage
