@@ -15,8 +15,8 @@ from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.loose import LooseSolid, OneWaySolid
-from flipcel.stage.solids.pieces import Solid
-from flipcel.stage.store.rows import Indices
+from flipcel.stage.solids.pieces import Edges, Solid, near
+from flipcel.stage.store.rows import Floats, Indices
 
 _UNKNOWN = None, None
 _SWARMS_KEPT = 13
@@ -45,6 +45,20 @@ def solids_of(scene: Scene, mover: int, against: list[Any], one_way: list[Any]) 
     for each in one_way:
         solids += map(OneWaySolid, each._solids(scene, mover))
     return tuple(solids)
+
+
+def polygons_within(scene: Scene, against: Any, area: Edges) -> Floats:
+    """The solids that reach into an area, as convex polygons of shape (n, 4, 2), clockwise from the top left.
+
+    Floors that are one-way are left out. A polygon may have no area, and neighbours share edges.
+    """
+    corners = []
+    for left, top, right, bottom, one_way, faces, _, _ in near(solids_of(scene, -1, flattened(against), []), *area):
+        above, rise, below, fall = faces or (0, 0, bottom - top, 0)
+        heights = above, above + rise * (right - left), below + fall * (right - left), below
+        if not one_way:
+            corners.append([(x, top + y) for x, y in zip((left, right, right, left), heights, strict=True)])
+    return np.array(corners, np.float64).reshape(-1, 4, 2)
 
 
 def check_stage(thing: Any, scene: Scene) -> None:
