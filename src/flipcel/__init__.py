@@ -31,6 +31,7 @@ _LAZY = {
     "stage.levels.level": "Level",
     "stage.levels.objects": "MapObject Objects",
     "stage.levels.tiles": "Tiles",
+    "stage.motion.easing": "EaseName",
     "stage.motion.scripts": "Script",
     "stage.motion.tasks": "Timer",
     "stage.motion.tweens": "Tween",
@@ -68,6 +69,7 @@ if TYPE_CHECKING:
     from flipcel.stage.levels.objects import MapObject as MapObject
     from flipcel.stage.levels.objects import Objects as Objects
     from flipcel.stage.levels.tiles import Tiles as Tiles
+    from flipcel.stage.motion.easing import EaseName as EaseName
     from flipcel.stage.motion.scripts import Script as Script
     from flipcel.stage.motion.tasks import Timer as Timer
     from flipcel.stage.motion.tweens import Tween as Tween

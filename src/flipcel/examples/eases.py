@@ -1,5 +1,7 @@
 """The eases side by side: each graph is the path of a dot that is tweened evenly across, and with that ease upwards."""
 
+from typing import cast
+
 import numpy as np
 
 import flipcel as fc
@@ -27,7 +29,7 @@ def draw() -> None:
             pen = stage.add_circle(2, z=1)
             pen.attach(graph, offset=(0, -1))
             pen.tween(SECONDS, offset_x=SIDE)
-            pen.tween(SECONDS, offset_y=-SIDE - 1, ease=f"{family}_{way}")
+            pen.tween(SECONDS, offset_y=-SIDE - 1, ease=cast(fc.EaseName, f"{family}_{way}"))
             trail = stage.add_emitter(ink, rate=120, life=1e6, tint=color)
             trail.attach(pen, own_z=True)
             trail.tween(0, rate=0, delay=SECONDS)

@@ -1,6 +1,6 @@
 """Playback one sprite at a time, in plain Python, with its events on the clock's queue.
 
-`heard` is the playhead up to which a sprite's events have been delivered, and `fresh` says that the marks on its
+`delivered` is the playhead up to which a sprite's events have been delivered, and `fresh` says that the marks on its
 first frame are still to come. `stop` is the next moment that has events, and `due` its time on the clock.
 """
 
@@ -41,9 +41,9 @@ class Playback(Playheads):
 
     def step(self, row: int) -> int:
         """The step of its cycle that a sprite shows."""
-        c = self.columns
-        time = self.clock.now[c.realtime[row]] * c.rate[row] if c.paced else self.clock.now[0]
-        return self.facts.timing[c.track[row]].step_in_cycle(time + 0.5 - c.start[row])
+        columns = self.columns
+        time = self.clock.now[columns.realtime[row]] * columns.rate[row] if columns.paced else self.clock.now[0]
+        return self.facts.timing[columns.track[row]].step_in_cycle(time + 0.5 - columns.start[row])
 
     def frame(self, row: int) -> int:
         return self.facts.timing[self.columns.track[row]].frames[self.step(row)]
@@ -101,12 +101,12 @@ class Playback(Playheads):
 
     def poll(self, row: int) -> None:
         """Queue a sprite's next stop, if it is in this step."""
-        c = self.columns
-        due, ticket, realtime = c.due[row], c.stop[row], c.realtime[row]
+        columns = self.columns
+        due, ticket, realtime = columns.due[row], columns.stop[row], columns.realtime[row]
         if due == -inf or ticket is None:
             self._wake(row)
         elif due <= self.clock.goal[realtime]:
-            self.clock.push(due, realtime, c.order[row], self._fire, ticket)
+            self.clock.push(due, realtime, columns.order[row], self._fire, ticket)
 
     def follow(self, row: int) -> None:
         """Do what comes after a clip's end. The time since then carries over."""
@@ -119,65 +119,65 @@ class Playback(Playheads):
             self.change(row, (Track.followed,), self.overrun(row))
 
     def _wake(self, at: int) -> None:
-        c, tracks = self.columns, self.facts
-        number, listeners = c.track[at], c.listeners[at]
+        columns, tracks = self.columns, self.facts
+        number, listeners = columns.track[at], columns.listeners[at]
         if tracks.still[number] or not (listeners or tracks.follows[number]):
-            c.due[at] = inf
+            columns.due[at] = inf
             return
         timing, time = tracks.timing[number], self.playhead(at)
-        heard = c.heard[at] if listeners else time
+        delivered = columns.delivered[at] if listeners else time
         owed: Stop | None = None
-        if listeners and c.fresh[at]:
-            owed = timing.opening(heard)
-        elif heard != time:
-            way = 1 if time > heard else -1
-            owed = timing.next_stop(heard, way, listeners.events)
+        if listeners and columns.fresh[at]:
+            owed = timing.opening(delivered)
+        elif delivered != time:
+            way = 1 if time > delivered else -1
+            owed = timing.next_stop(delivered, way, listeners.events)
             if owed and owed[0] * way > time * way:
                 owed = None
         if owed:
-            self._queue(at, self.clock.now[c.realtime[at]], owed)
+            self._queue(at, self.clock.now[columns.realtime[at]], owed)
         else:
-            c.heard[at] = time
+            columns.delivered[at] = time
             self._look_ahead(at, time)
 
-    def _look_ahead(self, row: int, heard: float, step: int | None = None) -> None:
-        c = self.columns
-        number, listeners, rate = c.track[row], c.listeners[row], c.rate[row]
+    def _look_ahead(self, row: int, delivered: float, step: int | None = None) -> None:
+        columns = self.columns
+        number, listeners, rate = columns.track[row], columns.listeners[row], columns.rate[row]
         timing, way = self.facts.timing[number], 1 if rate > 0 else -1
-        if rate and (stop := timing.next_stop(heard, way, listeners.events if listeners else _NO_EVENTS, step)):
-            self._queue(row, due_at(stop[0], way, c.start[row], rate), stop)
-        elif self.facts.follows[number] and heard == (timing.first if self.backwards(row) else timing.end):
-            self._queue(row, self.clock.now[c.realtime[row]], None)
+        if rate and (stop := timing.next_stop(delivered, way, listeners.events if listeners else _NO_EVENTS, step)):
+            self._queue(row, due_at(stop[0], way, columns.start[row], rate), stop)
+        elif self.facts.follows[number] and delivered == (timing.first if self.backwards(row) else timing.end):
+            self._queue(row, self.clock.now[columns.realtime[row]], None)
         else:
-            c.due[row] = inf
+            columns.due[row] = inf
 
     def _queue(self, row: int, due: float, stop: Stop | None) -> None:
         """With no stop, what is due is the track's follower."""
-        c, clock = self.columns, self.clock
-        c.due[row], realtime = due, c.realtime[row]
-        c.stop[row] = ticket = row, due, stop
+        columns, clock = self.columns, self.clock
+        columns.due[row], realtime = due, columns.realtime[row]
+        columns.stop[row] = ticket = row, due, stop
         if due <= clock.goal[realtime] and clock.stepping:
-            clock.push(due, realtime, c.order[row], self._fire, ticket)
+            clock.push(due, realtime, columns.order[row], self._fire, ticket)
 
     def _fire(self, ticket: tuple[int, float, Stop | None]) -> None:
-        c, (row, due, stop) = self.columns, ticket
-        if c.stop[row] is not ticket or c.due[row] != due:
+        columns, (row, due, stop) = self.columns, ticket
+        if columns.stop[row] is not ticket or columns.due[row] != due:
             return  # The sprite has changed since.
-        listeners, c.stop[row] = c.listeners[row], None
+        listeners, columns.stop[row] = columns.listeners[row], None
         if stop is None or not listeners:
             self.follow(row)
             return
         time, step, events = stop
-        if c.fresh[row] and not self._may_open(row):
+        if columns.fresh[row] and not self._may_open(row):
             events = ()
-        c.heard[row], life, frames = time, c.life[row], self.facts.timing[c.track[row]].frames
+        columns.delivered[row], life, frames = time, columns.life[row], self.facts.timing[columns.track[row]].frames
         for name in events:
             if name in listeners.events:
                 event = _new_event(Event, (name, self._sprite(row), frames[step % len(frames)]))
                 for callback in listeners.callbacks[name]:
                     self._owed.append((row, life, callback, event))
         self.resume_delivery()
-        if c.stop[row] is None and c.due[row] == due:
+        if columns.stop[row] is None and columns.due[row] == due:
             self._look_ahead(row, time, step)
 
     def _may_open(self, row: int) -> bool:

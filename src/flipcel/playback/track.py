@@ -17,7 +17,8 @@ class _Ending(enum.Enum):
 
 REMOVE: Literal[_Ending.REMOVE] = _Ending.REMOVE
 """As `then`, it removes the sprite when its clip or its tween ends."""
-Then = str | Clip | Literal[_Ending.REMOVE] | None
+Remove = Literal[_Ending.REMOVE]
+Then = str | Clip | Remove | None
 Outcome = tuple["Track", bool]
 """The track after a change, and whether it starts from its beginning."""
 
@@ -27,7 +28,7 @@ class Request(NamedTuple):
 
     asked: str | None = None
     loop: bool | None = None
-    then: str | Literal[_Ending.REMOVE] | None = None
+    then: str | Remove | None = None
     turns: bool = False
     """Whether a name with a side, such as "idle_right", gives way to `face`, as it does once it is playing."""
 

@@ -3,7 +3,7 @@
 import math
 from functools import cached_property
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from flipcel.stage.handles.sprites import Sprites
 from flipcel.stage.scene.pool import Pool, count_of
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.screen import Screen
+from flipcel.stage.store.options import AddOptions, Number, SpriteOptions, SwarmOptions, Switches
 from flipcel.stage.store.parsing import parse, parse_all, parse_one
 from flipcel.stage.store.table import DEFAULTS
 
@@ -101,11 +102,11 @@ class BaseStage(Screen):
         sheet: Sheet,
         clip: str | Clip | None = None,
         *,
-        x: float = 0.0,
-        y: float = 0.0,
+        x: Number = 0.0,
+        y: Number = 0.0,
         loop: bool | None = None,
         then: Then = None,
-        **given: Any,
+        **attributes: Unpack[AddOptions],
     ) -> Sprite:
         """Add a sprite that plays a clip, or the sheet's default one. Any writable attribute may be given."""
         scene, sprite = self._scene, Sprite()
@@ -114,8 +115,8 @@ class BaseStage(Screen):
         except (KeyError, TypeError):
             track = scene.opening(sheet, clip, loop, then)
         scene.add(sprite, track, x, y)
-        if given:
-            sprite._start_with(given)
+        if attributes:
+            sprite._start_with(attributes)
         return sprite
 
     def add_many(
@@ -124,41 +125,48 @@ class BaseStage(Screen):
         clip: str | Clip | None = None,
         *,
         count: int | None = None,
-        alive: Any = True,
+        alive: Switches = True,
         loop: bool | None = None,
         then: Then = None,
-        **given: Any,
+        **attributes: Unpack[SwarmOptions],
     ) -> Sprites:
         """Add a swarm. Each attribute is one value or an array. With `alive=False` its places wait for `spawn`."""
-        count = count_of({**given, "alive": alive}, count)
-        values, living = parse_all(given, count), parse("alive", alive, count)
+        count = count_of({**attributes, "alive": alive}, count)
+        values, living = parse_all(attributes, count), parse("alive", alive, count)
         self._scene.opening(sheet, clip, loop, then)
         pool = Pool(self._scene, count, {"sheet": sheet, "clip": clip, "loop": loop, "then": then}, values)
         if count and living.any():
             pool.fill(living.nonzero()[0] if living.ndim else None, {}, {})
         return Sprites._of(self._scene, pool.rows, pool)
 
-    def add_group(self, **given: Any) -> Sprite:
+    def add_group(self, **attributes: Unpack[SpriteOptions]) -> Sprite:
         """Add a sprite with no picture, to attach others to. It never hits, and passes its colours on."""
-        group = self.add(self._scene.tracks.blank, **given)
+        group = self.add(self._scene.tracks.blank, **attributes)
         self._scene.cells.put("group", group._row, True)
         return group
 
     def add_background(
-        self, sheet: Sheet, clip: str | Clip | None = None, *, repeat: str = "xy", **given: Any
+        self,
+        sheet: Sheet,
+        clip: str | Clip | None = None,
+        *,
+        repeat: Literal["x", "y", "xy"] = "xy",
+        loop: bool | None = None,
+        then: Then = None,
+        **attributes: Unpack[SpriteOptions],
     ) -> Sprite:
         """Add a sprite that repeats without end in "x", "y" or "xy". It starts behind all, its corner at 0, 0."""
         if repeat not in ("x", "y", "xy"):
             raise unknown("repeat", repeat, ("x", "y", "xy"))
-        track = self._scene.opening(sheet, clip, given.pop("loop", None), given.pop("then", None))
-        sprite = Background(repeat)._join(self._scene, math.inf, {"z": -math.inf, **given}, track)
+        track = self._scene.opening(sheet, clip, loop, then)
+        sprite = Background(repeat)._join(self._scene, math.inf, {"z": -math.inf, **attributes}, track)
         frame, scale = sheet[sprite.frame], np.array([sprite.scale_x, sprite.scale_y])
         # At a whole size, every copy has the same pixels. A needless write would slow every hit test on the stage.
         if not self.smooth and (scale != (snapped := np.rint(scale * frame.size) / frame.size)).any():
             sprite.scale_x, sprite.scale_y = scale = snapped
         corner = scale * frame.pivot
         x, y = corner if self.smooth else np.ceil(corner - 0.5)
-        sprite.x, sprite.y = given.get("x", x), given.get("y", y)
+        sprite.x, sprite.y = attributes.get("x", x), attributes.get("y", y)
         return sprite
 
     @property

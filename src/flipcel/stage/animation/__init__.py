@@ -1,1 +1,1 @@
-"""What sprites show as time passes: their art, their reels of cels, and playback for whole arrays."""
+"""What sprites show as time passes: their art, their cel tables of cels, and playback for whole arrays."""

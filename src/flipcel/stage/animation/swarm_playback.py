@@ -15,7 +15,7 @@ from flipcel.playback.track import Track
 from flipcel.playback.tracks import Change
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
-from flipcel.stage.animation.reels import ReeledTracks
+from flipcel.stage.animation.cel_tables import StageTracks
 from flipcel.stage.store.rows import Floats, Indices, Mask, Rows, subset
 from flipcel.stage.store.table import Table
 
@@ -27,7 +27,7 @@ _FEW = 16
 class SwarmPlayback(Playheads):
     """`change` and `face` also take rows that hold no sprite. `remove` ends the lives of rows."""
 
-    def __init__(self, table: Table, tracks: ReeledTracks, single: Playback, remove: Callable[[Indices], None]) -> None:
+    def __init__(self, table: Table, tracks: StageTracks, single: Playback, remove: Callable[[Indices], None]) -> None:
         super().__init__(arrays, table.arrays, tracks.arrays, single.clock)
         self._table, self._tracks, self._single, self._remove = table, tracks, single, remove
         self._ending: list[Indices] = []
@@ -134,9 +134,13 @@ class SwarmPlayback(Playheads):
             self._wake(self._table.used())
 
     def _wake(self, at: Rows) -> None:
-        c, goal = self.columns, self.clock.goal
-        until = np.where(c.realtime[at], goal[REAL], goal[GAME]) if c.paced and goal[REAL] != goal[GAME] else goal[GAME]
-        rows = subset(at, (c.due[at] <= until).nonzero()[0])
+        columns, goal = self.columns, self.clock.goal
+        until = (
+            np.where(columns.realtime[at], goal[REAL], goal[GAME])
+            if columns.paced and goal[REAL] != goal[GAME]
+            else goal[GAME]
+        )
+        rows = subset(at, (columns.due[at] <= until).nonzero()[0])
         if len(rows) > _FEW:
             in_bulk = self._ends_in_bulk(rows)
             self._await_endings(rows[in_bulk])
@@ -146,31 +150,38 @@ class SwarmPlayback(Playheads):
 
     def _ends_in_bulk(self, rows: Indices) -> Mask:
         """Sprites that nobody listens to need no place in the queue, so long as callbacks find them up to date."""
-        c, number = self.columns, self.columns.track[rows]
-        chosen: Mask = ~(c.listening[rows] | c.realtime[rows] | self.facts.rests[number]) & self.facts.follows[number]
+        columns, number = self.columns, self.columns.track[rows]
+        chosen: Mask = (
+            ~(columns.listening[rows] | columns.realtime[rows] | self.facts.rests[number]) & self.facts.follows[number]
+        )
         return chosen
 
     def _skip_idle(self, rows: Indices) -> Indices:
         """Put off changed sprites until their next slot, and return those that still need a look in this step."""
-        c, number, time = self.columns, self.columns.track[rows], self.playhead(rows)
-        idle = (c.due[rows] == -inf) & ~c.fresh[rows] & (c.heard[rows] == time) & self.facts.even[number]
-        idle &= ~self.finished(rows) & np.logical_not(c.realtime[rows])
+        columns, number, time = self.columns, self.columns.track[rows], self.playhead(rows)
+        idle = (
+            (columns.due[rows] == -inf)
+            & ~columns.fresh[rows]
+            & (columns.delivered[rows] == time)
+            & self.facts.even[number]
+        )
+        idle &= ~self.finished(rows) & np.logical_not(columns.realtime[rows])
         quantum, backwards = self.facts.quantum[number], self.backwards(rows)
         due = self._due(rows, self.held((np.floor(time / quantum) + 1 - backwards) * quantum - backwards, number))
         idle &= due > self.clock.goal[GAME]
-        c.due[rows[idle]], c.stop[rows[idle]] = due[idle], None
+        columns.due[rows[idle]], columns.stop[rows[idle]] = due[idle], None
         return rows[~idle]
 
     def _due(self, rows: Indices, playheads: Any) -> Floats:
-        c, rate = self.columns, self.columns.rate[rows]
+        columns, rate = self.columns, self.columns.rate[rows]
         with np.errstate(all="ignore"):
-            return np.where(rate != 0, due_at(playheads, np.sign(rate), c.start[rows], rate), inf)
+            return np.where(rate != 0, due_at(playheads, np.sign(rate), columns.start[rows], rate), inf)
 
     def _await_endings(self, rows: Indices) -> None:
-        c, clock = self.columns, self.clock
-        ends = np.where(self.backwards(rows), 0.0, self.facts.end[c.track[rows]])
+        columns, clock = self.columns, self.clock
+        ends = np.where(self.backwards(rows), 0.0, self.facts.end[columns.track[rows]])
         due = np.where(self.finished(rows), clock.now[GAME], self._due(rows, ends))
-        c.due[rows], c.stop[rows] = due, None
+        columns.due[rows], columns.stop[rows] = due, None
         if len(soon := rows[due <= clock.goal[GAME]]):
             self._ending.append(soon)
             self._first_ending = min(self._first_ending, due.min())
@@ -178,19 +189,19 @@ class SwarmPlayback(Playheads):
             clock.push(clock.now[GAME], GAME, -inf, self._end_clips, None)
 
     def _end_clips(self, _: None = None) -> None:
-        c, now = self.columns, self.clock.now[GAME]
+        columns, now = self.columns, self.clock.now[GAME]
         if now < self._first_ending:
             return
         rows = np.concatenate(self._ending)
         rows = rows[self._ends_in_bulk(rows)]
-        due = c.due[rows]
+        due = columns.due[rows]
         later = (due > now) | (due == -inf)
         self._ending, self._first_ending = [rows[later]], due[due > now].min(initial=inf)
         if self._first_ending > self.clock.goal[GAME]:
             self._ending, self._first_ending = [], inf
             self.clock.followers.pop(self._end_clips, None)
         rows = rows[~later]
-        removes = np.broadcast_to(self.facts.removes[c.track[rows]], rows.shape)
+        removes = np.broadcast_to(self.facts.removes[columns.track[rows]], rows.shape)
         if len(going := rows[~removes]):
             self.change(going, (Track.followed,), self.overrun(going))
         self._remove(rows[removes])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from numbers import Real
 from types import SimpleNamespace
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 
 import numpy as np
 
@@ -20,8 +20,11 @@ from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.view import View
 from flipcel.stage.geometry.world import World
 from flipcel.stage.handles.composite import Composite
+from flipcel.stage.motion.targets import TweenTiming
+from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import Pieces
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.store.options import Gradual, Number, Paint, Place
 from flipcel.stage.store.rows import Floats
 
 _TICK = FLICKS // 240
@@ -76,6 +79,15 @@ def _sprayed(name: str, doc: str) -> Any:
     return property(lambda emitter: getattr(emitter._spray, name), write, doc=doc)
 
 
+class EmitterTween(TweenTiming, Place[Number], Gradual[Number, Paint], total=False):
+    rate: Number
+    life: Range
+    velocity: Range
+    direction: Range
+    gravity: tuple[float, float]
+    area: tuple[float, float]
+
+
 class Emitter(Composite):
     """A group that gives off particles, from `stage.add_emitter`.
 
@@ -94,6 +106,10 @@ class Emitter(Composite):
     direction = _sprayed("direction", "Degrees clockwise from the emitter's own right: a number or a range.")
     gravity = _sprayed("gravity", "The (x, y) that a new particle's velocity gains each second.")
     area = _sprayed("area", "The (w, h) around the emitter in which particles are born.")
+
+    if TYPE_CHECKING:
+
+        def tween(self, seconds: float, **options: Unpack[EmitterTween]) -> Tween: ...
 
     def __init__(self, spray: Spray, over_life: Mapping[str, Any] | None, seed: int) -> None:
         self._spray = Spray(*(_CHECKS[name](value, name) for name, value in spray._asdict().items()))

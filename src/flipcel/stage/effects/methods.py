@@ -1,7 +1,7 @@
 """The stage's methods for things that happen over time."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
@@ -10,11 +10,12 @@ from flipcel.stage.base import BaseStage
 from flipcel.stage.effects.emitter import Emitter
 from flipcel.stage.effects.particles import MOST_PARTICLES, Range, Spray
 from flipcel.stage.handles.handle import Handle
-from flipcel.stage.motion.easing import Ease
+from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.scripts import Script
-from flipcel.stage.motion.targets import plan_of
+from flipcel.stage.motion.targets import AfterTween, plan_of
 from flipcel.stage.motion.tasks import Timer, whole_flicks
 from flipcel.stage.motion.tweens import SingleTween, Tween
+from flipcel.stage.store.options import EmitterOptions, Numbers, Paints
 
 
 class EffectMethods(BaseStage):
@@ -22,16 +23,16 @@ class EffectMethods(BaseStage):
 
     def tween(
         self,
-        thing: Any,
+        thing: object,
         seconds: float,
         *,
-        ease: str | Ease = "linear",
-        delay: Any = 0,
+        ease: EaseName | Ease = "linear",
+        delay: Numbers = 0,
         yoyo: bool = False,
         repeat: int | None = 1,
-        then: Any = None,
+        then: AfterTween = None,
         realtime: bool = False,
-        **targets: Any,
+        **targets: Numbers | Paints,
     ) -> Tween:
         """As `Sprite.tween`, for the camera, a sound, the stage or any object whose attributes are numbers."""
         plan = plan_of(seconds, ease, yoyo, repeat, then)
@@ -47,7 +48,7 @@ class EffectMethods(BaseStage):
         """Call a function of no arguments each time that many seconds have passed."""
         return Timer(self._scene.clock, seconds, fn, True, realtime)
 
-    def start(self, generator: Iterator[Any], *, realtime: bool = False) -> Script:
+    def start(self, generator: Iterator[object], *, realtime: bool = False) -> Script:
         """Run a script, now and up to its first `yield`.
 
         It yields seconds, a tween, a timer, another script, or a sprite (until its clip or its cycle ends), and goes
@@ -73,7 +74,7 @@ class EffectMethods(BaseStage):
         over_life: Mapping[str, Any] | None = None,
         seed: int = 0,
         loop: bool | None = None,
-        **given: Any,
+        **attributes: Unpack[EmitterOptions],
     ) -> Emitter:
         """Add a group that gives off `rate` particles a second, each of which plays the clip from its birth.
 
@@ -83,6 +84,6 @@ class EffectMethods(BaseStage):
         if not 0 <= number(rate, "rate") <= MOST_PARTICLES:
             raise FlipcelError(f"rate must be from 0 to {MOST_PARTICLES:,} particles a second, not {rate!r}")
         emitter = Emitter(Spray(life, velocity, direction, gravity, area), over_life, seed)
-        emitter._start(self._scene, self._scene.opening(sheet, clip, loop, None), given)
+        emitter._start(self._scene, self._scene.opening(sheet, clip, loop, None), dict(attributes))
         emitter.rate = rate
         return emitter

@@ -1,6 +1,6 @@
 """The base of sprites that draw as many pieces."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Self
 
 from flipcel.numeric import scalars
@@ -20,7 +20,7 @@ class Composite(Sprite):
     _pickable = True
     """Whether `sprite_at` may return it."""
 
-    def _join(self, scene: Scene, reach: float, given: dict[str, Any], track: int | None = None) -> Self:
+    def _join(self, scene: Scene, reach: float, given: Mapping[str, object], track: int | None = None) -> Self:
         """Go on stage with these attributes. No piece lies further than `reach` from its place, which may be inf."""
         scene.add(self, scene.blank_track() if track is None else track, 0.0, 0.0)
         scene.cells.use("composed")

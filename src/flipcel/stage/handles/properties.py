@@ -1,13 +1,13 @@
-"""A Sprite's stored attributes as properties that go straight to their cells."""
+"""A Sprite's commonest attributes as properties that go straight to their cells, several times sooner than by name."""
 
 from operator import attrgetter
 from typing import Any
 
-from flipcel.stage.store.attributes import COLORS, SWITCHES
+from flipcel.stage.store.attributes import COLORS, STORED, SWITCHES
 from flipcel.stage.store.parsing import packed_color
 
 
-def stored_property(name: str) -> property:
+def _stored(name: str) -> property:
     """A write that the cells refuse, as they do for a removed sprite or a column not yet in use, takes the long way."""
     column = attrgetter(name)
 
@@ -41,3 +41,44 @@ def stored_property(name: str) -> property:
     if name in COLORS:
         return property(read_color, write_color)
     return property(read, write_switch if name in SWITCHES else write)
+
+
+def _read_x(sprite: Any) -> float:
+    return sprite._place.x[sprite._row]
+
+
+def _write_x(sprite: Any, value: float) -> None:
+    try:
+        sprite._place.x[sprite._row] = value
+    except (TypeError, ValueError):
+        sprite._write("x", value)
+
+
+def _read_y(sprite: Any) -> float:
+    return sprite._place.y[sprite._row]
+
+
+def _write_y(sprite: Any, value: float) -> None:
+    try:
+        sprite._place.y[sprite._row] = value
+    except (TypeError, ValueError):
+        sprite._write("y", value)
+
+
+def _read_frame(sprite: Any) -> int:
+    if sprite._row < 0:
+        _, timing, time = sprite._cells.played
+        return timing.frames[timing.step_in_cycle(time + 0.5)]
+    return sprite._scene.playback.frame(sprite._row)
+
+
+def _write_frame(sprite: Any, value: int | str) -> None:
+    sprite._scene.playback.show(sprite._at(), value)
+
+
+PROPERTIES = {
+    **{name: _stored(name) for name in STORED},
+    "x": property(_read_x, _write_x),
+    "y": property(_read_y, _write_y),
+    "frame": property(_read_frame, _write_frame),
+}

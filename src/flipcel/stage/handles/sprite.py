@@ -1,15 +1,15 @@
 """A handle on one sprite. Nothing here calls NumPy for single sprites, and the commonest calls are written flat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self, Unpack, overload
 
 import numpy as np
 
 from flipcel.arguments import pair
 from flipcel.errors import FlipcelError
 from flipcel.numeric import scalars
-from flipcel.playback.events import Listeners
+from flipcel.playback.events import Event, Listeners
 from flipcel.playback.playback import Playback
 from flipcel.playback.track import Then
 from flipcel.sheet import Clip, Sheet
@@ -17,65 +17,31 @@ from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, hit_opt
 from flipcel.stage.collision.single import box_number, shape_of
 from flipcel.stage.geometry.pose import point
 from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
-from flipcel.stage.handles.properties import stored_property
-from flipcel.stage.motion.targets import Plan
+from flipcel.stage.handles.properties import PROPERTIES
+from flipcel.stage.motion.easing import Ease, EaseName
+from flipcel.stage.motion.targets import AfterTween, Plan, plan_of
 from flipcel.stage.motion.tweens import SingleTween, Tween
 from flipcel.stage.moving.against import sprite_solids
 from flipcel.stage.moving.hitting import Areas
 from flipcel.stage.moving.move import move_one
 from flipcel.stage.scene import attachments
 from flipcel.stage.scene.attributes import check_attached
-from flipcel.stage.scene.row_handle import RowHandle
+from flipcel.stage.scene.row_handle import Obstacle, RowHandle
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.store.attributes import BOTH, STORED
+from flipcel.stage.store.attributes import BOTH, ManyRows
+from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.store.parsing import in_order, parse_one
-from flipcel.stage.store.rows import Indices
+from flipcel.stage.store.rows import Indices, Mask
 
 _PLAIN_HITS = HitOptions(None, None, False)
 
 
-class Sprite(RowHandle, Handle[float, bool]):
+class Sprite(RowHandle, Handle):
     """One sprite, from `stage.add`. Once it is removed its attributes can be read, but not written."""
 
     __slots__ = ("_data",)
     _data: SimpleNamespace
     _scene: Scene
-
-    @property
-    def x(self) -> float:
-        """Where the pivot lands, in pixels to the right."""
-        return self._place.x[self._row]
-
-    @x.setter
-    def x(self, value: float) -> None:
-        try:
-            self._place.x[self._row] = value
-        except (TypeError, ValueError):
-            self._write("x", value)
-
-    @property
-    def y(self) -> float:
-        """Where the pivot lands, in pixels down."""
-        return self._place.y[self._row]
-
-    @y.setter
-    def y(self, value: float) -> None:
-        try:
-            self._place.y[self._row] = value
-        except (TypeError, ValueError):
-            self._write("y", value)
-
-    @property
-    def frame(self) -> int:
-        """The sheet's frame number. Writing it holds that still until the next `play`."""
-        if self._row < 0:
-            _, timing, time = self._cells.played
-            return timing.frames[timing.step_in_cycle(time + 0.5)]
-        return self._scene.playback.frame(self._row)
-
-    @frame.setter
-    def frame(self, value: int | str) -> None:
-        self._scene.playback.show(self._at(), value)
 
     @property
     def clip(self) -> str | None:
@@ -89,6 +55,16 @@ class Sprite(RowHandle, Handle[float, bool]):
         return (
             self._scene.tracks.action[self._cells.track[self._row]] if self._row >= 0 else self._cells.played[0].action
         )
+
+    @property
+    def facing(self) -> tuple[int, int]:
+        """The `(dx, dy)` of the nearest of eight directions, each -1, 0 or 1. With no `face`, as it is drawn."""
+        return self._read("facing")
+
+    @property
+    def finished(self) -> bool:
+        """Whether a finite clip has reached its end."""
+        return self._read("finished")
 
     @property
     def alive(self) -> bool:
@@ -106,25 +82,39 @@ class Sprite(RowHandle, Handle[float, bool]):
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
+        """The upright (x, y, w, h) round the current frame's opaque pixels as drawn; NaN if there are none."""
         if self._row < 0:
             return np.nan, np.nan, np.nan, np.nan
         x, y, (left, top, right, bottom, _, _) = shape_of(self._scene, self._row, None)
         return x + left, y + top, right - left, bottom - top
 
-    # Options that are keyword-only on `Handle` are not so here, since Python calls such methods more slowly.
+    # Options that are keyword-only on `Sprites` are not so here, since Python calls such methods more slowly.
 
     def play(
         self, clip: str | Clip | None = None, loop: bool | None = None, then: Then = None, restart: bool = False
     ) -> None:
+        """Start a clip. The current one goes on as it is, even when it is finished, unless `restart`.
+
+        `loop` overrides the clip's `repeat`. `then` is the clip to go on to, or `fc.REMOVE`; it ends an endless
+        clip after one cycle. Both also take effect on the current clip.
+        """
         repeats = self._scene.tracks.repeats[self._cells.track[self._row]]
         if repeats != clip or loop is not None or then is not None or restart:
             self._scene.playback.play(self._at(), clip, loop, then, restart)
 
     def play_once(self, clip: str | Clip) -> None:
+        """Play a clip through once, as an attack. Meanwhile `play` only chooses what follows, unless it has `restart`.
+
+        With no such call, the earlier clip follows. Calling this while that clip plays changes nothing.
+        """
         self._scene.playback.play_once(self._at(), clip)
 
-    def face(self, dx: Any, dy: Any = 0.0) -> None:
-        a, b, c, d = self._scene.tracks.sector[self._cells.track[self._row]]
+    def face(self, dx: Number, dy: Number = 0.0) -> None:
+        """Turn towards a vector. From now on `play("walk")` picks `walk_left` and the like, or mirrors a side.
+
+        The stride is kept, and a zero vector changes nothing.
+        """
+        low_x, low_y, high_x, high_y = self._scene.tracks.sector[self._cells.track[self._row]]
         try:
             if type(dx) is not float:
                 dx = dx.__float__()
@@ -132,31 +122,69 @@ class Sprite(RowHandle, Handle[float, bool]):
                 dy = dy.__float__()
         except (AttributeError, TypeError, OverflowError):
             dx, dy = parse_one("dx", dx), parse_one("dy", dy)
-        if not (a * dx >= b * dy and c * dx >= d * dy):
+        if not (low_x * dx >= low_y * dy and high_x * dx >= high_y * dy):
             self._scene.playback.face(self._at(), dx, dy)
 
     def remove(self) -> None:
+        """Leave the stage, with anything attached. Removing twice does nothing."""
         if self._row >= 0:
             self._scene.remove_one(self)
 
+    def on(self, event: str, callback: Callable[[Event[Self]], object]) -> None:
+        """Call `callback(event)` within `advance` on each "frame", "loop", "finish" or mark of that name."""
+        self._on(event, callback)
+
+    def tween(
+        self,
+        seconds: float,
+        *,
+        ease: EaseName | Ease = "linear",
+        delay: Number = 0,
+        yoyo: bool = False,
+        repeat: int | None = 1,
+        then: AfterTween = None,
+        realtime: bool = False,
+        **targets: Unpack[SpriteTargets],
+    ) -> Tween:
+        """Take attributes, colours included, from their values after `delay` to the targets.
+
+        With `yoyo` they come back again, in as many seconds. `repeat` counts whole trips, and None is forever. `then`
+        is a function of no arguments, or `fc.REMOVE`.
+        """
+        return self._tween(plan_of(seconds, ease, yoyo, repeat, then), delay, bool(realtime), dict(targets))
+
     def point(self, name: str) -> tuple[float, float]:
+        """Where the centre of the current frame's box of that name is on the stage."""
         scene, row = self._scene, self._at()
         box = box_number(scene, row, "" if name is None else name)
         if name not in scene.tracks.timing[self._cells.track[row]].art[frame := scene.playback.frame(row)].boxes:
             raise FlipcelError(f"frame {frame} has no box {name!r}; add it there, or check `frame` first")
         return point(scalars, scene.one, row, self._place is not self._cells, box)
 
+    @overload
+    def hits(
+        self, other: ManyRows, box: str | None = None, other_box: str | None = None, pixels: bool = False
+    ) -> Mask: ...
+    @overload
+    def hits(
+        self,
+        other: Obstacle | Sequence[Obstacle],
+        box: str | None = None,
+        other_box: str | None = None,
+        pixels: bool = False,
+    ) -> bool: ...
     def hits(self, other: Any, box: str | None = None, other_box: str | None = None, pixels: bool = False) -> Any:
         """Whether it overlaps a Sprite; for Sprites, a mask of them that is true if any is hit. See `fc.hits`."""
-        c = self._cells
+        cells = self._cells
         try:
-            if other._place is c and self._place is c and box is None and other_box is None:
+            if other._place is cells and self._place is cells and box is None and other_box is None:
                 row = self._row
                 theirs = other._row
                 reaches = self._scene.tracks.hit_reach
-                reach = reaches[c.track[row]] + reaches[c.track[theirs]]
-                if (abs(c.x[row] - c.x[theirs]) > reach or abs(c.y[row] - c.y[theirs]) > reach) and (
-                    not c.scaled or c.scale_x[row] == c.scale_y[row] == c.scale_x[theirs] == c.scale_y[theirs] == 1.0
+                reach = reaches[cells.track[row]] + reaches[cells.track[theirs]]
+                if (abs(cells.x[row] - cells.x[theirs]) > reach or abs(cells.y[row] - cells.y[theirs]) > reach) and (
+                    not cells.scaled
+                    or cells.scale_x[row] == cells.scale_y[row] == cells.scale_x[theirs] == cells.scale_y[theirs] == 1.0
                 ):
                     return False
         except AttributeError:
@@ -181,17 +209,27 @@ class Sprite(RowHandle, Handle[float, bool]):
             return mask(hits(self, other, box=box, other_box=other_box, pixels=pixels)[1], len(other))
         return mask(hit_by_one(scene, row, rows, options), len(other))
 
-    move, _solids = move_one, sprite_solids
+    move = move_one
+    _solids = sprite_solids
 
     def attach(
         self,
-        parent: Handle[Any, Any],
+        parent: Handle,
         at: str | None = None,
         *,
-        offset: Any = (0, 0),
+        offset: Sequence[Number] = (0, 0),
         upright: bool = False,
         own_z: bool = False,
     ) -> None:
+        """Follow a sprite's pivot, or the centre of its box `at`.
+
+        The child takes on its parent's flips, scale and angle, and is hidden, faded and removed with it. `offset` is
+        in the parent's own pixels, so it flips, scales and turns too. With `upright`, the child keeps its own flips,
+        scale and angle, and the offset only scales.
+
+        It draws next to its parent (behind, if its `z` is negative). With `own_z` it sorts as a loose sprite does,
+        so that a name tag with a high `z` shows over everything.
+        """
         check_same_stage(self, parent, "attach")
         scene, row = self._scene, self._at()
         if not isinstance(parent, Sprite):
@@ -206,6 +244,7 @@ class Sprite(RowHandle, Handle[float, bool]):
         scene.rebind(self)
 
     def detach(self) -> None:
+        """Stop following its parent, and leave the picture as it is."""
         scene, row = self._scene, self._at()
         if self._place is not self._cells:
             if scene.tweener:
@@ -261,7 +300,7 @@ class Sprite(RowHandle, Handle[float, bool]):
             if name == "flip_x":
                 scene.playback.flipped_by_hand(row)
 
-    def _start_with(self, given: dict[str, Any]) -> None:
+    def _start_with(self, given: Mapping[str, object]) -> None:
         """Give a new sprite its attributes, or take it off the stage again if one is wrong."""
         try:
             for name in in_order(given):
@@ -305,5 +344,5 @@ class Sprite(RowHandle, Handle[float, bool]):
         return f"<{type(self).__name__}{clip} at ({self.x:g}, {self.y:g}), {state}>"
 
 
-for _name in STORED.keys() - vars(Sprite).keys():
-    setattr(Sprite, _name, stored_property(_name))
+for _name, _property in PROPERTIES.items():
+    setattr(Sprite, _name, _property)

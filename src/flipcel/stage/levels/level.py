@@ -156,8 +156,11 @@ class _Builder:
         if isinstance(layer, ImageLayer):
             sheet = Sheet.from_frames([Frame.whole(layer.image).pivoted((0, 0), None)], sources=self._map.sources)
             given = self._attributes(layer, depth, self.on_stage(0, 0, layer))
-            if repeat := "x" * layer.repeat[0] + "y" * layer.repeat[1]:
-                return self._stage.add_background(sheet, repeat=repeat, **given)
+            across, down = layer.repeat
+            if across or down:
+                return self._stage.add_background(
+                    sheet, repeat="xy" if across and down else "x" if across else "y", **given
+                )
             return self._stage.add(sheet, **given)
         assert isinstance(layer, ObjectLayer)
         drawn = sorted((each for each in layer.objects if each.tile), key=lambda each: each.depth)

@@ -1,7 +1,7 @@
 """The stage's methods that add tiles and maps. Their modules load on first use, since they bring the file readers."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from flipcel.arguments import pair, whole
 from flipcel.errors import FlipcelError, check_size
@@ -9,6 +9,7 @@ from flipcel.pixels.color import Rgba
 from flipcel.playback.track import check_sheet
 from flipcel.sheet import Sheet
 from flipcel.stage.base import BaseStage
+from flipcel.stage.store.options import SpriteOptions
 
 if TYPE_CHECKING:
     from flipcel.maps import Map
@@ -24,7 +25,7 @@ class LevelMethods(BaseStage):
     _map_color: Rgba | None = None
     """The very tuple that `background` holds while the colour is a map's, and not one that the game wrote."""
 
-    def add_map(self, map: "Map", *, in_world: bool = False, **given: Any) -> "Level":
+    def add_map(self, map: "Map", *, in_world: bool = False, **attributes: Unpack[SpriteOptions]) -> "Level":
         """Add a map's layers, as its editor draws them. Each has its own `z`, from -1 for the front one downwards.
 
         `x`, `y`, `z`, `scale`, `alpha`, `tint` and `visible` are worked into each layer's own. `parallax` replaces it.
@@ -40,7 +41,7 @@ class LevelMethods(BaseStage):
             self,
             map,
             in_world,
-            given,
+            dict(attributes),
             lambda: self._set_map_colors(each for each in self._map_colors if each[0] is not key),
         )
         if map.background:
@@ -58,7 +59,9 @@ class LevelMethods(BaseStage):
             self.background = self._map_colors[0][1] if self._map_colors else None
             self._map_color = self.background
 
-    def add_tiles(self, sheet: Sheet, grid: Any, *, cell: tuple[int, int] | None = None, **given: Any) -> "Tiles":
+    def add_tiles(
+        self, sheet: Sheet, grid: Any, *, cell: tuple[int, int] | None = None, **attributes: Unpack[SpriteOptions]
+    ) -> "Tiles":
         """Add a layer from rows of frame numbers, with -1 for empty. Its top left is at `x, y`.
 
         `cell` is a cell's (w, h), and the first frame's size by default. A clip named "7" animates tile 7.
@@ -79,5 +82,7 @@ class LevelMethods(BaseStage):
         check_size(width, height, "a cell")
         numbers = numbers.astype(number_type(len(sheet)), order="C")
         return Tiles(
-            self._scene, TileLayer(grid=Grid(width, height), tileset=MapTileset.of(sheet), numbers=numbers), given
+            self._scene,
+            TileLayer(grid=Grid(width, height), tileset=MapTileset.of(sheet), numbers=numbers),
+            dict(attributes),
         )

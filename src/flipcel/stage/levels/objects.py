@@ -17,6 +17,7 @@ from flipcel.stage.levels.tile_shapes import Outline, says
 from flipcel.stage.moving.against import check_stage
 from flipcel.stage.moving.hitting import hit_solids
 from flipcel.stage.scene.pieces import Pieces
+from flipcel.stage.scene.row_handle import Obstacle
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.loose import LooseSolid
 from flipcel.stage.solids.pieces import Solid, cut, near
@@ -36,7 +37,7 @@ class _Outlines(Composite):
         return outlines_of(near([self.solid], *self._view_box(view)))
 
 
-class _Area:
+class _Area(Obstacle):
     """What an object and a layer of them share. Their shapes are worked out when first needed."""
 
     __slots__ = ("_debug", "_kept", "_removed", "_scene")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,6 +12,14 @@ from flipcel.arguments import number
 from flipcel.errors import unknown
 
 Ease = Callable[[Any], Any]
+EaseName = Literal[
+    "linear",
+    "sine_in", "sine_out", "sine_in_out", "quad_in", "quad_out", "quad_in_out",
+    "cubic_in", "cubic_out", "cubic_in_out", "quart_in", "quart_out", "quart_in_out",
+    "expo_in", "expo_out", "expo_in_out", "circ_in", "circ_out", "circ_in_out",
+    "back_in", "back_out", "back_in_out", "elastic_in", "elastic_out", "elastic_in_out",
+    "bounce_in", "bounce_out", "bounce_in_out",
+]  # fmt: skip
 _OVERSHOOT = 1.70158
 
 

@@ -4,23 +4,25 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from numbers import Real
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
 from flipcel.arguments import number, numbers, whole
 from flipcel.errors import FlipcelError, unknown
 from flipcel.pixels.color import parse_color
-from flipcel.playback.track import REMOVE
+from flipcel.playback.track import REMOVE, Remove
 from flipcel.stage.motion.curves import LAID_OVER, Curve, color_path
-from flipcel.stage.motion.easing import Ease, find_ease
+from flipcel.stage.motion.easing import Ease, EaseName, find_ease
 from flipcel.stage.motion.tasks import check_callback, whole_flicks
 from flipcel.stage.scene.attributes import check_attached
 from flipcel.stage.scene.row_handle import RowHandle
 from flipcel.stage.store.attributes import BOTH, COLORS, STORED, SWITCHES, WRITABLE
+from flipcel.stage.store.options import Number
 from flipcel.stage.store.parsing import parse, parse_one
 from flipcel.stage.store.table import channels
 
+AfterTween = Callable[[], object] | Remove | None
 COLUMN_NAMES = STORED.keys() - SWITCHES
 """The attributes of sprites that are numbers or colours, and columns of the table."""
 _WHITE, _CLEAR = (255, 255, 255, 255), (0, 0, 0, 0)
@@ -31,6 +33,17 @@ _STEPPED = {*SWITCHES, "frame", "sheet"}
 _ALIASES = {"color", *BOTH}
 
 
+class TweenTiming(TypedDict, total=False):
+    """The options of `Sprite.tween`, for the typed `tween` of a subclass that has more to tween."""
+
+    ease: EaseName | Ease
+    delay: Number
+    yoyo: bool
+    repeat: int | None
+    then: AfterTween
+    realtime: bool
+
+
 class Plan(NamedTuple):
     """A tween's options. Times are in flicks."""
 
@@ -39,13 +52,13 @@ class Plan(NamedTuple):
     duration: float
     ease: Ease
     yoyo: bool
-    then: Callable[[], object] | Literal[REMOVE] | None  # type: ignore[valid-type]
+    then: AfterTween
 
     def curve(self, realtime: bool) -> Curve:
         return Curve(self.ease, self.yoyo, self.duration > self.length * (1 + self.yoyo), realtime)
 
 
-def plan_of(seconds: float, ease: str | Ease, yoyo: bool, repeat: int | None, then: Any) -> Plan:
+def plan_of(seconds: float, ease: str | Ease, yoyo: bool, repeat: int | None, then: AfterTween) -> Plan:
     length = whole_flicks(seconds, "a tween's seconds")
     if repeat is None and not length:
         raise FlipcelError("a tween that repeats for ever needs more than 0 seconds")

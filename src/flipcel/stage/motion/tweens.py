@@ -74,7 +74,7 @@ class SingleTween(Tween):
         scene: Scene,
         thing: Any,
         plan: Plan,
-        delay: float,
+        delay: Any,
         realtime: bool,
         targets: dict[str, Any],
         is_stage: bool = False,

@@ -13,21 +13,36 @@ from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.moving.against import flattened, solids_of
 from flipcel.stage.moving.bodies import bodies_of, body_of
 from flipcel.stage.moving.riders import carry_many, place_many, ride_many, ride_one
+from flipcel.stage.scene.row_handle import Obstacles
 from flipcel.stage.solids import riding, sliding, swarm
 from flipcel.stage.solids.contact import FLAGS, Contact
 from flipcel.stage.solids.pieces import FURTHEST, Edges, Solid
+from flipcel.stage.store.options import Numbers, Switch, Switches
 from flipcel.stage.store.parsing import parse
+from flipcel.stage.store.rows import Mask
 
 
 def move_one(
-    sprite: Any, dx: float, dy: float, against: Any, box: str | None = None, one_way: Any = None, drop: bool = False
-) -> Contact:
-    """See `Handle.move`. It is written flat for an unattached sprite that meets the same one layer as last time."""
+    sprite: Any,
+    dx: float,
+    dy: float,
+    against: Obstacles | None,
+    box: str | None = None,
+    one_way: Obstacles | None = None,
+    drop: Switch = False,
+) -> Contact[bool]:
+    """Go as far as it can, sliding along solids and never passing through one.
+
+    `against` is Tiles, a sprite, a swarm, a map's objects, or a list of those. `one_way` holds more of them, which are
+    floors only. With `drop`, it falls through all such floors. Its shape is the named box, or else the opaque bounds
+    of the default clip's first frame, widened to be symmetric about the pivot.
+    """
+    # It is written flat for an unattached sprite that meets the same one layer as last time.
     scene, c, row = sprite._scene, sprite._cells, sprite._row
     sides = None
     if box is None and one_way is None and not drop and sprite._place is c and type(against) is not list:
         try:
-            solids, body = against._solids(scene, row), scene.tracks.body[c.track[row]]
+            solids, body = against._solids(scene, row), scene.tracks.body[c.track[row]]  # type: ignore[union-attr]
             if solids is c.solids[row]:
                 if c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]:
                     body = body_of(scene, row, None)
@@ -46,14 +61,14 @@ def move_one(
             pass  # The general way says what is wrong, if anything is.
     if sides is None:
         x, y, sides, body, solids = _moved(sprite, dx, dy, against, box, one_way, drop)
-    contact = Contact()
+    contact: Contact[bool] = Contact()
     contact.floor, contact.ceiling, contact.left, contact.right = FLAGS[sides]
     contact._move = sprite, x, y, body, solids, drop
     return contact
 
 
 def _moved(
-    sprite: Any, dx: float, dy: float, against: Any, box: str | None, one_way: Any, drop: bool
+    sprite: Any, dx: Any, dy: Any, against: Any, box: str | None, one_way: Any, drop: Any
 ) -> tuple[float, float, int, Edges, tuple[Solid, ...]]:
     """Move a sprite. Gives its place, the sides that touch, its body and the solids."""
     scene, c, row = sprite._scene, sprite._cells, sprite._at()
@@ -81,9 +96,19 @@ def _moved(
 
 
 def move_many(
-    sprites: Any, dx: Any, dy: Any, *, against: Any, box: str | None = None, one_way: Any = None, drop: Any = False
-) -> Contact:
-    """See `Handle.move`."""
+    sprites: Any,
+    dx: Numbers,
+    dy: Numbers,
+    *,
+    against: Obstacles | None,
+    box: str | None = None,
+    one_way: Obstacles | None = None,
+    drop: Switches = False,
+) -> Contact[Mask]:
+    """Have each member go as far as it can, sliding along solids and never passing through one.
+
+    `dx`, `dy` and `drop` may be arrays, and each side of the result is a mask. See `Sprite.move` for the rest.
+    """
     scene, count, (rows, positions) = sprites._scene, len(sprites), sprites._members()
     dx, dy, drop = (
         np.broadcast_to(each, count)[positions]

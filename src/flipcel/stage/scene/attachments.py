@@ -1,6 +1,6 @@
 """Attaching sprites to others. `geometry/pose.py` says what a child takes from its parent.
 
-`at` is one row or an array of rows, and `m` and `w` are the matching operations and world.
+`at` is one row or an array of rows, and `ops` and `world` are of the matching kind.
 """
 
 from collections.abc import Iterable
@@ -35,57 +35,57 @@ def check_box(sheets: Iterable[Sheet], name: str) -> None:
         raise unknown("box", name, {box: None for sheet in sheets for frame in sheet for box in frame.boxes})
 
 
-def attach(scene: Scene, m: Any, w: World, at: Any, parent: Any, how: Attachment) -> None:
-    c = w.columns
-    if not c.attached:
-        c.use("attached")
-    previous, c.parent[at] = c.parent[at], parent
+def attach(scene: Scene, ops: Any, world: World, at: Any, parent: Any, how: Attachment) -> None:
+    columns = world.columns
+    if not columns.attached:
+        columns.use("attached")
+    previous, columns.parent[at] = columns.parent[at], parent
     try:
-        _check_depth(m, c, at)
-        if m.any(c.carries[at]):
+        _check_depth(ops, columns, at)
+        if ops.any(columns.carries[at]):
             _check_depth(np, scene.arrays, scene.descendants(np.atleast_1d(at)))
     except FlipcelError:
-        c.parent[at] = previous
+        columns.parent[at] = previous
         raise
-    c.socket[at], c.x[at], c.y[at], c.upright[at], c.own_z[at] = how
-    c.carries[parent] = True
+    columns.socket[at], columns.x[at], columns.y[at], columns.upright[at], columns.own_z[at] = how
+    columns.carries[parent] = True
 
 
-def _check_depth(m: Any, c: Any, at: Any) -> None:
+def _check_depth(ops: Any, columns: Any, at: Any) -> None:
     for _ in range(MAX_DEPTH + 1):
-        if not m.any(above := (parent := c.parent[at]) >= 0):
+        if not ops.any(above := (parent := columns.parent[at]) >= 0):
             return
-        at = m.where(above, parent, at)
+        at = ops.where(above, parent, at)
     raise FlipcelError(f"attach would make a cycle, or a chain of more than {MAX_DEPTH} sprites; detach one first")
 
 
-def place(m: Any, w: World, at: Any, name: str, values: Any) -> None:
+def place(ops: Any, world: World, at: Any, name: str, values: Any) -> None:
     """Set the offsets of attached sprites so that their `x` or `y` on the stage has these values."""
-    c = w.columns
-    for column in c.x, c.y:
-        column[at] = m.where(abs(column[at]) < np.inf, column[at], 0.0)
-    distance = values - pose(m, w, at, True, False)["xy".index(name)]
-    du, dv = offset_change(m, w, at, *((distance, 0.0) if name == "x" else (0.0, distance)))
-    c.x[at], c.y[at] = c.x[at] + du, c.y[at] + dv
+    columns = world.columns
+    for column in columns.x, columns.y:
+        column[at] = ops.where(abs(column[at]) < np.inf, column[at], 0.0)
+    distance = values - pose(ops, world, at, True, False)["xy".index(name)]
+    du, dv = offset_change(ops, world, at, *((distance, 0.0) if name == "x" else (0.0, distance)))
+    columns.x[at], columns.y[at] = columns.x[at] + du, columns.y[at] + dv
 
 
-def detach(m: Any, w: World, at: Any) -> None:
+def detach(ops: Any, world: World, at: Any) -> None:
     """Make all that attached sprites take from their parents their own, so that the picture stays as it is."""
-    c = w.columns
-    x, y, scale_x, scale_y, angle, visible = pose(m, w, at, True, False)
-    if not w.cels.smooth:
-        drawn = pose(m, w, at, True, True)
+    columns = world.columns
+    x, y, scale_x, scale_y, angle, visible = pose(ops, world, at, True, False)
+    if not world.cels.smooth:
+        drawn = pose(ops, world, at, True, True)
         x, y = (
-            m.minimum(m.maximum(own, whole - 0.5), whole + 0.499) for own, whole in zip((x, y), drawn, strict=False)
+            ops.minimum(ops.maximum(own, whole - 0.5), whole + 0.499) for own, whole in zip((x, y), drawn, strict=False)
         )
-    z, _, order, family, own_order = sort_keys(m, w, at, True)
+    z, _, order, family, own_order = sort_keys(ops, world, at, True)
     values = {"x": x, "y": y, "angle": angle, "visible": visible, "z": z, "parent": -1}
     values["order_shift"], values["family_shift"] = order - own_order, family
     for axis, scale in ("x", scale_x), ("y", scale_y):
-        own_sign = 1.0 - 2.0 * (getattr(c, "scale_" + axis)[at] < 0)
+        own_sign = 1.0 - 2.0 * (getattr(columns, "scale_" + axis)[at] < 0)
         values["scale_" + axis], values["flip_" + axis] = abs(scale) * own_sign, scale * own_sign < 0
-    values.update(zip(("alpha", "tint", "overlay"), look(m, w, at, True, False), strict=True))
-    values.update(zip(("fixed", "parallax_x", "parallax_y"), scrolling(m, w, at, True), strict=True))
+    values.update(zip(("alpha", "tint", "overlay"), look(ops, world, at, True, False), strict=True))
+    values.update(zip(("fixed", "parallax_x", "parallax_y"), scrolling(ops, world, at, True), strict=True))
     for name, value in values.items():
-        if m.any(getattr(c, name)[at] != value):
-            c.put(name, at, value)
+        if ops.any(getattr(columns, name)[at] != value):
+            columns.put(name, at, value)

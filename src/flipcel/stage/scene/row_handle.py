@@ -1,10 +1,11 @@
 """The part of a Sprite that its scene keeps up: which row it stands for, and its last values after that."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from flipcel.playback.timing import Timing
 from flipcel.playback.track import Track
-from flipcel.stage.store.attributes import FEATURES
+from flipcel.stage.store.attributes import FEATURES, OneRow
 from flipcel.stage.store.table import DEFAULTS
 
 
@@ -21,7 +22,16 @@ for _name, _value in [*((name, (default,)) for name, default in DEFAULTS.items()
     setattr(LastValues, _name, _value)
 
 
-class RowHandle:
+class Obstacle:
+    """Marks what a sprite can hit or move against: sprites, swarms, tiles and a map's objects."""
+
+    __slots__ = ()
+
+
+Obstacles = Obstacle | Iterable[Obstacle | Iterable[Obstacle]]
+
+
+class RowHandle(OneRow):
     __slots__ = ("_cells", "_place", "_row", "_scene")
     _scene: Any
     _row: int

@@ -12,12 +12,13 @@ from flipcel.playback.playback import Playback
 from flipcel.playback.track import Then, Track, check_sheet
 from flipcel.sheet import Clip, Sheet
 from flipcel.stage.animation.art import Art
-from flipcel.stage.animation.reels import ReeledTracks
+from flipcel.stage.animation.cel_tables import StageTracks
 from flipcel.stage.animation.swarm_playback import SwarmPlayback
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import World, of_rows
 from flipcel.stage.scene.pieces import DrawsPieces
 from flipcel.stage.scene.row_handle import LastValues, RowHandle
+from flipcel.stage.store.options import Number
 from flipcel.stage.store.parsing import parse_one
 from flipcel.stage.store.rows import Indices
 from flipcel.stage.store.table import ALIVE, HANDLED, RESERVED, Table
@@ -55,7 +56,7 @@ class Scene:
     def __init__(self, smooth: bool, new_handle: Callable[[], RowHandle]) -> None:
         self.table, self.clock, self.art = Table(), Clock(), Art(smooth)
         self.cells, self.arrays = self.table.cells, self.table.arrays
-        self.tracks = tracks = ReeledTracks(self.art, self.cells.use)
+        self.tracks = tracks = StageTracks(self.art, self.cells.use)
         self.playback = Playback(self.cells, tracks, self.clock, self.sprite, self._remove_row)
         self.swarm_playback = SwarmPlayback(self.table, tracks, self.playback, self.remove)
         self.one = World(self.cells, tracks, tracks.slots.cells, self.art.cels.cells, self.clock.now)
@@ -107,7 +108,7 @@ class Scene:
             self.shuffled = True
         return slice(first, first + count)
 
-    def add(self, sprite: RowHandle, track: int, x: float, y: float) -> None:
+    def add(self, sprite: RowHandle, track: int, x: Number, y: Number) -> None:
         """Give a new handle a row."""
         table, cells, clock = self.table, self.cells, self.clock
         row = table.state.find(0, table.first_free)

@@ -1,13 +1,22 @@
 """What a move reports."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.stage.solids.pieces import CEILING, FLOOR, LEFT, RIGHT
 from flipcel.stage.solids.slopes import Mover
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    Side = TypeVar("Side", default=bool)
+else:
+    from typing import TypeVar
+
+    Side = TypeVar("Side")  # Python 3.11 has no `default`.
 
 _NAMES = {FLOOR: "floor", CEILING: "ceiling", LEFT: "left", RIGHT: "right"}
 FLAGS = [tuple(sides & side > 0 for side in _NAMES) for sides in range(16)]
@@ -29,24 +38,24 @@ class Touching(NamedTuple):
     """For Tiles, the (row, column) in their `grid`."""
 
 
-class Contact:
+class Contact(Generic[Side]):
     """Which sides touch a solid after a move. For a swarm, each side is a mask."""
 
     __slots__ = ("_move", "ceiling", "floor", "left", "right")
-    floor: Any
+    floor: Side
     """Whether it stands on something."""
-    ceiling: Any
+    ceiling: Side
     """Whether its top touches something."""
-    left: Any
+    left: Side
     """Whether it is against a wall on its left. A slope that it can walk up is no wall."""
-    right: Any
+    right: Side
     """Whether it is against a wall on its right."""
     _move: Any
     """One `_Move`, or a function that gives several; and later the list of touches."""
 
-    @classmethod
-    def of_many(cls, sides: NDArray[np.uint8], moves: Callable[[], Iterable[_Move]]) -> "Contact":
-        contact = cls()
+    @staticmethod
+    def of_many(sides: NDArray[np.uint8], moves: Callable[[], Iterable[_Move]]) -> "Contact[NDArray[np.bool_]]":
+        contact: Contact[NDArray[np.bool_]] = Contact()
         contact.floor, contact.ceiling, contact.left, contact.right = (sides & side > 0 for side in _NAMES)
         contact._move = moves
         return contact
@@ -65,7 +74,7 @@ class Contact:
         touches: list[Touching] = self._move
         return touches
 
-    def __bool__(self) -> bool:
+    def __bool__(self: "Contact[Any]") -> bool:
         """Whether any side touches."""
         touching = self.floor | self.ceiling | self.left | self.right
         return touching if type(touching) is bool else bool(touching.any())

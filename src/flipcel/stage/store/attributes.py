@@ -1,97 +1,134 @@
 """Every attribute of a sprite, each declared once. The table's columns and both handles follow from this."""
 
 from abc import abstractmethod
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
+from flipcel.pixels.color import Rgba
 from flipcel.playback import playheads
+from flipcel.sheet import Sheet
+from flipcel.stage.store.options import Number, Numbers, Paint, Paints, Sheets, Switch, Switches
+from flipcel.stage.store.rows import Floats, Indices, Mask
 
-Number = TypeVar("Number")
-Switch = TypeVar("Switch")
-Value = TypeVar("Value")
 WHITE, CLEAR = np.uint32(0xFFFFFFFF), np.uint32(0)
 """Colours are stored as their four bytes in one number, red lowest."""
 
+ReadOne = TypeVar("ReadOne")
+ReadMany = TypeVar("ReadMany")
+WrittenOne = TypeVar("WrittenOne")
+WrittenMany = TypeVar("WrittenMany")
 
-class Attribute(Generic[Value]):
+
+class OneRow:
+    """Marks a handle on one sprite, whose attributes are plain values."""
+
+    __slots__ = ()
+
+
+class ManyRows:
+    """Marks a handle on many sprites, whose attributes are arrays."""
+
+    __slots__ = ()
+
+
+class Attribute(Generic[ReadOne, ReadMany, WrittenOne, WrittenMany]):
     """An attribute that its handle reads and writes by name."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, handle: "Attributes[Any, Any] | None", owner: type | None = None) -> Value:
-        return self if handle is None else handle._read(self.name)  # type: ignore[return-value]
+    @overload
+    def __get__(self, handle: None, owner: type | None = None) -> Self: ...
+    @overload
+    def __get__(self, handle: OneRow, owner: type | None = None) -> ReadOne: ...
+    @overload
+    def __get__(self, handle: ManyRows, owner: type | None = None) -> ReadMany: ...
+    def __get__(self, handle: Any, owner: type | None = None) -> object:
+        return self if handle is None else handle._read(self.name)
 
-    def __set__(self, handle: "Attributes[Any, Any]", value: Any) -> None:
+    @overload
+    def __set__(self, handle: OneRow, value: WrittenOne) -> None: ...
+    @overload
+    def __set__(self, handle: ManyRows, value: WrittenMany) -> None: ...
+    def __set__(self, handle: Any, value: object) -> None:
         handle._write(self.name, value)
 
 
-class Stored(Attribute[Value]):
+class Stored(Attribute[ReadOne, ReadMany, WrittenOne, WrittenMany]):
     """An attribute that is a column. A `feature` names the work that formulas skip until one of its columns is used."""
 
-    def __init__(self, default: Any, feature: str | None = None) -> None:
+    def __init__(self, default: object, feature: str | None = None) -> None:
         self.default, self.feature = default, feature
 
 
-class Both(Attribute[Value]):
+class Both(Attribute[ReadOne, ReadMany, WrittenOne, WrittenMany]):
     """An attribute that writes its `_x` and `_y` forms, and reads the first."""
 
 
-class Attributes(Generic[Number, Switch]):
-    """The attributes that can be written. When several are given at once, they take effect in this order."""
+NumberAttribute = Attribute[float, Floats, Number, Numbers]
+SwitchAttribute = Attribute[bool, Mask, Switch, Switches]
+ColorAttribute = Attribute[Rgba, NDArray[np.uint8], Paint, Paints]
+
+
+class Attributes:
+    """The attributes that can be written. When several are given at once, they take effect in this order.
+
+    Each also has a line in `options.py`.
+    """
 
     __slots__ = ()
 
-    scale = Both[Number]()
+    scale: NumberAttribute = Both()
     """Writing it sets both scales; reading gives `scale_x`."""
-    parallax = Both[Number]()
+    parallax: NumberAttribute = Both()
     """How much of the camera's scrolling applies: 1 for the world, less for a distant layer. It sets both axes."""
-    x = Stored[Number](0.0)
+    x: NumberAttribute = Stored(0.0)
     """Where the pivot lands, in pixels to the right."""
-    y = Stored[Number](0.0)
+    y: NumberAttribute = Stored(0.0)
     """Where the pivot lands, in pixels down."""
-    z = Stored[Number](0.0, "layered")
+    z: NumberAttribute = Stored(0.0, "layered")
     """Higher draws in front. Equal `z` draws in order of adding."""
-    angle = Stored[Number](0.0, "turned")
+    angle: NumberAttribute = Stored(0.0, "turned")
     """Degrees clockwise about the pivot."""
-    scale_x = Stored[Number](1.0, "scaled")
+    scale_x: NumberAttribute = Stored(1.0, "scaled")
     """Width as a multiple of the frame's. Negative mirrors."""
-    scale_y = Stored[Number](1.0, "scaled")
+    scale_y: NumberAttribute = Stored(1.0, "scaled")
     """Height as a multiple of the frame's. Negative mirrors."""
-    flip_x = Stored[Switch](False, "flipped")
+    flip_x: SwitchAttribute = Stored(False, "flipped")
     """Mirror left and right about the pivot. The later of this and `face` counts."""
-    flip_y = Stored[Switch](False, "upturned")
+    flip_y: SwitchAttribute = Stored(False, "upturned")
     """Mirror top and bottom about the pivot."""
-    tint = Stored[Any](WHITE, "tinted")
+    tint: ColorAttribute = Stored(WHITE, "tinted")
     """A colour that the pixels are multiplied by. It reads as RGBA."""
-    alpha = Stored[Number](1.0, "faded")
+    alpha: NumberAttribute = Stored(1.0, "faded")
     """Opacity, from 0 to 1."""
-    overlay = Stored[Any](CLEAR, "overlaid")
+    overlay: ColorAttribute = Stored(CLEAR, "overlaid")
     """A colour laid over the art's own shape, as strongly as the colour's alpha. It reads as RGBA."""
-    visible = Stored[Switch](True, "hidden")
+    visible: SwitchAttribute = Stored(True, "hidden")
     """A hidden sprite still plays, but is not drawn and never hits."""
-    additive = Stored[Switch](False, "glowing")
+    additive: SwitchAttribute = Stored(False, "glowing")
     """Add light to the picture instead of covering it."""
-    parallax_x = Stored[Number](1.0, "scrolled")
+    parallax_x: NumberAttribute = Stored(1.0, "scrolled")
     """`parallax` for sideways scrolling alone."""
-    parallax_y = Stored[Number](1.0, "scrolled")
+    parallax_y: NumberAttribute = Stored(1.0, "scrolled")
     """`parallax` for scrolling up and down alone."""
-    fixed = Stored[Switch](False, "scrolled")
+    fixed: SwitchAttribute = Stored(False, "scrolled")
     """`x, y` are on the screen, whatever the camera does."""
-    offset_x = Attribute[Number]()
+    offset_x: NumberAttribute = Attribute()
     """How far right of its parent's point an attached sprite is, in the parent's own pixels."""
-    offset_y = Attribute[Number]()
+    offset_y: NumberAttribute = Attribute()
     """How far below that point it is."""
-    sheet = Attribute[Any]()
+    sheet: Attribute[Sheet, NDArray[np.object_], Sheet, Sheets] = Attribute()
     """Writing it swaps the art and keeps the clip, by name, and the playhead."""
-    realtime = Attribute[Switch]()
+    realtime: SwitchAttribute = Attribute()
     """Play on whatever `stage.speed` is, as a pause menu must."""
-    speed = Attribute[Number]()
+    speed: NumberAttribute = Attribute()
     """How fast the clip plays: 1 is its own timing, and negative is backwards."""
-    frame = Attribute[Any]()
+    frame: Attribute[int, Indices, int | np.integer[Any] | str, Numbers] = Attribute()
     """The sheet's frame number. Writing it holds that still until the next `play`."""
-    time = Attribute[Number]()
+    time: NumberAttribute = Attribute()
     """Seconds into the clip, or into its current cycle if it is endless. Writing it fires no events."""
 
     @abstractmethod

@@ -1,5 +1,6 @@
 """Checking the values that users give for attributes, and turning them into what the columns hold."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -62,11 +63,11 @@ def parse(name: str, value: Any, count: int | None) -> NDArray[Any]:
     return values
 
 
-def parse_all(given: dict[str, Any], count: int | None) -> dict[str, Any]:
+def parse_all(given: Mapping[str, object], count: int | None) -> dict[str, Any]:
     return {name: parse(name, given[name], count) for name in in_order(given)}
 
 
-def in_order(given: dict[str, Any]) -> list[str]:
+def in_order(given: Mapping[str, object]) -> list[str]:
     """These attributes' names, in the order that they take effect."""
     try:
         return sorted(given, key=WRITABLE.index)

@@ -1,15 +1,17 @@
 """The stage's methods that add text, panels and shapes."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, Unpack
 
 from flipcel.arguments import number, pair, whole
 from flipcel.errors import FlipcelError, check_size
 from flipcel.pixels.color import Color
+from flipcel.playback.track import Then
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.frame import Point
 from flipcel.stage.base import BaseStage
 from flipcel.stage.handles.sprite import Sprite
+from flipcel.stage.store.options import SpriteOptions
 from flipcel.stage.widgets.panel import Panel
 from flipcel.stage.widgets.shapes import Circle, Line, white_box
 from flipcel.stage.widgets.text import Text, text_style
@@ -25,7 +27,7 @@ class WidgetMethods(BaseStage):
         text: object,
         *,
         color: Color = "white",
-        align: str = "left",
+        align: Literal["left", "center", "right"] = "left",
         font: Font | None = None,
         width: float | None = None,
         line_spacing: int = 0,
@@ -34,12 +36,12 @@ class WidgetMethods(BaseStage):
         shadow: Color | None = None,
         shadow_offset: Point = (1, 1),
         shown: float | None = None,
-        **given: Any,
+        **attributes: Unpack[SpriteOptions],
     ) -> Text:
         """Add words, in the built-in pixel font or your own. Lines wrap at `width`. See `Text` for the others."""
         style = text_style(font, align, width, line_spacing, outline, outline_width, shadow, shadow_offset)
         return Text(text, style, color, shown)._start(
-            self._widgets, given if style.decorated else {"tint": color, **given}
+            self._widgets, dict(attributes) if style.decorated else {"tint": color, **attributes}
         )
 
     def add_panel(
@@ -51,14 +53,16 @@ class WidgetMethods(BaseStage):
         border: int | tuple[int, ...] | None = None,
         pivot: Point | None = None,
         clip: str | Clip | None = None,
-        **given: Any,
+        loop: bool | None = None,
+        then: Then = None,
+        **attributes: Unpack[SpriteOptions],
     ) -> Panel:
         """Add a nine-slice. `border` is one number, (x, y) or (left, top, right, bottom); by default, the file's.
 
         `pivot` is in fractions of the panel's size. By default it lies where the sheet's does.
         """
-        track = self._scene.opening(sheet, clip, given.pop("loop", None), given.pop("then", None))
-        panel = Panel(sheet, w, h, border, pivot)._start(self._widgets, given, track)
+        track = self._scene.opening(sheet, clip, loop, then)
+        panel = Panel(sheet, w, h, border, pivot)._start(self._widgets, dict(attributes), track)
         try:
             panel._border_of(sheet[panel.frame])
         except FlipcelError:
@@ -66,21 +70,28 @@ class WidgetMethods(BaseStage):
             raise
         return panel
 
-    def add_rect(self, w: int, h: int, color: Color = "white", *, pivot: Point = (0.5, 0.5), **given: Any) -> Sprite:
+    def add_rect(
+        self, w: int, h: int, color: Color = "white", *, pivot: Point = (0.5, 0.5), **attributes: Unpack[SpriteOptions]
+    ) -> Sprite:
         """Add a filled box of whole pixels. `color` is its `tint`, and `pivot` is in fractions of its size."""
         w, h = (whole(round(number(side, "a box's size")), "a box's size", 1) for side in (w, h))
         check_size(w, h, "the box")
-        return self.add(white_box(w, h, pair(pivot, "pivot")), **{"tint": color, **given})
+        attributes.setdefault("tint", color)
+        return self.add(white_box(w, h, pair(pivot, "pivot")), **attributes)
 
-    def add_line(self, points: Any, color: Color = "white", *, width: float = 1, **given: Any) -> Line:
+    def add_line(
+        self, points: Any, color: Color = "white", *, width: float = 1, **attributes: Unpack[SpriteOptions]
+    ) -> Line:
         """Add a line through `points`, which count from its own `x, y`. `color` is its `tint`."""
-        return Line(points, width)._start(self._widgets, {"tint": color, **given})
+        return Line(points, width)._start(self._widgets, {"tint": color, **attributes})
 
-    def add_circle(self, radius: float, color: Color = "white", *, width: float | None = None, **given: Any) -> Circle:
+    def add_circle(
+        self, radius: float, color: Color = "white", *, width: float | None = None, **attributes: Unpack[SpriteOptions]
+    ) -> Circle:
         """Add a disc about its `x, y`, or with `width` a ring of that thickness. `color` is its `tint`."""
         circle = Circle(radius, width)
         self._scene.add(circle, self._scene.opening(circle._sheet_for(radius), None, None, None), 0, 0)
-        circle._start_with({"tint": color, **given})
+        circle._start_with({"tint": color, **attributes})
         return circle
 
     @cached_property

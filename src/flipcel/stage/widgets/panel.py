@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -12,15 +12,27 @@ from flipcel.errors import FlipcelError
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Border, Point
 from flipcel.stage.geometry.view import View
+from flipcel.stage.motion.targets import TweenTiming
+from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import PIECE, Pieces
 from flipcel.stage.store.attributes import WHITE
+from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.widgets.joined import JoinedWidget
+
+
+class PanelTween(TweenTiming, SpriteTargets, total=False):
+    w: Number
+    h: Number
 
 
 class Panel(JoinedWidget):
     """A sprite from `stage.add_panel`. It plays its sheet's clips as any sprite does."""
 
     __slots__ = ("_border", "_h", "_pivot", "_sliced", "_w")
+
+    if TYPE_CHECKING:
+
+        def tween(self, seconds: float, **options: Unpack[PanelTween]) -> Tween: ...
 
     def __init__(self, sheet: Sheet, w: float, h: float, border: Any, pivot: Point | None) -> None:
         self._style, self._w, self._h = Panel, _side(w, "w"), _side(h, "h")

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -11,7 +11,10 @@ from flipcel.errors import MAX_SIDE, FlipcelError, check_size
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Point
 from flipcel.stage.handles.sprite import Sprite
+from flipcel.stage.motion.targets import TweenTiming
+from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import plain_pieces
+from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.widgets.joined import JoinedWidget
 from flipcel.stage.widgets.spans import Floats, disc, line_boxes
 from flipcel.stage.widgets.widget import split
@@ -46,10 +49,18 @@ def thickness(width: float) -> int:
     return max(round(float(width)), 1)
 
 
+class CircleTween(TweenTiming, SpriteTargets, total=False):
+    radius: Number
+
+
 class Circle(Sprite):
     """A sprite from `stage.add_circle`."""
 
     __slots__ = ("_radius", "_width")
+
+    if TYPE_CHECKING:
+
+        def tween(self, seconds: float, **options: Unpack[CircleTween]) -> Tween: ...
 
     def __init__(self, radius: float, width: float | None) -> None:
         self._radius, self._width = radius, None if width is None else thickness(width)
@@ -77,12 +88,20 @@ def _diameter(radius: float) -> int:
     return diameter
 
 
+class LineTween(TweenTiming, SpriteTargets, total=False):
+    width: Number
+
+
 class Line(JoinedWidget):
     """A sprite from `stage.add_line`. It is drawn as boxes that are all one stretched pixel."""
 
     __slots__ = ("_points",)
     _style: int
     """Its width."""
+
+    if TYPE_CHECKING:
+
+        def tween(self, seconds: float, **options: Unpack[LineTween]) -> Tween: ...
 
     def __init__(self, points: Any, width: float) -> None:
         self._style = thickness(width)

@@ -1,7 +1,7 @@
 """`Text`: a sprite that draws words as glyphs, which all texts in its font share."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -13,7 +13,10 @@ from flipcel.playback.track import check_sheet
 from flipcel.sheet import Frame, Sheet
 from flipcel.stage.geometry.pose import look
 from flipcel.stage.geometry.view import View
+from flipcel.stage.motion.targets import TweenTiming
+from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import PIECE, plain_piece, plain_pieces
+from flipcel.stage.store.options import Number, Paint, SpriteTargets
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.widgets.flattening import flattened
 from flipcel.stage.widgets.joined import JoinedWidget
@@ -111,6 +114,14 @@ def _styled(name: str, doc: str) -> Any:
     return property(lambda text: getattr(text._style, name), write, doc=doc)
 
 
+class TextTween(TweenTiming, SpriteTargets, total=False):
+    shown: Number
+    color: Color
+    outline: Paint
+    shadow: Paint
+    width: Number
+
+
 class Text(JoinedWidget):
     """A sprite from `stage.add_text`. Its `x, y` is the top left, top centre or top right, as `align` says."""
 
@@ -129,6 +140,10 @@ class Text(JoinedWidget):
     outline_width = _styled("outline_width", "The thickness of that line, in pixels.")
     shadow = _styled("shadow", "The colour of a shadow, or None.")
     shadow_offset = _styled("shadow_offset", "The (x, y) from the letters to their shadow.")
+
+    if TYPE_CHECKING:
+
+        def tween(self, seconds: float, **options: Unpack[TextTween]) -> Tween: ...
 
     def __init__(self, text: object, style: TextStyle, color: Color, shown: float | None) -> None:
         self._style, self._color = style, packed_color(color) if style.decorated else None

@@ -1,4 +1,4 @@
-"""A stage's tracks, each with its reel: the table that turns a playhead into a cel."""
+"""A stage's tracks, each with the table that turns its playhead into a cel."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -19,7 +19,7 @@ _MOST_SLOTS = 4096
 _SMALL_REACH = 64
 
 
-class _Reel(NamedTuple):
+class _CelTable(NamedTuple):
     timing: Timing
     cels: list[int]
     reach: float
@@ -50,9 +50,9 @@ class _Keyed:
 
 
 class TrackArrays:
-    """The lists of `ReeledTracks` as arrays, each made when it is first used after a change."""
+    """The lists of `StageTracks` as arrays, each made when it is first used after a change."""
 
-    def __init__(self, tracks: "ReeledTracks") -> None:
+    def __init__(self, tracks: "StageTracks") -> None:
         self._tracks = tracks
 
     def __getattr__(self, name: str) -> Any:
@@ -70,7 +70,7 @@ class TrackArrays:
         self.__dict__ = {"_tracks": self._tracks}
 
 
-class ReeledTracks(Tracks):
+class StageTracks(Tracks):
     """A cycle is cut into slots of one `quantum`, so that finding a cel is a division and a look-up.
 
     The quantum divides every duration of an `even` cycle. Where that would take too many slots, each slot names the
@@ -123,7 +123,7 @@ class ReeledTracks(Tracks):
         """For arrays of sprites, the outcomes of each change by track number."""
         self.openings: dict[Hashable, int] = {}
         """The number that a new sprite gets for the arguments of `add`."""
-        self._reels: dict[Sheet, dict[tuple[str | None, bool], _Reel]] = {}
+        self._cel_tables: dict[Sheet, dict[tuple[str | None, bool], _CelTable]] = {}
 
     def renew(self, sheet: Sheet) -> dict[int, int]:
         for number in self.of_sheet.get(sheet, ()):  # A body comes from the default clip, which may now be another.
@@ -133,20 +133,20 @@ class ReeledTracks(Tracks):
     def release_sheet(self, sheet: Sheet) -> None:
         """Free the tracks and the art of a sheet that no sprite shows."""
         self.release(list(self.of_sheet.get(sheet, ())))
-        self._release_reels(sheet)
+        self._release_cel_tables(sheet)
 
     def set_smooth(self, smooth: bool) -> None:
         """Store all art anew, since filtering needs a border round it."""
         for owner in list(self.art.bytes):
-            self._release_reels(owner)
+            self._release_cel_tables(owner)
         self.art.cels.switch("smooth", smooth)
         for number, track in enumerate(self.all):
             if track:
                 self._describe(number, track, self.timing[number])
 
-    def _release_reels(self, owner: Any) -> None:
-        for reel in self._reels.pop(owner, {}).values():
-            self.slots.release(reel.base, reel.length)
+    def _release_cel_tables(self, owner: Any) -> None:
+        for table in self._cel_tables.pop(owner, {}).values():
+            self.slots.release(table.base, table.length)
         self.art.release(owner)
 
     def _forget_outcomes(self) -> None:
@@ -161,21 +161,21 @@ class ReeledTracks(Tracks):
 
     def _describe(self, number: int, track: Track, timing: Timing) -> None:
         super()._describe(number, track, timing)
-        reels, key = self._reels.setdefault(track.sheet, {}), (track.name, track.request is None)
-        reel = reels.get(key)
-        if reel is None or reel.timing.clip is not timing.clip or reel.timing.art is not timing.art:
-            if reel:
-                self.slots.release(reel.base, reel.length)
-            reel = reels[key] = self._new_reel(track.sheet, timing)
-        self.cels[number], self.reach[number], self.base[number] = reel.cels, reel.reach, reel.base
-        self.hit_reach[number] = math.inf if track.sheet is self.blank else reel.reach
-        self.quantum[number], self.even[number], self.last[number] = reel.quantum, reel.even, timing.end - 1
+        tables, key = self._cel_tables.setdefault(track.sheet, {}), (track.name, track.request is None)
+        table = tables.get(key)
+        if table is None or table.timing.clip is not timing.clip or table.timing.art is not timing.art:
+            if table:
+                self.slots.release(table.base, table.length)
+            table = tables[key] = self._new_cel_table(track.sheet, timing)
+        self.cels[number], self.reach[number], self.base[number] = table.cels, table.reach, table.base
+        self.hit_reach[number] = math.inf if track.sheet is self.blank else table.reach
+        self.quantum[number], self.even[number], self.last[number] = table.quantum, table.even, timing.end - 1
         self.removes[number] = bool(track.request and track.request.then is REMOVE)
         self.rests[number] = isinstance(track.after, int)
         self.ends |= timing.steps is not None
         self._changed()
 
-    def _new_reel(self, sheet: Sheet, timing: Timing) -> _Reel:
+    def _new_cel_table(self, sheet: Sheet, timing: Timing) -> _CelTable:
         shown = [(frame, timing.offset(step)) for step, frame in enumerate(timing.frames)]
         cels = [self.art.cel(sheet, (frame, offset), sheet.frames[frame], offset, frame) for frame, offset in shown]
         reach = float(self.art.cels.arrays.reach[cels].max()) + 2  # Baking, rounding and filtering each add a little.
@@ -186,12 +186,16 @@ class ReeledTracks(Tracks):
         slots = int(cycle // quantum) + 1  # One is spare, since a playhead just below 0 may wrap to the very end.
         steps = np.searchsorted(starts, np.arange(slots) * quantum, "right") - 1
         length = slots + (0 if even else len(cels))
-        base, table = self.slots.take(length), self.slots.arrays
+        base, columns = self.slots.take(length), self.slots.arrays
         run = slice(base, base + length)
         if even:
-            table.cel[run], table.step[run], table.end[run] = np.take(cels, steps), np.arange(base, run.stop), math.inf
+            columns.cel[run], columns.step[run], columns.end[run] = (
+                np.take(cels, steps),
+                np.arange(base, run.stop),
+                math.inf,
+            )
         else:
-            table.step[run][:slots] = steps + base + slots
-            table.cel[run][slots:], table.end[run][slots:] = cels, [*starts[1:], math.inf]
+            columns.step[run][:slots] = steps + base + slots
+            columns.cel[run][slots:], columns.end[run][slots:] = cels, [*starts[1:], math.inf]
             self.slots.switch("uneven", True)
-        return _Reel(timing, cels, reach, base, length, float(quantum), even)
+        return _CelTable(timing, cels, reach, base, length, float(quantum), even)

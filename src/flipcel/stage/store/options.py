@@ -1,0 +1,96 @@
+"""Sprite attributes as keyword options, so that an editor can complete and check them.
+
+This is the typed copy of `attributes.py`, and a test holds it to that. Each class takes the types of a number, a colour
+and a switch, so one line serves a sprite and a swarm. A method's own arguments cannot be options as well, which is why
+the options come in parts.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Generic, TypedDict, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipcel.pixels.color import Color
+from flipcel.sheet import Sheet
+
+Number = float | np.floating[Any] | np.integer[Any]
+Switch = bool | np.bool_
+Paint = Color | NDArray[Any] | None
+"""A colour, or None for the default."""
+Numbers = Number | Sequence[Number] | NDArray[Any]
+"""One value for a whole swarm, or one for each member. So are `Switches`, `Paints` and `Sheets`."""
+Switches = Switch | Sequence[Switch] | NDArray[Any]
+Paints = Paint | Sequence[Paint]
+Sheets = Sheet | Sequence[Sheet] | NDArray[np.object_]
+
+NumberT = TypeVar("NumberT")
+PaintT = TypeVar("PaintT")
+SwitchT = TypeVar("SwitchT")
+
+
+class Place(TypedDict, Generic[NumberT], total=False):
+    x: NumberT
+    y: NumberT
+
+
+class Gradual(TypedDict, Generic[NumberT, PaintT], total=False):
+    """The other attributes that a tween can change."""
+
+    scale: NumberT
+    parallax: NumberT
+    z: NumberT
+    angle: NumberT
+    scale_x: NumberT
+    scale_y: NumberT
+    tint: PaintT
+    alpha: NumberT
+    overlay: PaintT
+    parallax_x: NumberT
+    parallax_y: NumberT
+    offset_x: NumberT
+    offset_y: NumberT
+    speed: NumberT
+    time: NumberT
+
+
+class Stepped(TypedDict, Generic[NumberT, SwitchT], total=False):
+    """The attributes that do not change by degrees."""
+
+    flip_x: SwitchT
+    flip_y: SwitchT
+    visible: SwitchT
+    additive: SwitchT
+    fixed: SwitchT
+    realtime: SwitchT
+    frame: NumberT | str
+
+
+class AddOptions(Gradual[Number, Paint], Stepped[Number, Switch]):
+    """For `stage.add`, which names `x` and `y` itself."""
+
+
+class SpriteOptions(AddOptions, Place[Number]):
+    """For the other methods that add one sprite."""
+
+
+class EmitterOptions(Place[Number], Gradual[Number, Paint], Stepped[Number, Switch]):
+    """For `stage.add_emitter`."""
+
+
+class SpriteTargets(Place[Number], Gradual[Number, Paint]):
+    """For `Sprite.tween`."""
+
+
+class SwarmTargets(Place[Numbers], Gradual[Numbers, Paints]):
+    """For `Sprites.tween`."""
+
+
+class SwarmOptions(SwarmTargets, Stepped[Numbers, Switches]):
+    """For `stage.add_many`."""
+
+
+class SpawnOptions(SwarmOptions, total=False):
+    """For `Sprites.spawn`."""
+
+    sheet: Sheets
