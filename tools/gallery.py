@@ -14,7 +14,7 @@ from pygments.lexers import PythonLexer
 from flipcel.examples import scripts
 from flipcel.web.contents.folder import SITE_FOLDER
 from flipcel.web.runtime import get_runtime
-from flipcel.web.site import SIGNATURE, Builder, write_site
+from flipcel.web.site import Builder, write_site
 
 STYLE = """
 body { max-width: 120rem; margin: 0 auto; padding: 0.5rem 1rem 2rem; background: #161226; color: #eee;
@@ -66,7 +66,6 @@ def document(title, heading, content, kind):
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-{SIGNATURE.decode()}
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <style>{STYLE}</style>

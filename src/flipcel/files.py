@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ from flipcel.errors import MAX_FILE_BYTES, FlipcelError
 PathLike = str | os.PathLike[str]
 
 LEDGER = ".flipcel-written"
-"""The hidden file in which `replacing_folder` notes what it wrote."""
+"""The hidden file in which `replacing_folder` notes what it wrote: the one record of which files are ours."""
 READ_EVENT = "flipcel.read"
 """The audit event, with the path, that `read_bytes` raises."""
 _RETRIES = 100 if sys.platform == "win32" else 0
@@ -191,29 +191,56 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
 
 @contextmanager
 def replacing_folder(
-    folder: Path, job: str | None, inputs: Iterable[Path] = (), *, force: bool = False
+    folder: Path, job: str | None, inputs: Iterable[Path] = (), *, force: bool = False, named: Path | None = None
 ) -> Iterator[Batch]:
     """`replacing_together` for files under `folder`, which also removes what the same `job`, if any, wrote before.
 
     A file that flipcel did not write, or that someone has changed since, stays. Only `force` replaces it.
+    An output of several files, such as an atlas, gives the one that the user `named`, and that file's name as its job.
     """
     import json
 
     def is_ours(path: Path) -> bool:
-        name = path.relative_to(folder).as_posix()
-        return name in earlier and earlier[name][1] == digest(path)
+        owner, recorded = earlier.get(path.relative_to(folder).as_posix(), (None, None))
+        if isinstance(owner, str) and owner != job and (folder / owner).is_file():
+            return False  # It is a page of another atlas.
+        return path.is_file() and _is_unchanged(path, recorded, named)
 
-    with replacing_together(folder, inputs, lambda path: force or is_ours(path)) as batch:
+    with ExitStack() as turn, replacing_together(named or folder, inputs, lambda path: force or is_ours(path)) as batch:
         earlier = _read_ledger(folder)
         yield batch
         batch.settle()
         written = {path.relative_to(folder).as_posix(): (job, digest(each)) for path, each in batch.scratches.items()}
+        batch.scratch(folder / LEDGER)
+        turn.enter_context(_taking_turns(folder))
         others = {name: entry for name, entry in _read_ledger(folder).items() if job is None or entry[0] != job}
         for path in (folder / name for name in earlier.keys() - written.keys() - others.keys()):
             if path.resolve().is_relative_to(folder.resolve()) and is_ours(path):
                 batch.remove(path)
         batch.allow([folder / LEDGER])
         batch.write(folder / LEDGER, json.dumps(others | written, sort_keys=True).encode())
+
+
+def _is_unchanged(path: Path, recorded: str | None, named: Path | None) -> bool:
+    import hashlib
+
+    if recorded == digest(path):
+        return True
+    # Version control may change line ends. Release 0.2 kept the start of this hash in the named file itself.
+    hashed = hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    return hashed == recorded or bool(named and named.is_file() and hashed[:16].encode() in named.read_bytes())
+
+
+@contextmanager
+def _taking_turns(folder: Path) -> Iterator[None]:
+    """Keep programs that write into one folder at once, as under `make -j`, from losing each other's entries."""
+    with ExitStack() as held:
+        with suppress(ImportError, OSError):  # Windows and some network drives cannot lock a folder.
+            import fcntl
+
+            held.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def _read_ledger(folder: Path) -> dict[str, tuple[str | None, str | None]]:

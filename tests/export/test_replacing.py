@@ -1,10 +1,14 @@
 """No writer replaces a file that the user did not name, unless flipcel wrote it and it is unchanged."""
 
+import os
 import re
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from atlases import noise
+from support import ROOT
 from typer.testing import CliRunner
 
 import flipcel as fc
@@ -63,15 +67,28 @@ def test_a_command_repeats_over_its_own_output(command):
     assert run(command) == first
 
 
-@pytest.mark.parametrize("command", PAGES)
-def test_pages_with_no_receipt_count_as_ours_if_their_atlas_names_them(command):
-    run(command)
-    named = Path(command.split()[2])
-    text, found = re.subn(rb",?\n.*flipcel wrote.*?(\"|$)", b"", named.read_bytes(), flags=re.MULTILINE)
-    named.write_bytes(text)
-    assert found == 1
+def test_the_page_of_an_atlas_from_release_0_2_is_known_by_the_hash_in_that_atlas():
+    shutil.copytree(ROOT / "tests/formats/version2", ".", dirs_exist_ok=True)
     before = contents()
-    assert run(command, seed=5)[f"{named.stem}.png"] != before[f"{named.stem}.png"]
+    assert run("pack -o sample.json")["sample.png"] != before["sample.png"]
+
+
+@pytest.mark.parametrize("command", ["export -o run.css", "export -o {clip}.png", "pack -o run.xml --padding 4"])
+def test_a_page_stays_while_its_atlas_is_there(command):
+    run("pack -o run.json")
+    with pytest.raises(fc.FlipcelError, match=r"run\.png: would be replaced"):
+        run(command)
+    Path("run.json").unlink()
+    assert contents()["run.png"] != run(command)["run.png"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot lock a folder")
+def test_atlases_that_are_saved_into_one_folder_at_once_can_all_be_saved_again():
+    for seed in range(2):
+        sheet = fc.Sheet([noise(4, 4, seed)])
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(fc.save, [sheet] * 24, [f"{number}.json" for number in range(24)]))
+    assert len({data for name, data in contents().items() if name.endswith(".png")}) == 1
 
 
 def test_another_tools_atlas_does_not_vouch_for_its_picture():
@@ -96,4 +113,4 @@ def test_line_ends_that_version_control_changed_do_not_count():
 def test_a_surplus_page_goes_unless_it_was_edited():
     run("pack -o a.tres --max-size 12")
     Path("a-1.png").write_bytes(b"drawn by hand")
-    assert set(run("pack -o a.tres")) == {"a.tres", "a.png", "a-1.png"}
+    assert set(run("pack -o a.tres")) == {"a.tres", "a.png", "a-1.png", ".flipcel-written"}

@@ -116,7 +116,7 @@ def test_names_stay_text(tmp_path, format):
     sheet.add_clip(HOSTILE)
     loaded = fc.load(saved(sheet, tmp_path / "deep" / "out", format)[0])
     assert HOSTILE in (loaded.clips if format == "godot" else [loaded[0].name])
-    assert {path.name for path in tmp_path.rglob("*.*")} == {FILES[format], "a.png"}
+    assert {path.name for path in tmp_path.rglob("*.*")} == {FILES[format], "a.png", ".flipcel-written"}
 
 
 @pytest.mark.parametrize(("format", "name"), [("sparrow", "a\x01"), ("sparrow", "a\udc80"), ("godot", "a\udc80")])

@@ -17,7 +17,7 @@ from support import ROOT
 from flipcel import FlipcelError, cli
 from flipcel.web import library
 from flipcel.web.contents import trial_run
-from flipcel.web.site import SIGNATURE, write_site
+from flipcel.web.site import write_site
 
 
 def tree(folder):
@@ -33,25 +33,39 @@ def test_the_runtime_is_at_most_9_mb_gzipped_and_has_its_licences(builder):
 
 
 def test_a_rebuild_removes_only_its_own_files(tmp_path):
-    write_site({"index.html": SIGNATURE, "flipcel-web/old.js": b"1"}, tmp_path)
+    write_site({"index.html": b"1", "flipcel-web/old.js": b"1"}, tmp_path)
     make(tmp_path, {"CNAME": "mine", "flipcel-web/mine.txt": "mine"})
-    write_site({"index.html": SIGNATURE + b"2"}, tmp_path)
+    write_site({"index.html": b"2"}, tmp_path)
     assert set(tree(tmp_path)) == {"index.html", "CNAME", "flipcel-web/mine.txt", ".flipcel-written"}
 
 
 @pytest.mark.parametrize("name", ["site/index.html", "site.zip"])
 def test_somebody_elses_page_or_zip_is_not_overwritten(tmp_path, name):
     make(tmp_path, {name: "mine"})
-    with pytest.raises(FlipcelError, match="flipcel did not write this"):
-        write_site({"index.html": SIGNATURE}, tmp_path / "site", tmp_path / "site.zip")
+    with pytest.raises(FlipcelError, match="would be replaced"):
+        write_site({"index.html": b"1"}, tmp_path / "site", tmp_path / "site.zip")
     assert tree(tmp_path) == {name: b"mine"}
 
 
+def test_a_zip_that_was_changed_since_is_replaced_only_by_force(tmp_path):
+    outputs = tmp_path / "site", tmp_path / "site.zip"
+    for page in b"1", b"2":
+        write_site({"index.html": page}, *outputs)
+    with zipfile.ZipFile(outputs[1], "a") as archive:
+        archive.writestr("CREDITS.txt", "mine")
+    before = tree(tmp_path)
+    with pytest.raises(FlipcelError, match=r"site\.zip: would be replaced.*--force"):
+        write_site({"index.html": b"3"}, *outputs)
+    assert tree(tmp_path) == before
+    write_site({"index.html": b"3"}, *outputs, force=True)
+    assert zipfile.Path(outputs[1], "index.html").read_bytes() == b"3"
+
+
 def test_a_failed_write_leaves_the_earlier_site_whole(tmp_path):
-    write_site({"index.html": SIGNATURE, "a/b": b"1"}, tmp_path / "site", tmp_path / "site.zip")
+    write_site({"index.html": b"1", "a/b": b"1"}, tmp_path / "site", tmp_path / "site.zip")
     before = tree(tmp_path)
     with pytest.raises(FlipcelError, match="folder"):
-        write_site({"index.html": SIGNATURE + b"2", "a": b"2"}, tmp_path / "site", tmp_path / "site.zip")
+        write_site({"index.html": b"2", "a": b"2"}, tmp_path / "site", tmp_path / "site.zip")
     assert tree(tmp_path) == before
 
 
@@ -70,7 +84,7 @@ open(name[1:] + ".log", "w"); open("score", "w")
 
 
 def test_a_game_that_fails_its_trial_fails_the_build_and_the_earlier_site_stays(runtime, tmp_path):
-    write_site({"index.html": SIGNATURE}, tmp_path / "site")
+    write_site({"index.html": b"1"}, tmp_path / "site")
     make(tmp_path, {"game.py": GAME.format("open('level.txt')"), "level.txt": ""})
     before = tree(tmp_path)
     command = [sys.executable, "-c", "from flipcel.cli import main; main()", "build", "game.py", "--exclude", "*.txt"]

@@ -185,8 +185,12 @@ class Job:
             opening = nullcontext(self._shared)
         elif self._format == _FOLDER:
             opening = replacing_folder(self._output, job, inputs, force=self.force)
+        elif self._format == _STRIP:
+            opening = replacing_folder(
+                self._output.parent, self._output.name, inputs, force=self.force, named=self._output
+            )
         else:
-            opening = replacing_together(self._output, inputs, lambda _: self.force)
+            opening = replacing_together(self._output, inputs)
         with opening as batch:
             try:
                 yield batch

@@ -2,14 +2,13 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from importlib import import_module
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from flipcel.errors import FlipcelError, naming, unknown
-from flipcel.files import PathLike, replacing_together
+from flipcel.files import PathLike, replacing_folder
 from flipcel.pixels.codec import encode_png
 from flipcel.sheet import Sheet
 
@@ -56,7 +55,6 @@ def save(
     """
     from flipcel.formats.gathering import gather
     from flipcel.formats.writers.packed import Packed, PackingOptions, page_name
-    from flipcel.formats.writers.receipts import fingerprint, signed, vouched_by
 
     if not isinstance(path, str | os.PathLike):
         raise FlipcelError(f"save takes a sheet and then a path such as 'atlas.json', not {path!r:.60}")
@@ -74,21 +72,13 @@ def save(
             )
         images = [page_name(f"{path.stem}.png", number) for number in range(len(packed.pages))]
         texts = {name: _encoded(text) for name, text in writer.write(packed, path.name, images).items()}
-    is_ours, receipt = vouched_by(path), []
-    pictures = (encode_png(packed.paint(page)) for page in packed.pages)
-    with replacing_together(path, whole_sheet.sources, lambda page: force or is_ours(page)) as batch:
-        batch.scratch(path)  # A name that is refused is refused before the work.
-        for surplus in _surplus_pages(path, len(images), is_ours):
-            batch.remove(surplus)
-        for name, data in list(texts.items())[1:]:
+    with replacing_folder(path.parent, path.name, whole_sheet.sources, force=force, named=path) as batch:
+        for name, data in texts.items():
             batch.write(path.with_name(name), data)
-            receipt.append(fingerprint(data))
-        for done, (name, data) in enumerate(zip(images, pictures, strict=True), 1):
-            batch.write(path.with_name(name), data)
-            receipt.append(fingerprint(data))
+        for done, (name, page) in enumerate(zip(images, packed.pages, strict=True), 1):
+            batch.write(path.with_name(name), encode_png(packed.paint(page)))
             if progress:
                 progress(done, len(images))
-        batch.write(path, signed(texts[path.name], path.suffix, receipt))
     if lost := [*writer.lost(packed), *(["turned pictures"] if rotate and not rotates else [])]:
         warnings.warn(f"{path}: the {format} format cannot hold {', '.join(lost)}; saved without", stacklevel=2)
     return [path.with_name(name) for name in (*texts, *images)]
@@ -103,20 +93,6 @@ def _chosen(path: Path, format: str | None) -> str:
             raise unknown("format", format, FORMATS)
         raise FlipcelError(f"the {format} format needs the suffix {FORMATS[format].suffix}, not {path.suffix!r}")
     return format or fitting[0]
-
-
-def _surplus_pages(path: Path, needed: int, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
-    """The unchanged files of the pages past `needed` in the atlas that is at `path` now."""
-    from flipcel.formats.writers.packed import page_name
-
-    suffixes = {".png", path.suffix, *(each.suffix for each in FORMATS.values())}
-    for number in count(needed):
-        page = path.with_name(page_name(path.name, number))
-        if not (files := set(filter(os.path.exists, map(page.with_suffix, suffixes)))):
-            return
-        # A page that has another atlas beside it has since been saved over, and belongs to that one.
-        if all(map(is_ours, files)):
-            yield from files
 
 
 def _encoded(text: str) -> bytes:

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from flipcel.errors import FlipcelError
-from flipcel.files import read_bytes, replacing, replacing_folder
+from flipcel.files import read_bytes, replacing_folder
 from flipcel.web.contents.folder import SITE_FOLDER
 from flipcel.web.contents.references import SOUNDS
 from flipcel.web.contents.selection import Selection, Wishes
@@ -21,8 +20,6 @@ from flipcel.web.library import Files, Library, zipped
 from flipcel.web.runtime import Runtime
 
 _HERE = Path(__file__).parent
-SIGNATURE = b'<meta name="generator" content="flipcel">'
-"""Marks an index.html or a zip file as one that a build may replace."""
 _PRELOADED = re.compile(r"flipcel\..*|numpy\.(random|fft|ma)")
 _COMMON_FILES = ("pyodide.asm.wasm", "stdlib.zip.gz", "numpy.zip.gz", "flipcel.zip.gz")
 
@@ -119,14 +116,10 @@ def write_site(
     files: Files, folder: Path | None, archive: Path | None = None, *, force: bool = False, program: str = ""
 ) -> None:
     """Write the files into a folder, a zip file or both, wholly or not at all. A `program` is made executable."""
-    for path in filter(None, [None if program else folder and folder / "index.html", archive]):
-        if not force and path.is_file() and SIGNATURE not in read_bytes(path):
-            raise FlipcelError(
-                f"{path}: flipcel did not write this, and would overwrite it; choose another output, or --force"
-            )
     with ExitStack() as writing:
         if archive:
-            writing.enter_context(replacing(archive)).write_bytes(zipped(files, comment=SIGNATURE, program=program))
+            batch = writing.enter_context(replacing_folder(archive.parent, archive.name, force=force))
+            batch.write(archive, zipped(files, program=program))
         if folder:
             batch = writing.enter_context(replacing_folder(folder, "build", force=force))
             for name, data in files.items():

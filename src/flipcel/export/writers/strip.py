@@ -14,7 +14,6 @@ from flipcel.errors import check_size
 from flipcel.export.film import Film, enlarged
 from flipcel.export.writers.apng import png_header, scanlines
 from flipcel.files import Batch
-from flipcel.formats.writers.receipts import fingerprint, signed, vouched_by
 from flipcel.pixels import png
 from flipcel.sheet.time import FLICKS
 
@@ -27,7 +26,6 @@ _BAND = 16
 def write(film: Film, batch: Batch, path: Path, columns: int | None) -> None:
     """Add the style sheet `path`, and a PNG of the same name, to the batch."""
     image_path = path.with_suffix(".png")
-    batch.allow(filter(vouched_by(path), [image_path]))
     scratch, _ = batch.scratch(image_path), batch.scratch(path)  # A name that is refused is refused before the work.
     width, height = film.size
     columns = min(max(_WIDEST // width, 1) if columns is None else whole(columns, "columns", 1), film.count)
@@ -35,8 +33,7 @@ def write(film: Film, batch: Batch, path: Path, columns: int | None) -> None:
     with scratch.open("wb") as file:
         durations = _write_grid(film, columns, file)
     corners = [(number % columns * width, number // columns * height) for number in range(len(durations))]
-    style = _style(film, image_path, corners, durations).encode()
-    batch.write(path, signed(style, path.suffix, [fingerprint(scratch.read_bytes())]))
+    batch.write(path, _style(film, image_path, corners, durations).encode())
 
 
 def _write_grid(film: Film, columns: int, file: BinaryIO) -> list[int]:
