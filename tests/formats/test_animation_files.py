@@ -29,6 +29,8 @@ from flipcel.pixels.codec import encode_png
 from flipcel.sheet.time import FLICKS
 
 CONTINUOUS = {'1,\n"values": [4, 1, 5]': '0,\n"values": [0, 1, 4]'}
+CLAMPED = CONTINUOUS | {"loop_wrap = true": "loop_wrap = false"}
+LATE = {"(0, 0.1, 0.4)": "(0.1, 0.2, 0.5)"}
 
 
 def played(sheet, name):
@@ -132,8 +134,13 @@ def test_a_godot_4_player(tmp_path):
         ({"length = 0.6": "length = 0.4"}, ([4, 1], [100, 300], "forward", None)),
         ({"0.6\nloop_mode = 1": "0.4"}, ([4, 1, 5], [100, 300, 1], "forward", 1)),
         ({"(0, 0.1, 0.4)": "(0.1, 0.2, 0.4)"}, ([5, 4, 1, 5], [100, 100, 200, 200], "forward", None)),
-        (CONTINUOUS, ([0, 1, 2, 3, 4], [50, 100, 100, 100, 250], "forward", None)),
-        (CONTINUOUS | {"format=3": "format=2"}, ([0, 1, 2, 3, 4], [100] * 4 + [200], "forward", None)),
+        (CLAMPED, ([0, 1, 2, 3, 4], [50, 100, 100, 100, 250], "forward", None)),
+        (CLAMPED | {"format=3": "format=2"}, ([0, 1, 2, 3, 4], [100] * 4 + [200], "forward", None)),
+        (CLAMPED | LATE, ([0, 1, 2, 3, 4], [150, 100, 100, 100, 150], "forward", None)),
+        (CONTINUOUS, ([0, 1, 2, 3, 4, 3, 2, 1, 0], [50, 100, 100, 100, 75, 50, 50, 50, 25], "forward", None)),
+        (CONTINUOUS | LATE, ([2, 1, 0, 1, 2, 3, 4, 3, 2], [25, 50, 75, 100, 100, 100, 75, 50, 25], "forward", None)),
+        (LATE | {"loop_wrap = true": "loop_wrap = false"}, ([5, 4, 1, 5], [100, 100, 300, 100], "forward", None)),
+        (LATE | {"loop_mode = 1": "loop_mode = 2"}, ([4, 1, 5], [200, 300, 100], "pingpong", None)),
         ({"libraries =": "playback/speed = 2.0\nlibraries ="}, ([4, 1, 5], [50, 150, 100], "forward", None)),
         ({"libraries =": "speed_scale = 2.0\nlibraries ="}, ([4, 1, 5], [50, 150, 100], "forward", None)),
         (

@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
-from flipcel.errors import FlipcelError
+from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
+from flipcel.unreadable import refuse_known
 
 _STREAMED = 0x7F00_0000
 """Programs that write WAV to a pipe cannot know the length, and state one above this."""
@@ -23,7 +24,9 @@ def check_sound_file(path: Path) -> None:
     elif data[:3] == b"ID3" or _MP3_FRAME.match(data.lstrip(b"\0")):
         whole = _mp3_has_a_frame(data)
     else:
-        raise FlipcelError(f"{path}: not a WAV, OGG or MP3 file; save the sound as one of those")
+        with naming(path):
+            refuse_known(data, "stage.sound")
+            raise FlipcelError("not a WAV, OGG or MP3 file; save the sound as one of those")
     if not whole:
         raise FlipcelError(f"{path}: the sound is cut off or damaged; save or copy it again")
 

@@ -101,7 +101,7 @@ class IsometricGrid(Grid):
 
 @dataclass(frozen=True)
 class StaggeredGrid(Grid):
-    """Diamonds in which every other row, or column, is shifted by half a cell. `width` and `height` are even."""
+    """Diamonds in which every other row, or column, is shifted by half a cell, which is a whole number of pixels."""
 
     side: int = 0
     """The length of a hexagon's two straight sides."""

@@ -4,17 +4,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from flipcel.arguments import whole
-from flipcel.errors import FlipcelError, check_size, naming, unknown
+from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source
 from flipcel.maps.grids import Grid
-from flipcel.maps.ldtk_tiles import LdtkProject, tile_layer
-from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectData, ObjectLayer, check_cells
+from flipcel.maps.ldtk_clipping import Edges
+from flipcel.maps.ldtk_tiles import LdtkProject, repeating_layer, tile_layer
+from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectData, ObjectLayer
 from flipcel.pixels.color import parse_color
 from flipcel.sheet.frame import Point
 
@@ -28,9 +26,9 @@ class World:
         self.names = list(self._levels)
         self._sources = _sources(root, [level for level, _ in self._levels.values()], path)
 
-    def read(self, wanted: str | int | None) -> Map:
-        """One level, by its name or its number."""
-        level, position = self._levels[name := _chosen(self.names, wanted)]
+    def read(self, name: str) -> Map:
+        """One level."""
+        level, position = self._levels[name]
         with naming(f"level {name!r}"):
             return self._map(level, position)
 
@@ -41,13 +39,11 @@ class World:
             with naming(file):
                 level = Record(Source(read_bytes(file), file).json, "the level")
         width, height = level.whole("pxWid", least=1), level.whole("pxHei", least=1)
-        layers, instances = _background(level, project), level.children("layerInstances", "a layer")
-        grids = sum(each.text("__type") != "Entities" for each in instances)
-        for instance in reversed(instances):
+        project.level_pixels = 0
+        layers = _background(level, project)
+        for instance in reversed(level.children("layerInstances", "a layer")):
             with naming(f"layer {instance.text('__identifier')!r:.60}"):
-                if instance.text("__type") != "Entities":
-                    check_cells(instance.whole("__cWid", least=1), instance.whole("__cHei", least=1), grids)
-                layers.append(_layer(instance, project, (width / 2, height / 2)))
+                layers.append(_layer(instance, project, width, height))
         size = root.whole("defaultGridSize", 16, least=1)
         return Map(
             name=level.text("identifier"),
@@ -60,6 +56,7 @@ class World:
             properties=_fields(level),
             levels=self.names,
             world_position=position,
+            world_depth=level.whole("worldDepth", 0),
             sources=self._sources,
         )
 
@@ -81,17 +78,6 @@ def _levels(root: Record) -> dict[str, tuple[Record, Point]]:
     return levels
 
 
-def _chosen(names: list[str], wanted: str | int | None) -> str:
-    if isinstance(wanted, str):
-        if wanted not in names:
-            raise unknown("level", wanted, names)
-        return wanted
-    number = 0 if wanted is None else whole(wanted, "level", 0)
-    if number >= len(names):
-        raise FlipcelError(f"no level {number}: the project has {len(names)}, counted from 0")
-    return names[number]
-
-
 def _sources(root: Record, levels: list[Record], path: Path) -> tuple[Path, ...]:
     """A game may open the other levels later, so their files count too."""
     names = [each.text("relPath", "") for each in root.child("defs").children("tilesets", "a tileset")]
@@ -108,14 +94,8 @@ def _background(level: Record, project: LdtkProject) -> list[MapLayer]:
         return []
     image, place = project.image(level.text("bgRelPath")), level.child("__bgPos")
     if level.text("bgPos", "") == "Repeat":
-        size = level.whole("pxWid"), level.whole("pxHei")
-        check_size(*size, "the repeating background")
         pivot = level.number("bgPivotX", 0), level.number("bgPivotY", 0)
-        xs, ys = (
-            (np.arange(side) - round(at * (side - tile))) % tile
-            for side, tile, at in zip(size, image.shape[1::-1], pivot, strict=True)
-        )
-        return [ImageLayer(name="background", image=image[ys[:, None], xs])]
+        return [repeating_layer(image, (level.whole("pxWid"), level.whole("pxHei")), pivot, project)]
     crop = Record(dict(zip("xywh", place.values("cropRect"), strict=False)), "the background's crop")
     x, y, width, height = (max(round(crop.number(name)), 0) for name in "xywh")
     if not (image := image[y : y + height, x : x + width]).size:
@@ -123,13 +103,14 @@ def _background(level: Record, project: LdtkProject) -> list[MapLayer]:
     return [ImageLayer(name="background", image=image, offset=place.pair("topLeftPx"), scale=place.pair("scale"))]
 
 
-def _layer(instance: Record, project: LdtkProject, middle: Point) -> MapLayer:
+def _layer(instance: Record, project: LdtkProject, width: int, height: int) -> MapLayer:
     definition = project.layers.get(instance.whole("layerDefUid", -1), Record({}, "the layer's definition"))
     x, y = instance.number("__pxTotalOffsetX", 0), instance.number("__pxTotalOffsetY", 0)
+    level = Edges(round(-x), round(-y), round(width - x), round(height - y))
     lag_x, lag_y, scale = definition.number("parallaxFactorX", 0), definition.number("parallaxFactorY", 0), 1.0
     if definition.flag("parallaxScaling"):  # A distant layer shrinks, and its parallax is from the level's corner.
         scale = max(1 - lag_x, 0.01)
-        x, y = x * scale + middle[0] * lag_x, y * scale + middle[1] * lag_y
+        x, y = x * scale + width / 2 * lag_x, y * scale + height / 2 * lag_y
     layer = MapLayer(
         name=instance.text("__identifier"),
         visible=instance.flag("visible", True),
@@ -142,8 +123,7 @@ def _layer(instance: Record, project: LdtkProject, middle: Point) -> MapLayer:
     if instance.text("__type") == "Entities":
         entities = instance.children("entityInstances", "an entity")
         return ObjectLayer(**vars(layer), objects=[_entity(each, project, size) for each in entities])
-    check_size(size, size, "a cell")
-    return tile_layer(instance, definition, layer, Grid(size, size), project)
+    return tile_layer(instance, definition, layer, level, project)
 
 
 def _entity(entity: Record, project: LdtkProject, cell: int) -> ObjectData:

@@ -1,14 +1,15 @@
 """LDtk's tilesets, and its layers of tiles and of values."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.errors import FlipcelError, check_count, check_size, naming
+from flipcel.errors import MAX_PIXELS, FlipcelError, check_count, check_size, naming
 from flipcel.files import read_bytes
-from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.companions import MissingFileError, find_companion
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import AtlasReader
@@ -16,15 +17,20 @@ from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import TilesetParts
 from flipcel.formats.readers import read
 from flipcel.maps.grids import Grid
-from flipcel.maps.model import LOOSE, LOOSE_TILE, MapLayer, TileLayer, number_type
+from flipcel.maps.ldtk_clipping import Edges, clipped
+from flipcel.maps.model import LOOSE, LOOSE_TILE, MAX_CELLS, MapLayer, TileLayer, check_cells, number_type
 from flipcel.maps.tiled_cells import whole_numbers
 from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import parse_color
 from flipcel.sheet import Frame
-from flipcel.sheet.frame import LazyFrames
+from flipcel.sheet.frame import LazyFrames, Point
 
 _FLIPS = np.array([0, HORIZONTAL, VERTICAL, HORIZONTAL | VERTICAL])
+MAX_GRID = 1024
+"""The largest cell that LDtk itself allows."""
+_LEAST_PATTERN = 256
+"""A repeating background is drawn in tiles of at least this side, so that few of them are in view."""
 
 
 class LdtkProject:
@@ -36,6 +42,22 @@ class LdtkProject:
         self.entities = {each.whole("uid"): each for each in root.child("defs").children("entities", "an entity")}
         self._path, self._images = path, dict[Path, Pixels]()
         self._atlas = AtlasReader(Source(b"", path), Options())
+        self._cells = 0
+        self.level_pixels = 0
+        """What `count_pixels` has counted for the level that is being read."""
+
+    def count_cells(self, columns: int, rows: int) -> None:
+        """Refuse a layer, before memory is taken for it, if the levels that are read would hold too many cells."""
+        check_cells(columns, rows)
+        self._cells += columns * rows
+        if self._cells > MAX_CELLS:
+            raise FlipcelError(f"the layers hold over the limit of {MAX_CELLS:,} cells; split the project")
+
+    def count_pixels(self, frames: list[Frame]) -> None:
+        """The same for one level's pictures that no image holds: IntGrid squares, and tiles that its edge cuts."""
+        self.level_pixels += sum(each.size[0] * each.size[1] for each in frames)
+        if self.level_pixels > MAX_PIXELS:
+            raise FlipcelError(f"its cells need over the limit of {MAX_PIXELS:,} pixels of art; use a smaller grid")
 
     def image(self, name: str) -> Pixels:
         """A picture, or the first frame of an Aseprite file."""
@@ -46,15 +68,23 @@ class LdtkProject:
                 self._images[path] = read(source, Options())[0].pixels if is_aseprite else self._atlas.image(path)
         return self._images[path]
 
-    def tiles(self, tileset: Record) -> tuple[TilesetParts, int]:
+    def _page(self, tileset: Record, visible: bool) -> Pixels:
+        """LDtk's built-in icons are not in the project, and a hidden layer needs no image. Both are blank."""
+        try:
+            if "relPath" in tileset:
+                return self.image(tileset.text("relPath"))
+            if "embedAtlas" not in tileset:
+                raise MissingFileError(f"tileset {tileset.text('identifier', '')!r} has no image; give it one in LDtk")
+        except MissingFileError:
+            if visible:
+                raise
+        width, height = tileset.whole("pxWid", 0, least=0) or 512, tileset.whole("pxHei", 0, least=0) or 1024
+        check_size(width, height, "the tileset")
+        return np.broadcast_to(np.uint8(0), (height, width, 4))
+
+    def tiles(self, tileset: Record, visible: bool) -> tuple[TilesetParts, int]:
         """A tileset's frames, and how many are in a row. Unlike Tiled, LDtk counts tiles that the image cuts short."""
-        if "relPath" not in tileset:
-            raise FlipcelError(
-                f"tileset {tileset.text('identifier', '')!r} has no image file, as with LDtk's built-in icons; "
-                "give it an image"
-            )
-        page, (size, padding, spacing) = self.image(tileset.text("relPath")), _layout(tileset)
-        check_size(size, size, "a tile")
+        page, (size, padding, spacing) = self._page(tileset, visible), _layout(tileset)
         rows, columns = (max(-((2 * padding - side) // (size + spacing)), 1) for side in page.shape[:2])
         check_count(count := rows * columns, "the tileset")
         notes = _tile_properties(tileset)
@@ -71,7 +101,13 @@ class LdtkProject:
 
 
 def _layout(tileset: Record) -> tuple[int, int, int]:
-    return tileset.whole("tileGridSize", least=1), tileset.whole("padding", 0, 0), tileset.whole("spacing", 0, 0)
+    return _cell_size(tileset, "tileGridSize"), tileset.whole("padding", 0, 0), tileset.whole("spacing", 0, 0)
+
+
+def _cell_size(owner: Record, name: str) -> int:
+    if (size := owner.whole(name, least=1)) > MAX_GRID:
+        raise FlipcelError(f"a grid of {size:,} px is over LDtk's own limit of {MAX_GRID:,}; use a smaller grid")
+    return size
 
 
 def _tile_properties(tileset: Record) -> dict[int, dict[str, Any]]:
@@ -85,18 +121,28 @@ def _tile_properties(tileset: Record) -> dict[int, dict[str, Any]]:
     return notes
 
 
-def tile_layer(instance: Record, definition: Record, layer: MapLayer, grid: Grid, project: LdtkProject) -> TileLayer:
-    """A layer of tiles or an IntGrid. An IntGrid's sheet has a coloured square for each value, and then its art."""
-    shape = instance.whole("__cHei"), instance.whole("__cWid")
+def tile_layer(instance: Record, definition: Record, layer: MapLayer, level: Edges, project: LdtkProject) -> TileLayer:
+    """A layer of tiles or an IntGrid, clipped to its level.
+
+    An IntGrid's sheet has a coloured square for each value, and then its art.
+    """
+    size, shape = (
+        _cell_size(instance, "__gridSize"),
+        (instance.whole("__cHei", least=1), instance.whole("__cWid", least=1)),
+    )
+    project.count_cells(shape[1], shape[0])
+    grid, parts, loose = Grid(size, size), [], np.zeros(0, LOOSE_TILE)
     listed = instance.children("gridTiles", "a tile") + instance.children("autoLayerTiles", "a tile")
     values = _values(instance, shape) if instance.text("__type") == "IntGrid" else None
-    parts = [] if values is None else [_squares(definition, int(values.max()), grid)]
-    first, loose = sum(len(each.frames) for each in parts), np.zeros(0, LOOSE_TILE)
+    if values is not None:
+        parts.append(squares := _squares(definition, int(values.max()), grid))
+        project.count_pixels([squares.frames[each] for each in np.unique(values[values > 0]).tolist()])
+    first = sum(len(each.frames) for each in parts)
     declared = project.tilesets.get(instance.whole("__tilesetDefUid", -1))
     if listed and declared is None:
         raise FlipcelError("it has tiles, but its tileset is missing from the project; choose one in LDtk")
     if declared and (listed or (values is None and "relPath" in declared)):
-        art, columns = project.tiles(declared)
+        art, columns = project.tiles(declared, layer.visible)
         parts.append(art)
         loose = _loose(listed, declared, definition, grid, shape, columns, len(art.frames))
     tileset = MapTileset.joined(parts)
@@ -105,14 +151,26 @@ def tile_layer(instance: Record, definition: Record, layer: MapLayer, grid: Grid
         numbers.flat[loose["cell"]], flags.flat[loose["cell"]] = loose["number"], loose["flips"]
     else:
         numbers[:], loose["number"] = np.where(values > 0, values, -1), loose["number"] + first
+    whole = TileLayer(**vars(layer), grid=grid, tileset=tileset, numbers=numbers, flags=flags if flags.any() else None)
     regular = len(np.unique(loose["cell"])) == len(loose) and not (loose["x"] | loose["y"] | (loose["alpha"] < 1)).any()
-    if (values is None and regular) or not listed:
-        return TileLayer(
-            **vars(layer), grid=grid, tileset=tileset, numbers=numbers, flags=flags if flags.any() else None
-        )
-    return TileLayer(
-        **vars(layer), grid=grid, tileset=tileset, numbers=numbers, flags=flags | np.uint8(LOOSE), loose=loose
-    )
+    if listed and (values is not None or not regular or tileset.sheet[0].size != (size, size)):
+        whole = replace(whole, flags=flags | np.uint8(LOOSE), loose=loose)
+    return clipped(whole, parts, level, project.count_pixels)
+
+
+def repeating_layer(image: Pixels, size: tuple[int, int], pivot: Point, project: LdtkProject) -> TileLayer:
+    """A background that repeats over a level of that size, from the pivot that the image and the level share."""
+    sides = image.shape[1::-1]
+    x, y = (-(-round(at * (side - own)) % own) for side, own, at in zip(size, sides, pivot, strict=True))
+    across, down = (-(-_LEAST_PATTERN // side) for side in sides)
+    pattern = Frame.whole(np.tile(image, (down, across, 1)) if across * down > 1 else image)
+    grid, level = Grid(*pattern.size), Edges(-x, -y, size[0] - x, size[1] - y)
+    _, _, columns, rows = grid.span(*level)
+    project.count_cells(columns, rows)
+    parts = [TilesetParts([pattern], [0], {}, [])]
+    numbers = np.zeros((rows, columns), np.int16)
+    whole = TileLayer(name="background", offset=(x, y), grid=grid, tileset=MapTileset.joined(parts), numbers=numbers)
+    return clipped(whole, parts, level, project.count_pixels)
 
 
 def _values(instance: Record, shape: tuple[int, int]) -> NDArray[Any]:
@@ -142,7 +200,7 @@ def _squares(definition: Record, highest: int, grid: Grid) -> TilesetParts:
     check_count(count := max(highest, *by_value, 0) + 1, "the IntGrid")
 
     def frame(value: int) -> Frame:
-        square = np.full((grid.height, grid.width, 4), colors.get(value, 0), np.uint8)
+        square = np.broadcast_to(np.array(colors.get(value, 0), np.uint8), (grid.height, grid.width, 4))
         name = names.get(value)
         return Frame.whole(square, name=name or None, data={"properties": {name: True} if name else {}})
 

@@ -102,7 +102,7 @@ class ObjectData:
     name: str
     type: str
     shape: str
-    """`rectangle`, `ellipse`, `point`, `polygon`, `polyline`, `text` or `tile`."""
+    """`rectangle`, `ellipse`, `capsule`, `point`, `polygon`, `polyline`, `text` or `tile`."""
     outline: Sequence[Point]
     """Its corners, from the layer's offset."""
     properties: Mapping[str, Any]
@@ -140,11 +140,13 @@ class Map:
     """Parallax moves no layer while this point is in the middle of the view."""
     properties: Mapping[str, Any] = field(default_factory=dict)
     levels: Sequence[str] = ()
-    """The names of all the levels in an LDtk project."""
+    """The names of all the levels in an LDtk project or a Tiled world."""
     world_position: Point = (0, 0)
-    """Where LDtk's world has this level. In a row or a column of levels, each begins where the one before ends."""
+    """Where its world has this level. In a row or a column of levels, each begins where the one before ends."""
+    world_depth: int = 0
+    """The storey of LDtk's world that it lies on. Higher ones are above."""
     sources: tuple[Path, ...] = ()
-    """Every file that it needs. For an LDtk project, those of the other levels too."""
+    """Every file that it needs. In a world, those of the other levels too."""
 
     def __repr__(self) -> str:
         names = [each.name for each in self.layers]

@@ -18,7 +18,7 @@ from flipcel.formats.editors.tiled_syntax import color, properties
 from flipcel.maps.grids import Grid, HexagonalGrid, IsometricGrid, Span, StaggeredGrid
 from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectLayer, TileLayer, check_cells, number_type
 from flipcel.maps.tiled_cells import decode
-from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, MapLibrary
+from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, MapLibrary, TiledFiles
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.grid import strips
 from flipcel.sheet.frame import Box, Point
@@ -29,9 +29,9 @@ _Block = tuple[int, int, NDArray[np.uint32]]
 """The column and row of a rectangle of cells, and their global ids."""
 
 
-def read(root: Record, path: Path) -> Map:
+def read(root: Record, path: Path, files: TiledFiles) -> Map:
     """The map in a parsed file."""
-    grid, library, leaves = _grid(root), MapLibrary(root, path), list(_leaves(root, MapLayer()))
+    grid, library, leaves = _grid(root), MapLibrary(root, path, files), list(_leaves(root, MapLayer()))
     tile_layers = [record for record, _ in leaves if record.text("type") == "tilelayer"]
     span, chunks = (0, 0, root.whole("width", 0, least=0), root.whole("height", 0, least=0)), {}
     if root.flag("infinite") or any("chunks" in each for each in tile_layers):
@@ -54,11 +54,11 @@ def read(root: Record, path: Path) -> Map:
             elif record.text("image", ""):
                 # A hidden picture is often a sketch to trace, which stayed on its artist's computer.
                 with suppress(*[] if layer.visible else [MissingFileError]):
-                    image = image_of(record, library.atlas, path)
+                    image = image_of(record, files.atlas, path)
                     repeat = record.flag("repeatx"), record.flag("repeaty")
                     layers.append(ImageLayer(**vars(layer), image=image, repeat=repeat))
     background = color(root, "backgroundcolor")
-    library.tileset.sheet.sources = sources = tuple(dict.fromkeys(library.atlas.sources))
+    library.tileset.sheet.sources = sources = tuple(dict.fromkeys(files.atlas.sources))
     return Map(
         name=path.stem,
         grid=grid,
@@ -91,12 +91,15 @@ def _grid(root: Record) -> Grid:
         return Grid(width, height, root.choice("renderorder", "right-down", "right-up", "left-down", "left-up"))
     if orientation == "isometric":
         return IsometricGrid(width, height, rows=root.whole("height", 0, least=0))
-    hexagonal = orientation == "hexagonal"
+    hexagonal, shifts_columns = orientation == "hexagonal", root.choice("staggeraxis", "y", "x") == "x"
+    side = root.whole("hexsidelength", 0, least=0) if hexagonal else 0
+    across, down = (side, 0) if shifts_columns else (0, side)
+    # A cell's two tips are equally long, in whole pixels.
     return (HexagonalGrid if hexagonal else StaggeredGrid)(
-        max(width & ~1, 2),
-        max(height & ~1, 2),
-        side=root.whole("hexsidelength", 0, least=0) if hexagonal else 0,
-        shifts_columns=root.choice("staggeraxis", "y", "x") == "x",
+        max(width - (width - across) % 2, 2),
+        max(height - (height - down) % 2, 2),
+        side=side,
+        shifts_columns=shifts_columns,
         shifts_even=root.choice("staggerindex", "odd", "even") == "even",
     )
 

@@ -15,7 +15,7 @@ from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import BLANK, TilesetParts, read_parts
-from flipcel.formats.editors.tiled_syntax import class_of, document, outline, placed, properties
+from flipcel.formats.editors.tiled_syntax import SHAPES, Origin, class_of, document, outline, placed, properties
 from flipcel.maps.grids import Grid
 from flipcel.maps.model import ObjectData, ObjectTile, number_type
 from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
@@ -29,21 +29,16 @@ _MOST_BLANKS = 1 << 14
 _ALIGNMENTS = "unspecified topleft top topright left center right bottomleft bottom bottomright"
 
 
-class MapLibrary:
-    """The files that a map names, each read once."""
+class TiledFiles:
+    """The tilesets, templates and images that maps name, each read once. The maps of a world share them."""
 
-    def __init__(self, root: Record, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path) -> None:
         self.atlas = AtlasReader(Source(b"", path), Options())
         self._documents: dict[Path, Record] = {}
-        self._parts: dict[int, tuple[Record, TilesetParts]] = {}
-        listed = sorted(root.children("tilesets", "a tileset"), key=lambda each: each.whole("firstgid", 1, least=0))
-        self._firsts = [each.whole("firstgid", 1) for each in listed]
-        self._listed = [self._listed_tileset(each, place) for place, each in enumerate(listed)]
-        self._template_tilesets: dict[int, MapTileset] = {}
-        self.tileset = MapTileset.joined([parts for _, parts in self._listed])
+        self._parts: dict[tuple[int, Path], tuple[Record, TilesetParts]] = {}
 
-    def _document(self, name: str, owner: Path, tag: str) -> tuple[Record, Path]:
+    def document(self, name: str, owner: Path, tag: str) -> tuple[Record, Path]:
+        """The tileset or template that the file `owner` calls `name`, and its path."""
         path = find_companion(name, owner).resolve()
         if path not in self._documents:
             with naming(path):
@@ -51,18 +46,31 @@ class MapLibrary:
             self.atlas.sources.append(path)
         return self._documents[path], path
 
-    def _tileset(self, entry: Record, owner: Path) -> tuple[Record, TilesetParts]:
-        record, path = self._document(entry.text("source"), owner, "tileset") if "source" in entry else (entry, owner)
-        key = id(record.fields)
+    def tileset(self, entry: Record, owner: Path, map_file: Path) -> tuple[Record, TilesetParts]:
+        """The tileset that an entry in the file `owner` names or holds, for use in a map."""
+        record, path = self.document(entry.text("source"), owner, "tileset") if "source" in entry else (entry, owner)
+        key = id(record.fields), map_file.parent
         if key not in self._parts:
             with naming(path if "source" in entry else f"tileset {entry.fields.get('name')!r:.60}"):
-                self._parts[key] = record, read_parts(record, self.atlas, path)
+                self._parts[key] = record, read_parts(record, self.atlas, path, origin=Origin.of(path, map_file))
         return self._parts[key]
+
+
+class MapLibrary:
+    """One map's tiles and templates."""
+
+    def __init__(self, root: Record, path: Path, files: TiledFiles) -> None:
+        self.path, self._files = path, files
+        listed = sorted(root.children("tilesets", "a tileset"), key=lambda each: each.whole("firstgid", 1, least=0))
+        self._firsts = [each.whole("firstgid", 1) for each in listed]
+        self._listed = [self._listed_tileset(each, place) for place, each in enumerate(listed)]
+        self._template_tilesets: dict[int, MapTileset] = {}
+        self.tileset = MapTileset.joined([parts for _, parts in self._listed])
 
     def _listed_tileset(self, entry: Record, place: int) -> tuple[Record, TilesetParts]:
         """A missing tileset is blank, so that the tiles after it keep their numbers. To use it is the error."""
         try:
-            return self._tileset(entry, self.path)
+            return self._files.tileset(entry, self.path, self.path)
         except MissingFileError as error:
             first, following = self._firsts[place], self._firsts[place + 1 : place + 2]
             blanks = LazyFrames(min(max(sum(following) - first, 0), _MOST_BLANKS), lambda _: BLANK)
@@ -100,9 +108,11 @@ class MapLibrary:
         thing.what = f"object {thing.fields.get('id', thing.fields.get('name'))!r:.40}"
         own, inherited, tile = thing, {}, None
         if "template" in thing:
-            template, path = self._document(thing.text("template"), self.path, "template")
+            template, path = self._files.document(thing.text("template"), self.path, "template")
             base = template.child("object")
-            inherited, thing = properties(base), Record(base.fields | thing.fields, thing.what)
+            inherited = properties(base, Origin.of(path, self.path)) if "properties" in base else {}
+            reshaped = dict.fromkeys(SHAPES if any(map(own.flag, SHAPES)) else ())
+            thing = Record(base.fields | reshaped | own.fields, own.what)
             if base.whole("gid", 0) and "gid" not in own:
                 tile = self._template_tile(template, path)
         if tile is None and (gid := thing.whole("gid", 0) & GID_MASK):
@@ -135,7 +145,7 @@ class MapLibrary:
     def _template_tile(self, template: Record, path: Path) -> tuple[MapTileset, int, Record]:
         """A template counts in a tileset of its own, which the map need not list."""
         entry = template.child("tileset")
-        record, parts = self._tileset(entry, path)
+        record, parts = self._files.tileset(entry, path, self.path)
         tile = (template.child("object").whole("gid") & GID_MASK) - entry.whole("firstgid", 1)
         if tile in parts.lacking:
             raise parts.lacking[tile]

@@ -13,6 +13,7 @@ from flipcel.sheet import Sheet
 from flipcel.text.face import MAX_SIZE, BitmapFace, Face, Glyph
 from flipcel.text.glyph_table import GlyphTable
 from flipcel.text.layout import MAX_CHARACTERS, Paragraph, check_alignment, picture, plain, too_long
+from flipcel.unreadable import refuse_known
 
 OPENING_EVENT = "flipcel.font"
 """The audit event, with a path and a size, by which a build learns what glyphs to bake."""
@@ -130,11 +131,10 @@ def _file_face(path: Path, size: float | None) -> Face:
         if data.startswith(sfnt.SIGNATURES):
             sys.audit(OPENING_EVENT, path, size)
             return truetype.TrueTypeFace(data, path, size)
-        if data.startswith((b"wOFF", b"wOF2")):
-            raise FlipcelError("it is a compressed web font; use the .ttf or .otf file that it was made from")
         if not data:
             raise FlipcelError("it is empty; download or export the font again")
         if not bmfont.is_bmfont(data):
+            refuse_known(data, "fc.Font")
             raise FlipcelError(
                 "not a TrueType, OpenType or BMFont file; for a picture of letters, use "
                 "fc.Font(fc.load(path, cell=(w, h)), characters)"

@@ -10,7 +10,9 @@ from flipcel.errors import FlipcelError
 if TYPE_CHECKING:
     from flipcel.maps import Map
 
-LevelOption = Annotated[str | None, typer.Option(metavar="NAME|N", help="The level of an LDtk project.")]
+LevelOption = Annotated[
+    str | None, typer.Option(metavar="NAME|N", help="The level of an LDtk project or a Tiled world.")
+]
 
 
 def level_of(text: str | None) -> str | int | None:
@@ -25,6 +27,7 @@ def map_in(file: str, level: str | None, **others: Any) -> "Map | None":
         ".tmj",
         ".ldtk",
         ".ldtkl",
+        ".world",
         ".json",
         ".xml",
     ):
@@ -37,5 +40,5 @@ def map_in(file: str, level: str | None, **others: Any) -> "Map | None":
                 )
             return load_map(file, level=level_of(level))
     if level is not None:
-        raise FlipcelError(f"{file}: --level needs an LDtk project; leave it out")
+        raise FlipcelError(f"{file}: --level needs an LDtk project or a Tiled world; leave it out")
     return None

@@ -7,6 +7,7 @@ from flipcel.errors import FlipcelError
 from flipcel.formats.common.containers import is_animated
 from flipcel.formats.common.source import Source
 from flipcel.pixels.codec import image_format
+from flipcel.unreadable import refuse_known
 
 Kind = Literal[
     "still",
@@ -54,9 +55,7 @@ def kind_of(source: Source) -> Kind:
     try:
         return _kind_of_text(source)
     except FlipcelError:
-        from flipcel.formats.common.unreadable import refuse_known
-
-        refuse_known(source.data)
+        refuse_known(source.data, "fc.load")
         raise
 
 
@@ -78,7 +77,4 @@ def _kind_of_json(source: Source) -> Kind:
     for key, kind in _BY_KEY.items():
         if key in keys and isinstance(top, dict) and not (kind == "tiled" and "layers" in keys):
             return kind
-    from flipcel.formats.common.unreadable import refuse_known_json
-
-    refuse_known_json(keys)
     raise FlipcelError("this JSON has no 'frames', so it is not an atlas; export as JSON hash or JSON array")

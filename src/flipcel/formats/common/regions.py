@@ -22,6 +22,7 @@ from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import Box, LazyFrames, Point, border_around
 from flipcel.sheet.reshaping import flipped
 from flipcel.sheet.time import to_flicks
+from flipcel.unreadable import refuse_known
 
 MAX_TOTAL_PIXELS = 4 * MAX_PIXELS
 """In all the pages of one atlas, or all the cels of one Aseprite file."""
@@ -196,9 +197,7 @@ def outside(name: str | None, rect: Rect, size: Sequence[int]) -> FlipcelError:
 
 def _decoded(data: bytes) -> Pixels:
     if not image_format(data):
-        from flipcel.formats.common.unreadable import refuse_known
-
-        refuse_known(data)
+        refuse_known(data, "fc.load")
     return decode(data)
 
 

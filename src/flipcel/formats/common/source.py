@@ -13,6 +13,7 @@ from flipcel.formats.common.shapes import misfit
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
 from flipcel.pixels.grid import Gap
+from flipcel.unreadable import refuse_pointer
 
 CUTS = ("cell", "grid", "rects", "layout")
 """The options that say how to cut an image."""
@@ -41,6 +42,7 @@ class Source:
         """The content as text. JSON's rule for telling UTF-8 from UTF-16 serves every format."""
         from json import detect_encoding
 
+        refuse_pointer(self.data)
         try:
             return io.TextIOWrapper(io.BytesIO(self.data), detect_encoding(self.data)).read()
         except UnicodeError as error:

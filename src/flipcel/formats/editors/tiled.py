@@ -17,7 +17,7 @@ from flipcel.formats.common.companions import MissingFileError
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import AtlasReader, outside
 from flipcel.formats.common.source import Options, Source
-from flipcel.formats.editors.tiled_syntax import class_of, color, document, outline, placed, properties
+from flipcel.formats.editors.tiled_syntax import Origin, class_of, color, document, outline, placed, properties
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.trim import words_of
@@ -54,7 +54,9 @@ def read(source: Source, options: Options) -> Sheet:
     return Sheet.from_frames(parts.frames, parts.clips.values, sources=atlas.sources)
 
 
-def read_parts(tileset: Record, atlas: AtlasReader, owner: Path | None, alone: bool = False) -> TilesetParts:
+def read_parts(
+    tileset: Record, atlas: AtlasReader, owner: Path | None, alone: bool = False, origin: Origin | None = None
+) -> TilesetParts:
     """The tiles of a tileset, which is written in the file `owner`. `alone` is as for `AtlasReader.page`."""
     tiles, lacking = _tiles(tileset), dict[int, FlipcelError]()
     ids: Sequence[int]
@@ -73,7 +75,7 @@ def read_parts(tileset: Record, atlas: AtlasReader, owner: Path | None, alone: b
         numbers = {tile: number for number, tile in enumerate(ids)}
     shared, clips, data = _placement(tileset), {}, {}
     for tile, number in ((each, numbers[each]) for each in tiles if each in numbers):
-        data[number] = shared | _notes(tiles[tile], picture(number))
+        data[number] = shared | _notes(tiles[tile], picture(number), origin)
         if clip := _clip(tiles[tile], tile, numbers, data[number].get("properties", {})):
             clips[number] = clip
             if missed := [ids[step] for step in clip.frames if ids[step] in lacking]:
@@ -146,14 +148,15 @@ def _placement(tileset: Record) -> dict[str, Any]:
     return ({"offset": offset} if any(offset) else {}) | ({"fit": fit} if fits else {})
 
 
-def _notes(tile: Record, picture: Pixels) -> dict[str, Any]:
+def _notes(tile: Record, picture: Pixels, origin: Origin | None) -> dict[str, Any]:
     shapes = []
     for each in tile.child("objectgroup").children("objects", f"a shape of {tile.what}"):
         kind, corners = outline(each)
         corners = placed(corners, (each.number("x", 0), each.number("y", 0)), each.number("rotation", 0))
         points = [[x / picture.shape[1], y / len(picture)] for x, y in corners]
-        shapes.append({"kind": kind, "class": class_of(each), "properties": properties(each), "points": points})
-    given = properties(tile.child("objectgroup")) | properties(tile)  # Before Tiled 1.1, its shapes could hold them.
+        shapes.append({"kind": kind, "class": class_of(each), "properties": properties(each, origin), "points": points})
+    # Before Tiled 1.1, a tile's shapes could hold its properties.
+    given = properties(tile.child("objectgroup"), origin) | properties(tile, origin)
     notes = {"class": class_of(tile), "properties": given, "shapes": shapes}
     return {name: value for name, value in notes.items() if value}
 

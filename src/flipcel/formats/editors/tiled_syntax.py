@@ -1,8 +1,11 @@
 """What all of Tiled's files share: XML or JSON of any age as one kind of record, with its properties and shapes."""
 
 import math
+import os
+import posixpath
 import re
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from flipcel.errors import FlipcelError
@@ -15,6 +18,27 @@ from flipcel.sheet.frame import Point
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "chunk": "chunks"}
 _ELLIPSE_SIDES = 24
+SHAPES = ("polygon", "polyline", "point", "ellipse", "capsule", "text")
+"""The fields that give an object a shape. One with none of them is a rectangle."""
+
+
+class Origin(NamedTuple):
+    """Where a tileset or a template lies. The paths in its properties start from there."""
+
+    folder: Path
+    from_map: str
+    """The way to that folder from the map's."""
+
+    @classmethod
+    def of(cls, file: Path, map_file: Path) -> "Origin":
+        way = os.path.relpath(file.parent.resolve(), map_file.parent.resolve())
+        return cls(file.parent, Path(way).as_posix())
+
+    def rebased(self, path: str) -> str:
+        """A path of that file's, as it leads from the map's folder. An absolute one, or a URL, stays as it is."""
+        if not path or self.from_map == "." or re.match(r"[/\\]|[\w+.-]+:", path):
+            return path
+        return posixpath.normpath(posixpath.join(self.from_map, path))
 
 
 def document(source: Source, tag: str) -> Record:
@@ -67,8 +91,11 @@ def _item(element: Element) -> dict[str, Any]:
     return {"value": element.text if not len(element) else None, **_as_json(element)}
 
 
-def properties(owner: Record) -> dict[str, Any]:
-    """Custom properties as Python values. A colour is as flipcel writes it, and a class is a dict."""
+def properties(owner: Record, origin: Origin | None = None) -> dict[str, Any]:
+    """Custom properties as Python values. A colour is as flipcel writes it, and a class is a dict.
+
+    `origin` is for the properties in a file other than the map.
+    """
     if isinstance(owner.fields.get("properties"), dict):  # JSON from before Tiled 1.2.
         kinds = owner.child("propertytypes").fields
         listed = [
@@ -76,16 +103,20 @@ def properties(owner: Record) -> dict[str, Any]:
             for name, value in owner.fields["properties"].items()
         ]
         owner = Record({"properties": listed}, owner.what)
-    return {each.text("name", ""): _value(each) for each in owner.children("properties", "a property")}
+    return {each.text("name", ""): _value(each, origin) for each in owner.children("properties", "a property")}
 
 
-def _value(found: Record) -> Any:
+def _value(found: Record, origin: Origin | None) -> Any:
     found.what = f"property {found.fields.get('name')!r:.60}"
     kind, value = found.text("type", "string"), found.fields.get("value")
     if kind == "class":
-        return value if isinstance(value, dict) else properties(found)
+        if isinstance(value, dict):
+            return {name: _member(name, each, origin) for name, each in value.items()}
+        return properties(found, origin)
+    if kind == "file" and origin:
+        return origin.rebased(found.text("value", ""))
     if kind == "list":
-        return [_value(each) for each in found.children("value", "an item of a list")]
+        return [_value(each, origin) for each in found.children("value", "an item of a list")]
     if kind == "bool":
         return found.flag("value")
     if kind == "color":
@@ -96,6 +127,19 @@ def _value(found: Record) -> Any:
         except (ValueError, OverflowError):
             raise found.wrong("value", f"of type {kind}") from None
     return "" if value is None else value
+
+
+def _member(name: str, value: Any, origin: Origin | None) -> Any:
+    """JSON gives the members of a class no types, so each is told by how Tiled writes it."""
+    if not isinstance(value, str):
+        kind = "class" if isinstance(value, dict) else "list" if isinstance(value, list) else ""
+    elif re.fullmatch("#[0-9a-f]{8}", value):
+        kind = "color"
+    else:
+        # An absolute path is not looked up, since it may lead to a network.
+        is_file = origin and origin.rebased(value) != value and os.path.isfile(origin.folder / value)  # noqa: PTH113
+        kind = "file" if is_file else ""
+    return _value(Record({"name": name, "type": kind, "value": value}, "a member"), origin)
 
 
 def color(owner: Record, name: str) -> str | None:
@@ -125,7 +169,20 @@ def outline(thing: Record) -> tuple[str, list[Point]]:
     if thing.flag("ellipse"):
         angles = [math.tau * side / _ELLIPSE_SIDES for side in range(_ELLIPSE_SIDES)]
         return "ellipse", [(width * (1 + math.cos(a)) / 2, height * (1 + math.sin(a)) / 2) for a in angles]
+    if thing.flag("capsule"):
+        return "capsule", _capsule(width, height)
     return "text" if "text" in thing else "rectangle", [(0, 0), (width, 0), (width, height), (0, height)]
+
+
+def _capsule(width: float, height: float) -> list[Point]:
+    """A rectangle whose two short sides are half circles."""
+    radius, steps, points = min(width, height) / 2, _ELLIPSE_SIDES // 4, []
+    right, bottom = width - radius, height - radius
+    for quarter, (x, y) in enumerate([(right, bottom), (radius, bottom), (radius, radius), (right, radius)]):
+        for step in range(steps + 1):
+            angle = math.tau * (quarter * steps + step) / _ELLIPSE_SIDES
+            points.append((round(x + radius * math.cos(angle), 9), round(y + radius * math.sin(angle), 9)))
+    return list(dict.fromkeys(points))
 
 
 def placed(points: list[Point], origin: Point, degrees: float) -> list[Point]:

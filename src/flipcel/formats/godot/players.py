@@ -26,7 +26,8 @@ _SPRITES = ("Sprite", "Sprite2D", "Sprite3D", "")
 """A node that overrides one in an inherited scene has no type."""
 _SPEEDS = "speed_scale", "playback_speed", "playback/speed"
 """The names that a player's speed has had."""
-_CONTINUOUS, _NEAREST, _PINGPONG = 0, 0, 2
+_CONTINUOUS, _NEAREST = 0, 0
+_LINEAR, _PINGPONG = 1, 2
 _LAST_MOMENT = 0.001
 """Seconds for a key at the very end, which the sprite then stays on."""
 
@@ -87,6 +88,7 @@ class Players:
 
     def _tracks(self, root: str, file: Resources, animation: Section) -> _Tracks:
         tracks: _Tracks = defaultdict(dict)
+        length, loop = _length_and_loop(animation)
         for key in animation.names():
             if not key.endswith("/path"):
                 continue
@@ -100,8 +102,12 @@ class Players:
                     times = [round(number(each, "a key's time"), 5) for each in keys["times"]]
                     values = [(file, each) if name == "texture" else each for each in keys["values"]]
                     pairs = sorted(zip(times, values, strict=True), key=lambda each: each[0])
-                    glides = keys.get("update") == _CONTINUOUS and animation.get(prefix + "interp", 1) != _NEAREST
-                pairs = list(self._filled_in(pairs)) if name == "frame" and glides else pairs
+                    continuous = keys.get("update") == _CONTINUOUS
+                # A discrete track only acts as a key passes, so it wraps whatever `loop_wrap` says.
+                if loop == _LINEAR and (not continuous or animation.get(prefix + "loop_wrap", True)):
+                    pairs = _wrapped(pairs, length)
+                if name == "frame" and continuous and animation.get(prefix + "interp", 1) != _NEAREST:
+                    pairs = list(self._filled_in(pairs))
                 if pairs:
                     tracks[self._find(root, node)][name] = _Track(*map(list, zip(*pairs, strict=True)))
         return tracks
@@ -141,8 +147,7 @@ class Players:
         return None if hidden or not ("texture" in own or state["texture"][1]) else state
 
     def _clip(self, name: str, animation: Section, tracks: dict[str, _Track], start: Any, speed: float) -> Clip:
-        length, loop = round(number(animation.get("length", 1), "its length"), 5), animation.get("loop_mode")
-        loop = animation.get("loop") if loop is None else loop
+        length, loop = _length_and_loop(animation)
         keyed = {time for track in tracks.values() for time in track.times}
         times = sorted({0.0, *(time for time in keyed if 0 < time < length + 1e-6 * (not loop))})
         self._count(len(times))
@@ -150,9 +155,7 @@ class Players:
         for time in times:
             state = dict(start)
             for key, track in tracks.items():
-                # Before its first key, a loop still shows its last.
-                passed = bisect_right(track.times, time) or (loop and bisect_right(track.times, length)) or 1
-                state[key] = track.values[passed - 1]
+                state[key] = track.values[max(bisect_right(track.times, time) - 1, 0)]
             (x, y), (usual_x, usual_y) = pair(state["offset"], "an offset"), pair(start["offset"], "an offset")
             shown = self._cell(state | {"offset": (usual_x, usual_y)}), (x - usual_x, y - usual_y)
             if not steps or steps[-1][:2] != shown:
@@ -200,6 +203,20 @@ class Players:
             cell = region_of(sheet, (column * width // columns, row * height // rows, across, down))
             self._atlas.add(None, cell.page, cell.rect, 0, cell.trim, pivot)
             self._atlas.add_flips(*flips)
+
+
+def _length_and_loop(animation: Section) -> tuple[float, Any]:
+    """Godot 3's `loop` is a switch, whose True equals Godot 4's linear mode."""
+    length = round(number(animation.get("length", 1), "its length"), 5)
+    return length, animation.get("loop_mode", animation.get("loop"))
+
+
+def _wrapped(keys: list[tuple[float, Any]], length: float) -> list[tuple[float, Any]]:
+    """A loop's keys, between the last key of the turn before and the first of the turn after."""
+    if not (inside := [key for key in keys if key[0] <= length]):
+        return keys
+    (start, first), (end, last) = inside[0], inside[-1]
+    return [(round(end - length, 5), last), *inside, (round(start + length, 5), first)]
 
 
 def _path_of(node: Section) -> str:
