@@ -3,6 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from flipcel import effects as effects
+from flipcel.effects.effect import Effect as Effect
+from flipcel.effects.effect import effect as effect
+from flipcel.effects.pixel import Pixel as Pixel
 from flipcel.errors import FlipcelError as FlipcelError
 from flipcel.export import export as export
 from flipcel.formats import load as load
@@ -81,7 +85,8 @@ if TYPE_CHECKING:
     from flipcel.stage.widgets.text import Text as Text
     from flipcel.text.font import Font as Font
 else:
-    __all__ = sorted(["Clip", "FlipcelError", "Frame", "Sheet", "export", "load", "save", *_MODULE_OF])
+    _LOADED = "Clip Effect FlipcelError Frame Pixel Sheet effect effects export load save"
+    __all__ = sorted([*_LOADED.split(), *_MODULE_OF])
 
     def __getattr__(name: str) -> object:
         """Load the rest on first use. Opening, packing and listing files needs no stage and no loop."""

@@ -8,6 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from flipcel.arguments import number, positive, whole
+from flipcel.effects import reference
+from flipcel.effects.effect import Effects, listed
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels, recolor
 from flipcel.pixels.color import Color, parse_color
@@ -61,6 +63,16 @@ class Prerendering(ABC):
         sizes = [(frame.size[0] + 2 * width, frame.size[1] + 2 * width) for frame in self.frames]
         reshaping.check_sizes(sizes, "the outlined art", self.angles)
         return self.with_frames([reshaping.outlined(frame, rgba, width, corners) for frame in self.frames])
+
+    @recorded
+    def with_effect(self, effect: Effects, *, time: float = 0) -> Self:
+        """Bake an effect, or a list of them, as it is at that `time` of a stage. Frames grow to hold what it draws."""
+        effects, time = listed(effect), number(time, "time")
+        margin = reference.margin_of(effects)
+        sizes = [(frame.size[0] + 2 * margin, frame.size[1] + 2 * margin) for frame in self.frames]
+        reshaping.check_sizes(sizes, "the art with its effect", self.angles)
+        frames = [reshaping.grown(each, margin, reference.applied(effects, each.pixels, time)) for each in self.frames]
+        return self.with_frames(reshaping.baked(frames, self.angles))
 
     @recorded
     def mapped(self, fn: Callable[[Pixels], Any]) -> Self:

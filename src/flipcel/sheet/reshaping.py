@@ -63,12 +63,16 @@ def scaled(frame: Frame, factor: float) -> Frame:
     return replace(moved, image=image.view(np.uint8), offset=(offset[0], offset[1]), turns=())
 
 
+def grown(frame: Frame, margin: int, image: Pixels, offset: tuple[int, int] = (0, 0)) -> Frame:
+    """Larger by a margin on each side, with another picture."""
+    size = frame.size[0] + 2 * margin, frame.size[1] + 2 * margin
+    return replace(_moved(frame, (1, 1), (margin, margin), size), image=image, offset=offset)
+
+
 def outlined(frame: Frame, color: Rgba, width: int, corners: bool) -> Frame:
     """Larger by `width` on each side, with a line around the art at every baked angle."""
     return replace(
-        _moved(frame, (1, 1), (width, width), (frame.size[0] + 2 * width, frame.size[1] + 2 * width)),
-        image=layers.outlined(frame.trimmed, color, width, corners),
-        offset=frame.bounds[:2],
+        grown(frame, width, layers.outlined(frame.trimmed, color, width, corners), frame.bounds[:2]),
         turns=tuple(outlined(turn, color, width, corners) for turn in frame.turns),
     )
 

@@ -50,5 +50,6 @@ def _trimmed(source: bytes) -> ast.Module:
         elif isinstance(node, ast.FunctionDef) and "register" not in "".join(map(ast.unparse, node.decorator_list)):
             node.returns = None  # Only singledispatch's `register` reads them.
             for parameter in *node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs:
-                parameter.annotation = None
+                if not (node.decorator_list and getattr(parameter.annotation, "id", "") == "int"):
+                    parameter.annotation = None  # But `fc.effect` reads an `int`.
     return tree
