@@ -97,7 +97,7 @@ def test_large_or_damaged_metadata_is_passed_over(name):
         (b"PK\3\4" + bytes(26) + b"hero.png", "archive"),
         (b"<!DOCTYPE html>\n<html>", "web page"),
         (b'<?xml version="1.0"?><!-- art --><svg/>', "SVG"),
-        (b"RIFF\xff\0\0\0WAVEfmt ", r"fc\.Sound"),
+        (b"RIFF\xff\0\0\0WAVEfmt ", r"stage\.sound"),
         (b"RSRC\0\0\0\xff", "binary Godot"),
         (b'{"skeleton": {}, "bones": [], "animations": {}}', "Spine"),
         (b'\xef\xbb\xbf{"AN": {}, "SD": {}}', "spritemap1.json"),
