@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet
 # The tests look for geckodriver on PATH.
 export PATH := $(PATH):$(CURDIR)/.venv/geckodriver/bin
 
-.PHONY: demo test test-platforms lint bench docs site guests
+.PHONY: demo test test-platforms lint bench docs reference site guests
 
 demo: .venv/demo.done
 	$(BIN)/flipcel demo $(NAME)
@@ -30,6 +30,9 @@ bench: guests .venv/test.done .venv/bench.done .venv/npm.done
 
 docs: .venv/docs.done
 	$(BIN)/mkdocs build --strict
+
+reference: .venv/docs.done
+	$(BIN)/python tools/reference.py
 
 site: .venv/demo.done
 	$(BIN)/python tools/gallery.py site

@@ -6,23 +6,6 @@ theme:
   font: false
   features: [navigation.sections, content.code.copy]
 markdown_extensions: [pymdownx.superfences, pymdownx.highlight]
-plugins:
-  - search
-  - mkdocstrings:
-      handlers:
-        python:
-          paths: [src]
-          options:
-            heading_level: 3
-            show_root_heading: true
-            show_root_full_path: false
-            show_source: false
-            show_bases: false
-            inherited_members: true
-            merge_init_into_class: true
-            separate_signature: true
-            members_order: source
-            filters: ["!^_"]
 hooks: [tools/manual_links.py]
 validation:
   anchors: warn

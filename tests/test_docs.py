@@ -1,6 +1,7 @@
 """Every Python block in the manual runs, page by page, beside a copy of the examples' art."""
 
 import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -65,8 +66,13 @@ def test_the_site_lists_every_page():
     assert sorted(listed) == [page.name for page in PAGES[1:]]
 
 
+def test_the_reference_is_current():
+    page = runpy.run_path(str(ROOT / "tools" / "reference.py"))["page"]()
+    assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == page, "run make reference"
+
+
 def test_the_reference_has_every_public_name():
-    entries = re.findall(r"(?m)^::: (.*)", prose(ROOT / "docs" / "reference.md"))
+    entries = re.findall(r"(?m)^### (.*)", prose(ROOT / "docs" / "reference.md"))
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     documented = {
         "".join(each) for each in re.findall(r"flipcel\.(?:hosts|saves)[a-z.]*(?: import (\w+)|\.([A-Z]\w+))", text)
