@@ -8,7 +8,8 @@ from map_files import H, layer, props, tag, tileset, tmx
 from support import solid
 
 import flipcel as fc
-from flipcel.stage.solids import swarm
+from flipcel import kernels
+from flipcel.stage.solids import many
 
 SLOPES = {
     "/": [(0, 16), (16, 0), (16, 16)],
@@ -33,17 +34,17 @@ def sides(contact):
     return {side for side in ("floor", "ceiling", "left", "right") if np.all(getattr(contact, side))}
 
 
-@pytest.fixture(params=["sprite", "small swarm", "large swarm"])
+@pytest.fixture(params=["sprite", "arrays", "compiled"])
 def box(request, monkeypatch):
-    """Adds a box whose place is the middle of its foot: alone, or as two that move as a swarm of that size does."""
-    if request.param == "large swarm":
-        monkeypatch.setattr(swarm, "_FEW", 0)
+    """Adds a box whose place is the middle of its foot: alone, or as two that move as a large swarm does, in each of its ways."""
+    monkeypatch.setattr(many, "FEW", 0)
 
     def add(stage, x, y, size=(8, 8)):
         sheet = fc.Sheet([solid(*size)], pivot=(0.5, 1))
         return stage.add(sheet, x=x, y=y) if request.param == "sprite" else stage.add_many(sheet, count=2, x=x, y=y)
 
-    return add
+    with kernels.mode("wait" if request.param == "compiled" else "off"):
+        yield add
 
 
 def place(handle):
@@ -264,7 +265,7 @@ def test_what_move_refuses(opened, box):
         (np.nan, tiles),
         (np.inf, tiles),
         ("a", tiles),
-        (1, "ground"),
+        (1, 7),
         (1, slanted),
         (1, slanted["ground"]),
         (1, world("#")[1]),
@@ -345,8 +346,8 @@ def test_time_passes_and_debug_draws_whatever_the_numbers_are(name, value, box):
 
 def test_a_swarm_that_loses_members_leaves_no_trail_of_solids():
     stage = fc.Stage(8, 8)
-    hero, crates = stage.add_rect(2, 2), stage.add_many(fc.Sheet([solid(8, 8)]), x=np.arange(60) * 10 + 50)
+    hero, crates = stage.add_rect(2, 2), stage.add_many(fc.Sheet([solid(8, 8)]), x=np.arange(200) * 0.1 + 10)
     for crate in list(crates):
         hero.move(0, 0, against=crates)
         crate.remove()
-    assert len(stage._scene.art.shapes) < 20
+    assert len(stage._scene.last_solids) + len(stage._scene.obstacles) < 100

@@ -41,6 +41,8 @@ class Frame:
     """On a `rotations(n)` sheet, this frame at the n - 1 other angles, clockwise."""
     border: Border | None = None
     """For a nine-slice, the (left, top, right, bottom) edges that do not stretch. They never overlap."""
+    body: Box | None = None
+    """If an outline or an effect has grown its `bounds`, what they were before. A sprite moves as these."""
 
     def __post_init__(self) -> None:
         # Stages copy the pixels, so a later write to them would be lost.

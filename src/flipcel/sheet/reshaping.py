@@ -66,6 +66,7 @@ def scaled(frame: Frame, factor: float) -> Frame:
 def grown(frame: Frame, margin: int, image: Pixels, offset: tuple[int, int] = (0, 0)) -> Frame:
     """Larger by a margin on each side, with another picture."""
     size = frame.size[0] + 2 * margin, frame.size[1] + 2 * margin
+    frame = replace(frame, body=frame.body or frame.bounds)
     return replace(_moved(frame, (1, 1), (margin, margin), size), image=image, offset=offset)
 
 
@@ -91,7 +92,7 @@ def stacked(frames: Sequence[Frame]) -> Frame:
         layers.lay_over(canvas, frame.image, x + frame.offset[0], y + frame.offset[1])
         moved.append(_moved(frame, (1, 1), (x, y), (width, height)))
     boxes = {name: box for frame in reversed(moved) for name, box in frame.boxes.items()}
-    return replace(moved[0], image=canvas, offset=(0, 0), boxes=boxes, turns=())
+    return replace(moved[0], image=canvas, offset=(0, 0), boxes=boxes, turns=(), body=None)
 
 
 def _corners(frames: Sequence[Frame]) -> list[tuple[int, int]]:
@@ -139,7 +140,8 @@ def _moved(frame: Frame, scale: Point, shift: Point, size: tuple[int, int]) -> F
         left, top, right, bottom = frame.border
         centre = left, top, frame.size[0] - left - right, frame.size[1] - top - bottom
         border = border_around(_moved_box(centre, scale, shift), size)
-    return replace(frame, size=size, pivot=pivot, boxes=boxes, border=border)
+    body = frame.body and _moved_box(frame.body, scale, shift)
+    return replace(frame, size=size, pivot=pivot, boxes=boxes, border=border, body=body)
 
 
 def _moved_box(box: Box, scale: Point, shift: Point) -> Box:

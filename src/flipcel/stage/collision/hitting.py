@@ -1,19 +1,27 @@
 """Hit tests between sets of sprites."""
 
-from itertools import chain
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from flipcel.arguments import text
 from flipcel.numeric.arrays import varies
 from flipcel.stage.animation.art import Art
 from flipcel.stage.collision.overlaps import overlapping
 from flipcel.stage.collision.shapes import Shapes, separated
-from flipcel.stage.collision.single import Placed, overlap, shape_of, share_a_pixel
+from flipcel.stage.collision.single import (
+    BoxNames,
+    Names,
+    Placed,
+    box_names,
+    check_boxes,
+    overlap,
+    shape_of,
+    shapes_of,
+    share_a_pixel,
+)
 from flipcel.stage.geometry.pose import circle
 from flipcel.stage.geometry.world import of_rows
-from flipcel.stage.scene.attachments import check_box
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Indices, Mask, Rows, expand, subset
 
@@ -24,16 +32,13 @@ _FEW_NEAR = 48
 
 
 class HitOptions(NamedTuple):
-    box: str | None
-    other_box: str | None
+    box: Names
+    other_box: Names
     pixels: bool
 
 
-def hit_options(box: str | None, other_box: str | None, pixels: bool) -> HitOptions:
-    for name in (box, other_box):
-        if name is not None:
-            text(name, "a box's name")
-    return HitOptions(box, other_box, bool(pixels))
+def hit_options(box: BoxNames, other_box: BoxNames, pixels: bool) -> HitOptions:
+    return HitOptions(box_names(box), box_names(other_box), bool(pixels))
 
 
 class _Hits(np.ndarray[Any, Any]):
@@ -54,9 +59,10 @@ def mask(positions: Indices | list[int], count: int) -> Mask:
 
 def hit(scene: Scene, first: int, second: int, options: HitOptions) -> bool:
     """Whether one living sprite hits another."""
-    return _hit(
-        scene, first, second, options, shape_of(scene, first, options.box), shape_of(scene, second, options.other_box)
-    )
+    for ours, theirs in product(shapes_of(scene, first, options.box), shapes_of(scene, second, options.other_box)):
+        if _hit(scene, first, second, options, ours, theirs):
+            return True
+    return False
 
 
 def _hit(scene: Scene, first: int, second: int, options: HitOptions, ours: Placed, theirs: Placed) -> bool:
@@ -67,9 +73,15 @@ def _hit(scene: Scene, first: int, second: int, options: HitOptions, ours: Place
 
 
 @np.errstate(all="ignore")
-def hit_by_one(scene: Scene, row: int, others: Rows, options: HitOptions) -> Indices | list[int]:
+def hit_by_one(scene: Scene, row: int, others: Rows, options: HitOptions) -> list[int]:
     """The positions among `others`, which may be empty rows, of the sprites that one living sprite hits."""
-    x, y, (left, top, right, bottom, _, _) = ours = shape_of(scene, row, options.box)
+    return [
+        at for ours in shapes_of(scene, row, options.box) for at in _hit_by_shape(scene, row, ours, others, options)
+    ]
+
+
+def _hit_by_shape(scene: Scene, row: int, ours: Placed, others: Rows, options: HitOptions) -> list[int]:
+    x, y, (left, top, right, bottom, _, _) = ours
     xs, ys, reaches, _ = of_rows(circle, scene.many, others)
     near = np.abs(xs - (x + (left + right) / 2)) < reaches + (right - left) / 2
     if not len(positions := near.nonzero()[0]):
@@ -78,7 +90,7 @@ def hit_by_one(scene: Scene, row: int, others: Rows, options: HitOptions) -> Ind
         positions = (near & (np.abs(ys - (y + (top + bottom) / 2)) < reaches + (bottom - top) / 2)).nonzero()[0]
     if len(positions) > _FEW_NEAR:
         positions = positions[scene.arrays.track[subset(others, positions)] != 0]
-        return positions[_pairs(scene, np.array([row]), subset(others, positions), options)[1]]
+        return positions[_pairs(scene, np.array([row]), subset(others, positions), options)[1]].tolist()
     found, track = [], scene.cells.track
     for position in positions.tolist():
         other = others.start + position if isinstance(others, slice) else others.item(position)
@@ -112,23 +124,43 @@ def pairs(scene: Scene, first: Indices, second: Indices, options: HitOptions) ->
 
 @np.errstate(all="ignore")
 def _pairs(scene: Scene, ours: Indices, theirs: Indices, options: HitOptions) -> tuple[Indices, Indices]:
-    first = _shapes(scene, ours, options.box, options.pixels)
-    second = _shapes(scene, theirs, options.other_box, options.pixels)
-    i, j = overlapping(first.bounds(), second.bounds())
+    first = checked_shapes(scene, ours, options.box, options.pixels)
+    second = checked_shapes(scene, theirs, options.other_box, options.pixels)
+    i, j = those_that_hit(scene, first, second, *overlapping(first.bounds(), second.bounds()), options.pixels)
+    i, j = first.positions[i], second.positions[j]
+    if len(options.box or ()) > 1 or len(options.other_box or ()) > 1:  # A pair may hit by several boxes.
+        i, j = np.unique([i, j], axis=1)
+    return i, j
+
+
+def those_that_hit(
+    scene: Scene, first: Shapes, second: Shapes, i: Indices, j: Indices, pixels: bool
+) -> tuple[Indices, Indices]:
+    """Of some pairs of shapes whose bounds overlap."""
     keep = first.rows[i] != second.rows[j]
     if len(i) and (first.values[3:5].any() or second.values[3:5].any()):
         keep &= ~separated(first.values[:, i], second.values[:, j])
     i, j = i[keep], j[keep]
-    if options.pixels and len(i):
+    if pixels and len(i):
         keep = _share_a_pixel(scene.art, first, second, i, j)
         i, j = i[keep], j[keep]
-    return first.positions[i], second.positions[j]
+    return i, j
 
 
-def _shapes(scene: Scene, rows: Indices, box: str | None, pixels: bool) -> Shapes:
-    shapes = Shapes.of(scene, rows, box, pixels)
-    if box is not None and not len(shapes.rows):
-        check_box(scene.swarm_playback.sheets(rows), box)
+def named_shapes(scene: Scene, rows: Indices, names: Names, pixels: bool) -> Shapes:
+    """The shapes of some sprites, with one for each of the named boxes that each has."""
+    if names is None or len(names) == 1:
+        return Shapes.of(scene, rows, names and names[0], pixels)
+    parts = [Shapes.of(scene, rows, name, pixels)[:3] for name in names]
+    rows, positions, values = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
+    return Shapes(rows, positions, values, None)
+
+
+def checked_shapes(scene: Scene, rows: Indices, names: Names, pixels: bool) -> Shapes:
+    """The same, if their sheets have any of those boxes."""
+    shapes = named_shapes(scene, rows, names, pixels)
+    if names is not None and not len(shapes.rows):
+        check_boxes(scene.swarm_playback.sheets(rows), names)
     return shapes
 
 

@@ -1,16 +1,24 @@
 """Shapes and hit tests for one sprite at a time, in plain Python, since games ask in loops."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from flipcel.arguments import text
+from flipcel.errors import FlipcelError
 from flipcel.numeric import scalars
+from flipcel.sheet import Sheet
 from flipcel.stage.collision.shapes import corners, has_area, parallelogram, separated
 from flipcel.stage.geometry.picture import shown_angle
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.scene.attachments import check_box
 from flipcel.stage.scene.scene import Scene
 
+BoxNames = str | Sequence[str] | None
+"""A box's name, or several of which any counts. None is the frame's opaque bounds."""
+Names = tuple[str, ...] | None
+"""The same, once checked."""
 Copied = tuple[int, int, int]
 """A cel whose pixels are drawn one for one, and its steps across and down, which are 1 or -1."""
 Local = tuple[float, float, float, float, tuple[float, ...], Copied | None]
@@ -18,6 +26,33 @@ Local = tuple[float, float, float, float, tuple[float, ...], Copied | None]
 Placed = tuple[float, float, Local]
 _NOTHING: Local = (math.nan, math.nan, math.nan, math.nan, (0.0,) * 6, None)
 _MOST_KEPT = 4096
+
+
+def box_names(box: BoxNames) -> Names:
+    if box is None:
+        return None
+    if not isinstance(box, list | tuple):
+        return (text(box, "a box's name"),)
+    if not box:
+        raise FlipcelError("box= got an empty list; give one name or more, or None for the frame's bounds")
+    return tuple(text(name, "a box's name") for name in box)
+
+
+def shapes_of(scene: Scene, row: int, names: Names, check: bool = True) -> list[Placed]:
+    """`shape_of` for each of those boxes that the frame has. With `check`, its sheet must have one of them."""
+    if names is None:
+        return [shape_of(scene, row, None)]
+    sheet = scene.tracks.all[scene.cells.track[row]].sheet
+    boxes = sheet.frames[scene.playback.frame(row)].boxes
+    if not (shapes := [shape_of(scene, row, name) for name in names if name in boxes]) and check:
+        check_boxes([sheet], names)
+    return shapes
+
+
+def check_boxes(sheets: Sequence[Sheet], names: tuple[str, ...]) -> None:
+    """Refuse names of which no frame of these sheets has any."""
+    if not any(name in frame.boxes for sheet in sheets for frame in sheet for name in names):
+        check_box(sheets, names[0])
 
 
 def shape_of(scene: Scene, row: int, box: str | None) -> Placed:

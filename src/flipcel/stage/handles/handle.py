@@ -11,6 +11,7 @@ from flipcel.pixels.color import Color
 from flipcel.playback.events import Callback, Listeners, check_listener, with_callback, without
 from flipcel.sheet import Sheet
 from flipcel.stage.collision.hitting import hit_options, pairs
+from flipcel.stage.collision.single import BoxNames
 from flipcel.stage.motion.scripts import ClipWait
 from flipcel.stage.motion.targets import Plan
 from flipcel.stage.motion.tasks import whole_flicks
@@ -100,14 +101,15 @@ def hits(
     a: Obstacle | Sequence[Obstacle],
     b: Obstacle | Sequence[Obstacle],
     *,
-    box: str | None = None,
-    other_box: str | None = None,
+    box: BoxNames = None,
+    other_box: BoxNames = None,
     pixels: bool = False,
 ) -> tuple[Indices, Indices]:
     """All overlapping pairs, as positions in `a` and in `b`, sorted. No sprite hits itself.
 
     A sprite's shape is its current frame's opaque bounds, or with `pixels` those pixels themselves. `box` names a
-    box to use instead for `a`, and `other_box` for `b`. Touching is not a hit; hidden and removed sprites never hit.
+    box to use instead for `a`, and `other_box` for `b`; of a list of names, any counts. Touching is not a hit; hidden
+    and removed sprites never hit.
     """
     for given, sprites, its_box in (b, a, box), (a, b, other_box):
         area: Any = Areas(given) if isinstance(given, list) else given

@@ -14,14 +14,13 @@ from flipcel.playback.playback import Playback
 from flipcel.playback.track import Then
 from flipcel.sheet import Clip, Sheet
 from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, hit_options, mask
-from flipcel.stage.collision.single import box_number, shape_of
+from flipcel.stage.collision.single import BoxNames, box_number, shape_of
 from flipcel.stage.geometry.pose import point
 from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
 from flipcel.stage.handles.properties import PROPERTIES
 from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.targets import AfterTween, Plan, plan_of
 from flipcel.stage.motion.tweens import SingleTween, Tween
-from flipcel.stage.moving.against import sprite_solids
 from flipcel.stage.moving.hitting import Areas
 from flipcel.stage.moving.move import move_one
 from flipcel.stage.scene import attachments
@@ -162,18 +161,16 @@ class Sprite(RowHandle, Handle):
         return point(scalars, scene.one, row, self._place is not self._cells, box)
 
     @overload
-    def hits(
-        self, other: ManyRows, box: str | None = None, other_box: str | None = None, pixels: bool = False
-    ) -> Mask: ...
+    def hits(self, other: ManyRows, box: BoxNames = None, other_box: BoxNames = None, pixels: bool = False) -> Mask: ...
     @overload
     def hits(
         self,
         other: Obstacle | Sequence[Obstacle],
-        box: str | None = None,
-        other_box: str | None = None,
+        box: BoxNames = None,
+        other_box: BoxNames = None,
         pixels: bool = False,
     ) -> bool: ...
-    def hits(self, other: Any, box: str | None = None, other_box: str | None = None, pixels: bool = False) -> Any:
+    def hits(self, other: Any, box: BoxNames = None, other_box: BoxNames = None, pixels: bool = False) -> Any:
         """Whether it overlaps a Sprite; for Sprites, a mask of them that is true if any is hit. See `fc.hits`."""
         cells = self._cells
         try:
@@ -191,7 +188,7 @@ class Sprite(RowHandle, Handle):
             pass  # It is no sprite.
         return self._hits(other, box, other_box, pixels)
 
-    def _hits(self, other: Any, box: str | None, other_box: str | None, pixels: bool) -> Any:
+    def _hits(self, other: Any, box: BoxNames, other_box: BoxNames, pixels: bool) -> Any:
         scene, row = self._scene, self._row
         if isinstance(other, list):
             other = Areas(other)
@@ -210,7 +207,6 @@ class Sprite(RowHandle, Handle):
         return mask(hit_by_one(scene, row, rows, options), len(other))
 
     move = move_one
-    _solids = sprite_solids
 
     def attach(
         self,
@@ -259,6 +255,8 @@ class Sprite(RowHandle, Handle):
         scene, cells, row = self._scene, self._cells, self._row
         if name in BOTH:
             return getattr(self, BOTH[name][0])
+        if name == "kind":
+            return scene.kinds.names[cells.kind_number[row]]
         if name in ("speed", "realtime"):
             return getattr(cells, name)[row]
         if name in ("offset_x", "offset_y"):
@@ -280,6 +278,9 @@ class Sprite(RowHandle, Handle):
         if name == "sheet":
             scene.take_on(value)
             scene.playback.swap(row, value)
+            return
+        if name == "kind":
+            cells.put("kind_number", row, scene.kinds.number(value))
             return
         value = parse_one(name, value)
         if name in ("speed", "realtime"):

@@ -14,6 +14,7 @@ from flipcel.playback.track import Then, Track
 from flipcel.sheet import Clip, Sheet
 from flipcel.stage.collision.hitting import mask
 from flipcel.stage.collision.shapes import Shapes
+from flipcel.stage.collision.single import BoxNames
 from flipcel.stage.geometry.pose import point
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
@@ -23,7 +24,6 @@ from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.swarm_tweens import SwarmTween
 from flipcel.stage.motion.targets import AfterTween, Plan, expanded, plan_of
 from flipcel.stage.motion.tweens import Tween
-from flipcel.stage.moving.against import swarm_solids
 from flipcel.stage.moving.hitting import Areas
 from flipcel.stage.moving.move import move_many
 from flipcel.stage.scene import attachments
@@ -225,8 +225,8 @@ class Sprites(Members):
         self,
         other: Obstacle | Sequence[Obstacle],
         *,
-        box: str | None = None,
-        other_box: str | None = None,
+        box: BoxNames = None,
+        other_box: BoxNames = None,
         pixels: bool = False,
     ) -> Mask:
         """A mask of the members that overlap `other`, or any of it, which is true if any does. See `fc.hits`."""
@@ -238,7 +238,6 @@ class Sprites(Members):
         return mask(hits(self, other, box=box, other_box=other_box, pixels=pixels)[0], len(self))
 
     move = move_many
-    _solids = swarm_solids
 
     def _tween(self, plan: Plan, delay: Any, realtime: bool, targets: dict[str, Any]) -> Tween:
         return SwarmTween(self._scene, (*self._members(), len(self)), plan, delay, realtime, expanded(targets, self))

@@ -9,32 +9,35 @@ from typing import Any, overload
 from flipcel.arguments import number
 from flipcel.maps.model import MapLayer, ObjectData
 from flipcel.sheet.frame import Point
+from flipcel.stage.collision.single import BoxNames
 from flipcel.stage.geometry.view import View
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.levels.outlines import outlines_of
 from flipcel.stage.levels.tile_shapes import Outline, says
-from flipcel.stage.moving.against import check_stage
+from flipcel.stage.moving.chosen import check_stage
 from flipcel.stage.moving.hitting import hit_solids
 from flipcel.stage.scene.pieces import Pieces
 from flipcel.stage.scene.row_handle import Obstacle
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.solids.cutting import cut
 from flipcel.stage.solids.loose import LooseSolid
-from flipcel.stage.solids.pieces import Solid, cut, near
+from flipcel.stage.solids.slabs import FURTHEST, Slab, Solids
 
 
 class _Outlines(Composite):
     """Shows the objects that something has moved against, under `stage.debug`."""
 
-    __slots__ = ("solid",)
+    __slots__ = ("solids",)
     _pickable = False
-    solid: Solid
+    solids: Solids
 
     def _pieces(self, view: View) -> Pieces:
         return b""
 
     def _debug_lines(self, view: View) -> Any:
-        return outlines_of(near([self.solid], *self._view_box(view)))
+        area = self._view_box(view)
+        return outlines_of(self.solids, area) if sum(map(abs, area)) < FURTHEST else ()
 
 
 class _Area(Obstacle):
@@ -44,33 +47,33 @@ class _Area(Obstacle):
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._removed = scene, False
-        self._kept: dict[bool, tuple[Solid, ...]] = {}
+        self._kept: dict[bool, Solids] = {}
         self._debug: _Outlines | None = None
 
     def _objects(self) -> Sequence["MapObject"]:
         raise NotImplementedError
 
-    def _shapes(self, solid: bool) -> tuple[Solid, ...]:
+    def _shapes(self, solid: bool) -> Solids:
         if solid not in self._kept:
             objects = [each for each in self._objects() if not each._removed and (not each.sprite or each.sprite.alive)]
             for each in objects:
                 if each.sprite:
                     self._scene.call_on_remove(each.sprite._row, self._kept.clear)
-            shapes: list[Any] = [(*shape, part) for part, each in enumerate(objects) for shape in each._pieces(solid)]
-            self._kept[solid] = (LooseSolid(shapes, objects.__getitem__, lambda _: (0, 0)),)
+            slabs = [slab._replace(part=part) for part, each in enumerate(objects) for slab in each._slabs(solid)]
+            self._kept[solid] = Solids([LooseSolid(slabs, objects.__getitem__)])
         return self._kept[solid]
 
-    def _solids(self, scene: Scene, mover: int) -> tuple[Solid, ...]:
+    def _solids(self, scene: Scene) -> Solids:
         check_stage(self, scene)
         if True not in self._kept and not self._removed:
             self._debug = self._debug or _Outlines()._join(scene, math.inf, {"visible": False})
-            (self._debug.solid,) = self._shapes(True)
+            self._debug.solids = self._shapes(True)
         return self._shapes(True)
 
-    def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
+    def _hit_by(self, handle: Any, box: BoxNames, pixels: bool) -> Any:
         return hit_solids([self], handle, box, pixels)
 
-    def _hit_shapes(self) -> tuple[Solid, ...]:
+    def _hit_shapes(self) -> Solids:
         return self._shapes(False)
 
     def _remove(self) -> None:
@@ -152,13 +155,13 @@ class MapObject(_Area):
     def _objects(self) -> Sequence["MapObject"]:
         return [self]
 
-    def _pieces(self, solid: bool) -> Iterator[tuple[Any, ...]]:
+    def _slabs(self, solid: bool) -> Iterator[Slab]:
         """A point can be hit, but stops nothing."""
         if not (self.w or self.h):
-            yield from [] if solid else [(self.x, self.y, self.x, self.y, False, None)]
+            yield from [] if solid else [Slab(self.x, self.y, self.x, self.y)]
         elif not solid or (self.shape != "text" and says(self.properties, "solid") is not False):
             for points, closed, one_way in self._outlines:
-                yield from ((*piece[:4], one_way, piece[4]) for piece in cut(points, closed))
+                yield from cut(points, closed, one_way)
 
     def __repr__(self) -> str:
         return (

@@ -5,17 +5,19 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from flipcel.maps.model import LOOSE, TileLayer
-from flipcel.sheet.frame import Frame, Point
-from flipcel.stage.solids.pieces import BOX, ONE_WAY, Faces, cut
+import numpy as np
 
-SHAPED = 3
+from flipcel.maps.model import TileLayer
+from flipcel.sheet.frame import Frame, Point
+from flipcel.stage.solids.cutting import cut
+from flipcel.stage.solids.grid import FLIPS, ONE_WAY, SHAPED, WHOLE, Shapes
+from flipcel.stage.solids.slabs import Slab
+
 _SPARE = 1 << 15
 """Kinds for -1, and for the wrong numbers that NumPy's own functions can write past the grid's checks."""
-_WHOLE = [(0, 0), (1, 0), (1, 1), (0, 1)]
+_SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
 Outline = tuple[Sequence[Point], bool, bool]
 """Points, whether they close, and whether the shape is only a floor."""
-CellPiece = tuple[float, float, float, float, Faces | None, bool]
 
 
 def says(properties: Mapping[str, Any], word: str, kind: str = "") -> bool | None:
@@ -30,7 +32,7 @@ def outlines_in(frame: Frame, one_way: bool) -> list[Outline]:
     """A tile's box named "solid", or else the collision shapes that its tileset gives it."""
     if "solid" in frame.boxes:
         (x, y, w, h), (width, height) = frame.boxes["solid"], frame.size
-        return [([((x + u * w) / width, (y + v * h) / height) for u, v in _WHOLE], True, one_way)]
+        return [([((x + u * w) / width, (y + v * h) / height) for u, v in _SQUARE], True, one_way)]
     return [
         (each["points"], each["kind"] != "polyline", one_way or bool(says(each["properties"], "oneway", each["class"])))
         for each in frame.data.get("shapes", ())
@@ -43,14 +45,10 @@ class TileShapes:
 
     def __init__(self, layer: TileLayer) -> None:
         self._layer = layer
-        self._count = len(layer.tileset.sheet)
-        self.kinds = bytearray([BOX]) * self._count + bytes(_SPARE)
-        """By number: 0 if it is not solid, BOX or ONE_WAY if it fills its cell, or else SHAPED."""
-        self.margin = 0, 0
-        """How many columns and rows away a tile's shape may reach."""
-        self.overhangs = False
-        self._outlines: dict[int, list[Outline]] = {}
-        self._pieces: dict[tuple[int, int], list[CellPiece]] = {}
+        self._kinds = bytearray([WHOLE]) * len(layer.tileset.sheet)
+        self._slabs: dict[int, list[list[Slab]]] = {}
+        """For each tile with shapes of its own, its slabs under each of the flips."""
+        self._tables: dict[bool, Shapes] = {}
         for number in layer.tileset.samples:
             if (frame := layer.tileset.sheet.frames[number]).data or frame.boxes:
                 self.set(number, None, None)
@@ -64,41 +62,43 @@ class TileShapes:
         outlines = outlines_in(frame, one_way)
         if not isinstance(shape, bool | None):
             outlines = [([(x / width, y / height) for x, y in shape], len(shape) > 2, one_way)]
-        self._outlines[number] = outlines
-        for flips in range(LOOSE):
-            self._pieces.pop((number, flips), None)
-        pieces = self.pieces(number, 0)
+        self._tables.clear()
+        self._slabs.pop(number, None)
+        slabs = self._cut(number, outlines, 0)
+        fills_cell = width == height == grid.width == grid.height and [each[:4] for each in slabs] == [
+            (0, 0, width, height)
+        ]
         if shape is False or (shape is None and says(properties, "solid") is False):
-            self.kinds[number] = 0
-        elif not outlines:
-            self.kinds[number] = ONE_WAY if one_way else BOX
-        elif [each[:5] for each in pieces] == [(0, 0, *frame.size, None)] == [
-            (0, 0, grid.width, grid.height, None)
-        ] and width == height:
-            self.kinds[number] = ONE_WAY if pieces[0][5] else BOX
+            self._kinds[number] = 0
+        elif not outlines or (fills_cell and not slabs[0].sloped):
+            self._kinds[number] = ONE_WAY if (slabs[0].one_way if slabs else one_way) else WHOLE
         else:
-            self.kinds[number] = SHAPED
-            for flips in range(0, LOOSE, 2) if self._layer.flags is not None else (0,):
-                for left, top, right, bottom, _, _ in self.pieces(number, flips):
-                    across, down = (
-                        max(-left, right - grid.width) / grid.width,
-                        max(-top, bottom - grid.height) / grid.height,
-                    )
-                    self.margin = max(self.margin[0], math.ceil(across)), max(self.margin[1], math.ceil(down))
-            self.overhangs = any(self.margin)
+            flips = range(1, 1 if self._layer.flags is None else FLIPS)
+            self._kinds[number] = SHAPED
+            self._slabs[number] = [slabs, *(self._cut(number, outlines, each * 2) for each in flips)]
 
-    def pieces(self, number: int, flips: int) -> list[CellPiece]:
-        """The pieces of a tile's own shapes, from the top left of its cell."""
-        key = number, flips % LOOSE
-        if key not in self._pieces:
-            tileset, grid = self._layer.tileset, self._layer.grid
-            self._pieces[key] = [
-                (*piece, one_way)
-                for points, closed, one_way in self._outlines.get(number, ())
-                for piece in cut(tileset.in_cell(*key, grid, points), closed)
-            ]
-        return self._pieces[key]
+    def _cut(self, number: int, outlines: list[Outline], flags: int) -> list[Slab]:
+        tileset, grid = self._layer.tileset, self._layer.grid
+        return [
+            slab
+            for points, closed, one_way in outlines
+            for slab in cut(tileset.in_cell(number, flags, grid, points), closed, one_way)
+        ]
 
-    def tangible(self) -> bytearray:
-        """`kinds`, as `hits` sees them: a tile that is not solid can still be hit."""
-        return self.kinds[: self._count].replace(bytes(1), bytes([BOX])) + bytes(_SPARE)
+    def table(self, for_hits: bool) -> Shapes:
+        """All of it, for the search. A tile that is not solid can still be hit."""
+        if for_hits not in self._tables:
+            width, height = float(self._layer.grid.width), float(self._layer.grid.height)
+            kinds = bytes(self._kinds.replace(bytes(1), bytes([WHOLE])) if for_hits else self._kinds)
+            slabs = [Slab(0.0, 0.0, width, height), Slab(0.0, 0.0, width, height, True)]
+            runs = np.ones((len(kinds) if self._slabs else 0, FLIPS, 2), np.int32)
+            if self._slabs:
+                runs[..., 0] = np.frombuffer(kinds, np.uint8)[:, None] == ONE_WAY
+            for number, flipped in self._slabs.items():
+                for flips, own in enumerate(flipped):
+                    runs[number, flips] = len(slabs), len(own)
+                    slabs += own
+            across = max(max(-slab.left, slab.right - width) for slab in slabs) / width
+            down = max(max(-slab.top, slab.bottom - height) for slab in slabs) / height
+            self._tables[for_hits] = Shapes(kinds + bytes(_SPARE), slabs, runs, (math.ceil(across), math.ceil(down)))
+        return self._tables[for_hits]

@@ -12,7 +12,7 @@ from flipcel.maps.model import LOOSE, TileLayer
 from flipcel.stage.animation.art import Art
 from flipcel.stage.levels.cells import LayerCells
 from flipcel.stage.scene.pieces import Bands, plain_pieces
-from flipcel.stage.solids.pieces import Edges
+from flipcel.stage.solids.slabs import Edges
 from flipcel.stage.store.rows import Indices, expand
 
 _BEHIND_ALL = -1e12

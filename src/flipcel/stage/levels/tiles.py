@@ -16,22 +16,25 @@ from flipcel.maps.tileset import MapTileset
 from flipcel.numeric import scalars
 from flipcel.sheet import Sheet
 from flipcel.sheet.frame import Box, Point
+from flipcel.stage.collision.single import BoxNames, box_names
 from flipcel.stage.geometry.picture import turned
 from flipcel.stage.geometry.pose import pose, signed_scales
 from flipcel.stage.geometry.view import View
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.levels.cells import LayerCells
 from flipcel.stage.levels.outlines import outlines_of
+from flipcel.stage.levels.slanted import SlantedSolid
 from flipcel.stage.levels.tile_shapes import TileShapes, says
-from flipcel.stage.levels.tile_solids import SlantedSolid, TileSolid
 from flipcel.stage.levels.tile_view import TileView
-from flipcel.stage.moving.against import check_stage
-from flipcel.stage.moving.hitting import edges_of, hit_solids
+from flipcel.stage.moving.chosen import check_stage
+from flipcel.stage.moving.hitting import hit_solids, parts_hit
 from flipcel.stage.scene.pieces import Bands, Pieces
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.solids.loose import OneWaySolid
-from flipcel.stage.solids.pieces import FURTHEST, Solid, near
-from flipcel.stage.solids.slopes import overlaps
+from flipcel.stage.solids.grid import GridSolid
+from flipcel.stage.solids.slabs import FURTHEST, Solids
+from flipcel.stage.store.rows import Mask
+
+_UNKNOWN = None, Solids(())
 
 
 class Tiles(Composite):
@@ -50,9 +53,9 @@ class Tiles(Composite):
         "upright",
     )
     _pickable = False
-    _kept: tuple[object, tuple[Solid, ...]]
+    _kept: tuple[object, Solids]
     """Its pose when it was last moved against, and its solid there."""
-    _kept_hits: tuple[object, tuple[Solid, ...]]
+    _kept_hits: tuple[object, Solids]
     _known_shapes: TileShapes | None
     upright: bool
     """Under `stage.sort_by_y`, sort every tile among sprites, and not only those that are taller than their cells."""
@@ -94,12 +97,15 @@ class Tiles(Composite):
     @property
     def grid(self) -> NDArray[Any]:
         """The tiles' numbers as `grid[row, column]`, with -1 for empty. A write shows in the next picture."""
-        return self._held.grid
+        numbers, grid = self._held.numbers, self._held.grid
+        if numbers is not self._held.numbers:  # The first use copies them from the map.
+            self._kept = self._kept_hits = _UNKNOWN
+        return grid
 
     @grid.setter
     def grid(self, values: Any) -> None:
         try:
-            self._held.grid[...] = values
+            self.grid[...] = values
         except ValueError:
             raise FlipcelError(f"the grid's shape is {self.grid.shape}; for another, add new tiles") from None
 
@@ -122,7 +128,13 @@ class Tiles(Composite):
 
     @one_way.setter
     def one_way(self, value: bool) -> None:
-        self._one_way, self._kept = bool(value), (None, ())
+        self._one_way, self._kept = bool(value), _UNKNOWN
+
+    @property
+    def solid(self) -> Mask:
+        """Which cells stop a sprite, as a new array like `grid`, for a path-finder. One-way floors count."""
+        kinds = np.frombuffer(self._shapes.table(for_hits=False).kinds, np.uint8)
+        return kinds.take(self._held.numbers, mode="wrap") > 0
 
     def at(self, x: Any, y: Any) -> Any:
         """The number of the tile at a place on the stage, or -1. Arrays of places give an array."""
@@ -153,13 +165,12 @@ class Tiles(Composite):
         tile = self.at(number(x, "x"), number(y, "y"))
         return MappingProxyType({} if tile < 0 else self.sheet[tile].data.get("properties", {}))
 
-    def cells_hit_by(self, sprite: Any, box: str | None = None) -> list[tuple[int, int]]:
+    def cells_hit_by(self, sprite: Any, box: BoxNames = None) -> list[tuple[int, int]]:
         """The (row, column) of each tile that one sprite overlaps."""
-        hit = self._hit_by(sprite, box, False)
+        self._hit_by(sprite, box, False)  # This checks the arguments.
         if sprite._count() is not None:
             raise FlipcelError(f"cells_hit_by takes one Sprite, not {sprite!r}; loop over those that hit the tiles")
-        edges = edges_of(sprite, box) if hit else None
-        parts = {piece[7] for piece in near(self._kept_hits[1], *edges) if overlaps(piece, edges)} if edges else ()
+        parts = set(parts_hit(self._hit_shapes(), sprite, box_names(box)))
         return [divmod(part, self._held.numbers.shape[1]) for part in sorted(parts)]
 
     def set_solid(
@@ -173,7 +184,7 @@ class Tiles(Composite):
         for each in list(numbers) if isinstance(numbers, Iterable) and not isinstance(numbers, str) else [numbers]:
             self._given[tile := self.sheet.frame_number(each)] = shape, bool(one_way)
             self._shapes.set(tile, shape, bool(one_way))
-        self._kept_hits = None, ()
+        self._kept = self._kept_hits = _UNKNOWN
 
     def sheet_changed(self, sheet: Sheet) -> None:
         """Take up the sheet's new pictures, clips and boxes."""
@@ -182,7 +193,7 @@ class Tiles(Composite):
 
     def _read_tiles(self, layer: TileLayer, scene: Scene) -> None:
         self._layer, self._view, self._known_shapes = layer, TileView(layer, self._held, scene.art), None
-        self._kept = self._kept_hits = None, ()
+        self._kept = self._kept_hits = _UNKNOWN
 
     @property
     def _shapes(self) -> TileShapes:
@@ -226,36 +237,41 @@ class Tiles(Composite):
             )
         return x, y, scale_x, scale_y
 
-    def _solids(self, scene: Scene, mover: int) -> tuple[Solid, ...]:
-        c, row = self._cells, self._row
+    def _solids(self, scene: Scene) -> Solids:
+        cells, row = self._cells, self._row
         if scene is not self._scene or row < 0:
             check_stage(self, scene)
-            return ()
-        if self._place is not c or c.flip_x[row] or (c.upturned and c.flip_y[row]):
+            return _UNKNOWN[1]
+        if self._place is not cells or cells.flip_x[row] or (cells.upturned and cells.flip_y[row]):
             state = self._pose()
-        elif c.scaled or c.turned:  # The same, with less work.
-            state = c.x[row], c.y[row], c.scale_x[row], c.scale_y[row], c.angle[row]
+        elif cells.scaled or cells.turned:  # The same, with less work.
+            state = cells.x[row], cells.y[row], cells.scale_x[row], cells.scale_y[row], cells.angle[row]
         else:
-            state = c.x[row], c.y[row]
+            state = cells.x[row], cells.y[row]
         if state != self._kept[0]:
             if self._layer.grid.orientation != "orthogonal":
                 raise FlipcelError(
                     f"{self!r} has {self._layer.grid.orientation} cells, and move needs orthogonal ones; "
                     "ask tiles.at(x, y) before each step, or move against an object layer"
                 )
-            solid = TileSolid(self._layer, self._held, self._shapes, self._shapes.kinds, self)
-            self._kept = state, (OneWaySolid(solid) if self._one_way else solid,)
+            self._kept = state, self._as_solids(for_hits=False)
         return self._kept[1]
 
-    def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
+    def _as_solids(self, for_hits: bool) -> Solids:
+        held = self._held
+        fields = self, held.numbers, held.flags, held.lines(), self._shapes.table(for_hits), *self._placement()
+        if self._layer.grid.orientation != "orthogonal":
+            return Solids([SlantedSolid(*fields, layer=self._layer)])
+        return Solids([GridSolid(*fields, one_way=self._one_way)])
+
+    def _hit_by(self, handle: Any, box: BoxNames, pixels: bool) -> Any:
         return hit_solids([self], handle, box, pixels)
 
-    def _hit_shapes(self) -> tuple[Solid, ...]:
+    def _hit_shapes(self) -> Solids:
         if self._row < 0:
-            self._kept_hits = None, ()
+            self._kept_hits = _UNKNOWN
         elif (state := self._pose()) != self._kept_hits[0]:
-            kind = TileSolid if self._layer.grid.orientation == "orthogonal" else SlantedSolid
-            self._kept_hits = state, (kind(self._layer, self._held, self._shapes, self._shapes.tangible(), self),)
+            self._kept_hits = state, self._as_solids(for_hits=True)
         return self._kept_hits[1]
 
     def _pieces(self, view: View) -> Pieces:
@@ -271,18 +287,18 @@ class Tiles(Composite):
         """Once anything has moved against tiles, only those layers are outlined."""
         layers = (each for each in self._scene.composites.values() if isinstance(each, Tiles))
         if self._layer.grid.orientation != "orthogonal" or (
-            not self._kept[1] and any(each._kept[1] for each in layers)
+            not self._kept[1].all and any(each._kept[1].all for each in layers)
         ):
             return ()
         try:
-            solid = TileSolid(self._layer, self._held, self._shapes, self._shapes.kinds, self)
+            solids = self._as_solids(for_hits=False)
         except FlipcelError:
             return ()
         (left, top, right, bottom), (width, height) = self._view_box(view), self.cell
         area = *self._on_stage(left - width, top - height), *self._on_stage(right + width, bottom + height)
         if not sum(map(abs, area)) < FURTHEST:
             return ()
-        return outlines_of(near([OneWaySolid(solid) if self._one_way else solid], *area))
+        return outlines_of(solids, area)
 
     def _owners(self) -> Iterable[Hashable]:
         return self._layer.tileset, self.sheet

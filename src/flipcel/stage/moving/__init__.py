@@ -1,5 +1,5 @@
-"""Sprites against solids: `move`, and `hits` on tiles and objects.
+"""Sprites against solids: `move`, `raycast`, and `hits` on tiles and objects.
 
-Handles, tiles and a map's objects lie above this package, so they are known by a method: `_solids` gives a tuple of
-the solids that each is at this moment.
+Tiles and a map's objects lie above this package, so they are known by two methods. `_solids` gives the `Solids` that
+one is at this moment, and `_hit_shapes` those that it is to a hit test.
 """

@@ -1,50 +1,97 @@
 """What a move goes against, as solids."""
 
-import math
-from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from flipcel.errors import FlipcelError
-from flipcel.numeric import arrays
-from flipcel.stage.collision.shapes import Shapes
-from flipcel.stage.collision.single import shape_of
-from flipcel.stage.geometry.picture import cel_at
-from flipcel.stage.geometry.pose import pose
+from flipcel.stage.geometry.pose import circle
 from flipcel.stage.geometry.world import of_rows
+from flipcel.stage.moving.chosen import Chosen, check_stage, flattened, is_area
+from flipcel.stage.moving.sprite_solids import FEW, SpriteSolid, state_of
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.solids.loose import LooseSolid, OneWaySolid
-from flipcel.stage.solids.pieces import Edges, Solid, near
+from flipcel.stage.solids.slabs import Edges, Solid, Solids
 from flipcel.stage.store.rows import Floats, Indices
 
-_UNKNOWN = None, None
-_SWARMS_KEPT = 13
-"""Swarms share this many places for their last solids, so that one whose members come and go leaves no trail."""
+_MOST_KEPT = 64
 
 
-def flattened(things: Any) -> list[Any]:
-    """What a game gave to move against, as one list."""
-    if things is None:
-        return []
-    if hasattr(things, "_solids"):
-        return [things]
-    if type(things) is not list and (isinstance(things, str) or not isinstance(things, Iterable)):
-        raise FlipcelError(f"move goes against Tiles, sprites, a map's objects or a list of those, not {things!r:.60}")
-    found = []
-    for each in things:
-        found += [each] if hasattr(each, "_solids") else flattened(each)
-    return found
+class Against:
+    """The `against` and `one_way` of a call, sorted out once."""
+
+    def __init__(self, scene: Scene, against: list[Any], one_way: list[Any]) -> None:
+        self._scene, self.key = scene, (tuple(against), tuple(one_way))
+        self._areas = [(each, floor) for floor in (False, True) for each in self.key[floor] if is_area(each)]
+        for area, _ in self._areas:
+            check_stage(area, scene)
+        chosen = [Chosen(scene, [each for each in things if not is_area(each)]) for things in self.key]
+        self.sprites = [(each, bool(floor)) for floor, each in enumerate(chosen) if each]
+        """The sprites that stop a box from every side, and those that are floors only."""
+        self._last = Solids(())
+        self._kept: dict[bool, tuple[list[object], SpriteSolid]] = {}
+
+    @classmethod
+    def of(cls, scene: Scene, against: Any, one_way: Any = None) -> "Against":
+        """Games give the same things again and again, so the last few are kept."""
+        kept: dict[object, Against] = scene.obstacles
+        if one_way is None:
+            with suppress(KeyError, TypeError):  # A flat list is its own key, and need not be gone through.
+                return kept[tuple(against) if type(against) is list else (against,), ()]
+        things = flattened(against), flattened(one_way)
+        if (key := (tuple(things[0]), tuple(things[1]))) not in kept:
+            if len(kept) >= _MOST_KEPT:
+                del kept[next(iter(kept))]
+            kept[key] = cls(scene, *things)
+        return kept[key]
+
+    def solids(self, but: Indices | None = None) -> Solids:
+        """All of it as it is now, but for the sprites in some rows. It is the same object until something changes."""
+        found = self._area_solids()
+        for chosen, one_way in self.sprites:
+            rows = chosen.rows()
+            if len(rows := rows if but is None else rows[~among(self._scene, rows, but)]):
+                state = state_of(self._scene, rows)
+                if one_way not in self._kept or self._kept[one_way][0] != state:
+                    self._kept[one_way] = state, self._solid_of(rows, one_way)
+                found.append(self._kept[one_way][1])
+        return self._as_solids(found)
+
+    def solids_near(self, x: float, y: float, reach: float, but: int) -> Solids:
+        """The same for one sprite's move, with only the other sprites that are within reach of a place."""
+        found = self._area_solids()
+        for chosen, one_way in self.sprites:
+            if len(rows := chosen.rows()) > FEW:
+                xs, ys, reaches, _ = of_rows(circle, self._scene.many, rows)
+                rows = rows[np.maximum(abs(xs - x), abs(ys - y)) < reaches + reach]
+            if others := [row for row in rows.tolist() if row != but]:
+                found.append(self._solid_of(np.array(others), one_way))
+        return self._as_solids(found)
+
+    def _solid_of(self, rows: Indices, one_way: bool) -> SpriteSolid:
+        if len(rows) <= FEW:
+            return SpriteSolid.of_few(self._scene, rows.tolist(), one_way)
+        return SpriteSolid.of_many(self._scene, rows, one_way)
+
+    def _area_solids(self) -> list[Solid]:
+        return [
+            solid.as_one_way if one_way else solid
+            for area, one_way in self._areas
+            for solid in area._solids(self._scene).all
+        ]
+
+    def _as_solids(self, found: list[Solid]) -> Solids:
+        if len(self._areas) == 1 and (own := self._areas[0][0]._solids(self._scene)).all == tuple(found):
+            return own  # type: ignore[no-any-return]  # `move` knows a lone layer by this object.
+        if self._last.all != tuple(found):
+            self._last = Solids(found)
+        return self._last
 
 
-def solids_of(scene: Scene, mover: int, against: list[Any], one_way: list[Any]) -> tuple[Solid, ...]:
-    """A thing gives the same solids until it changes, so a sprite can tell at once that nothing has."""
-    solids: list[Solid] = []
-    for each in against:
-        solids += each._solids(scene, mover)
-    for each in one_way:
-        solids += map(OneWaySolid, each._solids(scene, mover))
-    return tuple(solids)
+def among(scene: Scene, rows: Indices, others: Indices) -> Any:
+    """Which of some rows are among others."""
+    chosen = np.zeros(scene.table.end, np.bool_)
+    chosen[others] = True
+    return chosen.take(rows)
 
 
 def polygons_within(scene: Scene, against: Any, area: Edges) -> Floats:
@@ -52,65 +99,5 @@ def polygons_within(scene: Scene, against: Any, area: Edges) -> Floats:
 
     Floors that are one-way are left out. A polygon may have no area, and neighbours share edges.
     """
-    corners = []
-    for left, top, right, bottom, one_way, faces, _, _ in near(solids_of(scene, -1, flattened(against), []), *area):
-        above, rise, below, fall = faces or (0, 0, bottom - top, 0)
-        heights = above, above + rise * (right - left), below + fall * (right - left), below
-        if not one_way:
-            corners.append([(x, top + y) for x, y in zip((left, right, right, left), heights, strict=True)])
-    return np.array(corners, np.float64).reshape(-1, 4, 2)
-
-
-def check_stage(thing: Any, scene: Scene) -> None:
-    if thing._scene is not scene:
-        raise FlipcelError(f"{thing!r} is on another stage; use sprites, tiles and objects of one stage")
-
-
-def sprite_solids(sprite: Any, scene: Scene, mover: int) -> tuple[Solid, ...]:
-    """A sprite as a solid: its `bounds`, at its unrounded place."""
-    check_stage(sprite, scene)
-    if sprite._row in (-1, mover) or math.isnan((shape := shape_of(scene, sprite._row, None)[2])[0]):
-        return ()
-    x, y, key = sprite.x, sprite.y, ("solid", sprite._row)
-    state, solid = scene.art.shapes.get(key, _UNKNOWN)
-    if state != (state := (x, y, shape, sprite)):
-        piece = x + shape[0], y + shape[1], x + shape[2], y + shape[3], False, None, 0
-        solid = LooseSolid(
-            [piece], lambda _: sprite, lambda _: (sprite.x - x, sprite.y - y) if sprite.alive else (0, 0)
-        )
-        scene.art.shapes[key] = state, solid
-    return (solid,)
-
-
-def swarm_solids(sprites: Any, scene: Scene, mover: int) -> tuple[Solid, ...]:
-    """Many sprites as one solid."""
-    if not len(rows := sprites._members()[0]):
-        return ()
-    check_stage(sprites, scene)
-    rows, key = rows[rows != mover], ("solids", rows.item(0) % _SWARMS_KEPT)
-    if scene.cells.composed and scene.arrays.composite[rows].any():  # Their shapes change in ways of their own.
-        return (_solid_of_rows(sprites, scene, rows),)
-    state, solid = scene.art.shapes.get(key, _UNKNOWN)
-    parts = rows, scene.arrays.life[rows], cel_at(arrays, scene.many, rows), *of_rows(pose, scene.many, rows, False)
-    if state != (state := [np.asarray(each).tobytes() for each in parts]):
-        scene.art.shapes[key] = state, (solid := _solid_of_rows(sprites, scene, rows))
-    return (solid,)
-
-
-@np.errstate(all="ignore")
-def _solid_of_rows(sprites: Any, scene: Scene, rows: Indices) -> Solid:
-    shapes = Shapes.of(scene, rows, None, pixels=False)
-    rows, lives = shapes.rows, scene.arrays.life[shapes.rows]
-    places, drawn = (
-        np.array(of_rows(pose, scene.many, rows, rounded)[:2]) for rounded in (False, not scene.one.cels.smooth)
-    )
-    kept = type(sprites)._of(scene, rows)
-
-    def shift(part: int | None) -> tuple[float, float]:
-        some = slice(None) if part is None else slice(part, part + 1)
-        moved = np.nan_to_num(of_rows(pose, scene.many, rows[some], False)[:2] - places[:, some])
-        moved *= scene.arrays.life[rows[some]] == lives[some]
-        dx, dy = (abs(moved).max(axis=1, initial=0) if part is None else moved[:, 0]).tolist()
-        return dx, dy
-
-    return LooseSolid(shapes.bounds() + np.tile(places - drawn, (2, 1)), kept.__getitem__, shift)
+    slabs = Against.of(scene, against).solids().within(area)
+    return slabs.take(~np.broadcast_to(slabs.one_way, slabs.area.shape)).corners()

@@ -6,31 +6,27 @@ from typing import Any
 import numpy as np
 
 from flipcel.errors import FlipcelError
-from flipcel.stage.collision.hitting import mask
-from flipcel.stage.collision.shapes import Shapes
-from flipcel.stage.collision.single import shape_of
-from flipcel.stage.moving.against import check_stage
-from flipcel.stage.scene.attachments import check_box
-from flipcel.stage.solids.pieces import FURTHEST, SLOPED, TOUCH, Edges, Solid, joined, near
-from flipcel.stage.solids.slopes import overlaps
-from flipcel.stage.store.rows import Floats, Indices
+from flipcel.stage.collision.hitting import checked_shapes, mask
+from flipcel.stage.collision.single import BoxNames, Names, box_names, shapes_of
+from flipcel.stage.moving.chosen import check_stage
+from flipcel.stage.solids import many, one
+from flipcel.stage.solids.faces import overlaps
+from flipcel.stage.solids.slabs import FURTHEST, Edges, Solids
 
 
-@np.errstate(all="ignore")
-def _boxes(sprites: Any, box: str | None) -> tuple[Indices, Floats]:
-    rows, positions = sprites._members()
-    shapes = Shapes.of(sprites._scene, rows, box, pixels=False)
-    if box is not None and len(rows) and not len(shapes.rows):
-        check_box(sprites._sheets(), box)
-    return np.arange(len(sprites))[positions][shapes.positions], shapes.bounds()
+def hit_shapes(things: Sequence[Any]) -> Solids:
+    """Some tile layers and map objects, as they are to a hit test."""
+    return Solids(solid for thing in things for solid in thing._hit_shapes().all)
 
 
-def edges_of(sprite: Any, box: str | None) -> Edges | None:
-    """The upright rectangle that a sprite hits with, if any."""
-    if sprite._row < 0:
-        return None
-    x, y, (left, top, right, bottom, *_) = shape_of(sprite._scene, sprite._row, box)
-    return (x + left, y + top, x + right, y + bottom) if abs(x + y + left) < FURTHEST else None
+def parts_hit(solids: Solids, sprite: Any, box: Names) -> list[int]:
+    """The parts of some solids that one sprite overlaps."""
+    parts = []
+    for x, y, (left, top, right, bottom, *_) in shapes_of(sprite._scene, sprite._row, box) if sprite.alive else ():
+        if abs(x + y + left) < FURTHEST:
+            edges: Edges = x + left, y + top, x + right, y + bottom
+            parts += [slab.part for slab in solids.near(*edges) if overlaps(one.OPS, slab, edges)]
+    return parts
 
 
 class Areas:
@@ -46,31 +42,23 @@ class Areas:
                 )
         self._things = things
 
-    def _hit_by(self, handle: Any, box: str | None, pixels: bool) -> Any:
+    def _hit_by(self, handle: Any, box: BoxNames, pixels: bool) -> Any:
         return hit_solids(self._things, handle, box, pixels)
 
 
-def hit_solids(things: Sequence[Any], handle: Any, box: str | None, pixels: bool) -> Any:
+def hit_solids(things: Sequence[Any], handle: Any, box: BoxNames, pixels: bool) -> Any:
     """Whether a sprite overlaps any of some tile layers or map objects; a mask for many."""
     if not hasattr(handle, "_members") or hasattr(handle, "_hit_by") or pixels:
         raise FlipcelError("tiles and map objects are hit by a sprite's bounds or box; give a sprite, without pixels")
-    solids: list[Solid] = []
     for thing in things:
         if handle._scene is not thing._scene and handle._count() != 0:
             check_stage(thing, handle._scene)
-        solids += thing._hit_shapes()
+    solids = things[0]._hit_shapes() if len(things) == 1 else hit_shapes(things)
     if handle._count() is None:
-        if edges := edges_of(handle, box):
-            for piece in near(solids, *edges):
-                if overlaps(piece, edges):
-                    return True
-        return False
-    positions, boxes = _boxes(handle, box)
-    who, pieces, kind = joined([solid.near_each(boxes) for solid in solids])
-    meets = ((pieces[:2] < boxes[2:, who] - TOUCH) & (pieces[2:] > boxes[:2, who] + TOUCH)).all(axis=0)
-    found = np.zeros(len(positions), np.bool_)
-    found[who[meets & (kind != SLOPED)]] = True
-    for at in set(who[meets & ~found[who]].tolist()):
-        area = boxes[:, at].tolist()
-        found[at] = any(overlaps(piece, area) for piece in near(solids, *area))
-    return mask(positions[found], len(handle))
+        return bool(parts_hit(solids, handle, box_names(box)))
+    rows, positions = handle._members()
+    with np.errstate(all="ignore"):
+        shapes = checked_shapes(handle._scene, rows, box_names(box), pixels=False)
+        slabs = solids.near_each(boxes := list(shapes.bounds()))
+    hit = slabs.area[overlaps(many.OPS, slabs, many.OPS.spread_box(slabs, boxes))]
+    return mask(np.arange(len(handle))[positions][shapes.positions[hit]], len(handle))

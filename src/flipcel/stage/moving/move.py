@@ -1,6 +1,7 @@
 """`move`, for one sprite and for many."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -8,18 +9,29 @@ import numpy as np
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
-from flipcel.stage.geometry.pose import pose
-from flipcel.stage.geometry.world import of_rows
-from flipcel.stage.moving.against import flattened, solids_of
-from flipcel.stage.moving.bodies import bodies_of, body_of
-from flipcel.stage.moving.riders import carry_many, place_many, ride_many, ride_one
+from flipcel.numeric import scalars
+from flipcel.stage.collision.single import BoxNames
+from flipcel.stage.moving.against import Against
+from flipcel.stage.moving.boxes import box_of, boxes_of
+from flipcel.stage.moving.rows import move_rows, note_pressed, remember, solids_before, still_pressed
+from flipcel.stage.moving.sprite_solids import places_of
+from flipcel.stage.scene import attributes
 from flipcel.stage.scene.row_handle import Obstacles
-from flipcel.stage.solids import riding, sliding, swarm
-from flipcel.stage.solids.contact import FLAGS, Contact
-from flipcel.stage.solids.pieces import FURTHEST, Edges, Solid
+from flipcel.stage.scene.scene import Scene
+from flipcel.stage.solids import one
+from flipcel.stage.solids.contact import FLAGS, Contact, Moved
+from flipcel.stage.solids.many import Moves
+from flipcel.stage.solids.riding import CATCH
+from flipcel.stage.solids.rule import LIP
+from flipcel.stage.solids.slabs import FURTHEST, PRESSED, Mover, Solids
 from flipcel.stage.store.options import Numbers, Switch, Switches
 from flipcel.stage.store.parsing import parse
-from flipcel.stage.store.rows import Mask
+from flipcel.stage.store.rows import Indices, Mask
+
+_PLAIN = float, int
+"""NumPy's 32-bit numbers would round the place."""
+_ROOM = 4
+"""A move keeps within this many times its own length, whatever slopes it meets."""
 
 
 def move_one(
@@ -27,72 +39,70 @@ def move_one(
     dx: float,
     dy: float,
     against: Obstacles | None,
-    box: str | None = None,
+    box: BoxNames = None,
     one_way: Obstacles | None = None,
     drop: Switch = False,
+    top_down: bool = False,
 ) -> Contact[bool]:
     """Go as far as it can, sliding along solids and never passing through one.
 
-    `against` is Tiles, a sprite, a swarm, a map's objects, or a list of those. `one_way` holds more of them, which are
-    floors only. With `drop`, it falls through all such floors. Its shape is the named box, or else the opaque bounds
-    of the default clip's first frame, widened to be symmetric about the pivot.
+    `against` is Tiles, a sprite, a swarm, a kind, a map's objects, or a list of those. `one_way` holds more of them,
+    which are floors only. With `drop`, it falls through all such floors. With `top_down` there is no up: it slides
+    along every slanted face, and rides on nothing. Its shape is the named box, or else the opaque bounds of its idle
+    or default clip's first frame, widened to be symmetric about the pivot.
     """
-    # It is written flat for an unattached sprite that meets the same one layer as last time.
-    scene, c, row = sprite._scene, sprite._cells, sprite._row
+    scene, cells, row = sprite._scene, sprite._cells, sprite._row
     sides = None
-    if box is None and one_way is None and not drop and sprite._place is c and type(against) is not list:
-        try:
-            solids, body = against._solids(scene, row), scene.tracks.body[c.track[row]]  # type: ignore[union-attr]
-            if solids is c.solids[row]:
-                if c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]:
-                    body = body_of(scene, row, None)
-                x = c.x[row]
-                y = c.y[row]
-                # NumPy's 32-bit numbers would round the place.
-                if type(reach := x + dx + dy) is float and abs(reach) < FURTHEST:
-                    if (sides := solids[0].glide(x, y, body, dx, dy)) is not None:
-                        c.x[row] = x = x + dx
-                        if not sides:
-                            c.y[row] = y = y + dy
-                    elif abs(dx) < FURTHEST:
-                        x, y, sides = sliding.sweep(x, y, body, dx, dy, solids, False)
-                        c.x[row], c.y[row] = x, y
-        except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
-            pass  # The general way says what is wrong, if anything is.
+    # The short cut: a plain sprite meets the same one layer as last time, in free space or on flat ground.
+    if box is None and one_way is None and not drop and sprite._place is cells and hasattr(against, "_solids"):
+        solids, body = against._solids(scene), scene.tracks.body[cells.track[row]]  # type: ignore[union-attr]
+        if id(solids) == cells.solids[row] and body and solids.all and type(dx) in _PLAIN and type(dy) in _PLAIN:
+            if cells.scaled and not cells.scale_x[row] == 1.0 == cells.scale_y[row]:
+                body = box_of(scene, row, None)
+            x = cells.x[row]
+            y = cells.y[row]
+            if abs(x + dx) + abs(y + dy) < FURTHEST and (sides := solids.all[0].glide(x, y, body, dx, dy)) is not None:
+                cells.x[row] = x = x + dx
+                if not sides:
+                    cells.y[row] = y = y + dy
     if sides is None:
-        x, y, sides, body, solids = _moved(sprite, dx, dy, against, box, one_way, drop)
+        body, obstacles, before = (
+            box_of(scene, sprite._at(), box),
+            Against.of(scene, against, one_way),
+            cells.solids[row],
+        )
+        if type(dx) is not float or type(dy) is not float:
+            dx, dy = number(dx, "dx"), number(dy, "dy")
+        mover = Mover(*body, bool(top_down), bool(drop), row, not dx)
+        x, y, sides, solids = _moved(sprite, mover, dx, dy, obstacles)
+        if id(solids) != before:
+            scene.after_advance[row] = partial(_ride_one, sprite, obstacles, box, mover)
     contact: Contact[bool] = Contact()
-    contact.floor, contact.ceiling, contact.left, contact.right = FLAGS[sides]
-    contact._move = sprite, x, y, body, solids, drop
+    contact.floor, contact.ceiling, contact.left, contact.right, contact.crushed = FLAGS[sides]
+    contact._moved = sprite, x, y, body, solids, drop
     return contact
 
 
-def _moved(
-    sprite: Any, dx: Any, dy: Any, against: Any, box: str | None, one_way: Any, drop: Any
-) -> tuple[float, float, int, Edges, tuple[Solid, ...]]:
-    """Move a sprite. Gives its place, the sides that touch, its body and the solids."""
-    scene, c, row = sprite._scene, sprite._cells, sprite._at()
-    body = None if box is not None else scene.tracks.body[c.track[row]]
-    if body is None or sprite._place is not c or (c.scaled and not c.scale_x[row] == 1.0 == c.scale_y[row]):
-        body = body_of(scene, row, box)
-    if one_way is None and hasattr(against, "_solids"):
-        solids = against._solids(scene, row)
-    else:
-        against, one_way = flattened(against), flattened(one_way)
-        solids = solids_of(scene, row, against, one_way)
-    x, y = sprite.x, sprite.y
-    if type(dx) is not float or type(dy) is not float:
-        dx, dy = number(dx, "dx"), number(dy, "dy")
+def _moved(sprite: Any, mover: Mover, dx: float, dy: float, against: Against) -> tuple[float, float, int, Solids]:
+    """Move a sprite. Gives its place, the sides that touch, and the solids."""
+    scene, cells, row, x, y = sprite._scene, sprite._cells, mover.row, sprite.x, sprite.y
     if not (abs(x + dx) < FURTHEST and abs(y + dy) < FURTHEST):
         raise _too_far(x, y, dx, dy)
-    if (before := c.solids[row]) is not solids:
-        c.put("solids", row, solids)
-        scene.after_advance[row] = partial(ride_one, sprite, against, one_way, box, not dx)
-        if before and before != solids:
-            x, y = riding.carried(x, y, body, before, solids, not dx)
-    x, y, sides = sliding.move(x, y, body, dx, dy, solids, drop)
+    then = solids_before(scene, key := cells.solids[row])
+    travel, pressed = then.travel if then else 0, still_pressed(scalars, cells, row, x, y) if cells.crushing else 0
+    solids = against.solids_near(
+        x, y, max(map(abs, mover[:4])) + _ROOM * (abs(dx) + abs(dy) + LIP) + CATCH + travel, row
+    )
+    if travel or mover.drop or (sides := solids.glide(x, y, mover[:4], dx, dy)) is None:
+        x, y, sides, _ = one.move(solids, then, mover, (x, y), (dx, dy), pressed, against.solids)
+    else:
+        x, y = x + dx, y if sides else y + dy
     sprite.x, sprite.y = x, y
-    return x, y, sides, body, solids
+    if cells.crushing or sides >= PRESSED:
+        note_pressed(cells, row, x, y, sides)
+    if key != id(solids):
+        remember(scene, row, solids)
+    return x, y, sides, solids
 
 
 def move_many(
@@ -101,49 +111,73 @@ def move_many(
     dy: Numbers,
     *,
     against: Obstacles | None,
-    box: str | None = None,
+    box: BoxNames = None,
     one_way: Obstacles | None = None,
     drop: Switches = False,
+    top_down: bool = False,
 ) -> Contact[Mask]:
     """Have each member go as far as it can, sliding along solids and never passing through one.
 
     `dx`, `dy` and `drop` may be arrays, and each side of the result is a mask. See `Sprite.move` for the rest.
     """
     scene, count, (rows, positions) = sprites._scene, len(sprites), sprites._members()
-    dx, dy, drop = (
-        np.broadcast_to(each, count)[positions]
-        for each in (parse("dx", dx, count), parse("dy", dy, count), parse("drop", drop, count) != 0)
-    )
-    sides = np.zeros(count, np.uint8)
+    across, down = (np.full(count, parse(name, each, count))[positions] for name, each in (("dx", dx), ("dy", dy)))
+    drops, sides = np.full(count, parse("drop", drop, count) != 0)[positions], np.zeros(count, np.int64)
     if not len(rows):
         return Contact.of_many(sides, tuple)
-    against, one_way = flattened(against), flattened(one_way)
-    if any(
-        not hasattr(each, "_hit_by") and hasattr(each, "_members") and np.isin(each._members()[0], rows).any()
-        for each in against + one_way
-    ):
-        # Sprites that block each other take turns, so that no two enter one gap.
-        cases = zip(map(scene.sprite, rows.tolist()), dx.tolist(), dy.tolist(), drop.tolist(), strict=True)
-        contacts = [move_one(each, a, b, against=against, box=box, one_way=one_way, drop=c) for each, a, b, c in cases]
-        sides[positions] = [FLAGS.index((c.floor, c.ceiling, c.left, c.right)) for c in contacts]
-        return Contact.of_many(sides, lambda: (each._move for each in contacts))
-    solids, body = solids_of(scene, -1, against, one_way), bodies_of(scene, rows, box)
-    x, y = (np.array(each) for each in of_rows(pose, scene.many, rows, False)[:2])
-    if not (within := (abs(x + dx) < FURTHEST) & (abs(y + dy) < FURTHEST)).all():
-        raise _too_far(*(each[within.argmin()] for each in (x, y, dx, dy)))
-    carry_many(scene, rows, x, y, body, solids, still := dx == 0)
-    riders = type(sprites)._of(scene, rows)
-    scene.after_advance[rows.tobytes()] = partial(ride_many, riders, against, one_way, box, still)
-    x, y, sides[positions] = swarm.move(x, y, body, dx, dy, solids, drop)
-    place_many(sprites, positions, x, y)
-    lives = scene.arrays.life[rows]
+    obstacles = Against.of(scene, against, one_way)
+    mover = Mover(*boxes_of(scene, rows, box), bool(top_down), drops, rows, across == 0)
+    moves = Moves.of(*places_of(scene, rows), across, down)
+    if not (within := (abs(moves.x + across) < FURTHEST) & (abs(moves.y + down) < FURTHEST)).all():
+        raise _too_far(*(each[within.argmin()] for each in moves[:4]))
+    solids, sides[positions] = move_rows(scene, obstacles, mover, moves), moves.sides
+    place(scene, rows, moves.x, moves.y)
+    riders, lives = type(sprites)._of(scene, rows), scene.arrays.life[rows]
+    scene.after_advance[rows.tobytes()] = partial(_ride_many, riders, obstacles, box, mover)
 
-    def moves() -> Iterator[tuple[Any, ...]]:
-        for at in np.flatnonzero((sides[positions] > 0) & (scene.arrays.life[rows] == lives)).tolist():
-            yield scene.sprite(rows.item(at)), x.item(at), y.item(at), body[:, at].tolist(), solids, drop[at]
+    def moved() -> Iterator[Moved]:
+        bodies = np.transpose(mover[:4])
+        for at in np.flatnonzero((moves.sides > 0) & (scene.arrays.life[rows] == lives)).tolist():
+            yield (
+                scene.sprite(rows.item(at)),
+                moves.x.item(at),
+                moves.y.item(at),
+                bodies[at].tolist(),
+                solids,
+                drops[at],
+            )
 
-    return Contact.of_many(sides, moves)
+    return Contact.of_many(sides, moved)
+
+
+def place(scene: Scene, rows: Indices, x: Any, y: Any) -> None:
+    """Write the places of some sprites on the stage."""
+    attributes.write(scene, "x", rows, x)
+    attributes.write(scene, "y", rows, y)
 
 
 def _too_far(x: float, y: float, dx: float, dy: float) -> FlipcelError:
     return FlipcelError(f"cannot move from ({x:g}, {y:g}) by ({dx:g}, {dy:g}); stay within {FURTHEST:,.0f} px of 0")
+
+
+# Tweens move platforms after the game's update and before the picture is drawn. So a sprite that has moved is also
+# carried once at the end of `advance`. If the arguments of its move no longer serve, its next move says so.
+
+
+def _ride_one(sprite: Any, against: Against, box: BoxNames, last: Mover) -> None:
+    scene, row = sprite._scene, sprite._row
+    if row >= 0 and (then := solids_before(scene, scene.cells.solids[row])) and then.travel:
+        with suppress(FlipcelError):
+            _moved(sprite, Mover(*box_of(scene, row, box), *last[4:]), 0.0, 0.0, against)
+            scene.cells.solids[row] *= -1  # This keeps its next move off the short cut, so that it is carried again.
+
+
+def _ride_many(sprites: Any, against: Against, box: BoxNames, last: Mover) -> None:
+    scene, (rows, positions) = sprites._scene, sprites._members()
+    if len(rows) and (then := solids_before(scene, scene.cells.solids[rows.item(0)])) and then.travel:
+        moves = Moves.of(*places_of(scene, rows), np.zeros(len(rows)), np.zeros(len(rows)))
+        with suppress(FlipcelError):
+            mover = Mover(*boxes_of(scene, rows, box), last.top_down, False, rows, last.still[positions])
+            if (abs(moves.x) + abs(moves.y) < FURTHEST).all():
+                move_rows(scene, against, mover, moves)
+                place(scene, rows, moves.x, moves.y)

@@ -37,6 +37,8 @@ def write(scene: Scene, name: str, rows: Rows, values: NDArray[Any]) -> None:
         for sheet in dict.fromkeys(values.flat):
             scene.take_on(sheet)
             playback.swap(listed(rows)[[each is sheet for each in values] if values.ndim else slice(None)], sheet)
+    elif name == "kind":
+        columns.put("kind_number", rows, np.reshape([scene.kinds.number(each) for each in values.flat], values.shape))
     elif name == "frame":
         playback.show(listed(rows), values)
     elif name == "time":
@@ -86,6 +88,8 @@ def read(scene: Scene, name: str, rows: Indices) -> NDArray[Any]:
         for index, number in enumerate(numbers.tolist()):
             values[index] = getattr(scene.tracks.all[number], _OF_TRACK[name])
         values = values[positions]
+    elif name == "kind":
+        values = np.array(scene.kinds.names, object)[scene.table.column("kind_number")[rows]]
     elif name == "facing":
         cases, positions = np.unique(columns.track[rows] * 2 + columns.flip_x[rows], return_inverse=True)
         found = [scene.tracks.all[case >> 1].direction(bool(case & 1)) for case in cases.tolist()]

@@ -16,6 +16,7 @@ from flipcel.stage.animation.cel_tables import StageTracks
 from flipcel.stage.animation.swarm_playback import SwarmPlayback
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import World, of_rows
+from flipcel.stage.scene.kinds import Kinds
 from flipcel.stage.scene.pieces import DrawsPieces
 from flipcel.stage.scene.row_handle import LastValues, RowHandle
 from flipcel.stage.store.options import Number
@@ -69,6 +70,12 @@ class Scene:
         """Whether rows may be out of the order of adding."""
         self.tweener: Any = None
         """Made by `motion` at the first tween."""
+        self.kinds = Kinds()
+        self.obstacles: dict[object, Any] = {}
+        """For `moving` to keep what it has made of the things that sprites move against."""
+        self.last_solids: dict[int, Any] = {}
+        """What the `solids` column stands for. See `moving/rows.py`."""
+        self.last_solids_in_use = 0
         self.after_advance: dict[Hashable, Callable[[], None]] = {}
         """Calls to make once, when time has next passed."""
         self._new_handle, self._attached_places = new_handle, _AttachedPlaces(self.one)
@@ -160,6 +167,11 @@ class Scene:
         """All living sprites, in order of adding."""
         rows = self.swarm_playback.living()
         return rows[np.argsort(self.arrays.order[rows], kind="stable")] if self.shuffled else rows
+
+    def of_kind(self, number: int) -> Indices:
+        """The living sprites of a kind, in order of rows."""
+        rows: Indices = (self.table.column("kind_number")[: self.table.end] == number).nonzero()[0]
+        return rows
 
     def descendants(self, rows: Indices) -> Indices:
         """The rows attached to these, directly or not, other than themselves."""

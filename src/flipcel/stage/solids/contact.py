@@ -1,13 +1,13 @@
 """What a move reports."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.stage.solids.pieces import CEILING, FLOOR, LEFT, RIGHT
-from flipcel.stage.solids.slopes import Mover
+from flipcel.stage.solids import one
+from flipcel.stage.solids.slabs import CEILING, FLOOR, LEFT, PRESSED, RIGHT, SIDES, STUCK, Mover, Solids
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -18,11 +18,13 @@ else:
 
     Side = TypeVar("Side")  # Python 3.11 has no `default`.
 
-_NAMES = {FLOOR: "floor", CEILING: "ceiling", LEFT: "left", RIGHT: "right"}
-FLAGS = [tuple(sides & side > 0 for side in _NAMES) for sides in range(16)]
-"""The floor, ceiling, left and right of each set of sides."""
-_Move = tuple[Any, ...]
-"""A sprite, its x and y, its body, the solids, and whether it dropped."""
+SideName = Literal["floor", "ceiling", "left", "right"]
+_NAMES: dict[int, SideName] = {FLOOR: "floor", CEILING: "ceiling", LEFT: "left", RIGHT: "right"}
+_BITS = *_NAMES, SIDES * PRESSED
+FLAGS = [tuple(sides & bits > 0 for bits in _BITS) for sides in range(STUCK)]
+"""The floor, ceiling, left, right and crushed of each set of sides."""
+Moved = tuple[Any, float, float, Sequence[float], Solids, Any]
+"""A sprite, its x and y, the edges of its box, the solids, and whether it dropped."""
 
 
 class Touching(NamedTuple):
@@ -30,8 +32,7 @@ class Touching(NamedTuple):
 
     sprite: Any
     """The sprite that moved."""
-    side: str
-    """`floor`, `ceiling`, `left` or `right`."""
+    side: SideName
     solid: Any
     """The Tiles, the Sprite or the map's object that it touches."""
     cell: tuple[int, int] | None
@@ -41,7 +42,7 @@ class Touching(NamedTuple):
 class Contact(Generic[Side]):
     """Which sides touch a solid after a move. For a swarm, each side is a mask."""
 
-    __slots__ = ("_move", "ceiling", "floor", "left", "right")
+    __slots__ = ("_moved", "ceiling", "crushed", "floor", "left", "right")
     floor: Side
     """Whether it stands on something."""
     ceiling: Side
@@ -50,28 +51,33 @@ class Contact(Generic[Side]):
     """Whether it is against a wall on its left. A slope that it can walk up is no wall."""
     right: Side
     """Whether it is against a wall on its right."""
-    _move: Any
-    """One `_Move`, or a function that gives several; and later the list of touches."""
+    crushed: Side
+    """Whether a moving solid has pressed it against another. It stays on its own side of the still one."""
+    _moved: Any
+    """One `Moved`, or a function that gives several; and later the list of touches."""
 
     @staticmethod
-    def of_many(sides: NDArray[np.uint8], moves: Callable[[], Iterable[_Move]]) -> "Contact[NDArray[np.bool_]]":
+    def of_many(sides: NDArray[Any], moved: Callable[[], Iterable[Moved]]) -> "Contact[NDArray[np.bool_]]":
         contact: Contact[NDArray[np.bool_]] = Contact()
-        contact.floor, contact.ceiling, contact.left, contact.right = (sides & side > 0 for side in _NAMES)
-        contact._move = moves
+        contact.floor, contact.ceiling, contact.left, contact.right, contact.crushed = (
+            sides & bits > 0 for bits in _BITS
+        )
+        contact._moved = moved
         return contact
 
     @property
     def touches(self) -> list[Touching]:
         """Each tile, sprite and object that is touched. They are looked up when this is first read."""
-        if not isinstance(self._move, list):
-            moves = self._move() if callable(self._move) else [self._move]
-            found = []
-            for sprite, x, y, body, solids, drop in moves:
-                mover = Mover(x, y, body)
-                mover.look(solids, 0, 0, 0, drop)
-                found += [Touching(sprite, _NAMES[side], *piece[6].owner(piece[7])) for side, piece in mover.touches()]
-            self._move = list(dict.fromkeys(found))
-        touches: list[Touching] = self._move
+        if not isinstance(self._moved, list):
+            found = [
+                Touching(sprite, name, *solid.owner(part))
+                for sprite, x, y, box, solids, drop in (self._moved() if callable(self._moved) else [self._moved])
+                for sides, solid, part in one.touches(solids, Mover(*box, False, drop, sprite._row), x, y)
+                for side, name in _NAMES.items()
+                if sides & side
+            ]
+            self._moved = [each for each in dict.fromkeys(found) if each.solid is not None]
+        touches: list[Touching] = self._moved
         return touches
 
     def __bool__(self: "Contact[Any]") -> bool:
@@ -80,5 +86,5 @@ class Contact(Generic[Side]):
         return touching if type(touching) is bool else bool(touching.any())
 
     def __repr__(self) -> str:
-        sides = [name for name in _NAMES.values() if np.any(getattr(self, name))]
+        sides = [name for name in (*_NAMES.values(), "crushed") if np.any(getattr(self, name))]
         return f"<Contact: {', '.join(sides) or 'none'}>"

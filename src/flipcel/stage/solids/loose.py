@@ -1,98 +1,84 @@
 """Solids that are not on a grid: the shapes of a map's objects, and the boxes of sprites."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from flipcel.sheet.frame import Point
+from flipcel.numeric.arrays import varies
 from flipcel.stage.collision.overlaps import overlapping
-from flipcel.stage.solids.pieces import BOX, ONE_WAY, SLOPED, TOUCH, Edges, Faces, Pairs, Piece, Solid
+from flipcel.stage.solids.slabs import FLOOR, TOUCH, Edges, Slab, Solid, stacked
+from flipcel.stage.store.rows import Floats, Indices
 
 _FEW = 32
-"""Up to this many pieces are quicker to search one by one than with NumPy."""
-Shape = tuple[float, float, float, float, bool, Faces | None, int]
-"""A piece without its solid."""
+"""Up to this many slabs are quicker to search one by one than with NumPy."""
 
 
 class LooseSolid:
-    """Pieces of some things. `thing` gives the one that a part belongs to, and `shift` is as for `Solid`."""
+    """Slabs that stay where they are: a list of them, or many. `thing` gives what a part is."""
 
-    def __init__(
-        self,
-        shapes: Iterable[Shape] | NDArray[np.float64],
-        thing: Callable[[int], Any],
-        shift: Callable[[int | None], Point],
-    ) -> None:
-        """An array of shape (4, n) holds the edges of plain boxes, which are numbered in order."""
-        self._thing, self.shift = thing, shift
-        if isinstance(shapes, np.ndarray):
-            self._parts = np.flatnonzero((shapes[0] < shapes[2]) & (shapes[1] < shapes[3]))
-            self._edges, self._shapes = shapes[:, self._parts], None
+    of_sprites = False
+
+    def __init__(self, slabs: list[Slab] | Slab, thing: Callable[[int], Any]) -> None:
+        self._thing = thing
+        self._listed: list[Slab] | None = None
+        self.compiled: Any = None
+        if isinstance(slabs, Slab):
+            self.slabs, self.sloped = slabs, bool(np.count_nonzero(slabs.sloped))
         else:
-            self._shapes = list(shapes)
+            self._listed, self.sloped = slabs, any(slab.sloped for slab in slabs)
 
     @cached_property
-    def _edges(self) -> NDArray[np.float64]:
-        return np.reshape([shape[:4] for shape in self._shapes or ()], (-1, 4)).T.astype(np.float64)
+    def slabs(self) -> Slab:
+        return stacked(self._listed or [])
 
     @cached_property
-    def _kinds(self) -> NDArray[np.uint8]:
-        if self._shapes is None:
-            return np.full(len(self._parts), BOX, np.uint8)
-        return np.array([SLOPED if shape[5] else ONE_WAY if shape[4] else BOX for shape in self._shapes], np.uint8)
+    def as_one_way(self) -> "LooseSolid":
+        """The same, as floors only."""
+        return LooseSolid(self.slabs._replace(one_way=True), self._thing)
 
-    def near(self, left: float, top: float, right: float, bottom: float, found: list[Piece]) -> None:
-        shapes = self._shapes
-        if shapes is None or len(shapes) > _FEW:
-            edges = self._edges
-            close = (
-                ((edges[0] < right) & (edges[2] > left) & (edges[1] < bottom) & (edges[3] > top)).nonzero()[0].tolist()
-            )
-            shapes = [
-                shapes[at] if shapes else (*edges[:, at].tolist(), False, None, int(self._parts[at])) for at in close
+    def with_slabs(self, slabs: Slab) -> Any:
+        """A solid of the same things, with other slabs."""
+        other = copy(self)
+        other.slabs, other._listed, other.compiled = slabs, None, None
+        return other
+
+    def shift(self, slabs: Indices, dx: Floats, dy: Floats) -> None:
+        """Move some of its slabs."""
+        for edges, distance in zip(self.slabs[:4], (dx, dy, dx, dy), strict=True):
+            edges[slabs] += distance
+        self._listed = self.compiled = None
+
+    def near(self, left: float, top: float, right: float, bottom: float) -> list[Slab]:
+        if (listed := self._listed) is not None and len(listed) <= _FEW:
+            return [
+                each for each in listed if each[0] < right and each[2] > left and each[1] < bottom and each[3] > top
             ]
-        for start, upper, end, lower, one_way, faces, part in shapes:
-            if start < right and end > left and upper < bottom and lower > top:
-                found.append((start, upper, end, lower, one_way, faces, self, part))
+        slabs = self.slabs
+        close = (slabs.left < right) & (slabs.right > left) & (slabs.top < bottom) & (slabs.bottom > top)
+        return [
+            listed[at] if listed else Slab(*[each.item(at) if varies(each) else each for each in slabs])
+            for at in close.nonzero()[0].tolist()
+        ]
 
-    def near_each(self, areas: NDArray[np.float64]) -> Pairs:
-        area, piece = overlapping(areas, self._edges)
-        return Pairs(area, self._edges.take(piece, axis=1), self._kinds[piece])
+    def near_each(self, areas: Sequence[Floats]) -> Slab:
+        area, slab = overlapping(np.asarray(areas), np.array(self.slabs[:4]))
+        order = slab.argsort(kind="stable") if self.sloped else slice(None)  # Only between slopes can a tie matter.
+        return self.slabs.take(slab[order])._replace(area=area[order])
 
     def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
-        found: list[Piece] = []
+        left, top, right, bottom = x + body[0], y + body[1], x + body[2], y + body[3]
         across, down = abs(dx) + 2 * TOUCH, abs(dy) + 2 * TOUCH
-        self.near(x + body[0] - across, y + body[1] - down, x + body[2] + across, y + body[3] + down, found)
-        return None if found else 0
+        if not (slabs := self.near(left - across, top - down, right + across, bottom + down)):
+            return 0
+        floor = slabs[0]
+        on_it = abs(floor.top - bottom) < TOUCH / 2 and floor.left < right - across and floor.right > left + across
+        return FLOOR if on_it and dy >= 0 and len(slabs) == 1 and not floor.sloped else None
+
+    def moved(self) -> tuple[Solid, float] | None:
+        return None
 
     def owner(self, part: int) -> tuple[Any, None]:
         return self._thing(part), None
-
-
-@dataclass(unsafe_hash=True, slots=True)
-class OneWaySolid:
-    """Other solids, as floors only."""
-
-    _solid: Solid
-
-    def shift(self, part: int | None) -> Point:
-        return self._solid.shift(part)
-
-    def owner(self, part: int) -> tuple[Any, tuple[int, int] | None]:
-        return self._solid.owner(part)
-
-    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
-        return self._solid.glide(x, y, body, dx, dy)
-
-    def near(self, left: float, top: float, right: float, bottom: float, found: list[Piece]) -> None:
-        pieces: list[Piece] = []
-        self._solid.near(left, top, right, bottom, pieces)
-        found += [(*piece[:4], True, *piece[5:]) for piece in pieces]
-
-    def near_each(self, areas: NDArray[np.float64]) -> Pairs:
-        pairs = self._solid.near_each(areas)
-        return pairs._replace(kind=np.maximum(pairs.kind, ONE_WAY))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from flipcel.pixels.color import Rgba
 from flipcel.playback import playheads
 from flipcel.sheet import Sheet
-from flipcel.stage.store.options import Number, Numbers, Paint, Paints, Sheets, Switch, Switches
+from flipcel.stage.store.options import Kind, Kinds, Number, Numbers, Paint, Paints, Sheets, Switch, Switches
 from flipcel.stage.store.rows import Floats, Indices, Mask
 
 WHITE, CLEAR = np.uint32(0xFFFFFFFF), np.uint32(0)
@@ -122,6 +122,8 @@ class Attributes:
     """How far below that point it is."""
     sheet: Attribute[Sheet, NDArray[np.object_], Sheet, Sheets] = Attribute()
     """Writing it swaps the art and keeps the clip, by name, and the playhead."""
+    kind: Attribute[str | None, NDArray[np.object_], Kind, Kinds] = Attribute()
+    """A word such as "foe", or None. `stage.find`, `collide` and `on_hit` take it for all the sprites that have it."""
     realtime: SwitchAttribute = Attribute()
     """Play on whatever `stage.speed` is, as a pause menu must."""
     speed: NumberAttribute = Attribute()
@@ -167,8 +169,13 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     # The colour of a flash, and when it ends on the sprite's clock.
     "flash": (CLEAR, "overlaid"),
     "flash_end": (0.0, "overlaid"),
-    # The solids of its last `move`, as they were then.
-    "solids": (None, "moving"),
+    # See scene/kinds.py.
+    "kind_number": (0, "kinded"),
+    # See moving/rows.py: the solids of its last move, and the sides from which it was crushed there, and where.
+    "solids": (np.int64(0), "moved"),
+    "pressed": (np.int64(0), "crushing"),
+    "crushed_x": (0.0, "crushing"),
+    "crushed_y": (0.0, "crushing"),
     # Functions to call when the sprite is removed.
     "on_remove": (None, "awaited"),
 }

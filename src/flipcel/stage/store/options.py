@@ -24,6 +24,9 @@ Switches = Switch | Sequence[Switch] | NDArray[Any]
 Paints = Paint | Sequence[Paint]
 Sheets = Sheet | Sequence[Sheet] | NDArray[np.object_]
 
+Kind = str | None
+Kinds = Kind | Sequence[Kind] | NDArray[Any]
+
 NumberT = TypeVar("NumberT")
 PaintT = TypeVar("PaintT")
 SwitchT = TypeVar("SwitchT")
@@ -64,6 +67,7 @@ class Stepped(TypedDict, Generic[NumberT, SwitchT], total=False):
     fixed: SwitchT
     realtime: SwitchT
     frame: NumberT | str
+    kind: Kinds
 
 
 class AddOptions(Gradual[Number, Paint], Stepped[Number, Switch]):

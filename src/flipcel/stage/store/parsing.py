@@ -53,6 +53,10 @@ def parse(name: str, value: Any, count: int | None) -> NDArray[Any]:
         for index in np.ndindex(values.shape):
             values[index] = value[index[0]] if index else value
             check_sheet(values[index])
+    elif name == "kind":
+        values = np.array(value, object)
+        for each in values.flat:
+            check_kind(each)
     elif name in COLORS:
         values = _parse_colors(name, value)
     else:
@@ -61,6 +65,11 @@ def parse(name: str, value: Any, count: int | None) -> NDArray[Any]:
         takes = "one value" if count is None else f"one value, or one for each of the {count} sprites"
         raise FlipcelError(f"{name} got {'x'.join(map(str, values.shape))} values; it takes {takes}")
     return values
+
+
+def check_kind(kind: object) -> None:
+    if kind is not None and not isinstance(kind, str):
+        raise FlipcelError(f"a kind is a word such as 'foe', or None, not {kind!r:.60}")
 
 
 def parse_all(given: Mapping[str, object], count: int | None) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""The rule for moving, compiled by Numba. Load `kernels` through `flipcel.kernels`."""

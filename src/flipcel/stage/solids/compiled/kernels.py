@@ -1,0 +1,84 @@
+"""The rule for moving, compiled for all boxes in one call."""
+
+import inspect
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import register_jitable
+
+from flipcel.numeric.arrays import varies
+from flipcel.render.compiling import kernel
+from flipcel.stage.solids import faces, riding, rule
+from flipcel.stage.solids.compiled import operations as ops
+from flipcel.stage.solids.compiled.search import SEARCH, search_of, shift
+from flipcel.stage.solids.slabs import STUCK, Mover, Solids
+
+for _module in faces, riding, rule:
+    for _, _formula in inspect.getmembers(_module, inspect.isfunction):
+        if _formula.__module__ == _module.__name__:
+            register_jitable(forceinline=_module is faces, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
+                _formula
+            )
+
+_FLOATS, _SWITCHES, _WHOLES = types.float64[::1], types.boolean[::1], types.int64[::1]
+_MOVER_TYPES = (np.float64,) * 4 + (np.bool_, np.bool_, np.int64, np.bool_)
+_NO_SOLIDS, _NO_TURNS = search_of(Solids(())), np.zeros(0, np.int64)
+
+
+def move(solids: Solids, then: Solids | None, mover: Mover, moves: Any, turns: Any, first: int) -> int:
+    """Make `many.Moves`, from the first. It stops at one that it cannot make, and gives that one's number."""
+    count, now = len(moves.x), search_of(solids)
+    before = search_of(then) if then and then.travel else _NO_SOLIDS._replace(found=now.found)
+    fields = [
+        np.ascontiguousarray(each, kind) if varies(each) else np.full(count, each, kind)
+        for each, kind in zip(mover, _MOVER_TYPES, strict=True)
+    ]
+    own = (solids.all.index(turns.solid), turns.slab) if turns else (-1, _NO_TURNS)
+    stopped: int = _move(now, before, *fields, *moves, *own, first)
+    return stopped
+
+
+@kernel(
+    types.int64(
+        *(SEARCH, SEARCH, _FLOATS, _FLOATS, _FLOATS, _FLOATS, _SWITCHES, _SWITCHES, _WHOLES, _SWITCHES),
+        *(_FLOATS, _FLOATS, _FLOATS, _FLOATS, _WHOLES, _FLOATS, types.int64, _WHOLES, types.int64),
+    ),
+    [Path(__file__).parent, Path(__file__).parents[1]],
+)
+def _move(  # type: ignore[no-untyped-def]
+    now,
+    then,
+    left,
+    top,
+    right,
+    bottom,
+    top_down,
+    drop,
+    row,
+    still,
+    xs,
+    ys,
+    dxs,
+    dys,
+    sides,
+    slants,
+    own,
+    own_slab,
+    first,
+):
+    now.found[-1].part = then.found[-1].part = 0
+    for at in range(first, len(xs)):
+        mover = Mover(left[at], top[at], right[at], bottom[at], top_down[at], drop[at], row[at], still[at])
+        x, y, pressed = xs[at], ys[at], sides[at]
+        if then.travel:
+            x, y, pushed = riding.carry(ops, then, now, mover, x, y)
+            pressed = pressed or pushed
+        x, y, touching, slant = rule.move(ops, now, mover, x, y, dxs[at], dys[at], pressed)
+        if touching >= STUCK or now.found[-1].part or then.found[-1].part:
+            return at
+        if own >= 0 and own_slab[at] >= 0:
+            shift(now.solids[own], own_slab[at], x - xs[at], y - ys[at])
+        xs[at], ys[at], sides[at], slants[at] = x, y, touching, slant
+    return len(xs)

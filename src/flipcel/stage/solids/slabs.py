@@ -1,0 +1,163 @@
+"""Slabs, which all solids are made of: shapes with upright sides, whose top and bottom may slope."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from flipcel.numeric.arrays import varies
+from flipcel.stage.store.rows import Floats
+
+TOUCH = 1e-6
+"""Edges that are this close touch, and do not overlap."""
+FURTHEST = 1e9
+"""Beyond this, places are too coarse to tell touching from overlapping."""
+FLOOR, CEILING, LEFT, RIGHT = 1, 2, 4, 8
+"""The sides of a box that touch, as bits."""
+SIDES = FLOOR | CEILING | LEFT | RIGHT
+PRESSED = 16
+"""A side times this is the bit for a moving solid that crushes the box from that side."""
+STUCK = 256
+"""The bit for a box that begins inside a solid, and must be pushed out before it can move."""
+
+Edges = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+
+class Slab(NamedTuple):
+    """One slab; or many, with an array in each field in which they differ."""
+
+    left: Any
+    top: Any
+    right: Any
+    bottom: Any
+    one_way: Any = False
+    """Whether it is only a floor."""
+    sloped: Any = False
+    top_start: Any = 0.0
+    """If it is sloped: how far below `top` its top face starts on the left."""
+    top_slope: Any = 0.0
+    bottom_start: Any = 0.0
+    bottom_slope: Any = 0.0
+    part: Any = 0
+    """Which tile, object or sprite of its solid it belongs to."""
+    dx: Any = 0.0
+    """How far it has moved since it was here."""
+    dy: Any = 0.0
+    area: Any = 0
+    """Of many: the number of the area that each was found near."""
+
+    def take(self, chosen: Any) -> "Slab":
+        """Some of many."""
+        return Slab(*(each[chosen] if varies(each) else each for each in self))
+
+    def corners(self) -> Floats:
+        """Of many: an array of shape (n, 4, 2), clockwise from the top left."""
+        width, below = self.right - self.left, np.where(self.sloped, self.top + self.bottom_start, self.bottom)
+        above = self.top + self.top_start
+        ys = above, above + self.top_slope * width, below + self.bottom_slope * width, below
+        return np.array([(self.left, self.right, self.right, self.left), ys], np.float64).T
+
+
+class Mover(NamedTuple):
+    """What stays the same about a box while it moves; or about many, with arrays."""
+
+    left: Any
+    """With `top`, `right` and `bottom`, its edges from its place."""
+    top: Any
+    right: Any
+    bottom: Any
+    top_down: Any = False
+    drop: Any = False
+    """Whether it falls through one-way floors."""
+    row: Any = -1
+    """Its sprite's row, since a sprite is no solid to itself."""
+    still: Any = True
+    """Whether it makes no move across of its own. On a moving floor it then keeps to whole pixels from the edge."""
+
+
+class Solid(Protocol):
+    """Something to move against, in the place where it was at one moment."""
+
+    sloped: bool
+    """Whether any of its slabs may be."""
+    of_sprites: bool
+    """Whether its parts are the rows of sprites."""
+    compiled: Any
+    """What the compiled search has made of it, or None."""
+
+    def near(self, left: float, top: float, right: float, bottom: float) -> list[Slab]:
+        """The slabs that reach into an area, and perhaps some more."""
+
+    def near_each(self, areas: Sequence[Floats]) -> Slab:
+        """The same slabs in the same order, for each of many areas."""
+
+    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+        """The one short cut: 0 if a move touches nothing, FLOOR if it only goes along flat ground, or else None."""
+
+    def moved(self) -> "tuple[Solid, float] | None":
+        """If it has moved since: itself as it was, with `dx` and `dy` on its slabs, and the greatest of those."""
+
+    def owner(self, part: int) -> tuple[Any, tuple[int, int] | None]:
+        """What a game knows a part as, and its row and column if it is a tile."""
+
+
+class Solids:
+    """All that a box moves against."""
+
+    __slots__ = ("all", "sloped", "travel")
+
+    def __init__(self, solids: Iterable[Solid], travel: float = 0.0) -> None:
+        self.all = tuple(solids)
+        self.sloped = any(solid.sloped for solid in self.all)
+        self.travel = travel
+        """The greatest `dx` or `dy` of its slabs."""
+
+    def moved(self) -> "Solids | None":
+        """The same solids with `dx` and `dy` on their slabs, or None if none has moved."""
+        moves = [solid.moved() for solid in self.all]
+        if not any(moves):
+            return None
+        solids, travels = zip(*(move or (solid, 0.0) for solid, move in zip(self.all, moves, strict=True)), strict=True)
+        return Solids(solids, max(travels))
+
+    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+        sides = 0
+        for solid in self.all:
+            if (found := solid.glide(x, y, body, dx, dy)) is None:
+                return None
+            sides |= found
+        return sides
+
+    def near(self, left: float, top: float, right: float, bottom: float) -> list[Slab]:
+        return [slab for solid in self.all for slab in solid.near(left, top, right, bottom)]
+
+    def near_each(self, areas: Sequence[Floats]) -> Slab:
+        return joined([solid.near_each(areas) for solid in self.all])
+
+    def within(self, area: Edges) -> Slab:
+        """The slabs near one area, as many."""
+        return self.near_each([np.full(1, edge, np.float64) for edge in area])
+
+
+def stacked(slabs: Sequence[Slab]) -> Slab:
+    """Single slabs as many."""
+    columns = np.array(slabs, np.float64).reshape(-1, len(Slab._fields)).T.copy()
+    many = Slab(*columns[:10], part=columns[10].astype(np.intp))
+    many = many._replace(one_way=many.one_way > 0 if many.one_way.any() else False, sloped=many.sloped > 0)
+    return many if many.sloped.any() else Slab(*many[:5], part=many.part)
+
+
+def joined(parts: Sequence[Slab]) -> Slab:
+    """Several sets of many slabs as one."""
+    parts = [each for each in parts if len(each.left)] or [Slab(*np.zeros((4, 0)), area=np.zeros(0, np.intp))]
+    if len(parts) == 1:
+        return parts[0]
+    counts, fields = [len(each.left) for each in parts], []
+    for values in zip(*parts, strict=True):
+        if not any(map(varies, values)) and len(set(values)) == 1:
+            fields.append(values[0])
+        else:
+            filled = [each if varies(each) else np.full(n, each) for each, n in zip(values, counts, strict=True)]
+            fields.append(np.concatenate(filled))
+    return Slab(*fields)
