@@ -36,7 +36,7 @@ def sides(contact):
 
 @pytest.fixture(params=["sprite", "arrays", "compiled"])
 def box(request, monkeypatch):
-    """Adds a box whose place is the middle of its foot: alone, or as two that move as a large swarm does, in each of its ways."""
+    """Adds a box whose place is the middle of its foot: alone, or as two that move as a large swarm does."""
     monkeypatch.setattr(many, "FEW", 0)
 
     def add(stage, x, y, size=(8, 8)):

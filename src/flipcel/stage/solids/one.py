@@ -16,7 +16,9 @@ _DETOURS = 200
 """How many overlaps the search for a way out tries to undo, before it keeps to the four straight ways."""
 
 
-def _look(solids: Solids, mover: Mover, left: float, top: float, right: float, bottom: float) -> tuple[list[Slab], bool]:
+def _look(
+    solids: Solids, mover: Mover, left: float, top: float, right: float, bottom: float
+) -> tuple[list[Slab], bool]:
     """The slabs near an area that can stop a box."""
     found = []
     for solid in solids.all:

@@ -135,9 +135,15 @@ def _sort_into_cells(record: Any, cells: Any, order: Any) -> None:
     solid.width = solid.height = _SMALLEST_CELL
     widths = heights = 0.0
     for at in range(count):
-        widths, heights = widths + _field(solid, _RIGHT, at) - _field(solid, _LEFT, at), heights + _field(solid, _BOTTOM, at) - _field(solid, _TOP, at)
+        widths, heights = (
+            widths + _field(solid, _RIGHT, at) - _field(solid, _LEFT, at),
+            heights + _field(solid, _BOTTOM, at) - _field(solid, _TOP, at),
+        )
     for at in range(count):  # A cell is as large as the largest slab that is not far above the mean.
-        width, height = _field(solid, _RIGHT, at) - _field(solid, _LEFT, at), _field(solid, _BOTTOM, at) - _field(solid, _TOP, at)
+        width, height = (
+            _field(solid, _RIGHT, at) - _field(solid, _LEFT, at),
+            _field(solid, _BOTTOM, at) - _field(solid, _TOP, at),
+        )
         if width * count <= 4 * widths and height * count <= 4 * heights:
             solid.width, solid.height = max(solid.width, width + 1), max(solid.height, height + 1)
     for at in range(count):
@@ -210,7 +216,11 @@ def _look_in_loose(solid: Any, mover: Any, area: Any, found: Any, count: int) ->
     for index in range(before, count):
         slab, at = found[index], int(found[index].part)
         _copy(solid, at, slab, (0.0, 0.0), (1.0, 1.0))
-        slab.one_way, slab.dx, slab.dy = _field(solid, _ONE_WAY, at) != 0, _field(solid, _DX, at), _field(solid, _DY, at)
+        slab.one_way, slab.dx, slab.dy = (
+            _field(solid, _ONE_WAY, at) != 0,
+            _field(solid, _DX, at),
+            _field(solid, _DY, at),
+        )
     return count
 
 
@@ -222,7 +232,9 @@ def _look_in_cell(solid: Any, mover: Any, area: Any, found: Any, count: int, cel
         at = order[index]
         across = (_field(solid, _LEFT, at) < area[2]) & (_field(solid, _RIGHT, at) > area[0])
         if across & (_field(solid, _TOP, at) < area[3]) & (_field(solid, _BOTTOM, at) > area[1]) and count < _ROOM - 1:
-            passes = (mover.drop and _field(solid, _ONE_WAY, at) != 0) or (solid.of_sprites and _field(solid, _PART, at) == mover.row)
+            passes = (mover.drop and _field(solid, _ONE_WAY, at) != 0) or (
+                solid.of_sprites and _field(solid, _PART, at) == mover.row
+            )
             if not passes:
                 found[count].part, count = at, count + 1
     return count
@@ -235,6 +247,9 @@ def _copy(solid: Any, at: int, slab: Any, corner: Any, scales: Any) -> None:
     slab.top, slab.bottom = y + _field(solid, _TOP, at) * down, y + _field(solid, _BOTTOM, at) * down
     slab.sloped = _field(solid, _SLOPED, at) != 0
     if slab.sloped:
-        slab.top_start, slab.bottom_start = _field(solid, _TOP_START, at) * down, _field(solid, _BOTTOM_START, at) * down
+        slab.top_start, slab.bottom_start = (
+            _field(solid, _TOP_START, at) * down,
+            _field(solid, _BOTTOM_START, at) * down,
+        )
         slab.top_slope = _field(solid, _TOP_SLOPE, at) * (down / across)
         slab.bottom_slope = _field(solid, _BOTTOM_SLOPE, at) * (down / across)
