@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from flipcel.render.atlas import Atlas
-from flipcel.render.drawlist import DrawList
+from flipcel.render.blends import BLENDS
+from flipcel.render.drawlist import DrawList, Offscreen, Pass
 
 BLACK = (0, 0, 0, 255)
 
@@ -49,7 +50,29 @@ def tinted_list(seed, scale=0, background=(20, 40, 90, 255), size=(64, 48)):
     color, overlay = _bytes(rng, 2, 12, 4)
     color[::2], overlay[::5, 3] = 255, 0
     warp = np.tile(np.float32([scale, 0, 0, scale, 0, 0]), (12, 1)) if scale else None
-    return listed(atlas, rows, size, background, warp=warp, color=color, additive=np.arange(12) == 7, overlay=overlay)
+    blend = np.uint8(np.arange(12) == 7)
+    return listed(atlas, rows, size, background, warp=warp, color=color, blend=blend, overlay=overlay)
+
+
+def nested_list(seed, size=(64, 48), depth=2, lit=True):
+    """A list with every blend, and others inside it: clipped, partly outside, offscreen, and as its light."""
+    rng = random.Random(seed)
+    background = (*rng.randbytes(3), 255 if size == (64, 48) else rng.choice([0, 120, 255]))
+    drawn = tinted_list(seed, rng.choice([0, 2]), background, size)
+    drawn.blend = np.uint8([rng.choice([0, rng.randrange(len(BLENDS) - (not lit))]) for _ in drawn.frame])
+    drawn.offscreen, drawn.passes = Offscreen(), []
+    if lit:
+        drawn.light = drawn.offscreen.add(*size)
+        drawn.passes.append(Pass(tinted_list(seed + 1, size=size), drawn.light))
+    for row in range(3 if depth else 0):
+        inner = nested_list(rng.random(), (rng.choice([3, 16, 37]), rng.choice([1, 20])), depth - 1, lit)
+        if rng.random() < 0.5:
+            place = rng.randrange(-9, size[0]), rng.randrange(-9, size[1])
+            drawn.passes.append(Pass(inner, clip=(*place, inner.width, inner.height)))
+        else:
+            drawn.frame[4 * row + 3] = frame = drawn.offscreen.add(inner.width, inner.height, -2, 3)
+            drawn.passes.append(Pass(inner, frame))
+    return drawn
 
 
 def crowd_list(kind):
@@ -69,25 +92,63 @@ def crowd_list(kind):
 
 def composited(drawn, under=0):
     """An unturned list laid over a picture by the rules in drawlist.py, in floats. Scales are whole."""
-    out = np.full((drawn.height, drawn.width, 4), 255.0)
-    alpha = drawn.background[3] / 255
-    out[:, :, :3] = np.multiply(drawn.background[:3], alpha) + np.multiply(under, 1 - alpha)
+    out = np.ones((drawn.height, drawn.width, 4))
+    out[:, :, :3] = np.divide(under, 255)
+    return np.round(_laid(drawn, out) * 255, 6)
+
+
+def _laid(drawn, out):
+    """Premultiplied, from 0 to 1."""
+    out = _blended(out, np.array([*drawn.background[:3], 255]) * drawn.background[3] / 255**2, "normal")
+    offscreen = {}
+    for inner, target, clip in drawn.passes:
+        under = np.zeros((inner.height, inner.width, 4))
+        if target is None:
+            on_picture, on_inner = _shared(out, under, *clip[:2])
+            under[on_inner] = out[on_picture]
+            out[on_picture] = _laid(inner, under)[on_inner]
+        else:
+            offscreen[target] = _laid(inner, under)
     for row, (frame, x, y) in enumerate(zip(drawn.frame, drawn.x.tolist(), drawn.y.tolist(), strict=True)):
-        page, left, top, width, height, _, _, flip = drawn.atlas.frames.values[frame].tolist()
-        art = drawn.atlas.pages[page][top : top + height, left : left + width] / 255
-        art = art[:: -1 if flip & 2 else 1, :: -1 if flip & 1 else 1]
+        art = offscreen[frame] if frame < 0 else _premultiplied(drawn.atlas, frame)
         if drawn.warp is not None:
             art = art.repeat(int(drawn.warp[row, 3]), 0).repeat(int(drawn.warp[row, 0]), 1)
-        art = art[max(-y, 0) : drawn.height - y, max(-x, 0) : drawn.width - x]
+        elif frame < 0:
+            x, y = (x, y) + drawn.offscreen.frames[~frame, 2:]
+        on_picture, on_art = _shared(out, art, x, y)
+        art, blend = art[on_art].copy(), "normal" if drawn.blend is None else BLENDS[drawn.blend[row]].name
+        if blend == "lit":
+            art *= offscreen[drawn.light][on_picture]
         if drawn.color is not None:
-            art = art * drawn.color[row] / 255
-        rgb, cover = art[:, :, :3] * 255, art[:, :, 3:]
+            art *= np.array([*drawn.color[row, :3], 255]) / 255 * drawn.color[row, 3] / 255
         if drawn.overlay is not None:
-            rgb += (drawn.overlay[row, :3] - rgb) * drawn.overlay[row, 3] / 255
-        part = out[max(y, 0) :, max(x, 0) :, :3][: art.shape[0], : art.shape[1]]
-        hides = drawn.additive is None or not drawn.additive[row]
-        part[:] = np.minimum(rgb * cover + part * (1 - cover * hides), 255)
+            art[:, :, :3] += (
+                (drawn.overlay[row, :3] / 255 * art[:, :, 3:] - art[:, :, :3]) * drawn.overlay[row, 3] / 255
+            )
+        out[on_picture] = _blended(out[on_picture], art, blend)
     return out
+
+
+def _premultiplied(atlas, frame):
+    page, left, top, width, height, _, _, flip = atlas.frames.values[frame].tolist()
+    art = atlas.pages[page][top : top + height, left : left + width] / 255
+    art[:, :, :3] *= art[:, :, 3:]
+    return art[:: -1 if flip & 2 else 1, :: -1 if flip & 1 else 1]
+
+
+def _shared(picture, art, x, y):
+    """The slices of a picture, and of art at that place on it, that lie on each other."""
+    left, top = max(x, 0), max(y, 0)
+    right, bottom = max(min(x + art.shape[1], picture.shape[1]), left), max(min(y + len(art), len(picture)), top)
+    return np.s_[top:bottom, left:right], np.s_[top - y : bottom - y, left - x : right - x]
+
+
+def _blended(under, art, blend):
+    if blend == "add":
+        return np.minimum(under + art * (1, 1, 1, 0), 1)
+    if blend == "screen":
+        return under + art - under * art
+    return np.minimum(under * (1 - art[..., 3:]) + art * (under if blend == "multiply" else 1), 1)
 
 
 def stretched(pixels, width, height):

@@ -17,8 +17,8 @@ from flipcel.render.cpu.intrinsics import longs_at, words_at
 @numba.njit("void(int64)", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
 def draw(address):
     n, pixels = longs_at(address), words_at(address)
-    band = Band(pixels, n[0], n[1], n[2], n[3], n[4], pixels, n)
-    draw_plain(band, Blit(n[5], n[6], n[7], n[8], n[9], n[10] != 0), n[11])
+    band = Band(pixels, n[0], n[1], n[2], n[3], n[4], pixels, n, pixels, 0)
+    draw_plain(band, Blit(n[5], n[6], n[7], n[8], n[9], n[10]), n[11])
 
 print(draw.inspect_llvm(draw.signatures[0]))
 """

@@ -81,7 +81,7 @@ def test_many_pages_and_alternating_blends_are_one_draw(gpu, draws):
     atlas = Atlas()
     frames = [add_frame(atlas, solid(2048, 1, (10 + page, 0, 0, 255))) for page in range(40)]
     rows = [(frame, 0, frame // 2) for frame in frames]
-    shown = picture(gpu, listed(atlas, rows, (1, 20), additive=np.arange(40) % 2 == 1))
+    shown = picture(gpu, listed(atlas, rows, (1, 20), blend=np.uint8([0, 1] * 20)))
     assert shown[:, 0, 0].tolist() == [21 + 4 * row for row in range(20)]
     assert len(atlas.pages) == 40
     assert draws == [{"instances": 40}]
@@ -90,7 +90,7 @@ def test_many_pages_and_alternating_blends_are_one_draw(gpu, draws):
 def test_additive_rows_add_to_alpha_too(gpu):
     atlas = Atlas()
     rows = [(add_frame(atlas, solid(1, 1, (255, 0, 0, 100))), 0, 0)] * 2
-    shown = picture(gpu, listed(atlas, rows, (1, 1), (0, 0, 0, 0), additive=np.array([False, True])))
+    shown = picture(gpu, listed(atlas, rows, (1, 1), (0, 0, 0, 0), blend=np.uint8([0, 1])))
     assert shown.tolist() == [[[255, 0, 0, 200]]]
 
 

@@ -6,7 +6,7 @@ import weakref
 
 import numpy as np
 import pytest
-from hand_lists import add_frame, composited, crowd_list, listed, noise, picture, tinted_list
+from hand_lists import add_frame, composited, crowd_list, listed, nested_list, noise, picture, tinted_list
 from support import lacking
 
 from flipcel import FlipcelError
@@ -26,13 +26,13 @@ def renderer(request):
 
 def test_the_table_declares_every_column_of_the_list():
     names = list(DrawList.__annotations__)
-    assert [column.name for column in COLUMNS] == names[names.index("frame") :]
+    assert [column.name for column in COLUMNS] == names[names.index("frame") : names.index("passes")]
 
 
 def test_joining_gives_plain_values_to_rows_that_lack_a_column():
     atlas, marked = Atlas(), np.full((1, 4), 9, np.uint8)
     whole = joined([listed(atlas, [(0, 1, 2)], color=marked), listed(atlas, [(0, 3, 4)], overlay=marked)])
-    assert (whole.x.tolist(), whole.warp, whole.additive) == ([1, 3], None, None)
+    assert (whole.x.tolist(), whole.warp, whole.blend) == ([1, 3], None, None)
     assert (whole.color[:, 0].tolist(), whole.overlay[:, 0].tolist()) == ([9, 255], [0, 9])
 
 
@@ -41,6 +41,12 @@ def test_joining_gives_plain_values_to_rows_that_lack_a_column():
 def test_overlays_are_within_three_levels(renderer, seed, scale):
     drawn = tinted_list(seed, scale)
     assert np.abs(picture(renderer, drawn) - composited(drawn)).max() <= 3
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_passes_and_blends_are_within_four_levels(renderer, seed):
+    drawn = nested_list(seed)
+    assert np.abs(picture(renderer, drawn) - composited(drawn)).max() <= 4
 
 
 def test_a_full_overlay_is_its_colour_in_the_arts_shape(renderer):

@@ -5,7 +5,7 @@ import shutil
 import hand_lists
 import numpy as np
 import pytest
-from hand_lists import composited, crowd_list, layered, noise, tinted_list
+from hand_lists import composited, crowd_list, layered, nested_list, noise, tinted_list
 from pages import NO_WEBGL, opened_tab, static_host
 
 GAME = """
@@ -44,6 +44,12 @@ def shown(tab, lists, width, height):
 def test_overlays(tab, scale):
     expected = composited(tinted_list(0, scale))[:, :, :3]
     assert np.abs(shown(tab, f"[tinted_list(0, {scale})]", 64, 48) - expected).max() <= 3
+
+
+def test_passes_and_blends(tab):
+    for seed in range(4):
+        expected = composited(nested_list(seed))[:, :, :3]
+        assert np.abs(shown(tab, f"[nested_list({seed})]", 64, 48) - expected).max() <= 4
 
 
 @pytest.mark.parametrize(("kind", "tolerance"), [("plain", 0), ("mixed", 3)])

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.render.batches import FRONT_FIRST, batches, shader_sources
-from flipcel.render.drawlist import COLUMNS, DrawList
+from flipcel.errors import FlipcelError
+from flipcel.render.batches import ATTRIBUTES, FRONT_FIRST, SMOOTH, DrawBatch, shader_sources
+from flipcel.render.commands import Aim, Command, Keep, commands
+from flipcel.render.drawlist import DrawList
 from flipcel.render.textures import TextureCache
 
 
@@ -18,23 +20,45 @@ class PageRenderer:
     def __init__(self, canvas: Any) -> None:
         self._canvas, self._textures = canvas, TextureCache(self)
         self._shaded = bool(canvas.shaded)
-        self._variants: set[int] = set()
+        self._programs: dict[int | str, int] = {}
         # Looking a JavaScript method up costs as much as calling it.
-        self._begin, self._batch, self._present = canvas.begin, canvas.batch, canvas.present
-        columns = [{"name": each.name, "type": np.dtype(each.dtype).name, "width": each.width} for each in COLUMNS]
+        self._begin, self._aim, self._batch, self._present = canvas.begin, canvas.aim, canvas.batch, canvas.present
+        columns = [{"name": each.name, "type": np.dtype(each.dtype).name, "width": each.width} for each in ATTRIBUTES]
         canvas.start(json.dumps(columns), *shader_sources("present", 0, web=True))
 
     def show(self, layers: Iterable[tuple[DrawList, Sequence[int]]]) -> None:
         """Draw lists back to front on black, each stretched to a (left, top, width, height) of the canvas."""
         for number, (drawn, rectangle) in enumerate(layers):
-            textures = self._textures.updated(drawn.atlas)
-            self._begin(number, textures.key, drawn.width, drawn.height, drawn.smooth, *drawn.background)
-            for variant, columns, rows in batches(drawn, textures, depth_test=self._shaded):
-                if self._shaded and variant not in self._variants:
-                    self._canvas.compile(variant, *shader_sources("sprites", variant, web=True))
-                    self._variants.add(variant)
-                self._batch(variant, variant & FRONT_FIRST, rows, *map(_address, columns))
+            planned, room = commands(drawn, self._textures, depth_test=self._shaded)
+            self._begin(number, drawn.width, drawn.height, drawn.smooth, drawn.background[3] == 255, *room)
+            for command in planned:
+                self._carry_out(command)
             self._present(*rectangle)
+
+    def _carry_out(self, command: Command) -> None:
+        if isinstance(command, Aim):
+            self._aim(command.atlas, command.offscreen, *command.clip, *command.light, *command.clear)
+        elif isinstance(command, DrawBatch):
+            variant, columns, rows, function = command
+            program = self._program(variant) if self._shaded else variant & SMOOTH
+            self._batch(program, variant & FRONT_FIRST, *function, rows, *map(_address, columns))
+        elif isinstance(command, Keep):
+            self._canvas.keep(*command.clip)
+        elif self._shaded:
+            rows, width = command.values.shape
+            self._canvas.quads(self._program(command.glsl), command.added, rows, width, _address(command.values))
+        else:
+            raise FlipcelError(
+                "this game has lights or effects, so it needs WebGL2, which this browser lacks or has switched off; "
+                "turn on its hardware acceleration, or try another browser"
+            )
+
+    def _program(self, key: int | str) -> int:
+        """The page's number for a variant of the sprites' shader, or for a function that shades rectangles."""
+        if key not in self._programs:
+            recipe = ("shading", 0, key) if isinstance(key, str) else ("sprites", key, "")
+            self._programs[key] = self._canvas.compile(*shader_sources(*recipe, web=True))
+        return self._programs[key]
 
     def allocate(self, key: int, unit: int, height: int, layers: int) -> None:
         self._canvas.allocate(key, unit, height, layers)

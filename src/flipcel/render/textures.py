@@ -18,8 +18,8 @@ from flipcel.pixels import Pixels
 from flipcel.render.atlas import DX, DY, FLIP, FLIP_X, FLIP_Y, HEIGHT, LEFT, PAGE, PAGE_SIDE, TOP, WIDTH, Atlas
 from flipcel.render.ranges import FreeRanges
 
-TEXELS, FRAMES = 0, 1
-"""The texture units. A texel of the first is four uint8, and of the second four int32."""
+TEXELS, FRAMES, OFFSCREEN, VALUES = range(4)
+"""The texture units. An atlas has the first two, where a texel is four uint8, and four int32."""
 SIDE = PAGE_SIDE
 MAX_LAYERS = 256
 """The fewest that OpenGL 3.3 and WebGL2 promise."""

@@ -2,5 +2,5 @@
 
 from pathlib import Path
 
-SOURCES = Path(__file__).parent, Path(__file__).parents[1] / "atlas.py", Path(__file__).parents[1] / "drawlist.py"
+SOURCES = Path(__file__).parent, *(Path(__file__).parents[1] / f"{name}.py" for name in ("atlas", "blends", "drawlist"))
 """What its kernels are compiled from."""

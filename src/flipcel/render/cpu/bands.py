@@ -21,12 +21,12 @@ from flipcel.render.cpu.job import (
     RETURNED,
     SPANS,
     SPARE_SPANS,
-    STRAIGHT,
     TABLE,
     JobColumns,
     JobPlan,
     blit_of,
     columns_at,
+    hides,
     plan_of,
     warp_of,
 )
@@ -71,7 +71,7 @@ def _visit(band: Band, columns: JobColumns, plan: JobPlan, items: Any, first: in
         at = end - 1 - step if picked else first + step
         index, rows = items[2 * at], items[2 * at + 1]
         blit, (warped, warp) = blit_of(columns, index, plan), warp_of(columns, index)
-        opaque = blit.color >= OPAQUE and not blit.additive
+        opaque = blit.color >= OPAQUE and hides(blit.blend)
         if not warped and picked:
             rows = probe_plain(band, blit, opaque)
         elif not warped:
@@ -110,10 +110,12 @@ def draw_bands(given: Any, pool: Any, number: int, scratch: Any) -> None:
             break
         height, pixels = lesser(job[BAND_HEIGHT], plan.height - top), words_at(plan.address)
         table, spans = longs_at(job[TABLE]), words_at(job[SPANS])
-        band = Band(pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table)
+        light = words_at(plan.light_address + 4 * top * plan.light_pitch)
+        band = Band(
+            pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table, light, plan.light_pitch
+        )
         if top < job[COVERED]:
-            background = plan.red | plan.green << 8 | plan.blue << 16 | plan.alpha << 24
-            fill(band, premultiplied(background, plan.swapped != 0), plan.address)
+            fill(band, premultiplied(plan.background, plan.swapped != 0), plan.address)
         # Probe from the front until the band is covered or the picks are full; draw what is behind; draw the picks.
         end, picked = job[COUNT], long(_ITEMS)
         if job[PROBING]:
@@ -126,7 +128,7 @@ def draw_bands(given: Any, pool: Any, number: int, scratch: Any) -> None:
             count = _collect(band, spans, first, lesser(first + _BATCH, end), items)
             _visit(band, columns, plan, items, zero, count, zero)
         _visit(band, columns, plan, items, picked, long(_ITEMS), zero)
-        if plan.kind == STRAIGHT and plan.alpha < 255:
+        if plan.straightens:
             straighten(band)
         if plan.scale > 1:
             enlarge(band, plan)

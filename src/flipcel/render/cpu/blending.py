@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from flipcel.render.blends import ALPHA, BLENDS, COLOR, INVERTED, UNDER
 from flipcel.render.compiling import inline
 from flipcel.render.cpu.vectors import (
     add_bytes,
@@ -11,8 +12,6 @@ from flipcel.render.cpu.vectors import (
     halves,
     high_product,
     joined,
-    load,
-    store,
     to_floats,
     to_words,
     words,
@@ -21,6 +20,8 @@ from flipcel.render.cpu.vectors import (
 OPAQUE = 0xFF000000
 WHITE = 0xFFFFFFFF
 _EVEN = 0x00FF00FF
+_FACTORS = sum((blend.own | blend.under << 4) << 8 * index for index, blend in enumerate(BLENDS))
+"""The table of blends as one constant, a byte for each."""
 
 
 @inline
@@ -53,17 +54,31 @@ def mixed(first: Any, second: Any, share: Any) -> Any:
 
 
 @inline
-def blended(under: Any, pixels: Any, additive: bool) -> Any:
-    """Pixels laid over others, or added to them."""
-    if not additive:
-        clear = alphas(pixels) ^ 0xFFFF
-        under = multiplied(under, clear, clear)
-    return add_bytes(under, pixels)
+def product(first: Any, second: Any) -> Any:
+    """Byte by byte, where 255 is 1."""
+    even, odd = halves(second) << 8, halves(second) & 0xFF00
+    return multiplied(first, even | even >> 8, odd | odd >> 8)
 
 
 @inline
-def lay(target: Any, at: int, pixels: Any, additive: bool) -> None:
-    store(target, at, blended(load(target, at), pixels, additive))
+def over(under: Any, pixels: Any) -> Any:
+    """Pixels laid over others."""
+    clear = alphas(pixels) ^ 0xFFFF
+    return add_bytes(multiplied(under, clear, clear), pixels)
+
+
+@inline
+def blended(under: Any, pixels: Any, blend: int) -> Any:
+    """Pixels blended with others, by a place in `BLENDS`."""
+    factors = _FACTORS >> 8 * blend
+    own, kept = _factor(under, pixels, factors), _factor(under, pixels, factors >> 4)
+    return add_bytes(product(pixels, own), product(under, kept))
+
+
+@inline
+def _factor(under: Any, pixels: Any, factor: int) -> Any:
+    color, alpha = pixels & -(factor & COLOR != 0), joined(alphas(pixels)) & -(factor & ALPHA != 0)
+    return (color | alpha | under & -(factor & UNDER != 0)) ^ -(factor & INVERTED != 0)
 
 
 @inline

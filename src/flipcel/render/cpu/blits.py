@@ -7,12 +7,14 @@ taken, in strips like a cached frame's masks, with a border of set bits all roun
 import math
 from typing import Any, NamedTuple
 
+from flipcel.render.blends import ADD, LIT, NORMAL
 from flipcel.render.compiling import inline, subroutine
-from flipcel.render.cpu.blending import OPAQUE, WHITE, lay, mixed, multiplied, tinted
+from flipcel.render.cpu.blending import OPAQUE, WHITE, blended, mixed, multiplied, over, product, tinted
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, TEXELS, WIDTH
 from flipcel.render.cpu.intrinsics import greater, lesser, long, lowest_bit, single, words_at
 from flipcel.render.cpu.vectors import (
     LANES,
+    add_bytes,
     bits,
     choose,
     clamp,
@@ -45,6 +47,9 @@ class Band(NamedTuple):
     height: int
     cover: Any
     table: Any
+    light: Any
+    """The light at the band's top left, if any row is LIT."""
+    light_pitch: int
 
 
 class Blit(NamedTuple):
@@ -57,7 +62,24 @@ class Blit(NamedTuple):
     color: int
     overlay: int
     """With `color`, as `tinted` takes them."""
-    additive: bool
+    blend: int
+
+
+@inline
+def lay(band: Band, blit: Blit, row: int, x: int, texels: Any) -> None:
+    """Tint a vector of texels, and blend it with the band at that place."""
+    at = band.origin + row * band.pitch + x
+    if blit.blend == LIT:
+        texels = product(texels, load(band.light, row * band.light_pitch + x))
+    if blit.color != WHITE or blit.overlay:
+        texels = tinted(texels, blit.color, blit.overlay)
+    under = load(band.pixels, at)
+    if blit.blend == NORMAL or blit.blend == LIT:
+        store(band.pixels, at, over(under, texels))
+    elif blit.blend == ADD:
+        store(band.pixels, at, add_bytes(under, texels))
+    else:
+        store(band.pixels, at, blended(under, texels, blit.blend))
 
 
 @inline
@@ -65,6 +87,8 @@ def probe_plain(band: Band, blit: Blit, opaque: bool) -> int:
     """The rows with ink that is not covered. An opaque sprite then adds to the cover."""
     table, frame = band.table, blit.frame
     left, top = blit.x + table[frame + DX], blit.y + table[frame + DY] - band.top
+    if not table[frame + MASKS]:  # An offscreen frame has none.
+        return (1 << lesser(top + table[frame + HEIGHT], band.height)) - (1 << greater(top, 0))
     art = words_at(table[frame + MASKS])
     blocks, shift, rows = (table[frame + HEIGHT] + 15) >> 4, left & 31, 0
     for strip in range(greater(-left, 0) >> 5, (lesser(table[frame + WIDTH], band.width - left) + 31) >> 5):
@@ -129,9 +153,7 @@ def draw_scaled(band: Band, blit: Blit, warp: Any, rows: int) -> None:
                 if long(v) != fetched:
                     fetched = long(v)
                     texels = choose(gather(art, fetched * width, columns), words(0), inside)
-                    if blit.color != WHITE or blit.overlay:
-                        texels = tinted(texels, blit.color, blit.overlay)
-                lay(band.pixels, band.origin + row * band.pitch + at, texels, blit.additive)
+                lay(band, blit, row, at, texels)
         first = at + LANES
 
 
@@ -193,9 +215,7 @@ def warp_rows(band: Band, blit: Blit, warp: Any, smooth: bool, rows: int, probin
                 band.cover[cover] |= solid
                 band.cover[cover + STRIP] |= solid >> 32
             else:
-                if blit.color != WHITE or blit.overlay:
-                    texels = tinted(texels, blit.color, blit.overlay)
-                lay(band.pixels, band.origin + row * band.pitch + at, texels, blit.additive)
+                lay(band, blit, row, at, texels)
     return showing
 
 

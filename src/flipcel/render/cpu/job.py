@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numba
 
+from flipcel.render.blends import ADD, LIT, NORMAL
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import OPAQUE, WHITE, overlaid, premultiplied
@@ -24,19 +25,19 @@ from flipcel.render.cpu.intrinsics import (
 from flipcel.render.cpu.vectors import LANES, store, words
 from flipcel.render.drawlist import COLUMNS
 
-RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, BAND_HEIGHT, PROBING, COVERED, _COLUMNS = range(9)
+RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, BAND_HEIGHT, PROBING, COVERED, _OFFSCREEN, _COLUMNS = range(10)
 """Two counters, what `prepare_job` settles, then the address of each column, or 0; and last the `JobPlan`."""
 _AT = {column.name: _COLUMNS + index for index, column in enumerate(COLUMNS)}
 _FRAME, _X, _Y, _WARP, _COLOR = _AT["frame"], _AT["x"], _AT["y"], _AT["warp"], _AT["color"]
-_ADDITIVE, _OVERLAY = _AT["additive"], _AT["overlay"]
+_BLEND, _OVERLAY = _AT["blend"], _AT["overlay"]
 _PLAN = _COLUMNS + len(COLUMNS)
 
 SPARE_SPANS = 64
 """`spans` has this many zeros after the last sprite."""
 NO_COLUMNS = tuple(column.blank(0) for column in COLUMNS)
 """What stands for each absent column."""
-STRAIGHT, LAYER, OVER = range(3)
-"""What the picture is: straight RGBA; premultiplied, with an alpha that says how much it hides; or already there."""
+KEEP = -1
+"""In place of a background: draw over what is there."""
 _HARD_COST, _SOFT_COST, _WARPED_COST = 1.0, 1.7, 8.0
 """The work of a vector of each kind of sprite."""
 _PROBE_COST, _PLAIN_PROBE_SHARE, _WARPED_PROBE_SHARE = 11, 0.125, 0.48
@@ -52,16 +53,20 @@ class JobPlan(NamedTuple):
     pitch: int
     width: int
     height: int
-    kind: int
     swapped: int
+    layer: int
+    """Whether the picture's alpha says how much it hides, so that an added row leaves it alone."""
+    straightens: int
     enlarged_address: int
     enlarged_pitch: int
     scale: int
     smooth: int
-    red: int
-    green: int
-    blue: int
-    alpha: int
+    background: int
+    """Straight RGBA, or KEEP."""
+    offscreen_table: int
+    """The address of the offscreen frames' table, which is laid out as the frame cache's."""
+    light_address: int
+    light_pitch: int
 
 
 _PLAN_SIZE = len(JobPlan._fields)
@@ -72,8 +77,8 @@ JOB_SIZE = _PLAN + _PLAN_SIZE
 def plan_of(job: Any) -> JobPlan:
     at = _PLAN
     return JobPlan(
-        job[at], job[at + 1], job[at + 2], job[at + 3], job[at + 4], job[at + 5], job[at + 6],
-        job[at + 7], job[at + 8], job[at + 9], job[at + 10], job[at + 11], job[at + 12], job[at + 13],
+        job[at], job[at + 1], job[at + 2], job[at + 3], job[at + 4], job[at + 5], job[at + 6], job[at + 7],
+        job[at + 8], job[at + 9], job[at + 10], job[at + 11], job[at + 12], job[at + 13], job[at + 14],
     )  # fmt: skip
 
 
@@ -85,13 +90,35 @@ class JobColumns(NamedTuple):
     y: int
     warp: int
     color: int
-    additive: int
+    blend: int
     overlay: int
+    offscreen: int
+    """Where the first offscreen frame lies, counted in the frame cache's flat table."""
 
 
 @inline
 def columns_at(job: Any) -> JobColumns:
-    return JobColumns(job[_FRAME], job[_X], job[_Y], job[_WARP], job[_COLOR], job[_ADDITIVE], job[_OVERLAY])
+    return JobColumns(
+        job[_FRAME], job[_X], job[_Y], job[_WARP], job[_COLOR], job[_BLEND], job[_OVERLAY], job[_OFFSCREEN]
+    )
+
+
+@inline
+def _frame_of(columns: JobColumns, index: int) -> int:
+    frame: int = long(ints_at(columns.frame)[index])
+    return frame * 8 if frame >= 0 else columns.offscreen + ~frame * 8
+
+
+@inline
+def _blend_of(columns: JobColumns, index: int) -> int:
+    blend: int = long(bytes_at(columns.blend)[index]) if columns.blend else NORMAL
+    return blend
+
+
+@inline
+def hides(blend: int) -> bool:
+    """Whether nothing shows through an opaque pixel."""
+    return (blend == NORMAL) | (blend == LIT)
 
 
 @inline
@@ -99,11 +126,11 @@ def blit_of(columns: JobColumns, index: int, plan: JobPlan) -> Blit:
     color = premultiplied(long(words_at(columns.color)[index]), plan.swapped != 0) if columns.color else WHITE
     overlay = long(words_at(columns.overlay)[index]) if columns.overlay else 0
     color, overlay = overlaid(color, overlay, plan.swapped != 0) if overlay >> 24 else (color, 0)
-    additive = columns.additive != 0 and bytes_at(columns.additive)[index] != 0
-    if additive and plan.kind == LAYER:
+    blend = _blend_of(columns, index)
+    if blend == ADD and plan.layer:
         color &= ~OPAQUE
     x, y = long(ints_at(columns.x)[index]), long(ints_at(columns.y)[index])
-    return Blit(ints_at(columns.frame)[index] * 8, x, y, color, overlay, additive)
+    return Blit(_frame_of(columns, index), x, y, color, overlay, blend)
 
 
 @inline
@@ -118,7 +145,7 @@ def warp_of(columns: JobColumns, index: int) -> tuple[bool, Any]:
 @inline
 def _opaque(columns: JobColumns, index: int) -> bool:
     translucent = columns.color != 0 and words_at(columns.color)[index] < OPAQUE
-    return not translucent and not (columns.additive != 0 and bytes_at(columns.additive)[index] != 0)
+    return not translucent and hides(_blend_of(columns, index))
 
 
 @subroutine
@@ -135,7 +162,7 @@ def _measure(job: Any, width: int, height: int) -> tuple[float, float, int, int]
     covered, strip_left, strip_top = height, width, 0
     while index and covered:
         index -= 1
-        frame, x, y = ints_at(columns.frame)[index] * 8, ints_at(columns.x)[index], ints_at(columns.y)[index]
+        frame, x, y = _frame_of(columns, index), ints_at(columns.x)[index], ints_at(columns.y)[index]
         if table[frame + TEXELS] <= UNMADE:
             table[frame + TEXELS], missing = WANTED, True
         across, down, opaque = table[frame + WIDTH], table[frame + HEIGHT], table[frame + SOLID]
@@ -185,10 +212,11 @@ def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, t
     for index in range(_PLAN_SIZE):
         job[_PLAN + index] = settings[index]
     plan = plan_of(job)
+    job[_OFFSCREEN] = plan.offscreen_table - job[TABLE] >> 3
     work, probes, solid, job[COVERED] = _measure(job, plan.width, plan.height)
     if work < 0:
         return 0
-    if plan.kind == OVER:
+    if plan.background == KEEP:
         job[COVERED] = 0
 
     # These two rules fit measured times. A band is covered, and probing ends, at about twelve layers.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from flipcel.render.compiling import inline, kernel
 from flipcel.render.cpu import SOURCES
-from flipcel.render.cpu.blending import lay, mixed
+from flipcel.render.cpu.blending import mixed, over
 from flipcel.render.cpu.intrinsics import lesser, long, words_at
 from flipcel.render.cpu.vectors import LANES, bits, choose, gather_pairs, lanes, load, store, words
 
@@ -60,4 +60,5 @@ def stretch(
             if not blend:
                 store(target, row * pitch + at, pixels)
             elif bits(pixels != 0):
-                lay(target, row * pitch + at, choose(pixels, words(0), lanes() >= column - at), False)
+                pixels = choose(pixels, words(0), lanes() >= column - at)
+                store(target, row * pitch + at, over(load(target, row * pitch + at), pixels))

@@ -6,9 +6,7 @@ from ctypes import c_double, c_int
 
 from flipcel.render.gl.context import CurrentContext
 
-UNITS = 2
-"""Drawing uses the texture units below this."""
-BLEND, DEPTH_TEST = 0x0BE2, 0x0B71
+BLENDING, DEPTH_TEST = 0x0BE2, 0x0B71
 
 _TEXTURE0, _ACTIVE_TEXTURE, _SAMPLER_BINDING = 0x84C0, 0x84E0, 0x8919
 _SCISSOR_TEST, _FRONT_AND_BACK, _FILL, _POLYGON_MODE, _FUNC_ADD = 0x0C11, 0x0408, 0x1B02, 0x0B40, 0x8006
@@ -17,7 +15,7 @@ _SAMPLES = 0x80A9
 _TEXTURES = {0x0DE1: 0x8069, 0x8C1A: 0x8C1D}  # 2D and 2D array, each with the name of its binding
 
 _SWITCHES = [
-    BLEND,
+    BLENDING,
     DEPTH_TEST,
     0x0B44,  # cull face
     0x0B90,  # stencil test
@@ -58,13 +56,13 @@ class HostState:
         self._answer = (c_int * 4)()
 
     @contextmanager
-    def borrowed(self) -> Iterator[None]:
-        """Give the block a neutral state, and the host its own afterwards."""
+    def borrowed(self, units: int = 2) -> Iterator[None]:
+        """Give the block a neutral state, and the host its own afterwards. It may use so many texture units."""
         gl = self._gl
         switches = [(name, gl.glIsEnabled(name)) for name in _SWITCHES]
         self._target = self._read_target()
         calls = self._read_settings() + self._target
-        calls = self._take_units() + calls  # Last of all to be read, as it moves the active unit.
+        calls = self._take_units(units) + calls  # Last of all to be read, as it moves the active unit.
         try:
             self._neutralize()
             yield
@@ -134,9 +132,9 @@ class HostState:
             ("glDepthRange", *map(c_double, depths)),
         ]
 
-    def _take_units(self) -> list[tuple[object, ...]]:
+    def _take_units(self, units: int) -> list[tuple[object, ...]]:
         calls: list[tuple[object, ...]] = []
-        for unit in range(UNITS):
+        for unit in range(units):
             self._gl.glActiveTexture(_TEXTURE0 + unit)
             calls += [("glActiveTexture", _TEXTURE0 + unit), ("glBindSampler", unit, self._read(_SAMPLER_BINDING)[0])]
             calls += [("glBindTexture", kind, self._read(binding)[0]) for kind, binding in _TEXTURES.items()]

@@ -3,13 +3,14 @@
 #ifdef GL_ES  // Some desktop drivers refuse these lines.
 precision highp float;
 precision highp int;
+precision highp sampler2D;
 precision highp sampler2DArray;
 precision highp isampler2DArray;
 #endif
 
 // Plain rows interpolate their place in the texture. With MAPPED, each pixel works its own out, and the top of the
 // stage must be row 0 of the target.
-#if defined(WARP) || defined(WRAPPED)
+#if defined(WARP) || defined(WRAPPED) || defined(CANVAS)
 #define MAPPED
 #endif
 
@@ -19,7 +20,7 @@ precision highp isampler2DArray;
 #define SHARED in
 #endif
 #ifdef MAPPED
-flat SHARED ivec3 memory;  // The address of texel (0, 0), and the steps to the right and down.
+flat SHARED ivec3 memory;  // The address of texel (0, 0), and the steps right and down; or -1, and a corner offscreen.
 flat SHARED vec4 to_texels;
 flat SHARED vec4 origin_and_size;
 #else
@@ -35,8 +36,8 @@ flat SHARED vec4 tint;
 #ifdef OVERLAY
 flat SHARED vec3 laid_over;
 #endif
-#ifdef ADDITIVE
-flat SHARED float hiding;
+#ifdef BLEND
+flat SHARED int blending;
 #endif
 
 // From an address to a column, row and layer; see textures.py.
@@ -60,8 +61,11 @@ in vec4 color;
 #else
 const vec4 color = vec4(1);
 #endif
-#ifdef ADDITIVE
-in float additive;
+#ifdef BLEND
+in float blend;
+#endif
+#ifdef CANVAS
+in ivec4 canvas;
 #endif
 #ifdef OVERLAY
 in vec4 overlay;
@@ -97,8 +101,14 @@ vec2 corner_of(ivec3 stored, vec4 rectangle, vec2 which) {
 #endif
 
 void main() {
-    ivec3 at = place(2 * frame), stored = texelFetch(frames, at, 0).xyz;
+    ivec3 at = place(2 * max(frame, 0)), stored = texelFetch(frames, at, 0).xyz;
     vec4 rectangle = vec4(texelFetch(frames, at + ivec3(1, 0, 0), 0));
+#ifdef CANVAS
+    if (frame < 0) {
+        stored = ivec3(-1, canvas.xy);
+        rectangle = vec4(0, 0, canvas.zw);
+    }
+#endif
     vec2 corner = corner_of(stored, rectangle, vec2(gl_VertexID & 1, gl_VertexID >> 1));
     gl_Position = vec4(corner * steps.xy - sign(steps.xy), 0, 1);
 #ifdef FRONT_FIRST
@@ -111,16 +121,18 @@ void main() {
     tint.rgb *= 1.0 - overlay.a;
     laid_over = overlay.rgb * overlay.a * color.a;
 #endif
-#ifdef ADDITIVE
-    hiding = float(additive == 0.0);
+#ifdef BLEND
+    blending = int(blend * 255.0 + 0.5);
 #endif
 }
 #endif
 
 #ifdef FRAGMENT
 uniform sampler2DArray texels;
-// An output's alpha says how much it hides, which for an additive row is nothing, so one blend function serves
-// all rows. Where the picture's own alpha is wanted as well, that builds up in a second target.
+uniform sampler2D offscreen;
+uniform vec4 corners;  // Where the list's corner lies on the target, and where its light's does offscreen.
+// An output's alpha says how much it hides, which for an added row is nothing, so one blend function serves
+// those too. Where the picture's own alpha is wanted as well, that builds up in a second target.
 layout(location = 0) out vec4 picture;
 #ifdef OPACITY
 layout(location = 1) out vec4 opacity;
@@ -134,6 +146,9 @@ vec4 premultiplied(ivec3 at) {
 #ifdef MAPPED
 vec4 texel(vec2 at) {
     ivec2 within = ivec2(clamp(at, vec2(0), origin_and_size.zw - 1.0));
+#ifdef CANVAS
+    if (memory.x < 0) return texelFetch(offscreen, memory.yz + within, 0);
+#endif
     return premultiplied(place(memory.x + within.x * memory.y + within.y * memory.z));
 }
 
@@ -145,7 +160,7 @@ vec4 blend_of_four(vec2 at) {
 }
 
 vec4 art() {
-    vec2 pixel = gl_FragCoord.xy - origin_and_size.xy, size = origin_and_size.zw;
+    vec2 pixel = gl_FragCoord.xy - corners.xy - origin_and_size.xy, size = origin_and_size.zw;
     vec2 uv = vec2(dot(to_texels.xy, pixel), dot(to_texels.zw, pixel));
     vec2 edges = vec2(greaterThanEqual(uv, vec2(0))) * vec2(lessThan(uv, size));
 #ifdef SMOOTH
@@ -170,6 +185,9 @@ void main() {
     if (texel_color.a == 0.0) discard;
 #endif
     vec4 shown = texel_color;
+#ifdef LIGHT
+    if (blending == LIT) shown.rgb *= texelFetch(offscreen, ivec2(gl_FragCoord.xy - corners.xy + corners.zw), 0).rgb;
+#endif
 #ifdef TINTED
     shown *= tint;
 #endif
@@ -177,8 +195,8 @@ void main() {
     shown.rgb += laid_over * texel_color.a;
 #endif
     picture = shown;
-#ifdef ADDITIVE
-    picture.a *= hiding;
+#ifdef BLEND
+    if (blending == ADD) picture.a = 0.0;
 #endif
 #ifdef OPACITY
     opacity = vec4(shown.aaa, picture.a);

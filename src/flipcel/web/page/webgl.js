@@ -1,7 +1,7 @@
 // Drawing with WebGL2, as render/page.py directs: the shaders of render/shaders, on the textures of render/textures.py.
 // The page sets `heap`, a function that returns Python's memory.
 
-const SIDE = 2048, PICTURE_UNIT = 2;
+const SIDE = 2048, UNITS = { texels: 0, frames: 1, offscreen: 2, values: 3, picture: 4 };
 
 export class WebGl {
   shaded = true;
@@ -19,10 +19,9 @@ export class WebGl {
   }
 
   start(columns, ...presentSources) {
-    const { gl } = this, types = { int32: gl.INT, float32: gl.FLOAT, uint8: gl.UNSIGNED_BYTE, bool: gl.UNSIGNED_BYTE };
+    const { gl } = this, types = { int32: gl.INT, float32: gl.FLOAT, uint8: gl.UNSIGNED_BYTE };
     gl.disable(gl.DITHER);
     gl.enable(gl.BLEND);
-    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     // Direct3D and Metal take flat values from a triangle's first vertex, and emulate the last one slowly.
     const provoking = gl.getExtension("WEBGL_provoking_vertex");
     provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
@@ -30,26 +29,26 @@ export class WebGl {
       const bytes = types[type] === gl.UNSIGNED_BYTE ? width : 4 * width;
       return { name, width, bytes, type: types[type], buffer: gl.createBuffer(), room: 0 };
     });
-    this.presenter = this.#variant(presentSources, "size_and_sharpness", { picture: PICTURE_UNIT });
-    this.variants = new Map();
+    this.presenter = this.#program(presentSources, ["size_and_sharpness"]);
+    this.programs = [];
     this.atlases = new Map();
-    this.room = [0, 0];
-    this.target = gl.createFramebuffer();
-    this.picture = gl.createTexture();
-    this.depth = gl.createRenderbuffer();
+    this.picture = this.#target(UNITS.picture);
+    this.work = this.#target(UNITS.offscreen);
+    this.#texture(UNITS.values);
     this.key = this.filter = null;
   }
 
-  compile(variant, ...sources) {
-    this.variants.set(variant, this.#variant(sources, "steps", { frames: 1 }));
+  // Returns the program's number.
+  compile(...sources) {
+    return this.programs.push(this.#program(sources, ["steps", "corners"])) - 1;
   }
 
-  // A program, its one uniform that changes, and a vertex array of the columns that it reads.
-  #variant(sources, uniformName, units) {
+  // A program, its uniforms that change, and a vertex array of the columns that it reads.
+  #program(sources, uniformNames) {
     const { gl } = this, program = gl.createProgram(), array = gl.createVertexArray();
     for (const [index, type] of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].entries()) {
       const shader = gl.createShader(type);
-      if (gl.isContextLost()) return { program: null, array: null, uniform: null };
+      if (gl.isContextLost()) return { program: null, array: null, uniforms: [null, null] };
       gl.shaderSource(shader, sources[index]);
       gl.compileShader(shader);
       gl.attachShader(program, shader);
@@ -59,10 +58,10 @@ export class WebGl {
       throw new Error(`WebGL2 could not build the shader: ${gl.getProgramInfoLog(program)}`);
     }
     gl.useProgram(program);
-    for (const [name, unit] of Object.entries(units)) gl.uniform1i(gl.getUniformLocation(program, name), unit);
+    for (const [name, unit] of Object.entries(UNITS)) gl.uniform1i(gl.getUniformLocation(program, name), unit);
     gl.bindVertexArray(array);
     for (const column of this.columns) this.#feed(gl.getAttribLocation(program, column.name), column);
-    return { program, array, uniform: gl.getUniformLocation(program, uniformName) };
+    return { program, array, uniforms: uniformNames.map((name) => gl.getUniformLocation(program, name)) };
   }
 
   #feed(first, { width, bytes, type, buffer }) {
@@ -118,51 +117,101 @@ export class WebGl {
     this.gl.texParameteri(kind, this.gl.TEXTURE_MAG_FILTER, filter);
   }
 
-  // Starts one layer's picture, in a corner of the target.
-  begin(layer, key, width, height, smooth, red, green, blue, alpha) {
-    const { gl } = this, gain = alpha / 255 / 255;
+  // Starts one layer's picture, in a corner of the target. The methods after it are the commands of commands.py.
+  begin(layer, width, height, smooth, opaque, workWidth, workHeight) {
+    const { gl } = this;
     this.list = { layer, width, height, smooth };
+    if (this.#grow(this.picture, width, height, "The stage is")) {
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, this.picture.texture, 0);
+      gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT16, ...this.picture.room);
+    }
+    if (this.#grow(this.work, workWidth, workHeight, "The stage's views, lights and effects need")) {
+      gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA8, ...this.work.room);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, this.work.buffer);
+    }
+    gl.enable(gl.SCISSOR_TEST);
+  }
+
+  // The picture is a texture with a depth buffer. The work target is a buffer, with the texture that it is kept in.
+  #target(unit) {
+    const { gl } = this, texture = this.#texture(unit);
+    return { unit, texture, room: [0, 0], frame: gl.createFramebuffer(), buffer: gl.createRenderbuffer() };
+  }
+
+  #texture(unit) {
+    const { gl } = this, texture = gl.createTexture();
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    this.#setFilter(gl.TEXTURE_2D, gl.NEAREST);
+    return texture;
+  }
+
+  // If the target must grow, its texture does, and its framebuffer and renderbuffer are bound.
+  #grow(target, width, height, subject) {
+    const { gl } = this;
+    if (width <= target.room[0] && height <= target.room[1]) return false;
+    const limit = Math.min(gl.getParameter(gl.MAX_RENDERBUFFER_SIZE), gl.getParameter(gl.MAX_TEXTURE_SIZE));
+    if (Math.max(width, height) > limit && !gl.isContextLost()) {
+      throw new Error(`${subject} ${width}x${height} px, and this card draws at most ${limit} a side.`);
+    }
+    target.room = [Math.max(width, target.room[0]), Math.max(height, target.room[1])];
+    gl.activeTexture(gl.TEXTURE0 + target.unit);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, ...target.room, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target.frame);
+    gl.bindRenderbuffer(gl.RENDERBUFFER, target.buffer);
+    return true;
+  }
+
+  aim(key, offscreen, left, top, width, height, lightLeft, lightTop, ...clear) {
+    const { gl } = this;
+    this.aimed = { width, height, corners: [left, top, lightLeft, lightTop] };
     this.#bind(key);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);
-    if (width > this.room[0] || height > this.room[1]) this.#grow(width, height);
-    gl.viewport(0, 0, width, height);
-    gl.clearColor(red * gain, green * gain, blue * gain, alpha / 255);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, (offscreen ? this.work : this.picture).frame);
+    gl.viewport(left, top, width, height);
+    gl.scissor(left, top, width, height);
+    if (!clear.length) return;
+    gl.clearColor(...clear);
     gl.clear(gl.COLOR_BUFFER_BIT);
   }
 
-  #grow(width, height) {
-    const { gl } = this;
-    const limit = Math.min(gl.getParameter(gl.MAX_RENDERBUFFER_SIZE), gl.getParameter(gl.MAX_TEXTURE_SIZE));
-    if (Math.max(width, height) > limit && !gl.isContextLost()) {
-      throw new Error(`The stage is ${width}x${height} px, and this card draws at most ${limit} a side.`);
-    }
-    this.room = [Math.max(width, this.room[0]), Math.max(height, this.room[1])];
-    gl.activeTexture(gl.TEXTURE0 + PICTURE_UNIT);
-    gl.bindTexture(gl.TEXTURE_2D, this.picture);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, ...this.room, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, this.picture, 0);
-    gl.bindRenderbuffer(gl.RENDERBUFFER, this.depth);
-    gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT16, ...this.room);
-  }
-
-  batch(variant, frontFirst, rows, ...addresses) {
-    const { gl, list } = this, { program, array, uniform } = this.variants.get(variant), heap = this.heap();
+  batch(program, frontFirst, ownFactor, underFactor, rows, ...addresses) {
+    const heap = this.heap();
     for (let index = 0; index < addresses.length; index++) {
       const column = this.columns[index];
       if (addresses[index]) this.#upload(column, new Uint8Array(heap, addresses[index], rows * column.bytes));
     }
+    if (frontFirst) this.#testDepth(true);
+    this.#draw(program, ownFactor, underFactor, rows);
+    if (frontFirst) this.#testDepth(false);
+  }
+
+  quads(program, added, rows, width, address) {
+    const { gl } = this, values = new Float32Array(this.heap(), address, rows * width);
+    gl.activeTexture(gl.TEXTURE0 + UNITS.values);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32F, width, rows, 0, gl.RED, gl.FLOAT, values);
+    this.#draw(program, gl.ONE, added ? gl.ONE : gl.ZERO, rows);
+  }
+
+  keep(left, top, width, height) {
+    const { gl } = this;
+    gl.activeTexture(gl.TEXTURE0 + UNITS.offscreen);
+    gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, left, top, left, top, width, height);
+  }
+
+  #draw(number, ownFactor, underFactor, rows) {
+    const { gl, aimed } = this, { program, array, uniforms } = this.programs[number];
     gl.useProgram(program);
     gl.bindVertexArray(array);
-    gl.uniform3f(uniform, 2 / list.width, 2 / list.height, 0.9 / rows);
-    if (frontFirst) this.#testDepth(true);
+    gl.blendFunc(ownFactor, underFactor);
+    gl.uniform3f(uniforms[0], 2 / aimed.width, 2 / aimed.height, 0.9 / rows);
+    gl.uniform4fv(uniforms[1], aimed.corners);
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, rows);
-    if (frontFirst) this.#testDepth(false);
   }
 
   // The depth buffer is attached only while it is used, since a phone's card would load and store it for each draw.
   #testDepth(on) {
     const { gl } = this;
-    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, on ? this.depth : null);
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, on ? this.picture.buffer : null);
     gl.enable(on ? gl.DEPTH_TEST : gl.BLEND);
     gl.disable(on ? gl.BLEND : gl.DEPTH_TEST);
     if (on) gl.clear(gl.DEPTH_BUFFER_BIT);
@@ -184,18 +233,20 @@ export class WebGl {
     const sharpX = list.smooth ? 1 : Math.max(across, 1), sharpY = list.smooth ? 1 : Math.max(down, 1);
     const exact = across === Math.floor(sharpX) && down === Math.floor(sharpY), filter = exact ? gl.NEAREST : gl.LINEAR;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.disable(gl.SCISSOR_TEST);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     if (!list.layer) {
       gl.clearColor(0, 0, 0, 1);
       gl.clear(gl.COLOR_BUFFER_BIT);
     }
     if (filter !== this.filter) {
-      gl.activeTexture(gl.TEXTURE0 + PICTURE_UNIT);
+      gl.activeTexture(gl.TEXTURE0 + UNITS.picture);
       this.#setFilter(gl.TEXTURE_2D, (this.filter = filter));
     }
     gl.viewport(left, gl.canvas.height - top - height, width, height);
     gl.useProgram(presenter.program);
     gl.bindVertexArray(presenter.array);
-    gl.uniform4f(presenter.uniform, list.width, list.height, sharpX, sharpY);
+    gl.uniform4f(presenter.uniforms[0], list.width, list.height, sharpX, sharpY);
     gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
   }
 }
