@@ -6,27 +6,59 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, TypeVar
 
 import numba
-from numba.core import event
+from numba.core import codegen, compiler, compiler_lock, event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_operator_types: dict[tuple[Any, ...], Any] = {}
+
+
+class _PartLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A part's code, which is only ever linked into kernels.
+
+    Numba would optimise it and make machine code of it, and then do both again for each function up to the kernel.
+    """
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        """Numba would write a function's Python environment into its machine code."""
+        return SimpleNamespace(set_env=lambda name, environment: None)
+
+
+class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        self.state.library = _PartLibrary(self.state.targetctx.codegen(), "part")
+        return super().define_pipelines()
 
 
 def inline(function: Function) -> Function:
     """A small part of a kernel, which is compiled into its callers. Python cannot call it."""
     with _jit_enabled():
-        compiled: Function = numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+        compiled: Function = numba.njit(function, no_cpython_wrapper=True, pipeline_class=_PartCompiler, forceinline=True, **_OPTIONS)
     return compiled
 
 
 def subroutine(function: Function) -> Function:
     """A large part of a kernel, which stays a function of its own, with the registers to itself."""
     with _jit_enabled():
-        compiled: Function = numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
+        compiled: Function = numba.njit(function, no_cpython_wrapper=True, pipeline_class=_PartCompiler, **_OPTIONS)
     return compiled
 
 
@@ -39,7 +71,7 @@ def kernel(signature: Any, sources: Iterable[Path | ModuleType] = ()) -> Callabl
 
     def compile_now(function: Callable[..., Any]) -> Any:
         function.__qualname__ += f"_{_checksum([Path(__file__), *sources]):08x}"
-        with _jit_enabled(), _progress.shown():
+        with _jit_enabled(), _operators_remembered(), _progress.shown():
             compiled = _cached(function, signature)
             if not compiled.signatures:
                 compiled = numba.njit(function, **_OPTIONS)
@@ -83,6 +115,25 @@ def _jit_enabled() -> Iterator[None]:
         yield
     finally:
         numba.config.DISABLE_JIT = disabled
+
+
+@contextlib.contextmanager
+def _operators_remembered() -> Iterator[None]:
+    """Numba tries all that it knows of an operator, several times for each use. That is a quarter of a compile."""
+
+    def remembering(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
+        if getattr(function.typing_key, "__module__", None) != "_operator":
+            return resolve(function, context, arguments, keywords)
+        if (key := (function, *arguments)) not in _operator_types:
+            _operator_types[key] = resolve(function, context, arguments, keywords)
+        return _operator_types[key]
+
+    with compiler_lock.global_compiler_lock:
+        resolve, numba.types.Function.get_call_type = numba.types.Function.get_call_type, remembering
+        try:
+            yield
+        finally:
+            numba.types.Function.get_call_type = resolve
 
 
 class _Progress(event.Listener):  # type: ignore[misc]
