@@ -65,7 +65,7 @@ def nested_list(seed, size=(64, 48), depth=2, lit=True):
         drawn.light = drawn.offscreen.add(*size)
         drawn.passes.append(Pass(tinted_list(seed + 1, size=size), drawn.light))
     for row in range(3 if depth else 0):
-        inner = nested_list(rng.random(), (rng.choice([3, 16, 37]), rng.choice([1, 20])), depth - 1, lit)
+        inner = nested_list(rng.randrange(1000), (rng.choice([3, 16, 37]), rng.choice([1, 20])), depth - 1, lit)
         if rng.random() < 0.5:
             place = rng.randrange(-9, size[0]), rng.randrange(-9, size[1])
             drawn.passes.append(Pass(inner, clip=(*place, inner.width, inner.height)))

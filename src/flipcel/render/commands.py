@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.render.batches import DrawBatch, batches
-from flipcel.render.drawlist import DrawList, Offscreen, Rectangle, Shading
+from flipcel.render import lighting
+from flipcel.render.batches import DrawBatch, batches, shader_text
+from flipcel.render.drawlist import DrawList, Lights, Offscreen, Rectangle, Shading
 from flipcel.render.steps import Step, offscreens, steps
 from flipcel.render.textures import SIDE, TextureCache
 
@@ -78,6 +79,8 @@ def _commands(
     yield Aim(textures.key, step.target is not None, clip, clear, light)
     if material is None:
         yield from batches(drawn, textures, places, depth_test=depth_test and not step.target)
+    else:
+        yield from _lights(material, clip[2], clip[3])
     if step.target:
         yield Keep(clip)
 
@@ -93,6 +96,15 @@ def _shading(shading: Shading, atlas: int, places: Places) -> Iterator[Command]:
         yield Aim(atlas, True, clip, ())
         yield from _quads(shading.program.glsl, [targets, sources.reshape(-1, 8), shading.values], added=False)
         yield Keep(clip)
+
+
+def _lights(lights: Lights, width: int, height: int) -> Iterator[Quads]:
+    boxes, values = lighting.boxes(lights.values, width, height), lights.values.copy()
+    rows, (blocked, count, _) = values[:, lighting.RAYS_ROW].astype(np.intp), lights.rays.shape
+    values[:, lighting.X : lighting.Y + 1] -= boxes[:, :2]
+    values[:, lighting.RAYS_ROW] = (rows >= 0) * count
+    rays = [lights.rays.reshape(blocked, -1).take(rows, axis=0)] if blocked else []
+    return _quads(shader_text("light"), [boxes, np.zeros((len(boxes), 8), np.int32), values, *rays], added=True)
 
 
 def _quads(glsl: str, columns: list[NDArray[np.int32] | NDArray[np.float32]], *, added: bool) -> Iterator[Quads]:

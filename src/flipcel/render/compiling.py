@@ -51,7 +51,9 @@ class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
 def inline(function: Function) -> Function:
     """A small part of a kernel, which is compiled into its callers. Python cannot call it."""
     with _jit_enabled():
-        compiled: Function = numba.njit(function, no_cpython_wrapper=True, pipeline_class=_PartCompiler, forceinline=True, **_OPTIONS)
+        compiled: Function = numba.njit(
+            function, no_cpython_wrapper=True, pipeline_class=_PartCompiler, forceinline=True, **_OPTIONS
+        )
     return compiled
 
 

@@ -103,8 +103,8 @@ class Lights(NamedTuple):
     ambient: tuple[int, int, int]
     values: NDArray[np.float32]
     """A row for each light."""
-    reach: NDArray[np.float32]
-    """A row for each light that is blocked: how far it shines in each direction."""
+    rays: NDArray[np.float32]
+    """Shape (blocked lights, rays, 2): where a light begins to fade in each direction, and where it ends."""
 
 
 class Pass(NamedTuple):

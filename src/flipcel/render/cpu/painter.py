@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from flipcel import kernels
 from flipcel.errors import MAX_STAGE_SIDE
 from flipcel.pixels.color import Rgba
 from flipcel.render import atlas
@@ -16,7 +17,8 @@ from flipcel.render.cpu.frame_cache import DY, HEIGHT, SOFT, TEXELS, WIDTH, Fram
 from flipcel.render.cpu.job import JOB_SIZE, KEEP, NO_COLUMNS, SPARE_SPANS, prepare_job
 from flipcel.render.cpu.vectors import LANES
 from flipcel.render.cpu.worker_pool import WorkerPool
-from flipcel.render.drawlist import DrawList, Offscreen, Rectangle, Shading, columns_of
+from flipcel.render.drawlist import DrawList, Lights, Offscreen, Rectangle, Shading, columns_of
+from flipcel.render.lighting import light_map
 from flipcel.render.steps import Step, offscreens, steps
 
 Table = NDArray[np.int64]
@@ -90,6 +92,9 @@ class Painter:
                 _shade(step.material, step.drawn.atlas, table, picture.swapped)
                 continue
             canvas = picture.part(step.clip) if step.target is None else _offscreen(step, tables, picture.swapped)
+            if isinstance(step.material, Lights):
+                _light(step.material, canvas)
+                continue
             last = finish if step is planned[-1] else _NOT_FINISHED
             if (
                 canvas.width > 0
@@ -153,6 +158,17 @@ def _sources(step: Step, table: Table | None) -> tuple[int, ...]:
         return table.ctypes.data, 0, 0
     light, (left, top) = table[~step.drawn.light].tolist(), step.cut
     return table.ctypes.data, light[TEXELS] + 4 * (top * light[WIDTH] + left), light[WIDTH]
+
+
+def _light(lights: Lights, canvas: Canvas) -> None:
+    order = slice(None, None, -1 if canvas.swapped else 1)
+    if compiled := kernels.load("flipcel.render.cpu.lights"):
+        ambient = int.from_bytes((*lights.ambient[order], 255), "little")
+        packed = np.empty((len(lights.rays), lights.rays.shape[1] + 2), np.uint32)
+        compiled.draw_lights(canvas.address, *canvas[2:5], ambient, lights.values, lights.rays, packed)
+    else:
+        pixels = canvas.pixels().view(np.uint8).reshape(canvas.height, canvas.width, 4)
+        pixels[:, :, :3], pixels[:, :, 3] = light_map(lights, canvas.width, canvas.height)[:, :, order], 255
 
 
 def _shade(shading: Shading, art: atlas.Atlas, table: Table, swapped: bool) -> None:

@@ -184,6 +184,22 @@ def clamp(builder: Any, floats: Any, most: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", floats, most), floats, most)
 
 
+@operation(FLOATS, FLOATS)
+def root(builder: Any, floats: Any) -> Any:
+    return call(builder, f"llvm.sqrt.v{LANES}f32", FLOATS.llvm, floats)
+
+
+@operation(FLOATS, FLOATS)
+def magnitude(builder: Any, floats: Any) -> Any:
+    return call(builder, f"llvm.fabs.v{LANES}f32", FLOATS.llvm, floats)
+
+
+@operation(FLOATS, WORDS)
+def as_floats(builder: Any, vector: Any) -> Any:
+    """The same bits."""
+    return builder.bitcast(vector, FLOATS.llvm)
+
+
 @operation(HALVES, WORDS)
 def halves(builder: Any, vector: Any) -> Any:
     return builder.bitcast(vector, HALVES.llvm)
