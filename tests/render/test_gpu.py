@@ -312,7 +312,7 @@ def test_textures_of_replaced_atlases_and_dropped_renderers_are_freed(host):
     gl, renderer = CurrentContext(), GpuRenderer.for_current_context()
     for side in range(4, 14):
         renderer.draw(alone(noise(side, side)))
-    assert sum(gl.glIsTexture(name) for name in range(1, 200)) == 4
+    assert sum(gl.glIsTexture(name) for name in range(1, 200)) == 5
     del renderer
     assert sum(gl.glIsTexture(name) for name in range(1, 200)) == 0
 

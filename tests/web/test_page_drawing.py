@@ -47,9 +47,10 @@ def test_overlays(tab, scale):
 
 
 def test_passes_and_blends(tab):
+    lit = tab.page.evaluate("flipcel.renderer.shaded")
     for seed in range(4):
-        expected = composited(nested_list(seed))[:, :, :3]
-        assert np.abs(shown(tab, f"[nested_list({seed})]", 64, 48) - expected).max() <= 4
+        expected = composited(nested_list(seed, lit=lit))[:, :, :3]
+        assert np.abs(shown(tab, f"[nested_list({seed}, lit={lit})]", 64, 48) - expected).max() <= 4
 
 
 @pytest.mark.parametrize(("kind", "tolerance"), [("plain", 0), ("mixed", 3)])

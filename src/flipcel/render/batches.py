@@ -114,7 +114,7 @@ def _with_one_function(
 
 
 def _completed(variant: int, drawn: DrawList, textures: AtlasTextures) -> int:
-    variant |= LIGHT if drawn.light is not None and variant & BLEND else 0
+    variant |= LIGHT if drawn.light is not None else 0
     return variant | (SMOOTH if drawn.smooth and variant & WARP else 0) | (WRAPPED if textures.wrapped else 0)
 
 

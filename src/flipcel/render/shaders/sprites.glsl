@@ -185,7 +185,7 @@ void main() {
     if (texel_color.a == 0.0) discard;
 #endif
     vec4 shown = texel_color;
-#ifdef LIGHT
+#if defined(LIGHT) && defined(BLEND)
     if (blending == LIT) shown.rgb *= texelFetch(offscreen, ivec2(gl_FragCoord.xy - corners.xy + corners.zw), 0).rgb;
 #endif
 #ifdef TINTED
