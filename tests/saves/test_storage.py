@@ -4,6 +4,7 @@ import heapq
 import json
 import os
 import pickle
+import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +19,7 @@ import flipcel as fc
 from flipcel.hosts.headless import Headless
 from flipcel.hosts.loop import Game
 from flipcel.hosts.script import opened
-from flipcel.saves import Sandbox, opening, storage
+from flipcel.saves import Sandbox, Storage, flush, opening, saved, storage
 from flipcel.saves.slots import FileSlot
 
 SAMPLE = Path(__file__).parent / "version1" / "sample.json"
@@ -28,8 +29,9 @@ SAMPLE = Path(__file__).parent / "version1" / "sample.json"
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.setattr(os, "fsync", lambda _: None)
+    monkeypatch.setattr(saved, "_LOOK_SECONDS", 0)
     yield tmp_path / "data"
-    opening._real().by_address.clear()
+    opening._real().clear()
 
 
 def file_of(name="game"):
@@ -58,10 +60,17 @@ def test_the_sample_of_version_1_opens_under_its_name(data_folder):
     assert storage("Cave Runner") == expected
 
 
-def test_changes_last_through_a_crash_and_kept_lists_through_an_exit(data_folder):
-    play(data_folder, "save.setdefault('runs', [{}])[0]['time'] = 4; os._exit(0)")
-    play(data_folder, "mine = save['mine'] = []; mine.append(1)")
-    assert storage("game") == {"runs": [{"time": 4}], "mine": [1]}
+def another_copy():
+    """The save as a second window of the game has it."""
+    save = Storage("game", FileSlot("game"))
+    save._reopen()
+    return save
+
+
+def test_a_key_lasts_through_a_crash_and_a_change_inside_through_an_exit(data_folder):
+    play(data_folder, "save['runs'] = [0] * 999; os._exit(0)")
+    play(data_folder, "save['runs'][0] = False; mine = save['mine'] = []; mine.append(1)")
+    assert json.dumps(stored()) == json.dumps({"runs": [False] + [0] * 998, "mine": [1]})
 
 
 CHANGES = [
@@ -89,6 +98,9 @@ CHANGES = [
     "held = s['l'] = [4]",
     "s['d']['held'] = held",
     "heapq.heappush(held, 0)",
+    "s['l'][:] = map(bool, s['l'])",
+    "s['bag'] = [{'gems': []}]; item = s['bag'].pop(); item['gems'].append(1); s['hand'] = item",
+    "s['p'] = one = {'gold': 0}; other = s['p']; one['gold'] += 10; other['gold'] += 5",
 ]
 
 
@@ -101,21 +113,21 @@ def test_it_behaves_as_a_dict_and_stores_all_of_it(changes):
     for change in ["s.update(n=1, l=[2, 1], d={})", *changes]:
         for world in worlds:
             exec(change, world)
-        if "held" in change:
-            save.catch_up()
+        flush()
         assert json.dumps(stored(), sort_keys=True) == json.dumps(worlds[1]["s"], sort_keys=True)
         assert (save, worlds[0]["held"]) == (worlds[1]["s"], worlds[1]["held"])
 
 
-def test_a_kept_list_shows_at_the_next_read_and_is_stored_at_the_frames_end():
-    save = storage("game")
-    mine = save["mine"] = []
-    mine.append(1)
-    assert save["mine"] == [1]
-    mine.append(2)
-    opening._real().next_look = 0
-    opening.flush()
-    assert stored() == {"mine": [1, 2]}
+def test_a_shuffle_is_one_write_at_the_frames_end_and_no_change_is_none(monkeypatch):
+    save, writes = storage("game"), []
+    deck = save["deck"] = list(range(520))
+    monkeypatch.setattr(os, "fsync", writes.append)
+    random.Random(0).shuffle(save["deck"])
+    assert (save["deck"] is deck, writes) == (True, [])
+    for _ in range(3):
+        flush()
+        save["deck"] = deck
+    assert (stored(), len(writes)) == ({"deck": deck}, 1)
 
 
 def test_tuples_and_numpy_numbers_are_stored_and_copies_are_plain():
@@ -136,42 +148,66 @@ def nested(kind):
 @pytest.mark.parametrize(
     "value", [{1, 2}, float("nan"), {1: "a"}, [(b"",)], np.zeros(2), "itself", nested(list), nested(tuple), [10**4300]]
 )
-def test_what_json_cannot_hold_is_refused_and_undone(value):
+def test_what_json_cannot_hold_is_an_error_that_names_its_key(value):
     save = storage("game")
-    save.update(a=[1], b=2)
+    save.update(a=[1], b=[2])
     value = save["a"] if isinstance(value, str) else value
-    for change in lambda: save["a"].append(value), lambda: save["a"].append({"deep": value}):
-        with pytest.raises(fc.FlipcelError, match=r"storage 'game': .* cannot be saved"):
-            change()
+    save["a"].append(value)
+    with pytest.raises(fc.FlipcelError, match="storage 'game': 'c' cannot be saved"):
+        save.update(b=0, c=value)
     with pytest.raises(fc.FlipcelError, match="the key 3"):
         save[3] = 1
-    save["b"] = 3
-    assert save == stored() == {"a": [1], "b": 3}
+    save["b"].append(3)
+    with pytest.raises(fc.FlipcelError, match="storage 'game': 'a' cannot be saved"):
+        flush()
+    save["a"].pop()
+    assert save == stored() == {"a": [1], "b": [2, 3]}
 
 
-def test_a_failed_write_is_an_error_and_is_tried_again(monkeypatch):
+@pytest.mark.parametrize("again", [flush, opening.flush_for_good])
+def test_a_full_disk_gives_one_warning_and_the_write_is_tried_again(monkeypatch, again):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     save = storage("game")
-    save["a"] = 1
-    with monkeypatch.context() as patch, pytest.raises(fc.FlipcelError, match="cannot be written: No space"):
+    save.update(a=1, gone=1)
+    monkeypatch.setattr(saved, "_RETRY_SECONDS", 0 if again is flush else 999)
+    with monkeypatch.context() as patch, pytest.warns(UserWarning, match="No space") as warned:
         patch.setattr(os, "fsync", full)
         save["a"] = 2
-    assert (stored(), list(file_of().parent.glob("*.json"))) == ({"a": 1}, [file_of()])
-    save["b"] = 3
-    assert stored() == {"a": 2, "b": 3}
+        del save["gone"]
+        flush()
+        assert storage("game") == {"a": 2}
+    assert (len(warned), stored(), list(file_of().parent.glob("*.json"))) == (1, {"a": 1, "gone": 1}, [file_of()])
+    again()
+    assert stored() == {"a": 2}
 
 
-def test_two_windows_keep_each_others_keys(data_folder):
+def test_a_folder_that_cannot_be_made_does_not_stop_the_game(data_folder):
+    data_folder.touch()
+    with pytest.warns(UserWarning, match="keeps its values"):
+        storage("game")["a"] = 1
+    assert storage("game") == {"a": 1}
+
+
+def test_a_second_window_does_not_wipe_the_best_score():
+    windows = storage("game"), another_copy()
+    for save, score in zip([*windows, *windows], [2200, 0, 2300, 100], strict=True):
+        save["best"] = max(save.get("best", 0), score)
+    assert stored() == {"best": 2300}
+
+
+def test_another_copys_changes_reach_what_the_game_holds_and_keep_its_own():
     save = storage("game")
-    save.update(mine=[1], gone=1)
-    mine = save["mine"]
-    play(data_folder, "save['theirs'] = 2")
-    del save["gone"]
-    assert stored() == {"mine": [1], "theirs": 2}
-    assert storage("game") is save == stored()
-    assert save["mine"] is mine
+    save.update(stars={"one": 1, "old": 1}, bag=["key"], gone=1)
+    stars, bag, other = save["stars"], save["bag"], another_copy()
+    other.update(stars={"one": 3}, bag=["key", "map"], new=True)
+    del other["gone"]
+    stars["two"] = 2
+    assert [save[key] for key in save if key == "bag"] == [bag]
+    flush()
+    assert dict(save) == stored() == {"stars": {"one": 3, "two": 2}, "bag": ["key", "map"], "new": True}
+    assert (save["stars"] is stars, save["bag"] is bag) == (True, True)
 
 
 def test_two_windows_that_save_at_the_same_moment_lose_nothing(data_folder):
@@ -190,7 +226,12 @@ for number in range(20):
     assert len(stored()) == 40
 
 
-@pytest.mark.parametrize("damage", [b"", b"\0" * 9, SAMPLE.read_bytes()[:70], b"[]", b"\xff", b"[" * 9999], ids=len)
+ODD_NUMBERS = [SAMPLE.read_bytes().replace(b"1200", odd) for odd in (b"1e999", b"NaN", b"[" * 200 + b"]" * 200)]
+
+
+@pytest.mark.parametrize(
+    "damage", [b"", b"\0" * 9, SAMPLE.read_bytes()[:70], b"[]", b"\xff", b"[" * 9999, *ODD_NUMBERS], ids=len
+)
 def test_a_damaged_save_is_kept_aside_and_reported(damage):
     for number in 1, 2:
         file_of().write_bytes(damage)
@@ -276,5 +317,5 @@ def test_recordings_and_headless_games_touch_no_real_save(tmp_path):
 
     fc.export(fc.Stage(4, 4), tmp_path / "a.gif", seconds=0.1, update=update)
     Headless(Game(fc.Stage(4, 4), update)).step(3)
-    opening._real().catch_up()
+    opening.flush_for_good()
     assert stored() == {"best": 9}

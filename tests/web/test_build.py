@@ -15,8 +15,9 @@ from pages import opened_tab, static_host
 from support import ROOT
 
 from flipcel import FlipcelError, cli
-from flipcel.web import library
+from flipcel.web import library, site
 from flipcel.web.contents import trial_run
+from flipcel.web.contents.selection import Wishes
 from flipcel.web.site import write_site
 
 
@@ -104,31 +105,43 @@ def test_patterns_reach_the_command_whole_on_windows():
     ]
 
 
-def test_names_as_windows_takes_them_work_in_the_page(browser, builder, tmp_path):
-    later = r"def later(): return len(fc.load('ART\\hero.PNG')), open('.\\Maps\\..\\maps\\É.txt').read()"
-    script = make(tmp_path, {"game.py": GAME.format(later), "art/Hero.png": PNG, "maps/é.txt": "one"})
-    with (
-        static_host(builder.common | builder.page(script).files) as host,
-        opened_tab(browser, f"{host}index.html") as tab,
-    ):
-        assert tab.python("later()") == [1, "one"]
-
-
-def test_globs_as_windows_takes_them_work_in_the_page(browser, builder, tmp_path):
-    later = r"""
-import glob, pathlib
+@pytest.fixture(scope="module")
+def shared(browser, runtime, tmp_path_factory):
+    """One page for several tests, with its build."""
+    code = r"""
+import glob, pathlib, markdown_it
+def named(): return len(fc.load('ART\\hero.png')), open('.\\Maps\\..\\maps\\É.txt').read()
 def found(): return glob.glob("art\\*.png"), glob.glob("art/H*.*"), pathlib.Path("art").rglob("*.Png")
-def later(): return [sorted(pathlib.Path(name).name for name in names) for names in found()]
+def globbed(): return [sorted(pathlib.Path(name).name for name in names) for names in found()]
 """
-    script = make(tmp_path, {"game.py": GAME.format(later), "art/a.png": PNG, "art/hero.PNG": PNG})
-    with (
-        static_host(builder.common | builder.page(script).files) as host,
-        opened_tab(browser, f"{host}index.html") as tab,
-    ):
-        both = ["a.png", "hero.PNG"]
-        assert tab.python("later()") == [["a.png"], ["hero.PNG"], both]
-        tab.python("from flipcel.hosts.globs import forgive_globs; forgive_globs(built_on_windows=True)")
-        assert tab.python("later()") == [both, ["hero.PNG"], both]
+    files = {"game.py": GAME.format(code), "art/a.png": PNG, "art/hero.PNG": PNG, "maps/é.txt": "one"}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site, "ON_DEMAND", ("iniconfig",))
+        builder = site.Builder(runtime)
+    build = builder.page(make(tmp_path_factory.mktemp("shared"), files))
+    with static_host(builder.common | build.files) as host, opened_tab(browser, f"{host}index.html") as tab:
+        yield tab, build
+
+
+def test_names_and_globs_as_windows_takes_them_work_in_the_page(shared):
+    tab, both = shared[0], ["a.png", "hero.PNG"]
+    assert tab.python("named()") == [1, "one"]
+    assert tab.python("globbed()") == [["a.png"], ["hero.PNG"], both]
+    tab.python("from flipcel.hosts.globs import forgive_globs; forgive_globs(built_on_windows=True)")
+    assert tab.python("globbed()") == [both, ["hero.PNG"], both]
+
+
+def test_an_installed_package_goes_in_with_what_it_requires_and_its_licence(shared):
+    tab, build = shared
+    assert tab.python("markdown_it.MarkdownIt().renderInline('*a*')") == "<em>a</em>"
+    assert list(build.packages) == ["markdown-it-py", "mdurl"]
+    assert b"Permission is hereby granted" in build.files["flipcel-web/licenses/mdurl-LICENSE.txt"]
+
+
+def test_a_package_that_flipcel_seldom_needs_is_fetched_at_its_first_import(shared):
+    tab, _ = shared
+    assert not any("iniconfig" in url for url in tab.requests)
+    assert tab.python("import iniconfig; iniconfig.IniConfig('', '[a]\\nb = c')['a']['b']") == "c"
 
 
 def test_a_later_visit_starts_from_a_snapshot_with_new_random_numbers(browser, builder, tmp_path):
@@ -167,13 +180,30 @@ def test_without_node_the_page_compiles_the_library(runtime, tmp_path, monkeypat
     assert library._compile(archives, runtime) == archives
 
 
-def test_a_trial_that_is_drawing_its_poster_outlasts_the_games_time_limit(tmp_path):
-    slow = [sys.executable, "-c", "import sys, time; time.sleep(2); sys.exit('drawn')"]
-    with pytest.raises(subprocess.TimeoutExpired):
-        trial_run._wait_for(slow, b"", 0.01, tmp_path)
-    make(tmp_path, {"made/poster.png": b""})
-    status, errors = trial_run._wait_for(slow, b"", 0.01, tmp_path)
-    assert (status, errors.strip()) == (1, b"drawn")
+def test_a_loop_that_never_yields_is_named_by_its_line(builder, tmp_path, monkeypatch):
+    monkeypatch.setattr(trial_run, "_SECONDS_FOR_PAGE", 2)
+    with pytest.raises(FlipcelError, match=r"no frame within 2 s \(game\.py, line 1\)"):
+        builder.page(make(tmp_path, {"game.py": "while True: pass"}))
+
+
+@pytest.mark.parametrize(
+    ("code", "says"),
+    [
+        ("stage.render()", "does not work in the browser"),
+        ("fc.export(stage, 'a.gif', seconds=0.1)", "does not work in the browser"),
+        ("__import__('unittest', globals())", "needs unittest"),
+        ("import threading; threading.Thread(target=print).start()", "cannot start a thread"),
+    ],
+)
+def test_the_trial_fails_where_the_page_would(builder, tmp_path, code, says):
+    with pytest.raises(FlipcelError, match=rf"{says}.*\(game\.py, line 3\)"):
+        builder.page(make(tmp_path, {"game.py": GAME.format(code)}))
+
+
+def test_the_trial_takes_the_pages_branches(builder, tmp_path):
+    code = "import sys\nif sys.platform != 'emscripten':\n    import dev_keys\n    stage.render()"
+    script = make(tmp_path, {"game.py": GAME.format(code), "dev_keys.py": "", ".gitignore": "dev_keys.py"})
+    assert list(builder.page(script, Wishes(exclude=["dev_keys.py"])).packed) == ["game.py"]
 
 
 def test_the_command_works_from_a_wheel(browser, runtime, tmp_path):

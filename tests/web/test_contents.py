@@ -3,11 +3,13 @@
 import json
 
 import pytest
+from atlases import noise
 from game_folders import PNG, make
-from support import solid, symlink
+from support import ROOT, solid, symlink
 
 import flipcel as fc
 from flipcel import FlipcelError
+from flipcel.pixels.codec import encode_png
 from flipcel.web.contents.selection import Selection, Wishes
 
 IMPORTS = "import glob, importlib, json, os, random\nfrom pathlib import Path\nimport flipcel as fc\n"
@@ -31,6 +33,7 @@ def packed(builder, tmp_path):
 def named(packed):
     """What some code brings in from a folder that holds much else."""
     files = {name: PNG if name.endswith(".png") else "" for name in [*ART, *BAT, *LEVELS, *OTHERS.split()]}
+    files["sound/jump.wav"] = (ROOT / "src/flipcel/examples/art/start.wav").read_bytes()
 
     def named(code, more=None, **options):
         found = packed(files | {"game.py": IMPORTS + code} | (more or {}), **options)
@@ -61,6 +64,7 @@ def named(packed):
         ("name = f'{input()}.png'\nfc.load(Path('art', name))", ART),
         ("def sheet(name):\n    fc.load(os.path.join('art', name))\nsheet(f'{input()}.png')", ART),
         ("path = 'art/'\npath += input()\nfc.load(path)", ART),
+        ("library.show(Path(__file__).parent / 'top.png')", ["top.png"]),
         ("library.show(f'art/{input()}.png')", ART),
         ("list(map(fc.load, glob.glob('art/*.png')))", ART),
         ("for name in os.listdir('art'):\n    if name.endswith('.png'):\n        fc.load('art/' + name)", ART),
@@ -80,6 +84,9 @@ def named(packed):
         ("on_pick(lambda path: fc.load(path), 'art/bat')", BAT),
         ("v0 = 'art/bat'\n" + "".join(f"v{n + 1} = v{n}\n" for n in range(400)) + "fc.load(v400)", BAT),
         ("stage.sound(f'sound/{input()}')", ["sound/jump.wav"]),
+        ("stage.music(f'sound/{input()}')", ["sound/jump.wav"]),
+        ("def asset(name):\n    return Path('art') / name\nfc.load(asset(input()))", ART),
+        ("open('levels/1.png'.replace('.png', '.txt'))", LEVELS[:1]),
         ("importlib.import_module(f'plugins.{input()}')", ["plugins/a.py"]),
         ("fc.load('art/.draft.png')", ["art/.draft.png"]),
     ],
@@ -101,7 +108,7 @@ def test_what_the_code_names_goes_in_and_nothing_else(named, code, wanted):
         "FILE = Path('secrets.json')\nFILE.write_text('')\nopen(FILE, mode='w')",
         "ART = 'art'\nfc.load(ART + '/none.png')\nfc.load(input())\nopen(input())",
         "def sheet(folder, name):\n    fc.load(f'{folder}/{name}.png')\nsheet('none', 'a')",
-        "open(Path(input()).with_suffix('.json'))",
+        "fc.load_map(f'{input()}.json'), fc.load(f'levels/{input()}.txt'), fc.Font(f'{input()}.json')",
         "open(Path.home() / 'secrets.json')",
         "os.listdir()",
         "print(f'{input()}.json')",
@@ -156,17 +163,74 @@ def test_what_an_atlas_a_map_a_font_or_a_studio_file_needs_goes_in(named, tmp_pa
 @pytest.mark.parametrize("rules", [".gitignore", "art/.gitignore", "../.gitignore", "../.git/info/exclude"])
 def test_a_pattern_that_finds_ignored_files_stops_the_build_until_it_is_settled(named, packed, rules):
     code, more = "fc.load(f'art/{input()}.png')", {rules: "\\\n*.png\n!hero.png", "../.git/HEAD": ""}
-    with pytest.raises(FlipcelError, match=r"git ignores.*--exclude:\n  art/ten.png \(game.py, line 4\)$"):
+    with pytest.raises(FlipcelError, match=r"--exclude:\n  art/ten.png \(ignored by git; game.py, line 4\)$"):
         named(code, more)
     assert named(code, exclude=["art/t*"]) == ART[:1]
     assert packed({}, "art/ten.png", exclude=["art"]) == ["art/ten.png", "game.py"]
     assert named("fc.load('art/ten.png')") == ART[1:]
 
 
-@pytest.mark.parametrize("code", ["fc.load('art/bat')", "open('secrets.json'); open('secrets.json', 'w')"])
-def test_ignored_files_in_a_folder_and_the_authors_own_saves_stop_it_too(named, code):
-    with pytest.raises(FlipcelError, match="git ignores"):
-        named(code, {".gitignore": "2.png\n/secrets.json"})
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("fc.load('art/bat')", "art/bat/2.png"),
+        ("open('secrets.json')", "secrets.json"),
+        ("FILES = ['secrets.json']", "secrets.json"),
+        ("fc.load('top.png'); open('top.png', 'wb')", "top.png"),
+        ("fc.load('fake.png')", "fake.png"),
+        ("open('.env')", ".env"),
+        ("stage.sound('.env')", ".env"),
+        ("import deploy", "deploy.py"),
+        ("try:\n    import deploy\nexcept ImportError:\n    pass", "deploy.py"),
+        ("if sys.platform != 'emscripten':\n    import deploy", "deploy.py"),
+    ],
+)
+def test_any_other_hidden_or_ignored_file_stops_it_too(named, packed, code, name):
+    more = {".gitignore": "2.png\n/secrets.json\ntop.png\nfake.png\ndeploy.py", ".env": "A=1", "fake.png": "A=1"}
+    with pytest.raises(FlipcelError, match=rf"--exclude:\n  {name} \((hidden|ignored by git); game.py, line \d\)$"):
+        named(code, more)
+    assert name not in named(code, exclude=[name])
+    assert name in packed({}, name)
+
+
+def test_a_file_that_fits_only_by_its_suffix_must_be_settled(named):
+    with pytest.raises(FlipcelError, match=r"secrets\.json \(not named"):
+        named("open(f'{input()}.json')")
+
+
+def tileset(first, picture):
+    image = f'<image source="{picture}" width="4" height="4" trans="00ff00"/>'
+    return f'<tileset firstgid="{first}" name="a" tilewidth="4" tileheight="4">{image}</tileset>'
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [tileset(2, "b.png"), '<imagelayer name="sketch" visible="0"><image source="b.png"/></imagelayer>'],
+    ids=["tileset", "layer"],
+)
+def test_an_ignored_picture_goes_in_only_if_the_map_shows_it(named, unseen):
+    level = f"""<map orientation="orthogonal" width="1" height="1" tilewidth="4" tileheight="4">
+        {tileset(1, "a.png")}{unseen}
+        <layer name="ground" width="1" height="1"><data encoding="csv">1</data></layer></map>"""
+    files = {"1.tmx": level, "a.png": PNG, "b.png": encode_png(solid(4, 4, (1, 2, 3, 255))), ".gitignore": "*.*\n!*.py"}
+    with pytest.raises(FlipcelError, match=r"--exclude:\n  b\.png \(ignored by git; 1\.tmx\)$"):
+        named("fc.load_map('1.tmx')", files)
+
+
+def test_an_ignored_atlas_brings_all_its_pages(named, tmp_path):
+    written = fc.save(fc.Sheet([noise(8, 8, seed) for seed in range(2)]), tmp_path / "game/a.json", max_size=12)
+    assert named("fc.load('a.json')", {".gitignore": "a*"}) == sorted(path.name for path in written)
+
+
+def test_what_a_downloaded_map_or_font_names_but_cannot_use_stays_out(named):
+    names = ["../.env", "../secrets.json", "../private/id.jpg", "../top.png"]
+    tilesets = [{"uid": number, "identifier": "T", "relPath": name} for number, name in enumerate(names)]
+    level = {"identifier": "L", "pxWid": 32, "pxHei": 32, "layerInstances": []}
+    files = {
+        "art/a.fnt": 'common lineHeight=4 base=4\npage id=0 file="../.env"\nchar id=65 width=1 height=1 page=0',
+        "art/a.ldtk": json.dumps({"defs": {"tilesets": tilesets, "layers": []}, "levels": [level]}),
+    }
+    assert named("fc.load_map('art/a.ldtk'), fc.Font('art/a.fnt')", files | {".env": "A=1"}) == list(files)
 
 
 def test_a_folder_brings_the_studios_cuts_of_its_pictures(named):
@@ -176,12 +240,6 @@ def test_a_folder_brings_the_studios_cuts_of_its_pictures(named):
 
 def test_a_game_in_an_ignored_folder_is_built(named):
     assert named("fc.load('art/bat')", {"../.gitignore": "game/", "../.git/HEAD": ""}) == BAT
-
-
-def test_a_hidden_file_that_the_code_reads_must_be_settled(named):
-    with pytest.raises(FlipcelError, match=r"game.py, line 4: it reads \.env, which is hidden"):
-        named("open('.env')", {".env": ""})
-    assert named("open('.env')", exclude=[".env"]) == []
 
 
 def test_a_file_that_players_would_not_have_fails_the_build(named, tmp_path):
@@ -195,7 +253,7 @@ def test_links_are_followed_only_within_the_folder(packed, tmp_path):
     links = {"same": "art", "art/loop": "..", "b.png": ".b.png", "c.png": "../out/c.png", "out": "../out"}
     for name, target in (links | {"lib.py": "../out/lib.py", "none.png": "nothing", "self.png": "self.png"}).items():
         symlink(game / name, target)
-    assert packed({"game.py": "Path().rglob('*.png')"}) == ["art/a.png", "game.py", "same/a.png"]
+    assert packed({"game.py": IMPORTS + "Path().rglob('*.png')"}) == ["art/a.png", "game.py", "same/a.png"]
     with pytest.raises(FlipcelError, match="cannot supply 'lib'"):
         packed({"game.py": "import lib"})
     with pytest.raises(FlipcelError, match="lies outside"):
@@ -215,18 +273,21 @@ def test_include_takes_files_folders_and_patterns(packed):
 @pytest.mark.parametrize(
     ("code", "name"),
     [
-        ("import requests", "requests"),
-        ("from PIL import Image", "PIL"),
-        ("def later():\n    import pygame.mixer", "pygame.mixer"),
+        ("def later():\n    import absent.part", "absent.part"),
         ("import tkinter", "tkinter"),
         ("from urllib import request", "urllib.request"),
         ("import level.gone", "level.gone"),
-        ("try:\n    pass\nexcept ImportError:\n    import scipy", "scipy"),
+        ("try:\n    pass\nexcept ImportError:\n    import absent", "absent"),
     ],
 )
 def test_an_import_that_the_page_cannot_supply_fails_by_name(packed, code, name):
     with pytest.raises(FlipcelError, match=rf"level\.py, line \d: the page cannot supply '{name}'"):
         packed({"game.py": "import level", "level.py": code})
+
+
+def test_a_compiled_package_is_said_to_be_one(packed):
+    with pytest.raises(FlipcelError, match=r"game\.py, line 1: the package pillow is compiled.*cannot run in a page"):
+        packed({"game.py": "from PIL import Image"})
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,13 @@ stage = fc.Stage(8, 4)
 hero = stage.add(fc.load("hero.png"), x=X, y=2)
 fc.run(stage)
 """
+STUCK_IN_THE_PAGE = """
+X = 2
+if __file__.startswith("/game/"):
+    print("stuck")
+    while True:
+        pass
+"""
 RED, GREEN, BLACK = [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 0, 255]
 
 
@@ -76,6 +83,8 @@ def test_art_is_swapped_in_place_code_and_data_restart_and_faults_show(browser, 
         for code, words in ("X = (", "settings.py, line 1"), ("X = 1 / 0", "ZeroDivisionError"):
             (folder / "settings.py").write_text(code)
             tab.wait(f"document.querySelector('pre').innerText.includes('{words}')")
+        with tab.page.expect_console_message(lambda message: message.text == "stuck", timeout=90_000):
+            (folder / "settings.py").write_text(STUCK_IN_THE_PAGE)
         (folder / "settings.py").write_text("X = int(open('place.txt').read())")
         wait_for(BLACK, GREEN)
         (folder / "place.txt").write_text("2")

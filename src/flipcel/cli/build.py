@@ -55,6 +55,8 @@ def build(
     write_site(common | game.files, folder, archive, force=force, program=game.program)
     for name, size in game.packed.items():
         print(f"{size:>12,}  {name}")
+    for name, size in game.packages.items():
+        print(f"{size:>12,}  the package {name}")
     if count := game.media_left_out:
         print(f"left out {count:,} media file{'s' * (count > 1)} that the game does not use")
     print("wrote", " and ".join(str(path) for path in (folder, archive) if path))

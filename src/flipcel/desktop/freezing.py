@@ -44,7 +44,7 @@ def frozen(script: Path, wishes: Wishes) -> Build:
     if not all(map(find_spec, ("PyInstaller", "pygame", "moderngl"))):
         raise FlipcelError('a desktop build needs PyInstaller and a window; run: pip install "flipcel[desktop]"')
     selection = Selection(script, wishes, None)
-    trial, imported = tried(selection, for_page=False), selection.program.libraries
+    trial, imported = tried(selection), selection.program.libraries
     unneeded = _UNNEEDED.split()
     if "numba" not in trial.modules and not needs_numba(selection.program):
         unneeded += _NUMBA
@@ -59,7 +59,7 @@ def frozen(script: Path, wishes: Wishes) -> Build:
 
 def needs_numba(program: Program) -> bool:
     """Whether the code asks for pixels of its own, which takes the CPU renderer, or imports Numba itself."""
-    methods = {f".{name}" for name in ("render", "draw", "image") if not program.defines(name)}
+    methods = {f".{name}" for name in ("render", "draw", "image") if name not in program.functions}
     return "numba" in program.libraries or not program.called().isdisjoint({"flipcel.export", *methods})
 
 

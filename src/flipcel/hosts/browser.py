@@ -1,10 +1,13 @@
 """The browser host. The page (web/page/) calls in with time and input, and reads draw lists from the heap."""
 
+import io
 import re
 import sys
 import traceback
+import zipfile
 from collections.abc import Iterable
 from contextlib import ExitStack
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ from flipcel.hosts.viewport import Viewport
 from flipcel.input.devices import InputEvent
 from flipcel.input.keys import KEYBOARD_KEYS, PAD_KEYS
 from flipcel.render.page import PageRenderer
+from flipcel.saves import flush_for_good
 
 _PLACES = {
     **dict(zip(["minus", "equal", "bracketleft", "bracketright", "backslash", "semicolon"], "-=[]\\;", strict=True)),
@@ -43,17 +47,28 @@ def key_name(code: str, typed: str) -> str | None:
 class DesktopOnlyError(FlipcelError, ModuleNotFoundError):
     """Something needed a module that a page goes without."""
 
+    @classmethod
+    def about(cls, module: str) -> "DesktopOnlyError":
+        return cls(
+            f"this needs {module}, and does not work in the browser; run it with Python on your own computer. "
+            "In the page, fc.run draws the stage"
+        )
 
-class _DesktopOnly:
-    """The last import hook, which explains the modules that a page goes without."""
 
-    @staticmethod
-    def find_spec(name: str, *_: object) -> None:
+class _LastResort:
+    """The last import hook. It fetches the packages that a site keeps apart, and explains those that it lacks."""
+
+    def __init__(self, page: Any) -> None:
+        self._page = page
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if archive := self._page.fetchPackage(name):
+            with zipfile.ZipFile(io.BytesIO(archive.to_bytes())) as files:
+                files.extractall(folder := f"/on-demand/{name}")
+            return PathFinder.find_spec(name, [folder])
         if name.partition(".")[0] in ("flipcel", "numba", "moderngl", "PIL", "pygame", "av"):
-            raise DesktopOnlyError(
-                f"this needs {name}, and does not work in the browser; run it with Python on your own computer. "
-                "In the page, fc.run draws the stage"
-            )
+            raise DesktopOnlyError.about(name)
+        return None
 
 
 class Host:
@@ -68,7 +83,8 @@ class Host:
         self._loop: Loop | None = None
         self._title, self._fullscreen, self._typing = "", False, False
         self.forget_textures()
-        sys.meta_path.append(_DesktopOnly)
+        sys.meta_path.append(_LastResort(page))
+        sys.path.append("/packages")
         sys.dont_write_bytecode = True
         forgive_globs(built_on_windows)
 
@@ -139,6 +155,10 @@ class Host:
     def _draw(self) -> None:
         self._renderer.show([(stage.draw_list(), view) for stage, view in self._viewport.layers()])
 
+    def hidden(self) -> None:
+        """The page has gone out of sight, and may be closed with no further word."""
+        flush_for_good()
+
     def forget_textures(self) -> None:
         """The page has a new context, with nothing in it."""
         self._renderer = PageRenderer(self._page.renderer)
@@ -184,7 +204,10 @@ class Host:
             fault.stack[:] = fault.stack[own[0] : own[-1] + 1] if own else []
         elif own:
             del fault.stack[: own[0]]
-        self._page.report("failed", self._with_users_paths("".join(fault.format())))
+        text = "".join(fault.format())
+        if isinstance(error, KeyboardInterrupt):  # From live.js.
+            text += "The game kept the page waiting; end any endless loop there, since fc.run does the looping"
+        self._page.report("failed", self._with_users_paths(text))
 
     def _with_users_paths(self, message: str) -> str:
         inside = rf"(?<![\w./]){re.escape(str(self._script.parent))}(/|(?![\w.]))"

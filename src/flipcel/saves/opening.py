@@ -2,7 +2,8 @@
 
 import atexit
 import functools
-import time
+import warnings
+from contextlib import suppress
 from contextvars import ContextVar, Token
 from typing import Any
 
@@ -11,12 +12,10 @@ from flipcel.saves.saved import Storage
 from flipcel.saves.slots import slot_for
 
 _sandboxed: ContextVar[dict[str, Storage] | None] = ContextVar("sandboxed", default=None)
-_SHARE_OF_TIME = 0.01
-"""What `flush` may take. A huge save is looked at less often, but at least once a second."""
 
 
 def storage(name: str) -> Storage:
-    """The save of the game that `name` identifies: a dict of JSON values, which stores each change at once.
+    """The save of the game that `name` identifies: a dict of JSON values, which stores its own changes.
 
     It is a file in the user's data folder, or lies in the browser's storage. In `Headless`, a recording or a
     build's trial it starts empty and touches no real save.
@@ -26,8 +25,8 @@ def storage(name: str) -> Storage:
     if (temporary := _sandboxed.get()) is not None:
         return temporary.setdefault(name, Storage(name))
     slot = slot_for(name)
-    saved = _real().by_address.setdefault(slot.address if slot else name, Storage(name, slot, _is_sandboxed))
-    saved.reload()
+    saved = _real().setdefault(slot.address if slot else name, Storage(name, slot, _is_sandboxed))
+    saved._reopen()
     return saved
 
 
@@ -43,38 +42,40 @@ class Sandbox:
         self._tokens: list[Token[Any]] = []
 
     def __enter__(self) -> None:
-        _real().catch_up()
+        _end_frame_quietly()
         self._tokens.append(_sandboxed.set(self._saves))
 
     def __exit__(self, *_: object) -> None:
-        try:
-            _real().catch_up()  # What was changed in here must not be found, and written, later.
-        finally:
-            _sandboxed.reset(self._tokens.pop())
+        _end_frame_quietly()  # What was changed in here must not be found, and written, later.
+        _sandboxed.reset(self._tokens.pop())
 
 
 def flush() -> None:
-    """Store the changes that were made through a plain list or dict which a save also holds. For each frame's end."""
-    real = _real()
-    if real.by_address and (start := time.perf_counter()) >= real.next_look:
-        real.catch_up()
-        real.next_look = start + min((time.perf_counter() - start) / _SHARE_OF_TIME, 1)
+    """Store the changes inside the saves' lists and dicts, and take up another copy's. It is for each frame's end."""
+    for saved in *_real().values(), *(_sandboxed.get() or {}).values():
+        saved._end_frame()
 
 
-class _RealSaves:
-    """There is one for the process, as there is one disk: two dicts for one save would undo each other's changes."""
-
-    def __init__(self) -> None:
-        self.by_address: dict[str, Storage] = {}
-        self.next_look = 0.0
-        atexit.register(self.catch_up)
-
-    def catch_up(self) -> None:
-        for saved in self.by_address.values():
-            saved.catch_up()
+def flush_for_good() -> None:
+    """`flush`, for when no frame may follow: at exit, and when a page is hidden."""
+    for saved in _real().values():
+        try:
+            saved._end_frame(last=True)
+        except FlipcelError as error:
+            warnings.warn(str(error), stacklevel=1)
 
 
-_real = functools.cache(_RealSaves)
+def _end_frame_quietly() -> None:
+    for saved in _real().values():
+        with suppress(FlipcelError):
+            saved._end_frame()
+
+
+@functools.cache
+def _real() -> dict[str, Storage]:
+    """The open saves by address. A process has one of each, as it has one disk."""
+    atexit.register(flush_for_good)
+    return {}
 
 
 def _is_sandboxed() -> bool:

@@ -14,41 +14,52 @@ from importlib import import_module
 from itertools import count
 from typing import Any
 
-import numpy as np
-
 from flipcel.errors import FlipcelError
 from flipcel.files import replacing, retrying
+from flipcel.saves.values import as_json
 
 VERSION = 1
-to_json = json.JSONEncoder(default=np.generic.item, allow_nan=False).encode
+Texts = dict[str, str]
+"""A save's values, each as JSON."""
 
 
 class Slot(ABC):
-    """The place of one game's save. `address` tells it from all others, and names it in messages."""
+    """The place of one game's save. `address` tells it from all others, and names it in messages.
+
+    When it is full or out of reach, its methods raise an `OSError` or a `FlipcelError`.
+    """
 
     def __init__(self, name: str, address: str) -> None:
         self.name, self.address = name, address
 
-    def load(self) -> dict[str, Any] | None:
+    def load(self) -> Texts | None:
         """The stored values, or None if there are none. A damaged save is moved aside, with a warning."""
         if (text := self._read()) is None:
             return None
-        with suppress(ValueError, RecursionError):
-            match json.loads(text, parse_constant=int):  # `int` refuses NaN, which JSON does not have.
-                case {"flipcel_save": int(version)} if version > VERSION:
-                    raise FlipcelError(
-                        f"{self.address}: the save is in version {version} of flipcel's format, and this release "
-                        f"reads up to {VERSION}; play it with the newer release of the game"
-                    )
+        version = VERSION
+        with suppress(ValueError, RecursionError, FlipcelError):
+            match json.loads(text):
                 case {"flipcel_save": 1, "values": dict(values)}:
-                    return values
+                    return {key: as_json(key, value) for key, value in values.items()}
+                case {"flipcel_save": int(stated)}:
+                    version = stated
+        if version > VERSION:
+            raise FlipcelError(
+                f"{self.address}: the save is in version {version} of flipcel's format, and this release "
+                f"reads up to {VERSION}; play it with the newer release of the game"
+            )
         kept = self._set_aside()
         warnings.warn(f"{self.address}: the save is damaged; it is kept as {kept}, and a new one begins", stacklevel=2)
         return None
 
-    def store(self, values: dict[str, Any]) -> None:
+    def store(self, texts: Texts) -> None:
         """Replace the stored values, whole or not at all."""
-        self._write(to_json({"flipcel_save": VERSION, "name": self.name, "values": values}) + "\n")
+        values = ", ".join(f"{json.dumps(key)}: {text}" for key, text in texts.items())
+        self._write(f'{{"flipcel_save": {VERSION}, "name": {json.dumps(self.name)}, "values": {{{values}}}}}\n')
+
+    @abstractmethod
+    def stamp(self) -> object:
+        """Something quick to get, which changes whenever the save does."""
 
     def locked(self) -> AbstractContextManager[None]:
         """A block in which no other process stores anything."""
@@ -77,17 +88,22 @@ class FileSlot(Slot):
         self._path = platformdirs.user_data_path("flipcel", appauthor=False).absolute() / "saves" / file
         super().__init__(name, str(self._path))
 
+    def stamp(self) -> object:
+        with suppress(OSError):
+            status = self._path.stat()
+            return status.st_ino, status.st_mtime_ns, status.st_size
+        return None
+
     @contextmanager
     def locked(self) -> Iterator[None]:
-        with self._reporting("written"):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._path.with_suffix(".lock").open("ab") as file:
-                _lock(file.fileno())
-                yield
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with self._path.with_suffix(".lock").open("ab") as file:
+            _lock(file.fileno())
+            yield
 
     def _read(self) -> bytes | None:
-        with self._reporting("read"), suppress(FileNotFoundError, NotADirectoryError):
-            return retrying(self._path.read_bytes)
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return b"" if self._path.is_dir() else retrying(self._path.read_bytes)
         return None
 
     def _write(self, text: str) -> None:
@@ -98,15 +114,7 @@ class FileSlot(Slot):
 
     def _set_aside(self) -> str:
         places = (self._path.with_suffix(f".damaged-{number}.json") for number in count(1))
-        with self._reporting("moved aside, though it is damaged"):
-            return str(retrying(self._path.rename, next(place for place in places if not place.exists())))
-
-    @contextmanager
-    def _reporting(self, action: str) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise FlipcelError(f"{self._path}: cannot be {action}: {error.strerror}; check its permissions") from error
+        return str(retrying(self._path.rename, next(place for place in places if not place.exists())))
 
 
 class BrowserSlot(Slot):
@@ -114,7 +122,10 @@ class BrowserSlot(Slot):
 
     def __init__(self, name: str, items: Any) -> None:
         super().__init__(name, f"flipcel-save:{name}")
-        self._items = items
+        self._items, self._count_changes = items, import_module("flipcel_page").countChanges
+
+    def stamp(self) -> object:
+        return self._count_changes(self._items, self.address)
 
     def _read(self) -> str | None:
         return self._item(self.address)
@@ -137,7 +148,7 @@ class BrowserSlot(Slot):
         try:
             self._items.setItem(key, text)
         except Exception as error:
-            raise FlipcelError(f"{self.address}: the browser cannot store it ({error}); save less") from error
+            raise OSError(f"the browser cannot store it ({error})") from error
 
 
 def _lock(descriptor: int) -> None:

@@ -7,7 +7,7 @@ import json
 import re
 import sys
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
 
@@ -17,6 +17,7 @@ from flipcel.web.contents.references import SOUNDS
 from flipcel.web.contents.selection import Selection, Wishes
 from flipcel.web.contents.trial_run import Poster, tried
 from flipcel.web.library import Files, Library, zipped
+from flipcel.web.packages import ON_DEMAND, with_requirements
 from flipcel.web.runtime import Runtime
 
 _HERE = Path(__file__).parent
@@ -35,6 +36,8 @@ class Build:
     """How many pictures and sounds there were not taken."""
     program: str = ""
     """The file that starts a desktop build."""
+    packages: dict[str, int] = field(default_factory=dict)
+    """The size of each installed package that a page carries for the game."""
 
 
 class Builder:
@@ -54,28 +57,39 @@ class Builder:
             "licenses/NumPy-LICENSE.txt": library.numpy_licenses,
             "licenses/flipcel-LICENSE.txt": _own_license(),
         }
+        self._on_demand: dict[str, str] = {}
+        for name, package in with_requirements(*ON_DEMAND).items():
+            files |= {f"packages/{name}.zip": zipped(package.files), f"licenses/{name}-LICENSE.txt": package.licence}
+            address, _ = _download(f"packages/{name}.zip", files[f"packages/{name}.zip"])
+            self._on_demand |= dict.fromkeys(sorted(package.modules), address)
         self.common = {f"{SITE_FOLDER}/{name}": data for name, data in files.items()}
         self._downloads = {name: _download(name, files[name]) for name in _COMMON_FILES}
 
     def page(self, script: Path, wishes: Wishes | None = None, *, root: str = ".", live: bool = False) -> Build:
         """`root` is the way from the page to where `common` lies. A `live` page follows a server's changes."""
         selection = Selection(script, wishes or Wishes(), self.modules)
-        script, trial = selection.script, tried(selection, for_page=True, live=live)
+        script, trial = selection.script, tried(selection, live=live)
+        packages = dict(sorted(selection.imports.packages.items()))
         game = zipped(
             {f"game/{name}": data for name, data in trial.files.items()}
             | {f"decoded/{name}": data for name, data in trial.decoded.items()}
+            | {f"packages/{name}": data for package in packages.values() for name, data in package.files.items()}
         )
         downloads = {name: [f"{root}/{url}", size] for name, (url, size) in self._downloads.items()}
         downloads["game.zip"] = list(_download("game.zip", game))
         settings = {"script": script.name, "downloads": downloads, "sounds": sorted(SOUNDS), "live": live}
         settings["windows"] = sys.platform == "win32"
+        settings["packages"] = {module: f"{root}/{address}" for module, address in self._on_demand.items()}
         settings["python"] = self._start_of_python(trial.modules)
         if live:  # A published site must not tell where its author keeps it.
             settings["folder"] = str(script.parent)
         files = {f"{SITE_FOLDER}/game.zip": game, "index.html": _index(script.stem, root, settings, trial.poster)}
         if trial.poster:
             files[f"{SITE_FOLDER}/poster.png"] = trial.poster.png
-        return Build(files, {name: len(data) for name, data in trial.files.items()}, selection.media_left_out())
+        files |= {f"{SITE_FOLDER}/licenses/{name}-LICENSE.txt": package.licence for name, package in packages.items()}
+        sizes = {name: sum(map(len, package.files.values())) for name, package in packages.items()}
+        packed = {name: len(data) for name, data in trial.files.items()}
+        return Build(files, packed, selection.media_left_out(), packages=sizes)
 
     def _start_of_python(self, imported: list[str]) -> dict[str, object]:
         """For python.js: the modules to import before the game runs, and a name for Python's state after that."""

@@ -1,18 +1,24 @@
-"""Following a script's imports: to its local modules, or to what the page can supply."""
+"""Following a script's imports: to its local modules, to what the page supplies, or to installed packages."""
 
 import ast
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
-from flipcel.errors import FlipcelError
+from flipcel.errors import FlipcelError, naming
 from flipcel.files import read_bytes
+from flipcel.web.packages import Package, providing
+
+Need = Literal["needed", "optional", "unreached"]
+"""Whether a page fails without an import, does without it, or may never come to it."""
 
 _CATCHES_IMPORTS = re.compile(r"\b(ImportError|ModuleNotFoundError|Exception|BaseException)\b")
 _MAY_NOT_RUN = re.compile(r"\b(TYPE_CHECKING|platform|os\.name)\b")
 
 
-def parse(path: Path) -> ast.Module:
+def _parse(path: Path) -> ast.Module:
     try:
         return ast.parse(read_bytes(path))
     except (SyntaxError, ValueError) as error:
@@ -20,26 +26,45 @@ def parse(path: Path) -> ast.Module:
         raise FlipcelError(f"{path}, line {line}: not valid Python ({reason}); mend it and build again") from error
 
 
-def local_modules(script: Path, more: Iterable[Path], supplied: Mapping[str, bool] | None) -> set[Path]:
-    """The script, `more`, and every module under the script's folder that they import.
+class Imports:
+    """All that the script and the modules `more` import, less the `excluded`. Names are paths from the script's folder.
 
     `supplied` says, for each module of the runtime, whether the page has it. With None, any import will do.
     """
-    folder, found, waiting = script.parent, set(), [script, *more]
-    while waiting:
-        if (path := waiting.pop()) in found:
-            continue
-        found.add(path)
-        for node, optional in _imports(parse(path), path == script, optional=supplied is None):
-            for name, members in _wanted(node, path.relative_to(folder).parts[:-1]):
-                files, lacking = _find(folder, name, members, supplied or {})
-                waiting += files
-                if lacking and not optional:
-                    raise FlipcelError(
-                        f"{path}, line {node.lineno}: the page cannot supply {lacking!r}; it has NumPy, flipcel, most "
-                        f"of the standard library and the .py files under {folder}. Copy it there, or do without it"
-                    )
-    return found
+
+    def __init__(
+        self, script: Path, more: Iterable[str], excluded: Container[str], supplied: Mapping[str, bool] | None
+    ) -> None:
+        self.modules: dict[str, ast.Module] = {}
+        self.places: dict[str, str] = {}
+        """Where each local module is first imported."""
+        self.packages: dict[str, Package] = {}
+        """The installed packages that a page must carry."""
+        folder, waiting = script.parent, [*more, script.name]
+        while waiting:
+            if (module := waiting.pop()) in self.modules:
+                continue
+            self.modules[module] = _parse(folder / module)
+            for node, need in _imports(self.modules[module], module == script.name, "needed"):
+                place = f"{module}, line {node.lineno}"
+                for name, members in _wanted(node, Path(module).parts[:-1]):
+                    files, lacking = _find(folder, name, members, supplied or {})
+                    for file in (each.relative_to(folder).as_posix() for each in files):
+                        if file not in excluded:
+                            self.places.setdefault(file, place)
+                            waiting.append(file)
+                    if lacking and supplied is not None and need != "unreached":
+                        with suppress(*[FlipcelError] * (need == "optional")), naming(place):
+                            self._add_package(lacking, folder, supplied)
+
+    def _add_package(self, name: str, folder: Path, supplied: Container[str]) -> None:
+        top = name.partition(".")[0]
+        if top in supplied or _is_local(folder, top, supplied) or not (packages := providing(top)):
+            raise FlipcelError(
+                f"the page cannot supply {name!r}; it has NumPy, flipcel, most of the standard library, installed "
+                f"pure-Python packages and the .py files under {folder}. Install or copy it, or do without it"
+            )
+        self.packages |= packages
 
 
 def _find(folder: Path, name: str, members: list[str], supplied: Mapping[str, bool]) -> tuple[list[Path], str]:
@@ -52,13 +77,13 @@ def _find(folder: Path, name: str, members: list[str], supplied: Mapping[str, bo
     return (files, "") if within and _exists(folder, name) else ([], name)
 
 
-def _imports(node: ast.AST, is_script: bool, optional: bool) -> Iterator[tuple[ast.Import | ast.ImportFrom, bool]]:
-    """Each import, and whether the code does without it or may never reach it."""
+def _imports(node: ast.AST, is_script: bool, need: Need) -> Iterator[tuple[ast.Import | ast.ImportFrom, Need]]:
     if isinstance(node, ast.Import | ast.ImportFrom):
-        yield node, optional
+        yield node, need
     if isinstance(node, ast.If):
         test = ast.unparse(node.test)
-        optional |= bool(_MAY_NOT_RUN.search(test)) or ("__main__" in test and not is_script)
+        if _MAY_NOT_RUN.search(test) or ("__main__" in test and not is_script):
+            need = "unreached"
     guarded: list[ast.stmt] = []
     if isinstance(node, ast.Try):
         catches = (not each.type or _CATCHES_IMPORTS.search(ast.unparse(each.type)) for each in node.handlers)
@@ -67,7 +92,7 @@ def _imports(node: ast.AST, is_script: bool, optional: bool) -> Iterator[tuple[a
         guarded = node.body
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, ast.expr):
-            yield from _imports(child, is_script, optional or child in guarded)
+            yield from _imports(child, is_script, "optional" if need == "needed" and child in guarded else need)
 
 
 def _wanted(node: ast.Import | ast.ImportFrom, package: tuple[str, ...]) -> list[tuple[str, list[str]]]:

@@ -1,4 +1,4 @@
-"""A game's modules as one program: what each variable is given, and what each call calls.
+"""A game's modules as one program: what it imports and calls, and what each variable is given.
 
 It errs towards too much. All attributes and module-level variables of one name are one variable, and a call reaches
 every function of its name.
@@ -6,35 +6,32 @@ every function of its name.
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 Variable = tuple[ast.AST | None, str]
-"""The function or comprehension that it belongs to, if any, and its name."""
-
-_ADDERS = ("append", "add", "extend", "insert", "setdefault", "update")
+"""The function that it belongs to, if any, and its name."""
 
 
 class Program:
     def __init__(self, modules: Mapping[str, ast.Module]) -> None:
         """`modules` are by their paths from the game's folder."""
-        self.parents: dict[ast.AST, ast.AST] = {}
-        self.files: dict[ast.AST, str] = {}
-        """Every node that can run, with the path of its module."""
-        for name, tree in modules.items():
-            self.files |= dict.fromkeys(self._walk(tree), name)
-        self._own = {name.partition("/")[0].removesuffix(".py") for name in modules}
-        self._imported: dict[tuple[str, str], str] = {}
+        self.files = {node: name for name, tree in modules.items() for node in ast.walk(tree)}
+        """Every node, with the path of its module."""
+        self.parents = {child: node for node in self.files for child in ast.iter_child_nodes(node)}
         self.libraries: set[str] = set()
         """The full names of all that it imports from elsewhere."""
-        self._locals: dict[ast.AST | None, set[str]] = defaultdict(set)
-        self._definitions: dict[str, list[Function | ast.ClassDef]] = defaultdict(list)
         self.bindings: dict[Variable, list[ast.expr | None]] = defaultdict(list)
-        """What each variable is given. None stands for values that cannot be seen."""
-        self.returns: dict[ast.AST | None, list[ast.expr]] = defaultdict(list)
+        """What each variable is given, and under "return" what a function gives. None stands for unseen values."""
+        self.functions: dict[str, list[ast.FunctionDef]] = defaultdict(list)
+        """By the name that calls them, which for `__init__` is the class's."""
+        self._own = {name.partition("/")[0].removesuffix(".py") for name in modules}
+        self._imported: dict[str, str] = {}
+        """For all modules at once, since `from settings import *` hands imports on."""
+        self._locals: set[Variable] = set()
+        self._shared: set[Variable] = set()
         for node in self.files:
             self._declare(node)
+        self._locals -= self._shared
         for node in self.files:
             self._bind(node)
 
@@ -42,131 +39,79 @@ class Program:
         if isinstance(node, ast.Attribute):
             return None, node.attr
         scope = self._scope(node)
-        while scope and node.id not in self._locals[scope]:
+        while scope and (scope, node.id) not in self._locals:
             scope = self._scope(scope)
         return scope, node.id
 
     def full_name(self, node: ast.expr) -> str:
         """Such as "os.path.join" for what a library has, "open" for a plain name, and ".glob" for a method."""
         if isinstance(node, ast.Name):
-            return self._imported.get((self.files[node], node.id), node.id)
+            return node.id if self.variable(node)[0] else self._imported.get(node.id, node.id)
         if not isinstance(node, ast.Attribute):
             return ""
-        root = node.value
-        while isinstance(root, ast.Attribute):
-            root = root.value
-        is_library = isinstance(root, ast.Name) and (self.files[root], root.id) in self._imported
-        return f"{self.full_name(node.value) if is_library else ''}.{node.attr}"
+        owner = self.full_name(node.value)
+        return f"{owner if owner.partition('.')[0] in self.libraries else ''}.{node.attr}"
 
-    def callees(self, call: ast.Call) -> list[Function | ast.ClassDef]:
-        """The game's own functions and classes that a call may reach."""
-        return self._definitions.get(self.full_name(call.func).removeprefix("."), [])
+    def callees(self, call: ast.Call) -> list[ast.FunctionDef]:
+        """The game's own functions that a call may reach."""
+        return self.functions.get(self.full_name(call.func).removeprefix("."), [])
 
     def called(self) -> set[str]:
         """The full name of all that it calls."""
         return {self.full_name(node.func) for node in self.files if isinstance(node, ast.Call)}
 
-    def defines(self, name: str) -> bool:
-        return name in self._definitions
-
-    def _walk(self, tree: ast.AST) -> Iterator[ast.AST]:
-        waiting = [tree]
-        while waiting:
-            yield (node := waiting.pop())
-            for child in reversed(list(ast.iter_child_nodes(node))):
-                if not (isinstance(child, ast.Expr) and isinstance(child.value, ast.Constant)):  # A docstring.
-                    self.parents[child] = node
-                    waiting.append(child)
-
     def _scope(self, node: ast.AST) -> ast.AST | None:
         above = self.parents.get(node)
-        while above and not isinstance(above, Function | ast.Lambda | Comprehension):
+        while above and not isinstance(above, ast.FunctionDef | ast.Lambda):
             above = self.parents.get(above)
         return above
 
     def _declare(self, node: ast.AST) -> None:
         match node:
-            case ast.Name(ctx=ast.Store()) if not self._is_shared(node):
-                self._locals[self._scope(node)].add(node.id)
-            case ast.arg():
-                self._locals[self._scope(node)].add(node.arg)
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                self._definitions[node.name].append(node)
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                self._locals.add((self._scope(node), name))
+            case ast.Global() | ast.Nonlocal():
+                self._shared |= {(self._scope(node), name) for name in node.names}
+            case ast.FunctionDef(name=name):
+                self.functions[getattr(self.parents[node], "name", name) if name == "__init__" else name].append(node)
             case ast.Import():
                 for alias in node.names:
-                    top = alias.name.partition(".")[0]
-                    if top not in self._own:
+                    if (top := alias.name.partition(".")[0]) not in self._own:
                         self.libraries |= {top, alias.name}
-                        self._imported[self.files[node], alias.asname or top] = alias.name if alias.asname else top
+                        self._imported[alias.asname or top] = alias.name if alias.asname else top
             case ast.ImportFrom(module=str(module), level=0) if module.partition(".")[0] not in self._own:
                 for alias in node.names:
                     self.libraries |= {module.partition(".")[0], module, f"{module}.{alias.name}"}
-                    self._imported[self.files[node], alias.asname or alias.name] = f"{module}.{alias.name}"
-
-    def _is_shared(self, node: ast.Name) -> bool:
-        scope = self._scope(node)
-        body = scope.body if isinstance(scope, Function) else []
-        return any(isinstance(line, ast.Global | ast.Nonlocal) and node.id in line.names for line in body)
+                    self._imported[alias.asname or alias.name] = f"{module}.{alias.name}"
 
     def _bind(self, node: ast.AST) -> None:
         match node:
-            case ast.Assign():
-                for target in node.targets:
-                    self._assign(target, node.value)
-            case ast.AnnAssign(value=ast.expr() as value) | ast.NamedExpr(value=value):
-                self._assign(node.target, value)
+            case ast.Assign(targets=[target, *_], value=value) | ast.AnnAssign(target, value=ast.expr() as value):
+                self._assign(target, value)
             case ast.AugAssign():
                 self._assign(node.target, node.value, None, ast.BinOp(node.target, node.op, node.value))
-            case ast.For(iter=ast.Tuple() | ast.List()) | ast.comprehension(iter=ast.Tuple() | ast.List()):
-                self._assign(node.target, node.iter)
-            case ast.For() | ast.comprehension():
-                self._assign(node.target, node.iter, None)
-            case ast.ImportFrom() if node.level or (node.module or "").partition(".")[0] in self._own:
-                for alias in node.names:
-                    if alias.asname:
-                        self.bindings[None, alias.asname].append(ast.Attribute(ast.Constant(0), alias.name))
+            case ast.For(target, items) | ast.comprehension(target, items):
+                self._assign(target, items, *[] if isinstance(items, ast.Tuple | ast.List) else [None])
             case ast.arguments():
-                self._bind_defaults(node)
-            case ast.Return(value=ast.expr() as value) | ast.Yield(value=ast.expr() as value):
-                self.returns[self._scope(node)].append(value)
+                named = [*node.args[len(node.args) - len(node.defaults) :], *node.kwonlyargs]
+                for parameter, default in zip(named, [*node.defaults, *node.kw_defaults], strict=False):
+                    self.bindings[self.parents[node], parameter.arg] += [default, None]
+            case ast.Return(value=value) | ast.Yield(value=value):
+                self.bindings[self._scope(node), "return"].append(value)
+            case ast.Call(func=ast.Attribute(value=items, attr="append" | "extend" | "add")) if not self.callees(node):
+                self._assign(items, *node.args)
             case ast.Call():
-                if isinstance(node.func, ast.Attribute) and node.func.attr in _ADDERS:
-                    self._assign(node.func.value, *node.args)
                 for callee in self.callees(node):
-                    self._pass_arguments(node, callee)
+                    names = [each.arg for each in callee.args.args if each.arg not in ("self", "cls")]
+                    keywords = [(each.arg, each.value) for each in node.keywords]
+                    for name, argument in [*zip(names, node.args, strict=False), *keywords]:
+                        self.bindings[callee, name or ""] += [argument, None]
 
     def _assign(self, target: ast.expr, *values: ast.expr | None) -> None:
-        match target, values:
-            case ast.Name() | ast.Attribute() as name, _:
-                self.bindings[self.variable(name)] += values
-            case ast.Tuple(elts=targets), [ast.Tuple(elts=items)] if len(targets) == len(items) and all(
-                isinstance(item, ast.Constant | ast.JoinedStr | ast.BinOp | ast.Call) for item in items
-            ):
-                for each, item in zip(targets, items, strict=True):
-                    self._assign(each, item)
-            case ast.Tuple(elts=targets) | ast.List(elts=targets), _:
-                for each in targets:
-                    self._assign(each, *values)
-            case ast.Subscript(value=whole) | ast.Starred(value=whole), _:
-                self._assign(whole, *values)
-
-    def _bind_defaults(self, node: ast.arguments) -> None:
-        scope, ordered = self.parents[node], [*node.posonlyargs, *node.args]
-        defaults = [*[None] * (len(ordered) - len(node.defaults)), *node.defaults, *node.kw_defaults]
-        for parameter, default in zip([*ordered, *node.kwonlyargs], defaults, strict=True):
-            self.bindings[scope, parameter.arg] += [default, None]
-
-    def _pass_arguments(self, call: ast.Call, callee: Function | ast.ClassDef) -> None:
-        scope: ast.AST | None = callee
-        if isinstance(callee, ast.ClassDef):
-            for member in callee.body:
-                if isinstance(member, Function) and member.name == "__init__":
-                    return self._pass_arguments(call, member)
-            fields = [line.target for line in callee.body if isinstance(line, ast.AnnAssign)]
-            scope, names = None, [ast.unparse(field) for field in fields]
-        else:
-            ordered = [*callee.args.posonlyargs, *callee.args.args]
-            names = [each.arg for each in ordered if each.arg not in ("self", "cls")]
-        for name, value in [*zip(names, call.args, strict=False), *((each.arg, each.value) for each in call.keywords)]:
-            self.bindings[scope, name or ""].append(value)
-        return None
+        if isinstance(target, ast.Name | ast.Attribute):
+            self.bindings[self.variable(target)] += values
+        elif isinstance(target, ast.Subscript):
+            self._assign(target.value, *values)
+        elif isinstance(target, ast.Tuple):
+            for each in target.elts:
+                self._assign(each, *values)

@@ -1,70 +1,130 @@
-"""What a game's data files name in their turn."""
+"""What a game's files are, by their content, and what they need or name in their turn."""
 
 import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
+from flipcel.audio.sound_files import check_sound_file
 from flipcel.errors import FlipcelError
 from flipcel.files import read_bytes
 from flipcel.formats import load
 from flipcel.formats.common.source import Source
-from flipcel.maps import is_map, load_map
-from flipcel.text.baking import files_named_by
+from flipcel.hosts.reads import noting_reads
+from flipcel.maps import load_map, load_world
+from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectLayer, TileLayer
+from flipcel.pixels import Pixels, codec
+from flipcel.text.font import Font
 from flipcel.web.contents.patterns import has_suffix
 from flipcel.web.contents.uses import Kind
 
 SOUNDS = {".wav", ".ogg", ".oga", ".mp3"}
-_PICTURES = {".png", ".apng", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".qoi", ".tif", ".tiff", ".pcx", ".tga"}
-_ART = _PICTURES | {".ase", ".aseprite"}
-MEDIA = _ART | SOUNDS
-_MAYBE_ATLASES = {".json", ".xml", ".plist", ".atlas", ".txt", ".tsx", ".tsj", ".tres", ".tscn"}
-_FONTS = {".ttf", ".otf", ".ttc", ".fnt"}
+MEDIA = SOUNDS | {".png", ".apng", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".qoi", ".tif", ".tiff", ".pcx", ".tga"}
+MEDIA |= {".ase", ".aseprite"}
+_PART_OF_A_MAP = re.compile(rb'"layerInstances"|<template\b|"type"\s*:\s*"template"')
 _PIECES = [r'"((?:[^"\\\n]|\\.){1,400})"', r"'([^'\n]+)'", r"[^\n,;=:|<>]+", r"""[^\s,;=:|<>"'()\[\]{}]+"""]
 
 
-def suits(path: Path, kind: Kind) -> bool:
-    """Whether a file is of the kind that a reader takes."""
-    suffix = path.suffix.lower()
-    if kind is Kind.SHEET:
-        return suffix in _ART or bool(_atlas_sources(path))
-    if kind is Kind.MAP:
-        return is_map(path)
-    if kind is Kind.FONT:
-        return suffix in _FONTS
-    return suffix in SOUNDS if kind is Kind.SOUND else suffix != ".py"
+class Asset:
+    """A file, opened by whichever of flipcel's loaders takes it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.kind: Kind = "data"
+        self.needs: Iterable[Path] = ()
+        """The files that opening it reads."""
+        for opening in self._as_picture, self._as_sound, self._as_map, self._as_sheet, self._as_font:
+            with suppress(FlipcelError):  # If it is broken and the game opens it, the game says what is wrong.
+                opening()
+            if self.kind != "data":
+                break
+
+    def _as_picture(self) -> None:
+        if _is_picture(self._path):
+            self.kind = "sheet"
+
+    def _as_sound(self) -> None:
+        check_sound_file(self._path)
+        self.kind = "sound"
+
+    def _as_map(self) -> None:
+        with noting_reads() as read:
+            levels = _levels(self._path)
+        opened = {path.resolve() for path in read}
+        self.kind, self.needs = "map", {path for level in levels for path in level.sources if path.resolve() in opened}
+
+    def _as_sheet(self) -> None:
+        self.needs, self.kind = load(self._path).sources, "sheet"
+
+    def _as_font(self) -> None:
+        self.needs, self.kind = Font(self._path).files.sources, "font"
+
+    def shows(self, path: Path) -> bool:
+        """Whether one of its `needs` is art or a part of a map, and if a picture, one that can be seen in it."""
+        if not _is_picture(path):
+            return Asset(path).kind != "data" or bool(_PART_OF_A_MAP.search(read_bytes(path)))
+        if self.kind != "map" and sum(map(_is_picture, self.needs)) == 1:
+            return True
+        pixels = codec.decode(data) if codec.image_format(data := read_bytes(path)) else load(path)[0].pixels
+        # A colour may have been made transparent.
+        return any((page == pixels)[page[..., 3] > 0].all() for page in self._pages if page.shape == pixels.shape)
+
+    @cached_property
+    def _pages(self) -> list[Pixels]:
+        """The pictures that its frames, glyphs or placed tiles are cut from."""
+        if self.kind == "map":
+            images = [image for level in _levels(self._path) for layer in level.layers for image in _images(layer)]
+        else:
+            images = [frame.image for frame in load(self._path)] if self.kind == "sheet" else []
+        wholes = (image.base if np.ndim(image.base) == 3 else image for image in images)
+        return [page for page in {id(page): np.asarray(page) for page in wholes}.values() if page.any()]
 
 
-def needed_by(path: Path) -> Iterable[Path]:
-    """The files without which an atlas, a studio file, a map or a font does not open."""
-    if path.suffix.lower() in MEDIA:
-        return ()
-    with suppress(FlipcelError):  # If the game opens it, it says what is wrong.
-        if is_map(path):
-            return load_map(path).sources
-    return _atlas_sources(path) or files_named_by(path)
+def _is_picture(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return bool(codec.image_format(start := file.read(32))) or start[4:6] == b"\xe0\xa5"  # That is Aseprite's.
+    return False
 
 
-def _atlas_sources(path: Path) -> Iterable[Path]:
+def _levels(path: Path) -> list[Map]:
+    """All the levels that open, since the game may never ask for one that does not."""
     with suppress(FlipcelError):
-        if path.suffix.lower() in _MAYBE_ATLASES:
-            return load(path).sources
-    return ()
+        return list(load_world(path).values())
+    levels = [load_map(path)]
+    for name in levels[0].levels[1:]:
+        with suppress(FlipcelError):
+            levels.append(load_map(path, level=name))
+    return levels
+
+
+def _images(layer: MapLayer) -> Iterator[Pixels]:
+    tiles = []
+    if not layer.visible or not layer.alpha:
+        return
+    if isinstance(layer, ImageLayer):
+        yield layer.image
+    elif isinstance(layer, TileLayer):
+        numbers = np.union1d(layer.numbers, [] if layer.loose is None else layer.loose["number"])
+        tiles = [(layer.tileset, int(number)) for number in numbers if number >= 0]
+    elif isinstance(layer, ObjectLayer):
+        tiles = [(each.tile.tileset, each.tile.number) for each in layer.objects if each.tile and each.visible]
+    for tileset, number in tiles:
+        for shown in tileset.clips[number].frames if number in tileset.clips else [number]:
+            yield tileset.sheet[shown].image
 
 
 def words_in_file(root: Path, name: str) -> Iterator[str]:
     """The pieces of a text file that may name something. A path may start from the game's folder or the file's."""
-    text = ""
     with suppress(FlipcelError):  # It is not text.
-        # An atlas names its frames after the pictures that it was made from.
-        if Path(name).suffix.lower() not in MEDIA and not _atlas_sources(root / name):
-            text = Source(read_bytes(root / name), None).text
-    for word in words_in(text):
-        yield word
-        if has_suffix(word):
-            yield posixpath.normpath(posixpath.join(posixpath.dirname(name), word))
+        for word in words_in(Source(read_bytes(root / name), None).text):
+            yield word
+            if has_suffix(word):
+                yield posixpath.normpath(posixpath.join(posixpath.dirname(name), word))
 
 
 def words_in(text: str) -> Iterator[str]:

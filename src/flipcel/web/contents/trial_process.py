@@ -1,11 +1,13 @@
 """The process that trial_run.py starts. It takes a scratch folder, reads its job from standard input and reports."""
 
+import faulthandler
 import json
+import os
 import shutil
 import sys
 import traceback
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +20,10 @@ from flipcel.hosts.script import opened
 from flipcel.pixels import Pixels, codec
 from flipcel.pixels.browser_codec import decoded_name, reads_itself
 from flipcel.text import baking
+from flipcel.web.contents.as_page import AsPage
 
 
-def main(folder: Path, script: str, others: list[str], steps: list[str]) -> None:
+def main(folder: Path, script: str, others: list[str], steps: list[str], seconds: float, page: Any) -> None:
     game, made = folder / "game", folder / "made"
     paths = sorted(path for path in game.rglob("*") if path.is_file())
     report: dict[str, Any] = {"fault": "", "opened": []}
@@ -29,8 +32,10 @@ def main(folder: Path, script: str, others: list[str], steps: list[str]) -> None
         _decode_images(paths, made)
     try:
         if "play" in steps:
+            limits = AsPage(game, **page) if page else nullcontext()
+            poster = made / "poster.png" if "poster" in steps else None
             with listening(_filler(game, Path(script).parent, others, report["opened"])):
-                _play(game / Path(script).name, report, made / "poster.png" if "poster" in steps else None)
+                _play(game / Path(script).name, limits, seconds, report, poster)
     except (Exception, SystemExit) as error:
         report["fault"] = _described(error, game)
     if "decode" in steps:
@@ -39,13 +44,20 @@ def main(folder: Path, script: str, others: list[str], steps: list[str]) -> None
     (folder / "report.json").write_text(json.dumps(report), "ascii")
 
 
-def _play(script: Path, report: dict[str, Any], poster: Path | None) -> None:
-    with kernels.mode("off"), opened(script) as game:  # A build needs Numba only if the game cannot do without.
-        host = Headless(game)
-        host.step()
+def _play(
+    script: Path, limits: AbstractContextManager[None], seconds: float, report: dict[str, Any], poster: Path | None
+) -> None:
+    with ExitStack() as playing:
+        playing.enter_context(kernels.mode("off"))  # A build needs Numba only if the game cannot do without.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        try:
+            with limits:
+                host = Headless(playing.enter_context(opened(script)))
+                host.step()
+        finally:
+            faulthandler.cancel_dump_traceback_later()  # A first poster compiles, which is no fault of the game.
         report["modules"], stage = sorted(sys.modules), host.stage
         if poster:
-            poster.touch()  # This says that the game has done its part in time.
             poster.write_bytes(codec.encode_png(host.render()))
             report["poster"] = [str(stage.title or ""), stage.width, stage.height, stage.fit]
 
@@ -101,3 +113,4 @@ def _decode_images(paths: Iterable[Path], folder: Path) -> None:
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]), **json.load(sys.stdin))
+    os._exit(0)  # A thread of the game's might never end.

@@ -5,6 +5,7 @@ also decodes the images and fonts that the page cannot, and takes the picture to
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,10 +17,9 @@ from typing import Any
 from flipcel.errors import FlipcelError
 from flipcel.web.contents.selection import Selection
 
-_SECONDS = 90
-_SECONDS_WHEN_LIVE = 15
-_SECONDS_TO_DRAW = 900
-"""A first poster compiles the renderer, which takes minutes on a slow computer and is no fault of the game."""
+_SECONDS_FOR_PAGE, _SECONDS_WHEN_LIVE = 30, 15
+_SECONDS_FOR_DESKTOP = 90
+"""There a game may have to compile the renderer."""
 
 
 @dataclass(frozen=True)
@@ -45,20 +45,20 @@ class Trial:
     poster: Poster | None
 
 
-def tried(selection: Selection, *, for_page: bool, live: bool = False) -> Trial:
+def tried(selection: Selection, *, live: bool = False) -> Trial:
     """Add what the game opens to the selection, and fail if it does not run. A `live` page shows its own faults."""
-    script, seconds = selection.script, _SECONDS_WHEN_LIVE if live else _SECONDS
+    for_page = selection.supplied is not None
+    seconds = _SECONDS_WHEN_LIVE if live else _SECONDS_FOR_PAGE if for_page else _SECONDS_FOR_DESKTOP
     if others := selection.others():
-        report, _ = _run(script, selection.files(), others, seconds, ["play"])
+        report, _ = _run(selection, others, seconds, ["play"])
         if not live:
-            _check(script, report)
+            _check(selection.script, report)
         selection.add_opened(report.get("opened", []))
-    files = selection.files()
     steps = ["decode"] if live else ["decode", "play", "poster"] if for_page else ["play"]
-    report, made = _run(script, files, [], _SECONDS, steps)
-    _check(script, report)
+    report, made = _run(selection, [], seconds, steps)
+    _check(selection.script, report)
     poster = Poster(made.pop("poster.png"), *report["poster"]) if "poster" in steps else None
-    return Trial(files, report.get("modules", []), made, poster)
+    return Trial(selection.files(), report.get("modules", []), made, poster)
 
 
 def _check(script: Path, report: Mapping[str, Any]) -> None:
@@ -70,39 +70,35 @@ def _check(script: Path, report: Mapping[str, Any]) -> None:
 
 
 def _run(
-    script: Path, files: Mapping[str, bytes], others: Sequence[str], seconds: float, steps: Sequence[str]
+    selection: Selection, others: Sequence[str], seconds: float, steps: Sequence[str]
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The report of trial_process.py, and the files that it made."""
+    job = {"script": str(selection.script), "others": others, "steps": steps, "seconds": seconds, "page": None}
+    # Code that calls JavaScript cannot run here, so such a game takes its desktop branches.
+    if selection.supplied is not None and not selection.program.libraries & {"js", "pyodide", "pyodide_js"}:
+        packed = [name for package in selection.imports.packages.values() for name in package.modules]
+        job["page"] = {"supplied": selection.supplied, "packed": packed}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch).resolve()
-        for name, data in {**dict.fromkeys(others, b""), **files}.items():
+        for name, data in {**dict.fromkeys(others, b""), **selection.files()}.items():
             (folder / "game" / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / "game" / name).write_bytes(data)
         (folder / "made").mkdir()
         # With -P, a random.py in the current folder cannot stand in for Python's.
         command = [sys.executable, "-P", "-B", "-X", "utf8", "-m", f"{__package__}.trial_process", str(folder)]
-        job = json.dumps({"script": str(script), "others": others, "steps": steps}).encode()
-        try:
-            status, errors = _wait_for(command, job, seconds, folder)
-        except subprocess.TimeoutExpired:
-            return {"fault": f"it showed no frame within {seconds} s"}, {}
+        ran = subprocess.run(command, input=json.dumps(job).encode(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         if not (folder / "report.json").exists():
-            last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
-            return {"fault": last_line or f"it ended with status {status}"}, {}
+            return {"fault": _last_words(ran.stderr.decode(errors="replace"), ran.returncode, seconds, folder)}, {}
         report = json.loads((folder / "report.json").read_bytes())
-        report["fault"] = report["fault"].replace(str(folder / "game"), str(script.parent))
+        report["fault"] = report["fault"].replace(str(folder / "game"), str(selection.script.parent))
         return report, {path.name: path.read_bytes() for path in sorted((folder / "made").iterdir())}
 
 
-def _wait_for(command: Sequence[str], job: bytes, seconds: float, folder: Path) -> tuple[int, bytes]:
-    """A trial's exit status and standard error. It gets more time if it is drawing its poster."""
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        try:
-            errors = process.communicate(job, seconds)[1]
-        except subprocess.TimeoutExpired:
-            if (folder / "report.json").exists() or not (folder / "made" / "poster.png").exists():
-                raise
-            errors = process.communicate(timeout=_SECONDS_TO_DRAW)[1]
-        finally:
-            process.kill()
-        return process.returncode, errors
+def _last_words(errors: str, status: int, seconds: float, folder: Path) -> str:
+    """Why a trial ended with no report. If its time ran out, `faulthandler` has printed where it stood."""
+    _, timed_out, stack = errors.rpartition("Timeout (")
+    if not timed_out:
+        return errors.strip().rpartition("\n")[2] or f"it ended with status {status}"
+    found = re.search(rf'{re.escape(folder.name)}.game.(.+)", line (\d+)', stack)
+    place = f" ({found[1]}, line {found[2]})" if found else ""
+    return f"it showed no frame within {seconds} s{place}; end any endless loop there, since fc.run does the looping"

@@ -1,8 +1,37 @@
 // Under `flipcel run --web`: following the server's rebuilds without starting Python again.
-import { download, install, unzip } from "./loading.js";
+import { download, downloadNow, install, unzip } from "./loading.js";
 
 const GONE = "The server has gone, so saved files no longer show. Start `flipcel run --web` again.";
 const NOTICE = "position: fixed; inset: auto 0 0; margin: 0; padding: 0.5rem 1rem; background: #3b1020ee; font: 14px monospace";
+
+const STATE = "flipcel-web/state.json", SIGINT = 2, ASK_MS = 1000, PATIENCE_MS = 15000;
+let runningBuild;
+
+// While Python runs, the page does nothing else. But Pyodide often reads this "buffer" to see whether it should stop.
+// A call that has not returned is stopped as soon as there is a newer build, or else when it has run for too long.
+export async function interruptEndlessLoops(pyodide) {
+  let started, asked;
+  runningBuild = (await (await download(STATE)).json()).build;
+  function isOutdated() {
+    try {
+      return JSON.parse(new TextDecoder().decode(downloadNow(STATE))).build !== runningBuild;
+    } catch {} // The server has gone.
+  }
+  pyodide.setInterruptBuffer({
+    set 0(_) {},
+    get 0() {
+      const now = performance.now();
+      if (started === undefined) {
+        started = asked = now;
+        queueMicrotask(() => (started = undefined)); // It runs once the call has returned.
+      }
+      if (now - asked < ASK_MS) return 0;
+      const mustStop = now - started > PATIENCE_MS || isOutdated();
+      asked = performance.now();
+      return mustStop ? SIGINT : 0;
+    },
+  });
+}
 
 const same = (a, b) => a?.length === b.length && a.every((byte, at) => byte === b[at]);
 
@@ -19,13 +48,14 @@ export async function follow({ pyodide, host, speaker, files, report, sounds }) 
     install(pyodide, saved);
     await speaker.preload(saved, sounds);
     files = fresh;
-    if (seen.fault) brokenArt = void host.start();
+    if (seen.fault || (seen.build && document.body.dataset.state === "failed")) brokenArt = void host.start();
     else if (saved.size || gone.length) brokenArt = host.saved([...saved.keys(), ...gone]);
   }
 
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, 250));
     const news = await fetchNews(seen).catch(() => null);
+    runningBuild = news?.state.build ?? runningBuild;
     if (news?.fresh) await take(news.fresh);
     else if (news && news.state.build !== seen.build) report("failed", news.state.fault);
     seen = news?.state ?? seen;
@@ -35,7 +65,7 @@ export async function follow({ pyodide, host, speaker, files, report, sounds }) 
 }
 
 async function fetchNews(seen) {
-  const state = await (await download("flipcel-web/state.json")).json();
+  const state = await (await download(STATE)).json();
   const isRebuilt = state.build !== seen.build && !state.fault;
   return { state, fresh: isRebuilt && (await unzip(await download("flipcel-web/game.zip"))) };
 }

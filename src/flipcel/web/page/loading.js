@@ -6,6 +6,16 @@ export async function download(url, options) {
   return response;
 }
 
+// The bytes at once, for Python's `import`, which cannot wait for a promise. Such a request can only give text.
+export function downloadNow(url) {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.overrideMimeType("text/plain; charset=x-user-defined");
+  request.send();
+  if (request.status !== 200) throw new Error(`${url.split("?")[0]} did not load (${request.status}). Was it uploaded?`);
+  return Uint8Array.from(request.responseText, (letter) => letter.charCodeAt(0));
+}
+
 // A promise of each file's Response, by name.
 export function downloadAll(downloads, bar) {
   bar.max = Object.values(downloads).reduce((sum, [, size]) => sum + size, 0);

@@ -2,7 +2,7 @@
 import { Canvas2d } from "./canvas2d.js";
 import { Fullscreen } from "./fullscreen.js";
 import { Input } from "./input.js";
-import { downloadAll, install, unzip } from "./loading.js";
+import { downloadAll, downloadNow, install, unzip } from "./loading.js";
 import { startPython } from "./python.js";
 import { Speaker } from "./sound.js";
 import { WebGl } from "./webgl.js";
@@ -34,6 +34,8 @@ export async function main(settings, report) {
     startSound: (id, path, ...how) => speaker.start(id, path, () => pyodide.FS.readFile(path), ...how),
     changeSound: (...change) => speaker.change(...change),
     silence: () => speaker.silence(),
+    countChanges,
+    fetchPackage: (name) => Object.hasOwn(settings.packages, name) && downloadNow(settings.packages[name]),
   };
   pyodide.registerJsModule("flipcel_page", page);
   const browser = pyodide.pyimport("flipcel.hosts.browser");
@@ -42,12 +44,21 @@ export async function main(settings, report) {
   page.host = host;
   globalThis.flipcel = { pyodide, host, renderer };
   renderer.onRestored = () => host.forget_textures();
+  document.addEventListener("visibilitychange", () => document.hidden && host.hidden());
+  addEventListener("pagehide", () => host.hidden());
+  const live = settings.live && (await import("./live.js"));
+  if (live) await live.interruptEndlessLoops(pyodide);
   host.start();
   animate(canvas, input, host.frame.copy(), report);
-  if (settings.live) {
-    const { follow } = await import("./live.js");
-    await follow({ pyodide, host, speaker, files, report, sounds: settings.sounds });
-  }
+  if (live) await live.follow({ pyodide, host, speaker, files, report, sounds: settings.sounds });
+}
+
+// How often a stored item has been seen to change. Handing its text to Python in each frame would cost far more.
+const seenItems = new Map();
+function countChanges(storage, key) {
+  const text = storage.getItem(key), seen = seenItems.get(key) ?? { count: 0 };
+  if (text !== seen.text) seenItems.set(key, Object.assign(seen, { text, count: seen.count + 1 }));
+  return seen.count;
 }
 
 function animate(canvas, input, frame, report) {

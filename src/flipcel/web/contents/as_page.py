@@ -1,0 +1,81 @@
+"""Having a trial run meet the limits of a page, so that it takes the page's branches and fails where a page would."""
+
+import builtins
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+from flipcel.hosts.browser import DesktopOnlyError
+
+_DRAWS_ON_THE_DESKTOP = re.compile(r"(numba|moderngl|pygame|flipcel\.render\.(cpu|gl))$|flipcel\.export\.")
+_IN_A_PAGE: dict[str, dict[str, object]] = {
+    "sys": {"platform": "emscripten"},
+    "platform": {"system": lambda: "Emscripten"},
+}
+_STARTS = {"_thread.start_new_thread", "_thread.start_joinable_thread", "subprocess.Popen", "os.system", "os.fork"}
+
+
+class AsPage:
+    """Within a `with` block, the limits hold for the code in the folder `game` and in the `packed` packages.
+
+    flipcel itself goes on reading images and fonts with the desktop's libraries. It is for a trial's own process.
+    """
+
+    def __init__(self, game: Path, supplied: Mapping[str, bool], packed: Sequence[str]) -> None:
+        self._game, self._supplied, self._packed = game, supplied, packed
+        self._present = {*supplied, *packed, *sys.stdlib_module_names, *(path.stem for path in game.rglob("*"))}
+        self._import = builtins.__import__
+        sys.addaudithook(self._refuse_to_start)
+
+    def __enter__(self) -> None:
+        vars(builtins)["__import__"] = self._import_as_page
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *_: object) -> None:
+        builtins.__import__ = self._import
+        sys.meta_path.remove(self)
+
+    def find_spec(self, name: str, *_: object) -> None:
+        """As an import hook, it refuses flipcel the modules with which it draws on the desktop."""
+        if _DRAWS_ON_THE_DESKTOP.match(name):
+            raise DesktopOnlyError.about(name)
+
+    def _is_the_games(self, names: Mapping[str, Any]) -> bool:
+        """Whether these are the globals of such code."""
+        is_packed = str(names.get("__name__")).partition(".")[0] in self._packed
+        return is_packed or str(names.get("__file__")).startswith(str(self._game))
+
+    def _import_as_page(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> object:
+        if level or not self._is_the_games(globals or {}):
+            return self._import(name, globals, locals, fromlist, level)
+        for each in name, *(f"{name}.{member}" for member in fromlist or ()):
+            if not self._supplied.get(each, each.partition(".")[0] in self._present):
+                raise DesktopOnlyError.about(each)
+        module = self._import(name, globals, locals, fromlist, level)
+        return _altered(module, _IN_A_PAGE[name]) if name in _IN_A_PAGE else module
+
+    def _refuse_to_start(self, event: str, _: object) -> None:
+        if event in _STARTS and self in sys.meta_path:
+            frame: FrameType | None = sys._getframe(1)
+            while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in sys.stdlib_module_names:
+                frame = frame.f_back
+            if frame and self._is_the_games(frame.f_globals):
+                raise RuntimeError("a page cannot start a thread or a process")
+
+
+def _altered(module: ModuleType, changes: Mapping[str, object]) -> object:
+    """A stand-in for a module, in which some names have other values."""
+
+    class Altered:
+        def __getattribute__(self, name: str) -> object:
+            return changes[name] if name in changes else getattr(module, name)
+
+        def __setattr__(self, name: str, value: object) -> None:
+            setattr(module, name, value)
+
+    return Altered()
