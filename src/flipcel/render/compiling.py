@@ -48,19 +48,21 @@ class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
         return super().define_pipelines()
 
 
+PART_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _PartCompiler, "forceinline": True}
+"""How `inline` compiles, for functions that Numba is told of in another way."""
+
+
 def inline(function: Function) -> Function:
     """A small part of a kernel, which is compiled into its callers. Python cannot call it."""
     with _jit_enabled():
-        compiled: Function = numba.njit(
-            function, no_cpython_wrapper=True, pipeline_class=_PartCompiler, forceinline=True, **_OPTIONS
-        )
+        compiled: Function = numba.njit(function, **PART_OPTIONS)
     return compiled
 
 
 def subroutine(function: Function) -> Function:
     """A large part of a kernel, which stays a function of its own, with the registers to itself."""
     with _jit_enabled():
-        compiled: Function = numba.njit(function, no_cpython_wrapper=True, pipeline_class=_PartCompiler, **_OPTIONS)
+        compiled: Function = numba.njit(function, **PART_OPTIONS | {"forceinline": False})
     return compiled
 
 
