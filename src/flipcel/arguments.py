@@ -48,6 +48,14 @@ def pair(value: Any, name: str) -> tuple[float, float]:
     return first, second
 
 
+def switch(value: object, name: str) -> bool:
+    """True or False, or anything that Python takes for one of them."""
+    try:
+        return bool(value)
+    except ValueError:
+        raise FlipcelError(f"{name} must be True or False, not {value!r:.60}") from None
+
+
 def text(value: Any, name: str) -> str:
     """A string."""
     if not isinstance(value, str):

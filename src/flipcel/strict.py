@@ -18,8 +18,18 @@ class Strict:
 
         def __setattr__(self, name: str, value: object) -> None:
             if name[0] != "_" and name not in (names := _declared(type(self))):
-                raise NoSuchAttribute(str(unknown(f"{type(self).__name__} attribute", name, names)))
+                raise cannot_write(self, name, "stage.data" if "data" in names else None)
             object.__setattr__(self, name, value)
+
+
+def cannot_write(thing: object, name: str, own_values: str | None) -> NoSuchAttribute:
+    """The error for a failed write. `own_values` is where a game can keep values of its own, if anywhere."""
+    cls: type = type(thing)
+    kind, names = cls.__name__, _declared(cls)
+    if name in names:
+        return NoSuchAttribute(f"a {kind}'s {name} can only be read")
+    hint = f". Keep a value of your own in {own_values}, as in {own_values}.{name} = 1" if own_values else ""
+    return NoSuchAttribute(f"{unknown(f'{kind} attribute', name, names)}{hint}")
 
 
 @cache

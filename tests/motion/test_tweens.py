@@ -337,3 +337,63 @@ def test_a_wrong_tween_is_refused_and_changes_nothing(stage, dot, options, messa
         dot.handle.tween(1, y=0, **options)
     stage.advance(1)
     assert (dot.sprite.x, dot.sprite.y) == (4, 4)
+
+
+@pytest.mark.parametrize("ease", ["back_out", "elastic_out"])
+def test_an_overshoot_stays_within_what_an_attribute_takes(stage, ease):
+    line, emitter = stage.add_line([(0, 0), (9, 9)], width=20), stage.add_emitter(block(2, 2), life=2)
+    stage.camera.zoom = 3
+    stage.tween(stage.camera, 1, zoom=0.2, ease=ease)
+    line.tween(1, width=1, ease=ease)
+    emitter.tween(1, life=0.1, ease=ease)
+    assert min(path(stage, lambda: stage.camera.zoom, 1 / 60, 61)) == 0.1
+    assert (stage.camera.zoom, line.width, emitter.life) == (0.2, 1, 0.1)
+
+
+def test_an_ease_that_raises_stops_its_own_tween_alone(stage, dot):
+    thing, other = SimpleNamespace(x=0), stage.add(block(2, 2))
+    other.tween(1, x=8)
+    failing = (
+        dot.handle.tween(1, x=8, y=8, ease=lambda t: math.sqrt(0.6 - t), then=pytest.fail),
+        stage.tween(thing, 1, x=8, ease=lambda t: math.sqrt(0.6 - t), repeat=None),
+    )
+    for step in 0.75, 0:
+        with pytest.raises(ValueError, match=r"math domain|nonnegative"):
+            stage.advance(step)
+    dot.handle.x = thing.x = 33
+    stage.advance(5)
+    assert (dot.sprite.x, thing.x, other.x, [each.finished for each in failing]) == (33, 33, 8, [True, True])
+
+
+@pytest.mark.parametrize("steps", [1, 7, 144])
+@pytest.mark.parametrize("targets", [{"x": 60}, {"x": 60, "y": 30}])
+def test_a_childs_tween_on_a_turning_parent_is_the_same_at_any_step_size(stage, dot, steps, targets):
+    parent = stage.add(block(2, 2), x=10, y=10)
+    dot.handle.attach(parent, offset=(10, 0))
+    parent.tween(2, angle=90)
+    dot.handle.tween(1, **targets)
+    path(stage, int, 1 / steps, steps)
+    assert (dot.sprite.x, dot.sprite.y) == pytest.approx((60, targets.get("y", 10 + 50**0.5)), abs=1e-4)
+
+
+def test_an_effects_numbers_and_colours_can_be_tweened(stage):
+    effect = fc.effects.dissolve(amount=0, edge="red")
+    stage.tween(effect, 2, amount=1, edge=(0, 0, 255))
+    stage.advance(1)
+    assert (effect.amount, effect.edge) == (0.5, (128, 0, 128, 255))
+
+
+@pytest.mark.parametrize("steps", [1, 37])
+def test_each_of_very_many_delays_takes_over_at_its_own_moment(stage, steps):
+    swarm, delays = stage.add_many(block(2, 2), count=1000), np.random.default_rng(0).random(1000)
+    swarm.tween(2, x=200)
+    swarm.tween(1, x=0, delay=delays, then=fc.REMOVE)
+    path(stage, int, 1.5 / steps, steps)
+    assert swarm.alive.tolist() == (delays > 0.5).tolist()
+    assert swarm.x[swarm.alive] == pytest.approx((100 * delays * (delays - 0.5))[delays > 0.5], abs=1e-5)
+
+
+@pytest.mark.parametrize("option", ["yoyo", "repeat", "realtime"])
+def test_an_array_is_no_switch(dot, option):
+    with pytest.raises(fc.FlipcelError, match=option):
+        dot.handle.tween(1, x=1, **{option: np.arange(2)})

@@ -10,7 +10,6 @@ from flipcel.stage.motion.easing import EASES, EaseName
 from flipcel.stage.store import attributes, options
 
 DECLARED = inspect.get_annotations(attributes.Attributes)
-GRADUAL = {name for name, kind in DECLARED.items() if kind in (attributes.NumberAttribute, attributes.ColorAttribute)}
 
 
 def test_every_attribute_is_declared_with_its_type():
@@ -25,8 +24,8 @@ def test_every_attribute_is_declared_with_its_type():
         (options.EmitterOptions, DECLARED.keys() - {"sheet", "gravity"}),
         (options.SwarmOptions, DECLARED.keys() - {"sheet"}),
         (options.SpawnOptions, DECLARED.keys()),
-        (options.SpriteTargets, GRADUAL),
-        (options.SwarmTargets, GRADUAL),
+        (options.SpriteTargets, attributes.GRADUAL),
+        (options.SwarmTargets, attributes.GRADUAL),
     ],
 )
 def test_each_set_of_options_names_the_attributes_that_it_takes(copy, names):

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
+from flipcel.arguments import number
 from flipcel.numeric import scalars
 from flipcel.playback.clock import Clock
-from flipcel.playback.events import Callback, Event
+from flipcel.playback.events import Callback, Event, check_mark
 from flipcel.playback.facing import heading
 from flipcel.playback.playheads import Playheads
 from flipcel.playback.timing import Stop
@@ -48,6 +49,11 @@ class Playback(Playheads):
     def frame(self, row: int) -> int:
         return self.facts.timing[self.columns.track[row]].frames[self.step(row)]
 
+    def at_mark(self, row: int, name: str) -> bool:
+        track = self.columns.track[row]
+        check_mark([self.facts.all[track].sheet], name)
+        return name in self.facts.timing[track].marks(self.step(row))
+
     # Changing
 
     def change(self, at: int, change: Change, passed: float = 0.0) -> None:
@@ -68,9 +74,9 @@ class Playback(Playheads):
         elif loop is None and then is None and not isinstance(clip, Clip):
             self.facts.repeats[old] = clip
 
-    def play_once(self, row: int, clip: str | Clip) -> None:
+    def play_once(self, row: int, clip: str | Clip, priority: float) -> None:
         resting = self.facts.still[self.columns.track[row]] or self.finished(row)
-        self.change(row, (Track.played_once, clip, self.frame(row) if resting else -1))
+        self.change(row, (Track.played_once, clip, number(priority, "priority"), self.frame(row) if resting else -1))
 
     def face(self, row: int, dx: float, dy: float) -> None:
         self.change(row, (Track.faced, heading(dx, dy)))

@@ -72,7 +72,7 @@ class Timing:
 
     def opening(self, time: float) -> Stop:
         """The marks on the frame that a clip starts from."""
-        return time, self.step_at(time), self._marks(self.step_in_cycle(time))
+        return time, self.step_at(time), self.marks(self.step_in_cycle(time))
 
     def next_stop(self, time: float, way: int, wanted: frozenset[str], step: int | None = None) -> Stop | None:
         """The first moment after `time`, going that `way` (1 or -1), that has a wanted event or is the end.
@@ -96,7 +96,8 @@ class Timing:
             return None
         return end, self.step_at(end), ("finish",)
 
-    def _marks(self, step: int) -> tuple[str, ...]:
+    def marks(self, step: int) -> tuple[str, ...]:
+        """The marks on a step of the cycle."""
         marks = self.clip.marks if self.clip else {}
         return tuple(mark for mark, places in marks.items() if self.timeline.places[step] in places)
 
@@ -108,7 +109,7 @@ class Timing:
         for step in range(2 * length)[::-way]:
             if found:
                 table[step % length] = found[0] - step, found[1]
-            events = ("loop",) * ((step + (way < 0)) % length == 0) + ("frame", *self._marks(step % length))
+            events = ("loop",) * ((step + (way < 0)) % length == 0) + ("frame", *self.marks(step % length))
             if not wanted.isdisjoint(events):
                 found = step, events
         return [table[step] for step in range(len(table))]

@@ -3,6 +3,9 @@
 import enum
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from flipcel.arguments import switch
 from flipcel.errors import FlipcelError
 from flipcel.playback.facing import Direction, action_and_side, choose, nearest_direction, turned
 from flipcel.sheet import Clip, Sheet
@@ -50,6 +53,8 @@ class Track(NamedTuple):
     """What `flip_x` must be to show that facing, or None to leave it alone."""
     flipped: bool = False
     """Whether the game has written `flip_x` since the last `face`."""
+    priority: float = 0
+    """During `play_once`, the least that another one-shot needs to interrupt it."""
 
     @property
     def clip(self) -> Clip:
@@ -69,7 +74,7 @@ class Track(NamedTuple):
         return -dx if flip_x else dx, dy
 
     def played(self, clip: str | Clip | None, loop: bool | None, then: Then, restart: bool) -> Outcome:
-        if loop not in (None, True, False):
+        if loop is not None and not (np.ndim(loop) == 0 and loop in (True, False)):
             raise FlipcelError(f"loop must be True, False or None, not {loop!r}; count passes with add_clip(repeat=)")
         follower = then if then is None or then is REMOVE else _clip_name(then)
         if isinstance(follower, str):
@@ -77,7 +82,7 @@ class Track(NamedTuple):
         asked = _clip_name(self.sheet.default_clip if clip is None else clip)
         request = Request(asked, None if loop is None else bool(loop), follower)
         new = self._showing(request)
-        if restart or self.request is None:
+        if switch(restart, "restart") or self.request is None:
             return new, True
         if self.after is not None:
             same = isinstance(self.after, Request) and self.after.asked == asked
@@ -86,13 +91,14 @@ class Track(NamedTuple):
             return new._replace(request=_updated(self.request, request)), False
         return new, True
 
-    def played_once(self, clip: str | Clip, resting_on: int) -> Outcome:
+    def played_once(self, clip: str | Clip, priority: float, resting_on: int) -> Outcome:
         """`resting_on` is the frame that a still or a finished clip shows, or else -1."""
         new = self._showing(Request(_clip_name(clip), loop=False))
-        if new.name == self.name and resting_on < 0:
+        outranked = self.after is not None and priority < self.priority
+        if resting_on < 0 and (outranked or new.name == self.name):
             return self, False
         earlier = self.request._replace(turns=True) if self.request and resting_on < 0 else resting_on
-        return new._replace(after=earlier if self.after is None else self.after), True
+        return new._replace(after=earlier if self.after is None else self.after, priority=priority), True
 
     def followed(self) -> Outcome:
         """What comes after the clip's end, unless that is removal."""
@@ -129,14 +135,16 @@ class Track(NamedTuple):
         return self._replace(sheet=sheet, name=name, mirrored=None if self.flipped else mirrored), False
 
     def held(self) -> Outcome:
-        return self._replace(request=None, name=None, after=None), True
+        return self._replace(request=None, name=None, after=None, priority=0), True
 
     def _showing(self, request: Request) -> "Track":
         name, mirrored = choose(
             self.sheet, request.asked, self.facing, turning=request.turns and self.facing is not None
         )
         request = request._replace(turns=False)
-        return self._replace(request=request, name=name, after=None, mirrored=None if self.flipped else mirrored)
+        return self._replace(
+            request=request, name=name, after=None, priority=0, mirrored=None if self.flipped else mirrored
+        )
 
 
 def check_sheet(sheet: object) -> None:

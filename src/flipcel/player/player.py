@@ -169,19 +169,24 @@ class Player:
     def play(
         self, clip: str | Clip | None = None, *, loop: bool | None = None, then: Then = None, restart: bool = False
     ) -> None:
-        """As `Sprite.play`."""
+        """Start a clip. The current one goes on as it is, unless `restart`. The options are a `Sprite`'s."""
         if self._tracks.repeats[self._cells.track[0]] != clip or loop is not None or then is not None or restart:
             self._change(self._playback.play, 0, clip, loop, then, restart)
 
-    def play_once(self, clip: str | Clip) -> None:
-        """As `Sprite.play_once`."""
-        self._change(self._playback.play_once, 0, clip)
+    def play_once(self, clip: str | Clip, *, priority: float = 0) -> None:
+        """Play a clip through once, as an attack, unless a one-shot of higher `priority` plays. As on a `Sprite`."""
+        self._change(self._playback.play_once, 0, clip, priority)
+
+    def at_mark(self, name: str) -> bool:
+        """Whether the step of the clip that shows has that mark."""
+        self._catch_up()
+        return self._playback.at_mark(0, name)
 
     def face(self, dx: float, dy: float = 0) -> None:
-        """As `Sprite.face`."""
+        """Turn towards a vector. From now on `play("walk")` picks `walk_left` and the like, or mirrors a side."""
         dx, dy = number(dx, "dx"), number(dy, "dy")
-        a, b, c, d = self._tracks.sector[self._cells.track[0]]
-        if not (a * dx >= b * dy and c * dx >= d * dy):
+        low_x, low_y, high_x, high_y = self._tracks.sector[self._cells.track[0]]
+        if not (low_x * dx >= low_y * dy and high_x * dx >= high_y * dy):
             self._change(self._playback.face, 0, dx, dy)
 
     def pause(self) -> None:
@@ -193,17 +198,17 @@ class Player:
         self._change(self._playback.pace, 0, "paused", False)
 
     def on(self, event: str, callback: Callback) -> None:
-        """As `Sprite.on`."""
+        """Call `callback(event)` within `advance` on each "frame", "loop", "finish" or mark of that name."""
         check_listener([self.sheet], event, callback)
         self._change(self._playback.listen, 0, with_callback(self._cells.listeners[0], event, callback), True)
 
     def off(self, event: str) -> None:
-        """As `Sprite.off`."""
+        """Drop the callbacks for an event."""
         listeners = without(self._cells.listeners[0], lambda name, _: name == event)
         self._change(self._playback.listen, 0, listeners, listeners is not None)
 
     def point(self, name: str) -> tuple[float, float]:
-        """As `Sprite.point`."""
+        """Where the centre of the current frame's box of that name is."""
         frame = self.sheet[self.frame]
         if not isinstance(name, str) or name not in frame.boxes:
             raise unknown(f"box on frame {self.frame} named", name, frame.boxes)
@@ -277,7 +282,9 @@ class Player:
     angle = _setting("Degrees clockwise. The nearest baked angle shows.", lambda self: self._angle, _turn)
     clip = _played("The name of the clip that shows, or None.", lambda self: self._track.name)
     action = _played("The clip's name without its direction, or None.", lambda self: self._track.action)
-    facing = _played("As `Sprite.facing`.", lambda self: self._track.direction(self._cells.flip_x[0]))
+    facing = _played(
+        "The `(dx, dy)` of the nearest of eight directions.", lambda self: self._track.direction(self._cells.flip_x[0])
+    )
     finished = _played("Whether a finite clip has reached its end.", lambda self: self._playback.finished(0))
     sheet = _played(
         "Writing it swaps the art and keeps the clip and the playhead.", lambda self: self._track.sheet, _swap

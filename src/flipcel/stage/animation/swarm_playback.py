@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from flipcel.arguments import number
 from flipcel.numeric import arrays
 from flipcel.playback.clock import GAME, REAL
 from flipcel.playback.facing import HEADINGS, heading
@@ -39,6 +40,16 @@ class SwarmPlayback(Playheads):
         time = np.where(self.facts.end[number] == inf, time % self.facts.cycle[number], time)
         return np.where(self.facts.still[number], 0.0, time / FLICKS)
 
+    def at_mark(self, rows: Indices, name: str) -> Mask:
+        tracks, times, found = self.columns.track[rows], self.playhead(rows), np.zeros(len(rows), np.bool_)
+        for track in np.unique(tracks).tolist():
+            timing = self._tracks.timing[track]
+            if timing.clip and name in timing.clip.marks:
+                marked, some = np.isin(timing.timeline.places, timing.clip.marks[name]), tracks == track
+                shown = np.minimum(times[some], timing.end - 1) % timing.cycle
+                found[some] = marked[np.searchsorted(timing.starts, shown, "right")]
+        return found
+
     def living(self) -> Indices:
         rows: Indices = self.columns.track[self._table.used()].nonzero()[0]
         return rows
@@ -61,11 +72,11 @@ class SwarmPlayback(Playheads):
         old = self.columns.track[rows]
         self._apply(rows, old, self._outcomes("face", old * HEADINGS + heading(dx, dy, np.uint8(1)), outcome, HEADINGS))
 
-    def play_once(self, rows: Indices, clip: str | Clip, frames: Indices) -> None:
+    def play_once(self, rows: Indices, clip: str | Clip, priority: float, frames: Indices) -> None:
         resting = self.facts.still[self.columns.track[rows]] | self.finished(rows)
         resting_on = np.where(resting, frames, -1)
         for frame in np.unique(resting_on).tolist():
-            self.change(rows[resting_on == frame], (Track.played_once, clip, frame))
+            self.change(rows[resting_on == frame], (Track.played_once, clip, number(priority, "priority"), frame))
 
     def show(self, rows: Indices, frames: Any) -> None:
         """Hold frames still."""

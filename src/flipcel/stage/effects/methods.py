@@ -14,7 +14,7 @@ from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.scripts import Script
 from flipcel.stage.motion.targets import AfterTween, plan_of
 from flipcel.stage.motion.tasks import Timer, whole_flicks
-from flipcel.stage.motion.tweens import SingleTween, Tween
+from flipcel.stage.motion.tweens import Tween, Tweener
 from flipcel.stage.store.options import EmitterOptions, Numbers, Paints
 
 
@@ -35,10 +35,10 @@ class EffectMethods(BaseStage):
         **targets: Numbers | Paints,
     ) -> Tween:
         """As `Sprite.tween`, for the camera, a sound, the stage or any object whose attributes are numbers."""
-        plan = plan_of(seconds, ease, yoyo, repeat, then)
+        plan = plan_of(seconds, ease, yoyo, repeat, then, realtime)
         if isinstance(thing, Handle):
-            return thing._tween(plan, delay, bool(realtime), targets)
-        return SingleTween(self._scene, thing, plan, delay, bool(realtime), targets, is_stage=thing is self)
+            return thing._tween(plan, delay, targets)
+        return Tweener.of(self._scene).tween_one(thing, plan, delay, targets, is_stage=thing is self)
 
     def after(self, seconds: float, fn: Callable[[], object], *, realtime: bool = False) -> Timer:
         """Call a function of no arguments once, that many seconds from now."""
@@ -51,8 +51,8 @@ class EffectMethods(BaseStage):
     def start(self, generator: Iterator[object], *, realtime: bool = False) -> Script:
         """Run a script, now and up to its first `yield`.
 
-        It yields seconds, a tween, a timer, another script, or a sprite (until its clip or its cycle ends), and goes
-        on at that moment. A bare `yield` waits for the next frame.
+        It yields seconds, a tween, a timer, a script, a sound, or a sprite (until its clip or its cycle ends), and
+        goes on at that moment. A bare `yield` waits for the next frame.
         """
         return Script(self._scene, generator, realtime)
 

@@ -13,7 +13,6 @@ from flipcel.pixels.color import parse_color
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.geometry.picture import cos_sin
 from flipcel.stage.geometry.pose import carried
-from flipcel.stage.motion.curves import as_stored
 from flipcel.stage.scene.pieces import plain_pieces
 from flipcel.stage.store.rows import Floats
 
@@ -56,7 +55,7 @@ def life_tables(over_life: Mapping[str, Any] | None) -> dict[str, NDArray[Any]]:
     if tables.keys() & {"tint", "alpha"}:
         colors = np.full((4, _LIFE_STEPS + 1), tables.get("tint", 255.0))
         colors[3:] *= np.clip(tables.get("alpha", 1.0), 0, 1)
-        found["color"] = as_stored("tint", colors.T.copy())
+        found["color"] = (colors.T + 0.5).astype(np.uint8, order="C").view(np.uint32)[:, 0]
     return found
 
 

@@ -1,8 +1,8 @@
 """What a Sprite and a Sprites have in common: the same attributes and methods, on one row or many."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
@@ -22,8 +22,10 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import Attributes
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.store.rows import Indices
+from flipcel.strict import cannot_write
 
 PLACES = "x", "y", "offset_x", "offset_y"
+set_attribute = object.__setattr__
 
 
 class Handle(Attributes, Obstacle):
@@ -59,11 +61,20 @@ class Handle(Attributes, Obstacle):
         check_listener(self._sheets(), event, callback)
         self._listen(lambda listeners: with_callback(listeners, event, callback))
 
+    if not TYPE_CHECKING:  # Type checkers accept any name on a class that has this method.
+
+        def __setattr__(self, name: str, value: object) -> None:
+            try:
+                set_attribute(self, name, value)
+            except AttributeError:
+                refuse_write(self, name)
+                raise
+
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         raise FlipcelError(f"{self!r} belongs to its stage, and cannot be copied or pickled; add a new sprite instead")
 
     @abstractmethod
-    def _tween(self, plan: Plan, delay: Any, realtime: bool, targets: dict[str, Any]) -> Tween: ...
+    def _tween(self, plan: Plan, delay: object, targets: Mapping[str, object]) -> Tween: ...
 
     @abstractmethod
     def _playback(self) -> Any:
@@ -86,6 +97,13 @@ class Handle(Attributes, Obstacle):
 
     @abstractmethod
     def _listen(self, change: Callable[[Listeners | None], Listeners | None]) -> None: ...
+
+
+def refuse_write(handle: Handle, name: str) -> None:
+    """Say why a write failed, if it is for want of such an attribute."""
+    declared = getattr(type(handle), name, None)
+    if not hasattr(declared, "__set__") or getattr(declared, "fset", True) is None:
+        raise cannot_write(handle, name, "sprite.data") from None
 
 
 def check_same_stage(first: object, second: object, action: str) -> None:

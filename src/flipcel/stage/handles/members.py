@@ -20,7 +20,7 @@ from flipcel.stage.scene import attributes
 from flipcel.stage.scene.pool import Pool
 from flipcel.stage.scene.row_handle import LastValues
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.store.attributes import BOTH, STORED, WRITABLE, ManyRows
+from flipcel.stage.store.attributes import BOTH, COLORS, STORED, WRITABLE, ManyRows
 from flipcel.stage.store.parsing import parse, part
 from flipcel.stage.store.rows import Indices, Mask, Rows, count, listed, subset
 from flipcel.stage.store.table import DEFAULTS
@@ -80,6 +80,11 @@ class Members(ManyRows, Handle):
         if not isinstance(rows, slice):
             self._lives = scene.arrays.life[rows]
 
+    @property
+    def _whole_swarm(self) -> Pool | None:
+        """Its pool, if this is all of it."""
+        return self._pool if isinstance(self._rows, slice) else None
+
     def __len__(self) -> int:
         return count(self._rows)
 
@@ -137,6 +142,19 @@ class Members(ManyRows, Handle):
         values.flags.writeable = False
         return values
 
+    def _special(self, name: str, rows: Rows) -> dict[int, Sprite]:
+        """By position, those of these rows that must be written one by one, as a text must be for its `sheet`."""
+        scene = self._scene
+        if self._pool or not scene.composites:
+            return {}
+        rows = listed(rows)
+        found = {at: scene.sprite(rows.item(at)) for at in np.flatnonzero(scene.arrays.composite[rows]).tolist()}
+        return {
+            at: sprite
+            for at, sprite in found.items()
+            if scene.overrides(sprite, name) or scene.overrides(sprite, "_write")
+        }
+
     def _gather(self, name: str) -> NDArray[Any]:
         name = BOTH.get(name, [name])[0]
         rows, positions = self._members()
@@ -150,7 +168,7 @@ class Members(ManyRows, Handle):
         return values
 
     def _write(self, name: str, value: Any) -> None:
-        whole_swarm = self._pool if isinstance(self._rows, slice) else None
+        whole_swarm = self._whole_swarm
         if whole_swarm and value is whole_swarm.lent.get(name, ALL) and name != "flip_x":
             return  # The second half of `swarm.x += v`.
         if name == "sheet" and isinstance(value, np.ndarray) and value.shape == (len(self),):
@@ -159,7 +177,14 @@ class Members(ManyRows, Handle):
             return
         values = parse(name, value, len(self))
         rows, positions = (self._rows, ALL) if self._is_column(name) else self._members()
-        attributes.write(self._scene, name, rows, part(values, positions))
+        values = part(values, positions)
+        if special := self._special(name, rows):
+            for position, sprite in special.items():
+                each = np.asarray(part(values, position)).item()
+                setattr(sprite, name, tuple(each.to_bytes(4, "little")) if name in COLORS else each)
+            plain = np.delete(np.arange(count(rows)), list(special))
+            rows, values = subset(rows, plain), part(values, plain)
+        attributes.write(self._scene, name, rows, values)
         if whole_swarm and name == "sheet" and isinstance(value, Sheet):
             whole_swarm.play["sheet"] = value
 

@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Any
 
-from flipcel.stage.store.attributes import COLORS, STORED, SWITCHES
+from flipcel.stage.store.attributes import COLORS, STORED, SWITCHES, Attributes
 from flipcel.stage.store.parsing import packed_color
 
 
@@ -47,22 +47,8 @@ def _read_x(sprite: Any) -> float:
     return sprite._place.x[sprite._row]
 
 
-def _write_x(sprite: Any, value: float) -> None:
-    try:
-        sprite._place.x[sprite._row] = value
-    except (TypeError, ValueError):
-        sprite._write("x", value)
-
-
 def _read_y(sprite: Any) -> float:
     return sprite._place.y[sprite._row]
-
-
-def _write_y(sprite: Any, value: float) -> None:
-    try:
-        sprite._place.y[sprite._row] = value
-    except (TypeError, ValueError):
-        sprite._write("y", value)
 
 
 def _read_frame(sprite: Any) -> int:
@@ -78,7 +64,7 @@ def _write_frame(sprite: Any, value: int | str) -> None:
 
 PROPERTIES = {
     **{name: _stored(name) for name in STORED},
-    "x": property(_read_x, _write_x),
-    "y": property(_read_y, _write_y),
+    "x": property(_read_x, Attributes.x.__set__),
+    "y": property(_read_y, Attributes.y.__set__),
     "frame": property(_read_frame, _write_frame),
 }

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
-from typing import Any, Self, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import numpy as np
 
-from flipcel.arguments import pair
+from flipcel.arguments import pair, switch
 from flipcel.errors import FlipcelError
 from flipcel.numeric import scalars
 from flipcel.playback.events import Event, Listeners
@@ -16,11 +16,11 @@ from flipcel.sheet import Clip, Sheet
 from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, hit_options, mask
 from flipcel.stage.collision.single import BoxNames, box_number, shape_of
 from flipcel.stage.geometry.pose import point
-from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
+from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits, refuse_write, set_attribute
 from flipcel.stage.handles.properties import PROPERTIES
 from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.targets import AfterTween, Plan, plan_of
-from flipcel.stage.motion.tweens import SingleTween, Tween
+from flipcel.stage.motion.tweens import Tween, Tweener
 from flipcel.stage.moving.hitting import Areas
 from flipcel.stage.moving.move import move_one
 from flipcel.stage.scene import attachments
@@ -101,12 +101,17 @@ class Sprite(RowHandle, Handle):
         if repeats != clip or loop is not None or then is not None or restart:
             self._scene.playback.play(self._at(), clip, loop, then, restart)
 
-    def play_once(self, clip: str | Clip) -> None:
+    def play_once(self, clip: str | Clip, *, priority: float = 0) -> None:
         """Play a clip through once, as an attack. Meanwhile `play` only chooses what follows, unless it has `restart`.
 
-        With no such call, the earlier clip follows. Calling this while that clip plays changes nothing.
+        With no such call, the earlier clip follows. Calling this while that clip plays changes nothing, and nor does
+        calling it while a one-shot of higher `priority` plays.
         """
-        self._scene.playback.play_once(self._at(), clip)
+        self._scene.playback.play_once(self._at(), clip, priority)
+
+    def at_mark(self, name: str) -> bool:
+        """Whether the step of the clip that shows has that mark, as for a window in which to cancel an attack."""
+        return self._row >= 0 and self._scene.playback.at_mark(self._row, name)
 
     def face(self, dx: Number, dy: Number = 0.0) -> None:
         """Turn towards a vector. From now on `play("walk")` picks `walk_left` and the like, or mirrors a side.
@@ -150,7 +155,7 @@ class Sprite(RowHandle, Handle):
         With `yoyo` they come back again, in as many seconds. `repeat` counts whole trips, and None is forever. `then`
         is a function of no arguments, or `fc.REMOVE`.
         """
-        return self._tween(plan_of(seconds, ease, yoyo, repeat, then), delay, bool(realtime), dict(targets))
+        return self._tween(plan_of(seconds, ease, yoyo, repeat, then, realtime), delay, targets)
 
     def point(self, name: str) -> tuple[float, float]:
         """Where the centre of the current frame's box of that name is on the stage."""
@@ -233,9 +238,11 @@ class Sprite(RowHandle, Handle):
                 raise FlipcelError(f"attach got {parent._count()} parents for 1 sprite")
             parent = parent[0]  # type: ignore[index]
         above = parent._at()
-        how = attachments.Attachment(box_number(scene, above, at), *pair(offset, "offset"), bool(upright), bool(own_z))
+        how = attachments.Attachment(
+            box_number(scene, above, at), *pair(offset, "offset"), switch(upright, "upright"), switch(own_z, "own_z")
+        )
         if scene.tweener:
-            scene.tweener.release(np.array([row]), PLACES)
+            scene.tweener.release(row, PLACES)
         attachments.attach(scene, scalars, scene.one, row, above, how)
         scene.rebind(self)
 
@@ -244,7 +251,7 @@ class Sprite(RowHandle, Handle):
         scene, row = self._scene, self._at()
         if self._place is not self._cells:
             if scene.tweener:
-                scene.tweener.release(np.array([row]), PLACES[2:])
+                scene.tweener.release(row, PLACES[2:])
             flip_x = self.flip_x
             attachments.detach(scalars, scene.one, row)
             scene.rebind(self)
@@ -314,9 +321,9 @@ class Sprite(RowHandle, Handle):
             self.remove()
             raise
 
-    def _tween(self, plan: Plan, delay: Any, realtime: bool, targets: dict[str, Any]) -> Tween:
+    def _tween(self, plan: Plan, delay: object, targets: Mapping[str, object]) -> Tween:
         self._at()
-        return SingleTween(self._scene, self, plan, delay, realtime, targets)
+        return Tweener.of(self._scene).tween_one(self, plan, delay, targets)
 
     def _playback(self) -> Playback:
         return self._scene.playback
@@ -338,6 +345,25 @@ class Sprite(RowHandle, Handle):
     def _listen(self, change: Callable[[Listeners | None], Listeners | None]) -> None:
         listeners = change(self._cells.listeners[self._at()])
         self._scene.playback.listen(self._row, listeners, listeners is not None)
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: object) -> None:
+            """As `Handle`'s, with the two commonest writes flat."""
+            try:
+                if name == "x":
+                    self._place.x[self._row] = value
+                elif name == "y":
+                    self._place.y[self._row] = value
+                else:
+                    set_attribute(self, name, value)
+            except (TypeError, ValueError):
+                if name not in ("x", "y"):
+                    raise
+                self._write(name, value)
+            except AttributeError:
+                refuse_write(self, name)
+                raise
 
     def __repr__(self) -> str:
         state = f"frame {self.frame}" if self.alive else "removed"

@@ -1,15 +1,16 @@
 """A handle on many sprites."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, Unpack, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.arguments import whole
+from flipcel.arguments import switch, whole
 from flipcel.errors import FlipcelError, unknown
 from flipcel.numeric import arrays
-from flipcel.playback.events import Event
+from flipcel.playback.events import Event, check_mark
 from flipcel.playback.track import Then, Track
 from flipcel.sheet import Clip, Sheet
 from flipcel.stage.collision.hitting import mask
@@ -21,9 +22,8 @@ from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
 from flipcel.stage.handles.members import ALL, Members
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.motion.easing import Ease, EaseName
-from flipcel.stage.motion.swarm_tweens import SwarmTween
-from flipcel.stage.motion.targets import AfterTween, Plan, expanded, plan_of
-from flipcel.stage.motion.tweens import Tween
+from flipcel.stage.motion.targets import AfterTween, Plan, plan_of
+from flipcel.stage.motion.tweens import Tween, Tweener
 from flipcel.stage.moving.hitting import Areas
 from flipcel.stage.moving.move import move_many
 from flipcel.stage.scene import attachments
@@ -131,10 +131,16 @@ class Sprites(Members):
         """
         self._scene.swarm_playback.change(self._targets()[0], (Track.played, clip, loop, then, restart))
 
-    def play_once(self, clip: str | Clip) -> None:
+    def play_once(self, clip: str | Clip, *, priority: float = 0) -> None:
         """Have every member play a clip through once, and then go back to its own. See `Sprite.play_once`."""
         rows = self._at()
-        self._scene.swarm_playback.play_once(rows, clip, read(self._scene, "frame", rows))
+        self._scene.swarm_playback.play_once(rows, clip, priority, read(self._scene, "frame", rows))
+
+    def at_mark(self, name: str) -> Mask:
+        """A mask of the members whose clips show a step that has that mark."""
+        check_mark(self._sheets(), name)
+        rows, positions = self._members()
+        return mask(np.arange(len(self))[positions][self._scene.swarm_playback.at_mark(rows, name)], len(self))
 
     def face(self, dx: Numbers, dy: Numbers = 0) -> None:
         """Turn all members towards a vector, or each towards its own. See `Sprite.face`."""
@@ -157,7 +163,8 @@ class Sprites(Members):
     ) -> None:
         """Have all members follow one sprite, or each its own among as many `Sprites`.
 
-        Each half of `offset` may be an array. See `Sprite.attach` for the rest.
+        Each half of `offset` may be an array. On a whole swarm it also covers the members that are spawned later,
+        and those whose parents are. See `Sprite.attach` for the rest.
         """
         check_same_stage(self, parent, "attach")
         if parent._count() not in (None, len(self)):
@@ -167,20 +174,39 @@ class Sprites(Members):
         scene, parents = self._scene, np.full(len(self), -1, np.intp)
         parents[ALL if parent._count() is None else parent._members()[1]] = parent._at()
         chosen = (self.alive & (parents >= 0)).nonzero()[0]
-        offsets = [part(parse("offset", each, len(self)), chosen) for each in offset]
+        given = [parse("offset", each, len(self)).copy() for each in offset]
+        offsets = [part(each, chosen) for each in given]
         rows, parents = subset(self._rows, chosen), parents[chosen]
         if at is not None:
             attachments.check_box(scene.swarm_playback.sheets(parents), at)
         if scene.tweener:
             scene.tweener.release(rows, PLACES)
-        how = attachments.Attachment(scene.art.box(at), offsets[0], offsets[1], bool(upright), bool(own_z))
+        how = attachments.Attachment(
+            scene.art.box(at), offsets[0], offsets[1], switch(upright, "upright"), switch(own_z, "own_z")
+        )
         attachments.attach(scene, arrays, scene.many, rows, parents, how)
         for sprite in scene.handles_of(rows):
             scene.rebind(sprite)
+        if self._whole_swarm:
+            self._whole_swarm.attach_places = partial(self._attach_loose, parent, at, given, upright, own_z)
+            if isinstance(parent, Sprites) and parent._whole_swarm:
+                parent._whole_swarm.children[self._whole_swarm] = None
+
+    def _attach_loose(
+        self, parent: Handle, at: str | None, offset: list[Floats], upright: bool, own_z: bool, places: Indices
+    ) -> None:
+        places = places[self._scene.table.column("parent")[subset(self._rows, places)] < 0]
+        if isinstance(parent, Sprites):
+            parent = parent[places]
+        if len(parent._members()[0]):
+            offset = [part(each, places) for each in offset]
+            self[places].attach(parent, at, offset=offset, upright=upright, own_z=own_z)
 
     def detach(self) -> None:
         """Have all members stop following their parents, and leave the picture as it is."""
         scene, rows = self._scene, self._at()
+        if self._whole_swarm:
+            self._whole_swarm.attach_places = None
         if scene.arrays.attached and len(rows := rows[scene.arrays.parent[rows] >= 0]):
             if scene.tweener:
                 scene.tweener.release(rows, PLACES[2:])
@@ -211,7 +237,7 @@ class Sprites(Members):
 
         The targets and `delay` may be arrays. See `Sprite.tween` for the rest.
         """
-        return self._tween(plan_of(seconds, ease, yoyo, repeat, then), delay, bool(realtime), dict(targets))
+        return self._tween(plan_of(seconds, ease, yoyo, repeat, then, realtime), delay, targets)
 
     def point(self, name: str) -> tuple[Floats, Floats]:
         """The x and y of each member's box centre on the stage; NaN if it is removed or its frame has no such box."""
@@ -239,8 +265,8 @@ class Sprites(Members):
 
     move = move_many
 
-    def _tween(self, plan: Plan, delay: Any, realtime: bool, targets: dict[str, Any]) -> Tween:
-        return SwarmTween(self._scene, (*self._members(), len(self)), plan, delay, realtime, expanded(targets, self))
+    def _tween(self, plan: Plan, delay: object, targets: Mapping[str, object]) -> Tween:
+        return Tweener.of(self._scene).tween_many(self, plan, delay, targets)
 
     def __repr__(self) -> str:
         return f"<Sprites: {np.count_nonzero(self.alive):,} alive of {len(self):,}>"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, Literal
 
@@ -69,9 +69,9 @@ for _name, _ease in _IN.items():
 
 @dataclass(frozen=True)
 class OwnEase:
-    """A game's own function, which may know nothing of arrays. Tweens with equal ones are worked out together."""
+    """A game's own function, which may know nothing of arrays. Tweens with one `identity` are worked out together."""
 
-    function: Ease = field(compare=False)
+    function: Ease
     identity: object
 
     def __call__(self, t: Any) -> Any:

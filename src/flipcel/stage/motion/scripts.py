@@ -1,11 +1,13 @@
-"""Scripts: generators that wait for time to pass, for a task, or for a sprite's clip."""
+"""Scripts: generators that wait for time to pass, for a task, a sound or a sprite's clip."""
 
 import math
 from collections.abc import Generator, Iterator
 from numbers import Real
 from typing import Any
 
+from flipcel.audio.sound import Sound
 from flipcel.errors import FlipcelError
+from flipcel.playback.clock import REAL
 from flipcel.playback.events import Event, with_callback, without
 from flipcel.stage.motion.tasks import Task, whole_flicks
 from flipcel.stage.scene.scene import Scene
@@ -81,6 +83,8 @@ class Script(Task):
                 self._wake()
             else:
                 awaited._waiting.append(self._wake)
+        elif isinstance(awaited, Sound):
+            self._await_sound(awaited)
         elif getattr(awaited, "_scene", None) is self._scene and hasattr(awaited, "_members"):
             scene = self._scene
             for row in awaited._members()[0].tolist():
@@ -90,8 +94,17 @@ class Script(Task):
                 self._wake()
         else:
             raise FlipcelError(
-                f"a script yields seconds, a tween, a timer, another script or a sprite of its stage, not {awaited!r}"
+                f"a script yields seconds, a tween, timer, script or sound, or a sprite of its stage, not {awaited!r}"
             )
+
+    def _await_sound(self, sound: Sound) -> None:
+        """Look again in each step, since its pitch, a pause or a stop moves its end."""
+        if sound.finished:
+            self._wake()
+            return
+        clock, left = self._clock, math.ceil(min(sound._flicks_left(), 1e30))
+        wait = left if left <= clock.goal[REAL] - clock.now[REAL] else None
+        self._entry = clock.call_after(wait, REAL, self._order, lambda _: self._await_sound(sound))
 
     def _clip_ended(self, wait: ClipWait) -> None:
         if wait in self._clips:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flipcel.arguments import number
+from flipcel.arguments import number, switch
 from flipcel.errors import FlipcelError
 from flipcel.playback.clock import INSTANT, LONGEST_STEP, Clock, Entry
 from flipcel.sheet.time import FLICKS
@@ -31,7 +31,7 @@ class Task:
     __slots__ = ("_clock", "_entry", "_order", "_realtime", "_waiting")
 
     def __init__(self, clock: Clock, realtime: bool) -> None:
-        self._clock, self._realtime = clock, bool(realtime)
+        self._clock, self._realtime = clock, switch(realtime, "realtime")
         self._order = clock.created = clock.created + 1
         self._entry: Entry | None = None
         self._waiting: list[Callable[[], object]] | None = []

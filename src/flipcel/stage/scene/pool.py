@@ -1,6 +1,6 @@
 """A swarm's own run of rows, and what its sprites are born with."""
 
-from collections.abc import Sized
+from collections.abc import Callable, Sized
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,10 @@ class Pool:
         self.scene, self.play = scene, play
         self.values = {name: value.copy() for name, value in values.items()}
         self.listeners: Listeners | None = None
+        self.attach_places: Callable[[Indices], None] | None = None
+        """Once the whole swarm has been attached, this attaches the sprites in some of its places again."""
+        self.children: dict[Pool, None] = {}
+        """The swarms that have been attached to this one, place for place."""
         self.rows = scene.make_room(count)
         self._lease = scene.table.reserve(self.rows)
         self.lent: dict[str, NDArray[Any]] = {}
@@ -64,6 +68,12 @@ class Pool:
             self.births = np.zeros(self.rows.stop - self.rows.start, np.intp)
         self.births[places] = np.arange(self._spawned + 1, self._spawned + 1 + len(places))
         self._spawned += len(places)
+        for pool in self, *self.children:
+            if pool.attach_places:
+                pool.attach_places(places)
+        if self.attach_places:  # The place that `spawn` was given counts for more than the offset.
+            for name in values.keys() & {"x", "y"}:
+                attributes.write(self.scene, name, subset(self.rows, places), values[name])
 
     def fill(self, places: Indices | None, play: dict[str, Any], values: dict[str, Any]) -> None:
         """Start sprites in these empty places, or in all. What `play` and `values` leave out is as at first."""

@@ -27,6 +27,10 @@ from flipcel.stage.store.table import ALIVE, HANDLED, RESERVED, Table
 _SPARE_BYTES = 2 << 20
 _STEPS_BETWEEN_TIDYING = 60
 _FEW = 8
+# These go round a handle's `__setattr__`, which takes three times as long.
+_set_scene, _set_row, _set_cells, _set_place = (
+    vars(RowHandle)[name].__set__ for name in ("_scene", "_row", "_cells", "_place")
+)
 
 
 class Spawner(Protocol):
@@ -54,7 +58,7 @@ class _AttachedPlaces:
 class Scene:
     """`add` and `remove_one` are written out flat, since a game may call them thousands of times a frame."""
 
-    def __init__(self, smooth: bool, new_handle: Callable[[], RowHandle]) -> None:
+    def __init__(self, smooth: bool, new_handle: type[RowHandle]) -> None:
         self.table, self.clock, self.art = Table(), Clock(), Art(smooth)
         self.cells, self.arrays = self.table.cells, self.table.arrays
         self.tracks = tracks = StageTracks(self.art, self.cells.use)
@@ -134,9 +138,10 @@ class Scene:
             table.end = row + 1
         cells.order[row] = clock.created = clock.created + 1
         self.handles[row] = sprite
-        sprite._scene = self
-        sprite._row = row
-        sprite._cells = sprite._place = cells
+        _set_scene(sprite, self)
+        _set_row(sprite, row)
+        _set_cells(sprite, cells)
+        _set_place(sprite, cells)
         tracks = self.tracks
         if tracks.follows[track] or tracks.mirrored[track] > 0 or self.playback.reversed:
             self.playback.begin(row, track)
@@ -155,6 +160,10 @@ class Scene:
             self.table.state[row] |= HANDLED
             self.rebind(sprite)
         return sprite
+
+    def overrides(self, sprite: RowHandle, name: str) -> bool:
+        """Whether a kind of sprite has an attribute of that name of its own, as a text has its `sheet`."""
+        return getattr(type(sprite), name) is not getattr(self._new_handle, name)
 
     def handles_of(self, rows: Indices) -> list[RowHandle]:
         return [self.handles[row] for row in rows[self.table.states()[rows] >= HANDLED].tolist()]
@@ -265,8 +274,9 @@ class Scene:
             cells.x[row], cells.y[row] = last.x + last.y
         if cells.composed:
             self.composites.pop(row, None)
-        sprite._cells = sprite._place = last
-        sprite._row = -1
+        _set_cells(sprite, last)
+        _set_place(sprite, last)
+        _set_row(sprite, -1)
         self.handles[row] = None
         return last
 

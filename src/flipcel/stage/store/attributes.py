@@ -1,6 +1,7 @@
 """Every attribute of a sprite, each declared once. The table's columns and both handles follow from this."""
 
 from abc import abstractmethod
+from inspect import get_annotations
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -144,6 +145,8 @@ _DECLARED = {name: each for name, each in vars(Attributes).items() if isinstance
 WRITABLE = list(_DECLARED)
 STORED = {name: (each.default, each.feature) for name, each in _DECLARED.items() if isinstance(each, Stored)}
 BOTH = {name: (f"{name}_x", f"{name}_y") for name, each in _DECLARED.items() if isinstance(each, Both)}
+GRADUAL = {name for name, kind in get_annotations(Attributes).items() if kind in (NumberAttribute, ColorAttribute)}
+"""The attributes that a tween can change."""
 COLORS = {name for name, (default, _) in STORED.items() if type(default) is np.uint32}
 
 COLUMNS: dict[str, tuple[Any, str | None]] = {

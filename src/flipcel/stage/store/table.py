@@ -1,6 +1,7 @@
 """The table of sprites: its columns, and which of its rows are taken."""
 
 import weakref
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from flipcel.errors import MAX_SPRITES, FlipcelError
 from flipcel.stage.store.attributes import COLORS, COLUMNS, FEATURES
-from flipcel.stage.store.rows import Rows
+from flipcel.stage.store.rows import Rows, listed
 
 ALIVE, RESERVED, HANDLED = 1, 2, 4
 """The bits of a row's state: it holds a sprite; it belongs to a swarm; a Sprite object stands for it."""
@@ -85,6 +86,26 @@ class _IndirectColumn:
                 view[at - rows.start] = column[at]
 
 
+class _ObjectColumn:
+    """A column of Python objects, for arrays of rows. It keeps them in a list, which is also its cells.
+
+    The garbage collector cannot see into a NumPy array, so a callback held in one would keep its stage for ever.
+    """
+
+    def __init__(self, size: int) -> None:
+        self.values: list[object] = [None] * size
+
+    def __getitem__(self, rows: Rows) -> NDArray[np.object_]:
+        found = self.values[rows] if isinstance(rows, slice) else [self.values[row] for row in rows.tolist()]
+        return np.fromiter(found, object, len(found))
+
+    def __setitem__(self, rows: Rows, values: object) -> None:
+        column, chosen = self.values, listed(rows).tolist()
+        each = np.broadcast_to(values, len(chosen)) if isinstance(values, np.ndarray) else repeat(values)
+        for row, value in zip(chosen, each, strict=False):
+            column[row] = value
+
+
 class Lease:
     """A swarm's rows, which stay reserved while the swarm or any array lent from them exists."""
 
@@ -115,7 +136,7 @@ class Table:
         """No row from this one on is taken."""
         self.cells, self.arrays = Columns(self), Columns(self)
         """The columns for one row at a time, as memoryviews that give Python numbers; and for arrays of rows."""
-        self.memory: dict[str, NDArray[Any]] = {}
+        self.memory: dict[str, Any] = {}
         self.optional: list[tuple[str, Any, Any]] = []
         """The name, cells and default of each column that is in use and has a feature."""
         self.version = 0
@@ -133,7 +154,8 @@ class Table:
     def allocate(self, name: str) -> None:
         """Put a column in use."""
         if name not in self.memory:
-            self.memory[name] = _UNUSED[name][: len(self.state)].copy()
+            size = len(self.state)
+            self.memory[name] = _ObjectColumn(size) if DEFAULTS[name] is None else _UNUSED[name][:size].copy()
             self.version += 1
             if feature := COLUMNS[name][1]:
                 setattr(self.cells, feature, True)
@@ -218,6 +240,9 @@ class Table:
             lender: Any = array.base
             self.detached_views.setdefault(name, []).append((lender.lease.rows, lender.memory))
         for name, column in old.items():
+            if isinstance(column, _ObjectColumn):
+                column.values += [None] * (size - len(column.values))
+                continue
             self.memory[name] = np.concatenate([column, _UNUSED[name][len(column) : size]])
             self._publish(name)
         self.version += 1
@@ -256,5 +281,7 @@ def channels(colors: NDArray[Any]) -> NDArray[np.uint8]:
     return colors.view(np.uint8).reshape(-1, 4)
 
 
-def _cells_of(column: NDArray[Any]) -> Any:
+def _cells_of(column: NDArray[Any] | _ObjectColumn) -> Any:
+    if isinstance(column, _ObjectColumn):
+        return column.values
     return column if column.dtype == object else column.data
