@@ -16,7 +16,7 @@ from flipcel.sheet import Frame as Frame
 from flipcel.sheet import Sheet as Sheet
 
 _LAZY = {
-    "audio.sound": "Sound",
+    "audio.sound": "Sound Volumes",
     "input.buttons": "Button",
     "input.keys": "Keys",
     "input.pads": "Pad",
@@ -50,6 +50,7 @@ _MODULE_OF = {name: module for module, names in _LAZY.items() for name in names.
 
 if TYPE_CHECKING:
     from flipcel.audio.sound import Sound as Sound
+    from flipcel.audio.sound import Volumes as Volumes
     from flipcel.hosts.launch import run as run
     from flipcel.input.buttons import Button as Button
     from flipcel.input.keys import Keys as Keys

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from flipcel.errors import MAX_FILE_BYTES, FlipcelError
 
@@ -15,7 +15,7 @@ PathLike = str | os.PathLike[str]
 LEDGER = ".flipcel-written"
 """The hidden file in which `replacing_folder` notes what it wrote: the one record of which files are ours."""
 READ_EVENT = "flipcel.read"
-"""The audit event, with the path, that `read_bytes` raises."""
+"""The audit event, with the path, that `reading` raises."""
 _RETRIES = 100 if sys.platform == "win32" else 0
 _RETRY_SECONDS = 0.01
 _Result = TypeVar("_Result")
@@ -32,13 +32,21 @@ def retrying(operation: Callable[..., _Result], *arguments: object) -> _Result:
 
 def read_bytes(path: Path) -> bytes:
     """The content of a regular file."""
+    with reading(path) as file:
+        return file.read()
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
+    """A regular file, open for the length of the block."""
     sys.audit(READ_EVENT, path)
     try:
         if not path.is_file():
             raise FlipcelError(f"{path}: no such file; paths start from {Path.cwd()}")
         if (size := path.stat().st_size) > MAX_FILE_BYTES:
             raise FlipcelError(f"{path}: {size:,} bytes is over the limit of {MAX_FILE_BYTES:,}; split it")
-        return retrying(path.read_bytes)
+        with retrying(lambda: path.open("rb")) as file:
+            yield file
     except OSError as error:
         raise FlipcelError(f"{path}: cannot be read: {error.strerror}") from error
 

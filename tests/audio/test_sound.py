@@ -1,10 +1,13 @@
 import struct
 
+import av
+import numpy as np
 import pytest
 from tones import tone
 
 from flipcel import FlipcelError
-from flipcel.audio.sound import MAX_VOICES, Sounds
+from flipcel.audio.sounds import MAX_VOICES, Sounds
+from flipcel.hosts.desktop.decoding import Stream
 
 SUFFIXES = [".wav", ".ogg", ".mp3"]
 
@@ -29,8 +32,8 @@ def test_a_host_hears_of_changes_only_to_sounds_that_it_started(beep):
     early, late = sounds.play(beep), sounds.play(beep)
     early.stop()
     assert sounds.take() == ([late], [])
-    late.volume = 7
-    assert (sounds.take(), late.volume) == (([], [late]), 1)
+    late.volume = -7
+    assert (sounds.take(), late.volume) == (([], [late]), 0)
     late.stop()
     assert (sounds.take(), late.stopped) == (([], [late]), True)
 
@@ -42,7 +45,8 @@ def test_with_no_host_the_list_stays_short_and_keeps_the_music(beep):
     assert sounds.take()[0] == [music, *shots[1 - MAX_VOICES :]]
     for _ in range(1000):
         sounds.play(beep, loop=True).volume = 0.5
-    assert [len(part) for part in sounds.take()] == [MAX_VOICES, 0]
+    assert [len(part) for part in sounds.take()] == [MAX_VOICES, MAX_VOICES]
+    assert music.stopped
 
 
 @pytest.mark.parametrize(
@@ -81,3 +85,28 @@ def test_wav_files_as_programs_really_write_them(beep, edit):
 def test_bad_arguments(beep, options, says):
     with pytest.raises(FlipcelError, match=says):
         Sounds().play(**{"path": beep, **options})
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "rate", "options", "slack"),
+    [
+        ("a.wav", "pcm_s24le", 96_000, {}, 0),
+        ("a.wav", "adpcm_ima_wav", 22_050, {}, 0.05),
+        ("a.ogg", "libopus", 48_000, {}, 0),
+        ("a.mp3", "mp3", 44_100, {}, 0),
+        ("a.mp3", "mp3", 22_050, {}, 0),
+        ("a.mp3", "mp3", 44_100, {"write_xing": "0"}, 0.06),
+    ],
+)
+def test_a_files_length_is_known_and_it_decodes_in_pieces_with_no_seam(tmp_path, name, codec, rate, options, slack):
+    with av.open(str(tmp_path / name), "w", container_options=options) as file:
+        stream = file.add_stream(codec, rate, {"abr": "1", "b": "64000"} if options else {}, layout="mono")
+        wave = np.sin(np.arange(rate) * 2 * np.pi * 200 / rate, dtype=np.float32) / 2
+        frame = av.AudioFrame.from_ndarray(wave[None], "flt", "mono")
+        frame.sample_rate, frame.pts = rate, 0
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    sound = Sounds().play(tmp_path / name)
+    stream = Stream(sound, 48_000)
+    samples = np.concatenate([stream.read(1000, 1) for _ in range(60)])
+    assert (sound.duration, len(samples) / 48_000) == pytest.approx((1, 1), abs=slack + 1e-4)
+    assert samples.max() == pytest.approx(0.5, abs=0.06) and np.abs(np.diff(samples[3000:45_000], axis=0)).max() < 0.02

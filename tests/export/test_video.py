@@ -1,10 +1,12 @@
 import subprocess
 import sys
 
+import av
 import numpy as np
 import pytest
 from playback import by_ffmpeg, timed
 from support import solid
+from tones import tone
 
 import flipcel as fc
 
@@ -67,6 +69,38 @@ def test_chromium_plays_an_odd_size(tmp_path, browser, suffix):
         duration, colors = page.evaluate(watch, list((tmp_path / f"a{suffix}").read_bytes()))
     assert duration == pytest.approx(0.83, abs=0.001)
     assert np.abs(np.array(colors) - COLORS).max() <= 6
+
+
+@each_format
+def test_a_recording_has_the_games_sound_in_step_with_its_picture(tmp_path, suffix):
+    stage, beep = fc.Stage(16, 16), tone(tmp_path / "beep.wav")
+
+    def flash():
+        stage.background = "white"
+        stage.sound(beep, pan=-1, volume=0.5)
+
+    stage.after(0.5, flash)
+    stage.after(1, lambda: setattr(stage.music(beep, fade=1), "pan", 1))
+    path = fc.export(stage, tmp_path / f"a{suffix}", seconds=2, fps=20)
+    pictures, _ = by_ffmpeg(path)
+    assert [picture[8, 8, 0] > 128 for picture in pictures].index(True) == 10 and len(pictures) == 40
+    assert pictures[0][8, 8, 3] == pytest.approx(0 if suffix == ".webm" else 255, abs=2)
+    with av.open(path) as file:
+        frames = list(file.decode(audio=0))
+    with av.open(path) as file:
+        assert frames[0].time == pytest.approx(next(file.decode(video=0)).time, abs=0.004)
+    left, right = np.abs(np.concatenate([frame.to_ndarray() for frame in frames], axis=1)) * 32768
+    assert (left > 2000).nonzero()[0][[0, -1]] / 48_000 == pytest.approx([0.5, 0.75], abs=0.004)
+    levels = [
+        np.median(side[round(at * 48_000) :][:960])
+        for side, at in [(left, 0.6), (right, 0.6), (right, 1.26), (right, 1.76)]
+    ]
+    assert levels == pytest.approx([4000, 0, 2000, 6000], abs=300)
+
+
+def test_a_silent_game_has_no_sound_track(tmp_path):
+    with av.open(fc.export(fc.Stage(16, 16), tmp_path / "a.mp4", seconds=0.1)) as file:
+        assert not file.streams.audio
 
 
 def test_without_pyav_the_error_names_the_extra(tmp_path):

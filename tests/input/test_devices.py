@@ -43,6 +43,33 @@ def test_each_player_keeps_their_place_and_their_own_buttons():
     assert host.stage.pads == [first, second] and first.connected
 
 
+def test_each_player_hears_only_their_own_devices():
+    host, _ = watching(id)
+    keys = host.stage.keys
+    keys.bind("p1_left", "a", "pad1_left")
+    keys.bind("p2_left", "key_left", "pad2_left")
+
+    def held():
+        return {name for name in ("left", "pad_left", "p1_left", "p2_left") if keys.held(name)}
+
+    host.tilt("left", -1, 0, pad=0)
+    assert held() == {"left", "p1_left"}
+    host.tilt("left", 0, 0, pad=0)
+    host.pad_button("pad_left", True, pad=1)
+    assert held() == {"left", "pad_left", "p2_left"} and host.stage.pads[1].held("p2_left")
+    host.unplug(1)
+    keys.press("left")
+    assert held() == {"left", "p2_left"}
+
+
+def test_just_pressed_names_each_press_for_one_update():
+    host, seen = watching(lambda stage: stage.keys.just_pressed)
+    host.stage.keys.bind("jump", "pad_a")
+    host.pad_button("pad_a", True)
+    host.run(2 / 60, hold=["z", "left"])
+    assert seen == [["pad_a", "z", "left"], []]
+
+
 @pytest.mark.parametrize(
     ("tilt", "reads"),
     [((0.1, -0.15), (0, 0)), ((0.6, 0), (0.5, 0)), ((1, 1), (math.sqrt(0.5),) * 2), ((0, -1), (0, -1))],

@@ -1,7 +1,11 @@
+import json
+
 import pytest
 
 import flipcel as fc
 from flipcel import FlipcelError
+from flipcel.hosts.headless import Headless
+from flipcel.hosts.loop import Game
 
 
 def new_keys():
@@ -116,3 +120,64 @@ def test_a_vector_is_as_long_on_a_diagonal():
     assert keys.vector() == pytest.approx((0.7071, -0.7071), abs=1e-4)
     keys.press("a")
     assert keys.vector("a", "d", "w", "s") == (-1, 0)
+
+
+def test_bindings_are_saved_assigned_and_taken_away():
+    keys, later = new_keys(), new_keys()
+    keys.bind("jump", "space", "pad_a", "space")
+    keys.bind("act", "jump")
+    keys.bind("left", "a")
+    keys.press("space")
+    keys.end_step()
+    saved = keys.bindings
+    keys.unbind("jump")
+    keys.unbind("left")
+    keys.press("left")
+    assert (state(keys, "act"), keys.held("left")) == ((False, False, True), True)
+    assert saved == {"jump": ["space", "pad_a"], "act": ["jump"], "left": ["a"]}
+    later.bind("fire", "x")
+    later.bindings = json.loads(json.dumps(saved, sort_keys=True))
+    later.press("pad_a")
+    later.press("x")
+    assert (later.bindings, later.held("act"), later.held("fire")) == (saved, True, False)
+
+
+@pytest.mark.parametrize("bindings", [None, {"jump": "space"}, {"jump": ["spcae"]}, {"jump": [["a"]]}, {3: ["a"]}])
+def test_bad_bindings_change_nothing(bindings):
+    keys = new_keys()
+    keys.bind("fire", "x")
+    with pytest.raises(FlipcelError, match="binding"):
+        keys.bindings = bindings
+    assert keys.bindings == {"fire": ["x"]}
+
+
+def test_bindings_that_a_new_screen_loaded_replace_the_games():
+    title, options = fc.Stage(8, 8), fc.Stage(8, 8)
+    title.keys.bind("jump", "space")
+    title.keys.bind("fire", "x")
+    options.keys.bindings = {"jump": ["z"]}
+    title.push(options)
+    assert title.keys.bindings == {"jump": ["z"], "fire": ["x"]}
+
+
+@pytest.mark.parametrize("fps", [30, 60, 144])
+def test_a_held_key_repeats_in_real_time(fps):
+    stage, seen = fc.Stage(8, 8), []
+    stage.speed = 0
+    host = Headless(Game(stage, lambda dt: seen.append(stage.keys.pressed("down", repeat=True))), fps)
+    host.run(1.45, hold="down")
+    host.run(1)
+    assert (sum(seen), seen[0], seen.index(True, 1) / fps) == (14, True, pytest.approx(0.4, abs=0.01))
+
+
+def test_a_buffered_press_counts_once_and_only_in_time_and_on_its_own_screen():
+    stage, pause = fc.Stage(8, 8), fc.Stage(8, 8)
+    host, keys = Headless(Game(stage)), stage.keys
+    keys.bind("jump", "space")
+    host.tap("space")
+    host.step(5)
+    assert [keys.buffered("jump", seconds) for seconds in (0.09, 0.1, 0.1)] == [False, True, False]
+    stage.push(pause, lambda dt: pause.pop())
+    host.tap("space")
+    host.step()
+    assert not keys.buffered("jump", 1)

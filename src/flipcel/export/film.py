@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from flipcel.errors import FlipcelError, check_count, check_size
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Rgba
 from flipcel.sheet.time import FLICKS
+
+if TYPE_CHECKING:
+    from flipcel.export.soundtrack import Soundtrack
 
 MAX_FPS = 1000
 
@@ -34,6 +37,8 @@ class Film:
     loop: bool
     scale: int = 1
     """Writers enlarge last, so that the work before it is done on few pixels."""
+    soundtrack: "Soundtrack | None" = None
+    """It is whole once all the shots have been read."""
 
     @property
     def size(self) -> tuple[int, int]:

@@ -109,7 +109,11 @@ class Job:
         self._refuse("is for a sheet", "clip")
         fps = self.fps or (50 if self._format == ".gif" else 60)
         try:
-            self._write(record(game, to_flicks(self.seconds or seconds), fps, self.press or (), inputs), inputs)
+            with (
+                _module("video").recording_sound() if _WRITERS.get(self._format) == "video" else nullcontext() as sound
+            ):
+                film = record(game, to_flicks(self.seconds or seconds), fps, self.press or (), inputs, sound)
+                self._write(film, inputs)
         except GameOSError as carrier:
             raise carrier.args[0] from None
 

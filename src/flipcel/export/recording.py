@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
@@ -13,6 +13,9 @@ from flipcel.hosts.picture import compose
 from flipcel.saves import Sandbox
 from flipcel.sheet.time import FLICKS
 
+if TYPE_CHECKING:
+    from flipcel.export.soundtrack import Soundtrack
+
 Press = tuple[str, float] | tuple[str, float, float]
 """A key's name, the second at which it goes down and, unless it is only tapped, the second at which it comes up."""
 
@@ -21,10 +24,12 @@ class GameOSError(Exception):
     """Carries a game's own OSError past the writer, which would take it for a failure to write."""
 
 
-def record(game: Game, flicks: int, fps: float, presses: Iterable[Press], inputs: set[Path]) -> Film:
+def record(
+    game: Game, flicks: int, fps: float, presses: Iterable[Press], inputs: set[Path], soundtrack: "Soundtrack | None"
+) -> Film:
     """The game on a fixed clock, from the stage as it is now, until the time is up or it quits.
 
-    `inputs` gains the files of the art that it shows.
+    `inputs` gains the files of the art that it shows, and `soundtrack` what it plays.
     """
     stage, (count, spans) = game.stage, even_steps(flicks, fps)
     size = stage.width, stage.height
@@ -44,6 +49,8 @@ def record(game: Game, flicks: int, fps: float, presses: Iterable[Press], inputs
     def played(loop: Loop, saves: Sandbox) -> Iterator[Shot]:
         for frame, (start, end) in enumerate(spans):
             inputs.update(source for shown in loop.shown for sheet in shown.sheets for source in sheet.sources)
+            if soundtrack:
+                soundtrack.mix(loop.session.sounds, end)
             yield compose(loop, size), end - start
             for name, frames in holds:
                 if frame == frames.start:
@@ -56,7 +63,7 @@ def record(game: Game, flicks: int, fps: float, presses: Iterable[Press], inputs
             if not stage.running:
                 return
 
-    return Film(shots(), count, size, loop=True)
+    return Film(shots(), count, size, loop=True, soundtrack=soundtrack)
 
 
 def _hold(press: Any, fps: float) -> tuple[str, range]:

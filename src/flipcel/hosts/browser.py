@@ -11,14 +11,14 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
-from flipcel.audio.sound import MAX_VOICES
+from flipcel.audio.sound_files import check_sound_file
 from flipcel.errors import FlipcelError
 from flipcel.hosts.globs import forgive_globs
 from flipcel.hosts.loop import Game, Loop
 from flipcel.hosts.script import opened
 from flipcel.hosts.viewport import Viewport
 from flipcel.input.devices import InputEvent
-from flipcel.input.keys import KEYBOARD_KEYS, PAD_KEYS
+from flipcel.input.names import KEYBOARD_KEYS, PAD_KEYS
 from flipcel.render.page import PageRenderer
 from flipcel.saves import flush_for_good
 
@@ -32,6 +32,8 @@ _PLACES = {
 }
 """KeyboardEvent.code, in lower case and less its prefix."""
 _BROWSERS_KEYS = ("f5", "f11", "f12")
+_LONGEST_PRELOADED, _LONGEST_WHOLE = 10, 60
+"""Seconds of sound that the page decodes before the game starts, and that it decodes whole at all."""
 
 
 def key_name(code: str, typed: str) -> str | None:
@@ -135,11 +137,12 @@ class Host:
         loop.step(elapsed)
         page, session = self._page, loop.session
         new, changed = session.sounds.take()
-        for sound in changed:
-            page.changeSound(id(sound), sound.volume, sound.pitch, sound.paused, sound.stopped)
         for sound in new:
-            path = str(sound.path.resolve())
-            page.startSound(id(sound), path, sound.loop, MAX_VOICES, sound.volume, sound.pitch, sound.paused)
+            streams = sound._is_music or sound.duration > _LONGEST_WHOLE
+            page.startSound(id(sound), str(sound.path.resolve()), sound.loop, streams, sound.duration)
+        for sound in *new, *changed:
+            speed = 0 if sound.paused else sound.pitch
+            page.changeSound(id(sound), sound.level, *sound._balance(), speed, sound.stopped)
         if self._viewport.title != self._title:
             self._title = self._viewport.title
             page.setTitle(self._title)
@@ -159,6 +162,12 @@ class Host:
         """The page has gone out of sight, and may be closed with no further word."""
         flush_for_good()
 
+    def is_short_sound(self, path: str) -> bool:
+        try:
+            return check_sound_file(Path(path)) <= _LONGEST_PRELOADED
+        except FlipcelError:
+            return False
+
     def forget_textures(self) -> None:
         """The page has a new context, with nothing in it."""
         self._renderer = PageRenderer(self._page.renderer)
@@ -173,15 +182,19 @@ class Host:
         if not (self._loop and (name := key_name(code, typed))):
             return False
         keys = self._loop.session.devices.keys
+        is_awaited = keys.catcher is not None
         if ("keyboard", code) not in keys.sources:  # A repeat can type another letter than the press did.
             self.input("key", name, code, 1)
         is_shortcut = (ctrl and (len(name) == 1 or not keys.is_read("ctrl"))) or (alt and not keys.is_read("alt"))
-        return keys.is_read(name) and not is_shortcut and name not in _BROWSERS_KEYS
+        return (is_awaited or keys.is_read(name)) and not is_shortcut and name not in _BROWSERS_KEYS
 
     def wheel(self, steps: float) -> bool:
         """Take a turn of the wheel. True means that it is the game's."""
         self.input("wheel", "", 0, steps)
         return bool(self._loop and self._loop.session.devices.mouse.wheel_is_read)
+
+    def reads_keys(self) -> bool:
+        return bool(self._loop and self._loop.session.devices.keys.read)
 
     def pad_button(self, pad: int, number: int, depth: float) -> None:
         if number < len(PAD_KEYS):

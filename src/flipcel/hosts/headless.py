@@ -8,7 +8,7 @@ from flipcel.errors import unknown
 from flipcel.hosts.loop import Game, Loop
 from flipcel.hosts.picture import compose
 from flipcel.input.devices import InputEvent
-from flipcel.input.keys import PAD_KEYS
+from flipcel.input.names import PAD_KEYS
 from flipcel.input.pads import checked_side
 from flipcel.input.pointer import MOUSE_BUTTONS
 from flipcel.pixels import Pixels

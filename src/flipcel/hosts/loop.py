@@ -127,6 +127,7 @@ class Loop:
     def _tick(self, dt: float) -> None:
         self.change_screens()
         stage = self.stack[-1]
+        self.session.hand_over(stage._real_time)
         stage._step = dt
         if self._update is not None:
             self._update(dt)

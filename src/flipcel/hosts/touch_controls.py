@@ -7,7 +7,8 @@ import numpy as np
 
 from flipcel.hosts.view import Area, Placement
 from flipcel.input.devices import InputEvent
-from flipcel.input.keys import ARROWS, KeyState
+from flipcel.input.key_state import KeyState
+from flipcel.input.names import ARROWS, Press
 from flipcel.pixels import Pixels
 from flipcel.sheet import Sheet
 from flipcel.stage import Sprite, Stage
@@ -107,7 +108,7 @@ class TouchControls:
         _, before = self._fingers.get(finger, ("", set()))
         self._fingers[finger] = control, keys
         for key in before ^ keys:
-            self._keys.hold(("touch", finger, key), key if key in keys else None)
+            self._keys.push(("touch", finger, key), Press(key, key) if key in keys else None)
         for key, lamp in self._lamps:
             lamp.alpha = _HELD if any(key in held for _, held in self._fingers.values()) else _RESTING
 

@@ -1,8 +1,8 @@
 """The state of buttons: one by itself, and a set of named ones that can be bound together."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
-Bindings = dict[str, set[str]]
+Links = dict[str, set[str]]
 """For each key, the other names that it holds down."""
 
 
@@ -43,12 +43,12 @@ class Button:
 class ButtonSet:
     """Named buttons. A name is held while any source, such as a key or a finger, holds it or a key bound to it."""
 
-    def __init__(self, bindings: Bindings) -> None:
-        self.bindings = bindings
-        self.sources: dict[Hashable, str] = {}
-        """What is down, and the name that each holds."""
+    def __init__(self, links: Links) -> None:
+        self.links = links
+        self.sources: dict[Hashable, tuple[str, ...]] = {}
+        """What is down, and the names that each holds."""
         self._buttons: dict[str, Button] = {}
-        self._held: set[str] = set()
+        self._held: frozenset[str] = frozenset()
         self._changed: set[str] = set()
 
     def __getitem__(self, name: str) -> Button:
@@ -56,43 +56,52 @@ class ButtonSet:
             self._buttons[name] = Button()
         return self._buttons[name]
 
-    def hold(self, source: Hashable, name: str | None) -> None:
-        """Have a source hold a name, or with None let go."""
-        if self.sources.get(source) != name:
-            if name is None:
-                del self.sources[source]
+    def hold(self, source: Hashable, *names: str) -> None:
+        """Have a source hold these names, or with none let go."""
+        if self.sources.get(source, ()) != names:
+            if names:
+                self.sources[source] = names
             else:
-                self.sources[source] = name
+                del self.sources[source]
             self._settle()
 
     def release_all(self) -> None:
         self.sources.clear()
         self._settle()
 
-    def rebind(self) -> None:
-        """Follow a change to the bindings. A name that was bound to a held key is held, but was not pressed."""
-        for name in self.reached_from(*self.sources.values()) - self._held:
-            self._held.add(name)
+    def follow_links(self) -> None:
+        """Take up a change to the links. A name that was bound to a held key is held, but was not pressed."""
+        gained = self._reached() - self._held
+        for name in gained:
             self[name].held = True
+        self._held |= gained
+        self._settle()
 
     def end_step(self) -> None:
         while self._changed:
             self[self._changed.pop()].end_step()
 
-    def reached_from(self, *keys: str) -> frozenset[str]:
-        """These keys, and every name that they hold through any chain of bindings."""
-        reached, waiting = {*keys}, [*keys]
+    def reached_from(self, keys: Iterable[str]) -> frozenset[str]:
+        """These keys, and every name that they hold through any chain of links."""
+        reached = {*keys}
+        waiting = [*reached]
         while waiting:
-            found = self.bindings.get(waiting.pop(), set()) - reached
+            found = self.links.get(waiting.pop(), set()) - reached
             reached |= found
             waiting += found
         return frozenset(reached)
 
+    def _reached(self) -> frozenset[str]:
+        return self.reached_from(name for names in self.sources.values() for name in names)
+
+    def _press(self, name: str) -> None:
+        self[name].press()
+
     def _settle(self) -> None:
-        held = self.reached_from(*self.sources.values())
+        held = self._reached()
         for name in held - self._held:
-            self[name].press()
+            self._press(name)
         for name in self._held - held:
             self[name].release()
         self._changed |= self._held ^ held
-        self._held = {*held}
+        self._held = held

@@ -1,8 +1,10 @@
 """The event that every host reports input with, and the state that those events add up to."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from flipcel.input.keys import KeyState
+from flipcel.input.key_state import KeyState
+from flipcel.input.names import press_of
 from flipcel.input.pads import Pad
 from flipcel.input.pointer import Mouse, Spot
 
@@ -37,8 +39,8 @@ class InputEvent(NamedTuple):
 class Devices:
     """All that the player is doing. A game's stages share one, so a key stays held from one screen to the next."""
 
-    def __init__(self) -> None:
-        self.keys, self.mouse = KeyState(), Mouse()
+    def __init__(self, now: Callable[[], float] = lambda: 0) -> None:
+        self.keys, self.mouse = KeyState(now), Mouse()
         self.fingers: dict[int, Spot] = {}
         """By a number that counts up. One that came and went between two updates stays for the next."""
         self.pads: list[Pad] = []
@@ -57,7 +59,7 @@ class Devices:
         kind, name, source, value, x, y = event
         match kind:
             case "key":
-                self.keys.hold(("keyboard", source), name if value else None)
+                self.keys.push(("keyboard", source), press_of(name) if value else None)
             case "text":
                 self.typed += name
             case "move":

@@ -1,55 +1,13 @@
 """Keys by name: the keyboard's, any gamepad's, and the names that a game binds to them."""
 
 import math
+from collections.abc import Mapping, Sequence
 
-from flipcel.errors import FlipcelError, unknown
-from flipcel.input.buttons import Button, ButtonSet
-
-ARROWS = ("left", "right", "up", "down")
-KEYBOARD_KEYS = (
-    *ARROWS,
-    *("space", "enter", "escape", "tab", "backspace", "shift", "ctrl", "alt"),
-    *("insert", "delete", "home", "end", "pageup", "pagedown"),
-    *"abcdefghijklmnopqrstuvwxyz0123456789-=[]\\;',./`",
-    *(f"f{number}" for number in range(1, 13)),
-)
-"""A letter names the key that types it. Any other key is named for its place on a US keyboard."""
-PAD_KEYS = (
-    *("pad_a", "pad_b", "pad_x", "pad_y", "pad_lb", "pad_rb", "pad_lt", "pad_rt"),
-    *("pad_back", "pad_start", "pad_ls", "pad_rs", "pad_up", "pad_down", "pad_left", "pad_right"),
-)
-"""By place on an Xbox pad, in the order of the Gamepad API's standard layout."""
-
-
-class KeyState(ButtonSet):
-    """The keys and bindings that all of a game's stages share."""
-
-    def __init__(self) -> None:
-        super().__init__({f"pad_{arrow}": {arrow} for arrow in ARROWS})
-        self.names = dict.fromkeys((*KEYBOARD_KEYS, *PAD_KEYS))
-        self.read: dict[str, Button] = {}
-        """The names that the game has asked about."""
-
-    def checked(self, name: str) -> str:
-        if not isinstance(name, str) or name not in self.names:
-            raise unknown("key", name, self.names)
-        return name
-
-    def bind(self, name: str, *keys: str) -> None:
-        self.names[name] = None
-        for key in keys:
-            self.bindings.setdefault(key, set()).add(name)
-        self.rebind()
-
-    def take_bindings(self, other: "KeyState") -> None:
-        self.names |= other.names
-        for key, names in other.bindings.items():
-            for name in names:
-                self.bind(name, key)
-
-    def is_read(self, key: str) -> bool:
-        """Whether the game has asked about a key, by any name. Hosts leave other keys to the system."""
-        return not self.reached_from(key).isdisjoint(self.read)
+from flipcel.arguments import number
+from flipcel.errors import FlipcelError, naming
+from flipcel.input.buttons import Button
+from flipcel.input.key_state import KeyState
+from flipcel.input.names import press_of
 
 
 class Keys:
@@ -73,13 +31,16 @@ class Keys:
             pass
         return self._first_read(name).held
 
-    def pressed(self, name: str) -> bool:
-        """Whether it went down since the last update, even if it is up again."""
+    def pressed(self, name: str, *, repeat: bool = False) -> bool:
+        """Whether it went down since the last update, even if it is up again.
+
+        With `repeat`, a key that stays down presses again after 0.4 s, and then 12 times a second.
+        """
         try:
-            return self._read[name].pressed
+            button = self._read[name]
         except (KeyError, TypeError):
-            pass
-        return self._first_read(name).pressed
+            button = self._first_read(name)
+        return button.pressed or (self._state.repeats(name) if repeat else False)
 
     def released(self, name: str) -> bool:
         """Whether it came up since the last update."""
@@ -105,6 +66,18 @@ class Keys:
         length = math.hypot(x, y) or 1
         return x / length, y / length
 
+    def buffered(self, name: str, seconds: float) -> bool:
+        """True once for each press, if asked within that many real seconds of it. So an early jump still counts."""
+        self.held(name)
+        if number(seconds, "seconds") < 0:
+            raise FlipcelError(f"buffered takes 0 or more seconds, not {seconds!r}")
+        return self._state.take_buffered(name, seconds)
+
+    @property
+    def just_pressed(self) -> list[str]:
+        """The keys and buttons that went down since the last update, in order, by names like "left" and "pad_a"."""
+        return [*dict.fromkeys(press.shared for press in self._state.presses)]
+
     def _first_read(self, name: str) -> Button:
         return self._read.setdefault(name, self._state[self._state.checked(name)])
 
@@ -112,15 +85,38 @@ class Keys:
         """Make `name` a key that is held while any of `keys` is. Binding a name that exists adds to it."""
         if not isinstance(name, str) or not name or not keys:
             raise FlipcelError(f'bind takes a name and then keys, as in bind("jump", "space"), not {(name, *keys)!r}')
-        self._state.bind(name, *map(self._state.checked, keys))
+        self._state.bind(name, [*map(self._state.checked, keys)])
+
+    def unbind(self, name: str) -> None:
+        """Take away all that was bound to a name. It can still be read, and a real key keeps its own meaning."""
+        self._state.replace_bindings({self._state.checked(name): []})
+
+    @property
+    def bindings(self) -> dict[str, list[str]]:
+        """A copy of all bindings, as in `{"jump": ["space", "pad_a"]}`. Assigning to this replaces them all."""
+        return {name: [*keys] for name, keys in self._state.bindings.items()}
+
+    @bindings.setter
+    def bindings(self, bindings: Mapping[str, Sequence[str]]) -> None:
+        if not isinstance(bindings, Mapping) or not all(
+            name and isinstance(name, str) and isinstance(keys, list | tuple) for name, keys in bindings.items()
+        ):
+            raise FlipcelError(f'bindings must be a dict of lists, as in {{"jump": ["space"]}}, not {bindings!r}')
+        for name, keys in bindings.items():
+            with naming(f"the binding of {name!r}"):
+                for key in keys:
+                    if not (isinstance(key, str) and key in bindings):
+                        self._state.checked(key)
+        self._state.bindings = {}
+        self._state.replace_bindings({name: [*dict.fromkeys(keys)] for name, keys in bindings.items()})
 
     def press(self, name: str) -> None:
         """Put a key down. The repeats of a held key change nothing."""
-        self._state.hold(self._state.checked(name), name)
+        self._state.push(self._state.checked(name), press_of(name))
 
     def release(self, name: str) -> None:
         """Let up a key that `press` put down."""
-        self._state.hold(self._state.checked(name), None)
+        self._state.push(self._state.checked(name), None)
 
     def release_all(self) -> None:
         """Let every key up, as when focus is lost."""

@@ -4,7 +4,8 @@ import math
 
 from flipcel.errors import unknown
 from flipcel.input.buttons import Button, ButtonSet
-from flipcel.input.keys import ARROWS, PAD_KEYS, KeyState
+from flipcel.input.key_state import KeyState
+from flipcel.input.names import ARROWS, PAD_KEYS, pad_press
 
 SIDES = ("left", "right")
 DEAD_ZONE = 0.2
@@ -16,14 +17,17 @@ _PRESS, _RELEASE = 0.5, 0.4
 class Pad:
     """One player's gamepad. It takes the names of `stage.keys`, bound ones too, and "a" is short for "pad_a"."""
 
-    __slots__ = ("_buttons", "_keys", "_sticks", "connected", "name")
+    __slots__ = ("_buttons", "_down", "_keys", "_player", "_sticks", "connected", "name")
 
     def __init__(self, keys: KeyState) -> None:
         self.connected = False
         """False from when it is unplugged until a pad takes its place."""
         self.name = ""
         """What the system calls it."""
-        self._keys, self._buttons = keys, ButtonSet(keys.bindings)
+        self._keys, self._buttons = keys, ButtonSet(keys.links)
+        keys.pads.append(self._buttons)
+        self._player = len(keys.pads)
+        self._down: set[str] = set()
         self._sticks = dict.fromkeys(SIDES, (0.0, 0.0))
 
     def held(self, name: str) -> bool:
@@ -57,9 +61,10 @@ class Pad:
 
     def _push(self, key: str, depth: float) -> None:
         """Press or release a key, for a button, a trigger or one direction of a stick that is `depth` of the way in."""
-        name = key if depth >= (_RELEASE if key in self._buttons.sources else _PRESS) else None
-        self._buttons.hold(key, name)
-        self._keys.hold((self, key), name)
+        press = pad_press(self._player, key) if depth >= (_RELEASE if key in self._down else _PRESS) else None
+        self._down.add(key) if press else self._down.discard(key)
+        if self._keys.push((self, key), press):
+            self._buttons.hold(key, *press or ())
 
     def _tilt(self, side: str, x: float, y: float) -> None:
         self._sticks[side] = x, y
@@ -69,7 +74,7 @@ class Pad:
 
     def _let_go(self) -> None:
         self._sticks = dict.fromkeys(SIDES, (0.0, 0.0))
-        for key in [*self._buttons.sources.values()]:
+        for key in [*self._down]:
             self._push(key, 0)
 
     def __repr__(self) -> str:

@@ -12,7 +12,7 @@ from flipcel.arguments import number, whole
 from flipcel.errors import FlipcelError, unknown
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Color, Rgba, parse_color
-from flipcel.playback.clock import GAME
+from flipcel.playback.clock import GAME, REAL
 from flipcel.playback.track import Then
 from flipcel.render.drawlist import DrawList
 from flipcel.render.loading import load_cpu_renderer
@@ -94,6 +94,9 @@ class BaseStage(Screen):
 
     def _to_stage(self, screen_x: float, screen_y: float) -> tuple[float, float]:
         return self.camera.to_stage(screen_x, screen_y)
+
+    def _real_time(self) -> float:
+        return self._scene.clock.now[REAL]
 
     # Sprites
 

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from flipcel.arguments import number, text, whole
-from flipcel.audio.sound import Sound, Sounds
+from flipcel.audio.sound import Volumes
+from flipcel.audio.sounds import Sounds
 from flipcel.errors import MAX_STAGE_SIDE, FlipcelError, unknown
-from flipcel.files import PathLike
 from flipcel.input.keys import Keys
 from flipcel.input.pads import Pad
 from flipcel.input.pointer import Pointer, Touch
@@ -33,17 +33,24 @@ class Screen(Strict, ABC):
     """The keyboard, and the buttons of all gamepads."""
     pointer: Pointer
     """The mouse, or the first finger."""
+    volumes: Volumes
+    """How loud the game's `music` and its `sounds` are, on all screens."""
     _step = 0.0
     """The `dt` of the update that is running."""
 
     def __init__(self, width: int, height: int, fit: str | None, title: str) -> None:
         self.resize(width, height)
         self.fit, self.title = fit, title
-        self._session: Session[Screen] = Session(self)
+        self._session: Session[Screen] = Session(self, self._real_time)
         self._update: Update | None = None
         self._touch_keys: tuple[str, ...] = ()
         devices = self._session.devices
         self.keys, self.pointer = Keys(devices.keys), Pointer(devices.mouse, self._to_stage)
+        self.volumes = Volumes(self._session.sounds.mix)
+
+    @abstractmethod
+    def _real_time(self) -> float:
+        """The flicks that this stage has been advanced by."""
 
     @abstractmethod
     def _to_stage(self, screen_x: float, screen_y: float) -> tuple[float, float]:
@@ -138,10 +145,6 @@ class Screen(Strict, ABC):
         """What the host is to play."""
         return self._session.sounds
 
-    def sound(self, path: PathLike, *, volume: float = 1, loop: bool = False, pitch: float = 1) -> Sound:
-        """Play a WAV, OGG or MP3 file at a `volume` from 0 to 1. At a `pitch` of 2 it is twice as fast and high."""
-        return self._session.sounds.play(path, volume=volume, loop=loop, pitch=pitch)
-
     # Screens
 
     def go(self, other: "Screen", update: Update | None = None, *, fade: float = 0) -> None:
@@ -192,6 +195,7 @@ class Screen(Strict, ABC):
         for stage in incoming:
             stage._session, stage.pointer._spot = ours, ours.devices.mouse
             stage.keys._share(ours.devices.keys)
+            stage.volumes._mix = ours.sounds.mix
         return incoming
 
     @property

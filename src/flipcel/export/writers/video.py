@@ -1,6 +1,10 @@
-"""MP4 (H.264) and WebM (VP9, with alpha), through PyAV."""
+"""MP4 (H.264 and AAC) and WebM (VP9 with alpha, and Opus), through PyAV."""
 
+import heapq
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -10,6 +14,7 @@ import numpy as np
 
 from flipcel.errors import FlipcelError
 from flipcel.export.film import Film, Shot, enlarged, packed, rounded, unpacked
+from flipcel.export.soundtrack import RATE, Soundtrack
 from flipcel.pixels import Pixels
 from flipcel.sheet.time import FLICKS
 
@@ -24,17 +29,64 @@ _H264 = {"crf": "14", "preset": "veryfast", "tune": "animation", "bf": "0"}
 _VP9 = {"crf": "14", "b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"}
 
 
+@contextmanager
+def recording_sound() -> Iterator[Soundtrack]:
+    """An empty soundtrack, for the length of the block."""
+    with tempfile.TemporaryFile() as file:
+        yield Soundtrack(file)
+
+
 def write(film: Film, path: Path) -> None:
     """Write the film as the video that the path's suffix names."""
     film.check_side(16_384, "a video")
     try:
-        if path.suffix.lower() == ".mp4":
+        if is_mp4 := path.suffix.lower() == ".mp4":
             # H.264 has no alpha, and browsers play it only with colour at half size, which needs even sides.
             _encode(film.over((0, 0, 0, 255)), path, "mp4", "libx264", "yuv420p", _H264, per_second=90_000, grain=2)
         else:
             _encode(film, path, "webm", "libvpx-vp9", "yuva420p", _VP9, per_second=1000, grain=1)
+        if film.soundtrack and not film.soundtrack.is_silent:
+            _add_sound(film.soundtrack, path, *(("mp4", "aac") if is_mp4 else ("webm", "libopus")))
     except av.FFmpegError as error:
         raise OSError(error.errno, error.strerror) from error
+
+
+def _opened(path: Path, format: str) -> av.container.OutputContainer:
+    # Without `bitexact`, a file holds random numbers and differs each time.
+    flags = {"fflags": "+bitexact"} | ({"movflags": "+faststart"} if format == "mp4" else {})
+    return av.open(str(path.absolute()), "w", format, container_options=flags)
+
+
+def _add_sound(soundtrack: Soundtrack, path: Path, format: str, codec: str) -> None:
+    """Write the video again with a second track. Only at a recording's end is it known whether it needs one."""
+    with tempfile.TemporaryFile() as silent:
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, silent)
+        silent.seek(0)
+        with av.open(silent, "r") as source, _opened(path, format) as container:
+            pictures = container.add_stream_from_template(source.streams.video[0], opaque=True)
+            pictures.metadata.update(source.streams.video[0].metadata)  # It says that a WebM has alpha.
+            sound: Any = container.add_stream(codec, RATE, layout="stereo", bit_rate=160_000)
+            tracks: tuple[Any, Any] = _copied(source.demux(video=0), pictures), _sound_packets(sound, soundtrack)
+            for packet in heapq.merge(*tracks, key=lambda packet: packet.dts * packet.time_base):
+                container.mux(packet)
+
+
+def _copied(packets: Iterable[Any], stream: Any) -> Iterator[Any]:
+    for packet in packets:
+        if packet.dts is not None:  # The last one only marks the end.
+            packet.stream = stream
+            yield packet
+
+
+def _sound_packets(stream: Any, soundtrack: Soundtrack) -> Iterator[Any]:
+    start = 0
+    for samples in soundtrack.pieces():
+        frame = av.AudioFrame.from_ndarray(samples[None], "s16", "stereo")
+        frame.sample_rate, frame.pts, frame.time_base = RATE, start, Fraction(1, RATE)
+        start += frame.samples
+        yield from stream.encode(frame)
+    yield from stream.encode(None)
 
 
 def _encode(
@@ -43,9 +95,7 @@ def _encode(
     shots = iter(film.shots)
     first = next(shots)
     rate = min(max(Fraction(FLICKS, first[1]).limit_denominator(1001), Fraction(1)), Fraction(240))
-    # Without `bitexact`, a file holds random numbers and differs each time.
-    flags = {"fflags": "+bitexact"} | ({"movflags": "+faststart"} if format == "mp4" else {})
-    with av.open(str(path.absolute()), "w", format, container_options=flags) as container:
+    with _opened(path, format) as container:
         stream: Any = container.add_stream(codec, rate, options | _COLOR_TAGS)
         encoder = stream.codec_context
         encoder.width, encoder.height = size = [side + side % grain for side in film.size]

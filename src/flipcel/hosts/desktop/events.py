@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from flipcel.hosts.desktop.sdl import pygame
 from flipcel.input.devices import InputEvent
-from flipcel.input.keys import KEYBOARD_KEYS
+from flipcel.input.names import KEYBOARD_KEYS
 
 _SDL_NAMES = {
     "enter": "RETURN KP_ENTER",

@@ -9,6 +9,11 @@ from flipcel.hosts.loop import NoWindowError
 
 _INSTALL = 'run: pip install "flipcel[window]"'
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+_HINTS = {
+    "SDL_WINDOWS_DPI_SCALING": "1",  # Else Windows stretches and blurs a window on a scaled display.
+    "SDL_GAMECONTROLLER_USE_BUTTON_LABELS": "0",  # Buttons are named by place, not by what Nintendo prints on them.
+    "SDL_IME_SHOW_UI": "1",  # Else SDL hides an input method's candidates, for the game to draw.
+}
 
 try:
     with redirect_stdout(None):  # It prints a banner.
@@ -25,9 +30,7 @@ from pygame._sdl2 import controller as controller  # noqa: E402 - only now is it
 def display() -> Iterator[None]:
     """SDL's video, for the length of the block. If the program had started it, it stays."""
     was_running = pygame.display.get_init()
-    # Unless it is told that we draw real pixels, Windows stretches and blurs a window on a scaled display.
-    # Gamepads' buttons are named by place, not by what Nintendo prints on them.
-    with _hints({"SDL_WINDOWS_DPI_SCALING": "1", "SDL_GAMECONTROLLER_USE_BUTTON_LABELS": "0"}):
+    with _hints(_HINTS):
         try:
             _start_video()
             # X11 shows a surface directly. SDL would send it through OpenGL, ten times slower on a software driver.

@@ -15,7 +15,7 @@ from flipcel.hosts.desktop.sdl import display, pygame
 from flipcel.hosts.desktop.speaker import Speaker
 from flipcel.hosts.loop import Game, Loop, NoWindowError, check_renderer
 from flipcel.hosts.viewport import DEFAULT_TITLE, Viewport
-from flipcel.input.keys import KeyState
+from flipcel.input.key_state import KeyState
 from flipcel.stage import Stage
 
 _MAX_FIRST_SCALE = 8

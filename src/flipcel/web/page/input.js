@@ -28,15 +28,21 @@ export class Input {
   }
 
   #forwardKeys() {
-    const host = this.#host, field = this.#field;
+    const host = this.#host, field = this.#field, down = new Set();
     addEventListener("keydown", (event) => {
-      // While Command is down, macOS reports no other key's release.
       if (event.metaKey || event.isComposing || document.body.dataset.state !== "running") return;
+      down.add(placeOf(event));
       const isGames = host.key_down(placeOf(event), event.key, event.ctrlKey, event.altKey);
       if (!field.hidden && (event.key.length === 1 || event.key === "Dead")) this.#focus();
       else if (isGames) event.preventDefault();
     });
-    addEventListener("keyup", (event) => host.input("key", "", placeOf(event), 0));
+    addEventListener("keyup", (event) => {
+      // While Command is down, macOS reports no other key's release.
+      for (const place of event.key === "Meta" ? down : [placeOf(event)]) {
+        host.input("key", "", place, 0);
+        down.delete(place);
+      }
+    });
     const takeText = (event) => {
       if (event.isComposing) return;
       host.input("text", field.value);
@@ -85,13 +91,13 @@ export class Input {
       this.#pads.delete(index);
       host.input("pad", "", index, 0);
     }
-    for (const { index, id, buttons, axes } of pads) {
+    for (const { index, id, buttons, axes } of pads.map(understood)) {
       const sent = this.#pads.get(index), now = { buttons: buttons.map((button) => button.value), axes: [...axes] };
       if (!sent) host.input("pad", id, index, 1);
       now.buttons.forEach((value, at) => value !== (sent?.buttons[at] ?? 0) && host.pad_button(index, at, value));
       for (const [side, at] of [["left", 0], ["right", 2]]) {
-        const [x = 0, y = 0] = now.axes.slice(at);
-        if (x !== sent?.axes[at] || y !== sent?.axes[at + 1]) host.input("stick", side, index, 0, x, y);
+        const [x = 0, y = 0] = now.axes.slice(at), [oldX = 0, oldY = 0] = sent?.axes.slice(at) ?? [];
+        if (x !== oldX || y !== oldY) host.input("stick", side, index, 0, x, y);
       }
       this.#pads.set(index, now);
     }
@@ -105,6 +111,12 @@ export class Input {
 
 // A phone's keys have no places.
 const placeOf = (event) => event.code || event.key;
+
+// A pad with no mapping numbers its controls as it likes. Only its first stick and four buttons are much the same on all.
+function understood(pad) {
+  const { index, id, buttons, axes } = pad;
+  return pad.mapping === "" ? { index, id, buttons: buttons.slice(0, 4), axes: axes.slice(0, 2) } : pad;
+}
 
 function connectedPads() {
   try {

@@ -35,7 +35,7 @@ export async function interruptEndlessLoops(pyodide) {
 
 const same = (a, b) => a?.length === b.length && a.every((byte, at) => byte === b[at]);
 
-export async function follow({ pyodide, host, speaker, files, report, sounds }) {
+export async function follow({ pyodide, host, preload, files, report }) {
   // A line under the game, which goes on running.
   const notice = Object.assign(document.createElement("p"), { role: "status", hidden: true, style: NOTICE });
   document.body.append(notice);
@@ -46,7 +46,7 @@ export async function follow({ pyodide, host, speaker, files, report, sounds }) 
     const gone = [...files.keys()].filter((path) => !fresh.has(path));
     for (const path of gone) pyodide.FS.unlink(path);
     install(pyodide, saved);
-    await speaker.preload(saved, sounds);
+    await preload(saved);
     files = fresh;
     if (seen.fault || (seen.build && document.body.dataset.state === "failed")) brokenArt = void host.start();
     else if (saved.size || gone.length) brokenArt = host.saved([...saved.keys(), ...gone]);

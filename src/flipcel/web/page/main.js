@@ -10,10 +10,7 @@ import { WebGl } from "./webgl.js";
 export async function main(settings, report) {
   const canvas = document.querySelector("canvas"), bar = document.querySelector("progress");
   const responses = downloadAll(settings.downloads, bar), speaker = new Speaker(report);
-  const game = responses["game.zip"].then(unzip).then(async (files) => {
-    await speaker.preload(files, settings.sounds);
-    return files;
-  });
+  const game = responses["game.zip"].then(unzip);
   const python = startPython(responses, settings.python); // First, since opening WebGL can take a while.
   const renderer = WebGl.open(canvas) ?? new Canvas2d(canvas);
   const [pyodide, files] = await Promise.all([python, game]);
@@ -40,6 +37,8 @@ export async function main(settings, report) {
   pyodide.registerJsModule("flipcel_page", page);
   const browser = pyodide.pyimport("flipcel.hosts.browser");
   const host = browser.Host(page, `/game/${settings.script}`, settings.live, settings.folder ?? "", settings.windows);
+  const preload = (sounds) => speaker.preload(sounds, settings.sounds, (path) => host.is_short_sound(path));
+  await preload(files);
   const input = new Input(host), fullscreen = new Fullscreen((now) => host.fullscreen_changed(now));
   page.host = host;
   globalThis.flipcel = { pyodide, host, renderer };
@@ -50,7 +49,7 @@ export async function main(settings, report) {
   if (live) await live.interruptEndlessLoops(pyodide);
   host.start();
   animate(canvas, input, host.frame.copy(), report);
-  if (live) await live.follow({ pyodide, host, speaker, files, report, sounds: settings.sounds });
+  if (live) await live.follow({ pyodide, host, preload, files, report });
 }
 
 // How often a stored item has been seen to change. Handing its text to Python in each frame would cost far more.

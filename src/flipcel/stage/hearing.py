@@ -1,0 +1,56 @@
+"""The stage's methods for sound and music, and how a sprite's place is heard."""
+
+import math
+from functools import partial
+from typing import overload
+
+from flipcel.audio.sound import Sound
+from flipcel.errors import FlipcelError
+from flipcel.files import PathLike
+from flipcel.stage.base import BaseStage
+from flipcel.stage.handles.sprite import Sprite
+
+
+class SoundMethods(BaseStage):
+    """A part of `Stage`."""
+
+    def sound(
+        self,
+        path: PathLike,
+        *,
+        volume: float = 1,
+        loop: bool = False,
+        pitch: float = 1,
+        pan: float = 0,
+        at: Sprite | None = None,
+    ) -> Sound:
+        """Play a WAV, OGG or MP3 file at a `volume` from 0 to 1. At a `pitch` of 2 it is twice as fast and high.
+
+        `pan` is from -1, the left, to 1. With `at`, it follows that sprite from side to side, and fades out of view.
+        """
+        if at is not None and not (isinstance(at, Sprite) and at._scene is self._scene):
+            raise FlipcelError(f"at takes one Sprite of the stage that plays the sound, not {at!r}")
+        place = None if at is None else partial(self._heard_from, at)
+        return self._session.sounds.play(path, volume=volume, loop=loop, pitch=pitch, pan=pan, place=place)
+
+    @overload
+    def music(self, path: PathLike, *, fade: float = 1, loop: bool = True, volume: float = 1) -> Sound: ...
+    @overload
+    def music(self, path: None, *, fade: float = 1, loop: bool = True, volume: float = 1) -> None: ...
+    def music(self, path: PathLike | None, *, fade: float = 1, loop: bool = True, volume: float = 1) -> Sound | None:
+        """Fade from the game's music to this file, in `fade` seconds. It plays on from screen to screen.
+
+        The file that is already playing changes nothing, and None ends the music.
+        """
+        return self._session.sounds.play_music(path, fade, loop, volume)
+
+    def _heard_from(self, sprite: Sprite) -> tuple[float, float]:
+        """A sprite's pan, which is full at the view's edge, and its volume, which ends a view's width outside it."""
+        x, y = sprite.x, sprite.y
+        if not math.isfinite(x + y):
+            return 0.0, 0.0
+        if not sprite.fixed:
+            x, y = self.camera.to_screen(x, y)
+        width, height = self._size
+        outside = math.hypot(max(-x, x - width, 0), max(-y, y - height, 0))
+        return min(max(2 * x / width - 1, -1.0), 1.0), max(1 - outside / width, 0.0)
