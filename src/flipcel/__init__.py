@@ -27,6 +27,7 @@ _LAZY = {
     "playback.track": "REMOVE",
     "player.player": "Player",
     "saves": "Storage storage",
+    "stage.bodies.watches": "HitWatch",
     "stage.camera": "Camera",
     "stage.effects.emitter": "Emitter",
     "stage.handles.handle": "hits",
@@ -39,6 +40,7 @@ _LAZY = {
     "stage.motion.scripts": "Script",
     "stage.motion.tasks": "Timer",
     "stage.motion.tweens": "Tween",
+    "stage.moving.rays": "RayHit raycast",
     "stage.solids.contact": "Contact",
     "stage.stage": "Stage",
     "stage.widgets.panel": "Panel",
@@ -65,6 +67,7 @@ if TYPE_CHECKING:
     from flipcel.player.player import Player as Player
     from flipcel.saves import Storage as Storage
     from flipcel.saves import storage as storage
+    from flipcel.stage.bodies.watches import HitWatch as HitWatch
     from flipcel.stage.camera import Camera as Camera
     from flipcel.stage.effects.emitter import Emitter as Emitter
     from flipcel.stage.handles.handle import hits as hits
@@ -78,6 +81,8 @@ if TYPE_CHECKING:
     from flipcel.stage.motion.scripts import Script as Script
     from flipcel.stage.motion.tasks import Timer as Timer
     from flipcel.stage.motion.tweens import Tween as Tween
+    from flipcel.stage.moving.rays import RayHit as RayHit
+    from flipcel.stage.moving.rays import raycast as raycast
     from flipcel.stage.solids.contact import Contact as Contact
     from flipcel.stage.stage import Stage as Stage
     from flipcel.stage.widgets.panel import Panel as Panel

@@ -38,6 +38,7 @@ def sides(contact):
 def box(request, monkeypatch):
     """Adds a box whose place is the middle of its foot: alone, or as two that move as a large swarm does."""
     monkeypatch.setattr(many, "FEW", 0)
+    monkeypatch.setattr(many, "WORTH_COMPILING", 0)
 
     def add(stage, x, y, size=(8, 8)):
         sheet = fc.Sheet([solid(*size)], pivot=(0.5, 1))

@@ -7,7 +7,8 @@ import numpy as np
 
 from flipcel.arguments import switch
 from flipcel.errors import FlipcelError
-from flipcel.playback.facing import Direction, action_and_side, choose, nearest_direction, turned
+from flipcel.playback.auto_play import AutoPlay
+from flipcel.playback.facing import HEADINGS, Direction, action_and_side, choose, nearest_direction, turned
 from flipcel.sheet import Clip, Sheet
 
 
@@ -55,6 +56,8 @@ class Track(NamedTuple):
     """Whether the game has written `flip_x` since the last `face`."""
     priority: float = 0
     """During `play_once`, the least that another one-shot needs to interrupt it."""
+    auto: AutoPlay | None = None
+    """What `auto_play` was told, until `play` or a held frame ends that."""
 
     @property
     def clip(self) -> Clip:
@@ -74,6 +77,8 @@ class Track(NamedTuple):
         return -dx if flip_x else dx, dy
 
     def played(self, clip: str | Clip | None, loop: bool | None, then: Then, restart: bool) -> Outcome:
+        if self.auto:
+            return self._replace(auto=None).played(clip, loop, then, restart)
         if loop is not None and not (np.ndim(loop) == 0 and loop in (True, False)):
             raise FlipcelError(f"loop must be True, False or None, not {loop!r}; count passes with add_clip(repeat=)")
         follower = then if then is None or then is REMOVE else _clip_name(then)
@@ -116,6 +121,17 @@ class Track(NamedTuple):
         name, mirrored = choose(self.sheet, self.request and self.request.asked, facing, turning=True)
         return self._replace(name=name, facing=facing, mirrored=mirrored, flipped=False), False
 
+    def automatic(self, auto: AutoPlay) -> Outcome:
+        return self._replace(auto=auto), False
+
+    def steered(self, steering: int) -> Outcome:
+        """Follow a body's way of moving and its heading. A one-shot is not turned, and only gets its follower."""
+        assert self.auto
+        motion, heading = divmod(steering, HEADINGS)
+        facing, _ = self.faced(heading if self.auto.face and self.after is None else 0)
+        new, restarts = facing.played(self.auto.clip(self.sheet, motion), None, None, restart=False)
+        return new._replace(auto=self.auto), restarts
+
     def flipped_by_hand(self) -> Outcome:
         return self if self.mirrored is None else self._replace(mirrored=None, flipped=True), False
 
@@ -135,7 +151,7 @@ class Track(NamedTuple):
         return self._replace(sheet=sheet, name=name, mirrored=None if self.flipped else mirrored), False
 
     def held(self) -> Outcome:
-        return self._replace(request=None, name=None, after=None, priority=0), True
+        return self._replace(request=None, name=None, after=None, auto=None, priority=0), True
 
     def _showing(self, request: Request) -> "Track":
         name, mirrored = choose(

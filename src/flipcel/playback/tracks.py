@@ -55,6 +55,8 @@ class Tracks:
     def __init__(self, use: Callable[[str], object]) -> None:
         self.mirrors = False
         """Whether any track has set `flip_x`."""
+        self.steers = False
+        """Whether any track has been under `auto_play`."""
         self.of_sheet: dict[Sheet, list[int]] = {}
         self._use = use
         self._numbers: dict[Track, int] = {}
@@ -133,6 +135,7 @@ class Tracks:
         self.mirrored[number] = -1 if track.mirrored is None else int(track.mirrored)
         self.sector[number] = _NO_SECTOR if track.facing is None or track.flipped else sector(track.facing)
         self.mirrors |= track.mirrored is not None
+        self.steers |= track.auto is not None
         needs = {"paced": self.still[number], "watched": self.follows[number], "flipped": self.mirrors}
         for feature in filter(needs.get, needs):
             self._use(feature)

@@ -60,12 +60,13 @@ def mask(positions: Indices | list[int], count: int) -> Mask:
 def hit(scene: Scene, first: int, second: int, options: HitOptions) -> bool:
     """Whether one living sprite hits another."""
     for ours, theirs in product(shapes_of(scene, first, options.box), shapes_of(scene, second, options.other_box)):
-        if _hit(scene, first, second, options, ours, theirs):
+        if hit_as_placed(scene, first, second, options, ours, theirs):
             return True
     return False
 
 
-def _hit(scene: Scene, first: int, second: int, options: HitOptions, ours: Placed, theirs: Placed) -> bool:
+def hit_as_placed(scene: Scene, first: int, second: int, options: HitOptions, ours: Placed, theirs: Placed) -> bool:
+    """The same, for one shape of each."""
     if first == second or not overlap(ours, theirs):
         return False
     shared = not options.pixels or share_a_pixel(scene, ours, theirs)
@@ -94,7 +95,7 @@ def _hit_by_shape(scene: Scene, row: int, ours: Placed, others: Rows, options: H
     found, track = [], scene.cells.track
     for position in positions.tolist():
         other = others.start + position if isinstance(others, slice) else others.item(position)
-        if track[other] and _hit(scene, row, other, options, ours, shape_of(scene, other, None)):
+        if track[other] and hit_as_placed(scene, row, other, options, ours, shape_of(scene, other, None)):
             found.append(position)
     return found
 
@@ -118,7 +119,7 @@ def pairs(scene: Scene, first: Indices, second: Indices, options: HitOptions) ->
         return i, j
     near_pairs = list(zip(first[i].tolist(), second[j].tolist(), strict=True))
     shapes = {row: shape_of(scene, row, None) for row in set(chain(*near_pairs))}
-    keep = [_hit(scene, a, b, options, shapes[a], shapes[b]) for a, b in near_pairs]
+    keep = [hit_as_placed(scene, a, b, options, shapes[a], shapes[b]) for a, b in near_pairs]
     return i[keep], j[keep]
 
 

@@ -43,7 +43,7 @@ class _Run(NamedTuple):
     """The number of its first particle."""
     born: float
     period: float
-    pose: tuple[float, ...]
+    pose: list[float]
 
 
 def _range(value: Any, name: str) -> Range:
@@ -210,7 +210,10 @@ class Emitter(Composite):
     def _begin_run(self, _: None) -> None:
         """Note where the emitter is, for the births of this tick."""
         now, clock = self._scene.clock.now[self._realtime], self._scene.clock
-        self._runs.append(_Run(self._next, self._birth(self._next), FLICKS / self._rate, self._pose()))
+        place = list(self._pose())
+        self._runs.append(_Run(self._next, self._birth(self._next), FLICKS / self._rate, place))
+        if self._scene.bodies:
+            self._scene.bodies.sight(self._row, place)
         self._await_birth(max(-(-now // _TICK) * _TICK, clock.goal[self._realtime] - _LOOK_BACK) + self._shift)
         if len(self._runs) > _MOST_RUNS:
             self._catch_up()

@@ -10,6 +10,7 @@ from flipcel.errors import FlipcelError
 from flipcel.pixels.color import Color
 from flipcel.playback.events import Callback, Listeners, check_listener, with_callback, without
 from flipcel.sheet import Sheet
+from flipcel.stage.bodies.methods import BodyMethods
 from flipcel.stage.collision.hitting import hit_options, pairs
 from flipcel.stage.collision.single import BoxNames
 from flipcel.stage.motion.scripts import ClipWait
@@ -28,7 +29,7 @@ PLACES = "x", "y", "offset_x", "offset_y"
 set_attribute = object.__setattr__
 
 
-class Handle(Attributes, Obstacle):
+class Handle(Attributes, BodyMethods, Obstacle):
     """The base of `Sprite` and `Sprites`. A method whose types differ between the two is written in each of them."""
 
     __slots__ = ()

@@ -1,6 +1,7 @@
 """A handle on one sprite. Nothing here calls NumPy for single sprites, and the commonest calls are written flat."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
@@ -13,6 +14,7 @@ from flipcel.playback.events import Event, Listeners
 from flipcel.playback.playback import Playback
 from flipcel.playback.track import Then
 from flipcel.sheet import Clip, Sheet
+from flipcel.stage.bodies.colliders import touched
 from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, hit_options, mask
 from flipcel.stage.collision.single import BoxNames, box_number, shape_of
 from flipcel.stage.geometry.pose import point
@@ -27,6 +29,7 @@ from flipcel.stage.scene import attachments
 from flipcel.stage.scene.attributes import check_attached
 from flipcel.stage.scene.row_handle import Obstacle, RowHandle
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.solids.contact import Contact
 from flipcel.stage.store.attributes import BOTH, ManyRows
 from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.store.parsing import in_order, parse_one
@@ -64,6 +67,11 @@ class Sprite(RowHandle, Handle):
     def finished(self) -> bool:
         """Whether a finite clip has reached its end."""
         return self._read("finished")
+
+    @property
+    def contact(self) -> Contact[bool]:
+        """What it touched at the end of the last step, of the solids that `collide` gave it."""
+        return Contact.of_one(self._cells.touching[self._row], partial(touched, self))
 
     @property
     def alive(self) -> bool:

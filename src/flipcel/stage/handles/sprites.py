@@ -7,12 +7,14 @@ from typing import Any, Literal, Unpack, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.arguments import switch, whole
+from flipcel.arguments import number, switch, whole
 from flipcel.errors import FlipcelError, unknown
 from flipcel.numeric import arrays
 from flipcel.playback.events import Event, check_mark
 from flipcel.playback.track import Then, Track
 from flipcel.sheet import Clip, Sheet
+from flipcel.stage.bodies.colliders import touched
+from flipcel.stage.bodies.crowds import separate
 from flipcel.stage.collision.hitting import mask
 from flipcel.stage.collision.shapes import Shapes
 from flipcel.stage.collision.single import BoxNames
@@ -29,6 +31,8 @@ from flipcel.stage.moving.move import move_many
 from flipcel.stage.scene import attachments
 from flipcel.stage.scene.attributes import read
 from flipcel.stage.scene.row_handle import Obstacle
+from flipcel.stage.solids.contact import Contact
+from flipcel.stage.solids.slabs import FURTHEST
 from flipcel.stage.store.options import Numbers, SpawnOptions, SwarmTargets
 from flipcel.stage.store.parsing import parse, parse_all, part
 from flipcel.stage.store.rows import Floats, Indices, Mask, subset
@@ -63,6 +67,22 @@ class Sprites(Members):
     def finished(self) -> Mask:
         """Which members' finite clips have reached their ends."""
         return self._read("finished")
+
+    @property
+    def contact(self) -> Contact[Mask]:
+        """What each member touched at the end of the last step, with a mask for each side."""
+        (rows, positions), sides = self._members(), np.zeros(len(self), np.int64)
+        sides[positions] = self._scene.arrays.touching[rows]
+        return Contact.of_many(sides, partial(touched, self))
+
+    def separate(self, distance: float) -> None:
+        """Push apart the members that are nearer than this to each other, but never into their solids.
+
+        Call it in each update, and a crowd that chases one place does not stack up there.
+        """
+        if not 0 <= number(distance, "distance") < FURTHEST:
+            raise FlipcelError(f"separate takes the pixels to keep between members, 0 or more, not {distance!r}")
+        separate(self._scene, self._at(), float(distance))
 
     def spawn(
         self,
@@ -130,6 +150,7 @@ class Sprites(Members):
         `loop` overrides the clip's `repeat`. `then` is the clip to go on to, or `fc.REMOVE`.
         """
         self._scene.swarm_playback.change(self._targets()[0], (Track.played, clip, loop, then, restart))
+        self._on_spawn("auto_play", None)
 
     def play_once(self, clip: str | Clip, *, priority: float = 0) -> None:
         """Have every member play a clip through once, and then go back to its own. See `Sprite.play_once`."""

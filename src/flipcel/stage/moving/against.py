@@ -10,6 +10,7 @@ from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.moving.chosen import Chosen, check_stage, flattened, is_area
 from flipcel.stage.moving.sprite_solids import FEW, SpriteSolid, state_of
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.solids.loose import Merger
 from flipcel.stage.solids.slabs import Edges, Solid, Solids
 from flipcel.stage.store.rows import Floats, Indices
 
@@ -27,8 +28,11 @@ class Against:
         chosen = [Chosen(scene, [each for each in things if not is_area(each)]) for things in self.key]
         self.sprites = [(each, bool(floor)) for floor, each in enumerate(chosen) if each]
         """The sprites that stop a box from every side, and those that are floors only."""
-        self._last = Solids(())
+        self._last, self._merger = Solids(()), Merger()
         self._kept: dict[bool, tuple[list[object], SpriteSolid]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._areas or self.sprites)
 
     @classmethod
     def of(cls, scene: Scene, against: Any, one_way: Any = None) -> "Against":
@@ -73,11 +77,12 @@ class Against:
         return SpriteSolid.of_many(self._scene, rows, one_way)
 
     def _area_solids(self) -> list[Solid]:
-        return [
+        found = [
             solid.as_one_way if one_way else solid
             for area, one_way in self._areas
             for solid in area._solids(self._scene).all
         ]
+        return self._merger.merged(found)
 
     def _as_solids(self, found: list[Solid]) -> Solids:
         if len(self._areas) == 1 and (own := self._areas[0][0]._solids(self._scene)).all == tuple(found):

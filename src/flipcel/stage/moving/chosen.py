@@ -49,6 +49,10 @@ class Chosen:
     def __bool__(self) -> bool:
         return bool(self.kinds or self.sprites or self.swarms)
 
+    def is_over(self) -> bool:
+        """Whether it can never have a member again."""
+        return not (self.kinds or self.swarms or any(each._row >= 0 for each in self.sprites))
+
     def rows(self) -> Indices:
         """Those of the living members, each once."""
         scene = self._scene

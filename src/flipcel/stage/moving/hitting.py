@@ -11,12 +11,20 @@ from flipcel.stage.collision.single import BoxNames, Names, box_names, shapes_of
 from flipcel.stage.moving.chosen import check_stage
 from flipcel.stage.solids import many, one
 from flipcel.stage.solids.faces import overlaps
+from flipcel.stage.solids.loose import Merger
 from flipcel.stage.solids.slabs import FURTHEST, Edges, Solids
 
 
-def hit_shapes(things: Sequence[Any]) -> Solids:
+class AreaShapes:
     """Some tile layers and map objects, as they are to a hit test."""
-    return Solids(solid for thing in things for solid in thing._hit_shapes().all)
+
+    def __init__(self, things: Sequence[Any]) -> None:
+        self.things, self._merger = things, Merger()
+
+    def solids(self, kept: bool = True) -> Solids:
+        """Merging many objects pays only if this is `kept` for more tests."""
+        solids = [solid for thing in self.things for solid in thing._hit_shapes().all]
+        return Solids(self._merger.merged(solids) if kept else solids)
 
 
 def parts_hit(solids: Solids, sprite: Any, box: Names) -> list[int]:
@@ -53,7 +61,7 @@ def hit_solids(things: Sequence[Any], handle: Any, box: BoxNames, pixels: bool) 
     for thing in things:
         if handle._scene is not thing._scene and handle._count() != 0:
             check_stage(thing, handle._scene)
-    solids = things[0]._hit_shapes() if len(things) == 1 else hit_shapes(things)
+    solids = things[0]._hit_shapes() if len(things) == 1 else AreaShapes(things).solids(kept=False)
     if handle._count() is None:
         return bool(parts_hit(solids, handle, box_names(box)))
     rows, positions = handle._members()

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from flipcel.arguments import number
+from flipcel.arguments import number, switch
 from flipcel.errors import FlipcelError
 from flipcel.numeric import scalars
 from flipcel.stage.collision.single import BoxNames
@@ -54,7 +54,7 @@ def move_one(
     scene, cells, row = sprite._scene, sprite._cells, sprite._row
     sides = None
     # The short cut: a plain sprite meets the same one layer as last time, in free space or on flat ground.
-    if box is None and one_way is None and not drop and sprite._place is cells and hasattr(against, "_solids"):
+    if box is None and one_way is None and drop is False and sprite._place is cells and hasattr(against, "_solids"):
         solids, body = against._solids(scene), scene.tracks.body[cells.track[row]]  # type: ignore[union-attr]
         if id(solids) == cells.solids[row] and body and solids.all and type(dx) in _PLAIN and type(dy) in _PLAIN:
             if cells.scaled and not cells.scale_x[row] == 1.0 == cells.scale_y[row]:
@@ -73,7 +73,7 @@ def move_one(
         )
         if type(dx) is not float or type(dy) is not float:
             dx, dy = number(dx, "dx"), number(dy, "dy")
-        mover = Mover(*body, bool(top_down), bool(drop), row, not dx)
+        mover = Mover(*body, switch(top_down, "top_down"), switch(drop, "drop"), row, not dx)
         x, y, sides, solids = _moved(sprite, mover, dx, dy, obstacles)
         if id(solids) != before:
             scene.after_advance[row] = partial(_ride_one, sprite, obstacles, box, mover)
@@ -126,7 +126,7 @@ def move_many(
     if not len(rows):
         return Contact.of_many(sides, tuple)
     obstacles = Against.of(scene, against, one_way)
-    mover = Mover(*boxes_of(scene, rows, box), bool(top_down), drops, rows, across == 0)
+    mover = Mover(*boxes_of(scene, rows, box), switch(top_down, "top_down"), drops, rows, across == 0)
     moves = Moves.of(*places_of(scene, rows), across, down)
     if not (within := (abs(moves.x + across) < FURTHEST) & (abs(moves.y + down) < FURTHEST)).all():
         raise _too_far(*(each[within.argmin()] for each in moves[:4]))

@@ -39,6 +39,8 @@ class Pool:
         """Once the whole swarm has been attached, this attaches the sprites in some of its places again."""
         self.children: dict[Pool, None] = {}
         """The swarms that have been attached to this one, place for place."""
+        self.on_spawn: dict[str, Callable[[Indices], object]] = {}
+        """What `collide` and `auto_play` on the whole swarm do to the rows of later members."""
         self.rows = scene.make_room(count)
         self._lease = scene.table.reserve(self.rows)
         self.lent: dict[str, NDArray[Any]] = {}
@@ -68,6 +70,8 @@ class Pool:
             self.births = np.zeros(self.rows.stop - self.rows.start, np.intp)
         self.births[places] = np.arange(self._spawned + 1, self._spawned + 1 + len(places))
         self._spawned += len(places)
+        for call in self.on_spawn.values():
+            call(subset(self.rows, places))
         for pool in self, *self.children:
             if pool.attach_places:
                 pool.attach_places(places)

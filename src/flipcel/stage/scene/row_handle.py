@@ -28,7 +28,8 @@ class Obstacle:
     __slots__ = ()
 
 
-Obstacles = Obstacle | Iterable[Obstacle | Iterable[Obstacle]]
+Obstacles = Obstacle | str | Iterable[Obstacle | str | Iterable[Obstacle]]
+"""One thing, the word for a kind of sprites, or a list of those."""
 
 
 class RowHandle(OneRow):

@@ -74,6 +74,8 @@ class Scene:
         """Whether rows may be out of the order of adding."""
         self.tweener: Any = None
         """Made by `motion` at the first tween."""
+        self.bodies: Any = None
+        """Made by `bodies` when the first sprite needs it."""
         self.kinds = Kinds()
         self.obstacles: dict[object, Any] = {}
         """For `moving` to keep what it has made of the things that sprites move against."""

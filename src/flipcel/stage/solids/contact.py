@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from typing_extensions import TypeVar
 
     Side = TypeVar("Side", default=bool)
+    Coordinate = TypeVar("Coordinate", default=float)
 else:
     from typing import TypeVar
 
     Side = TypeVar("Side")  # Python 3.11 has no `default`.
+    Coordinate = TypeVar("Coordinate")
 
 SideName = Literal["floor", "ceiling", "left", "right"]
 _NAMES: dict[int, SideName] = {FLOOR: "floor", CEILING: "ceiling", LEFT: "left", RIGHT: "right"}
@@ -40,7 +42,7 @@ class Touching(NamedTuple):
 
 
 class Contact(Generic[Side]):
-    """Which sides touch a solid after a move. For a swarm, each side is a mask."""
+    """Which sides touch a solid after a move, or after a body's step. For a swarm, each side is a mask."""
 
     __slots__ = ("_moved", "ceiling", "crushed", "floor", "left", "right")
     floor: Side
@@ -55,6 +57,13 @@ class Contact(Generic[Side]):
     """Whether a moving solid has pressed it against another. It stays on its own side of the still one."""
     _moved: Any
     """One `Moved`, or a function that gives several; and later the list of touches."""
+
+    @staticmethod
+    def of_one(sides: int, moved: Callable[[], Iterable[Moved]]) -> "Contact[bool]":
+        contact: Contact[bool] = Contact()
+        contact.floor, contact.ceiling, contact.left, contact.right, contact.crushed = FLAGS[sides]
+        contact._moved = moved
+        return contact
 
     @staticmethod
     def of_many(sides: NDArray[Any], moved: Callable[[], Iterable[Moved]]) -> "Contact[NDArray[np.bool_]]":

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from flipcel.stage.store.rows import Floats, Indices
 
 _FEW = 32
 """Up to this many slabs are quicker to search one by one than with NumPy."""
+_FEW_SOLIDS = 3
 
 
 class LooseSolid:
@@ -82,3 +84,24 @@ class LooseSolid:
 
     def owner(self, part: int) -> tuple[Any, None]:
         return self._thing(part), None
+
+
+class Merger:
+    """Makes one solid of a long list of a map's objects, so that one search finds them all."""
+
+    def __init__(self) -> None:
+        self._given: list[Solid] = []
+        self._merged: list[Solid] = []
+
+    def merged(self, solids: list[Solid]) -> list[Solid]:
+        """It is worked out again only when the solids are not the same ones as last time."""
+        if len(solids) <= _FEW_SOLIDS:
+            return solids
+        if solids != self._given:
+            loose = [each for each in solids if isinstance(each, LooseSolid)]
+            owners = [(solid, slab) for solid in loose for slab in solid.near(-inf, -inf, inf, inf)]
+            slabs = [slab._replace(part=part) for part, (_, slab) in enumerate(owners)]
+            things = [solid.owner(slab.part)[0] for solid, slab in owners]
+            others = [each for each in solids if not isinstance(each, LooseSolid)]
+            self._given, self._merged = solids, [*others, LooseSolid(slabs, things.__getitem__)]
+        return self._merged.copy()

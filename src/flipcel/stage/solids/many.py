@@ -1,5 +1,6 @@
 """The rule for moving on many boxes: compiled where that is at hand, and else on NumPy's arrays."""
 
+import sys
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -18,7 +19,8 @@ from flipcel.stage.store.rows import Floats, Indices
 
 KERNELS = "flipcel.stage.solids.compiled.kernels"
 FEW = 4
-"""Up to this many boxes are quicker in plain Python than on arrays, and are not worth loading Numba for."""
+"""Up to this many boxes are quicker in plain Python than on arrays."""
+WORTH_COMPILING = 16
 _BATCH = 1 << 13
 _FAR = 64
 """Longer moves take many steps, so the rest are not made to wait for them."""
@@ -38,6 +40,16 @@ class Moves(NamedTuple):
     @classmethod
     def of(cls, x: Floats, y: Floats, dx: Floats, dy: Floats) -> "Moves":
         return cls(x, y, dx, dy, np.zeros(len(x), np.int64), np.zeros(len(x)))
+
+    def unhindered(self) -> None:
+        """Make them with nothing in the way."""
+        np.add(self.x, self.dx, self.x)
+        np.add(self.y, self.dy, self.y)
+
+
+def kernels_for(module: str, count: int) -> Any:
+    """A module of kernels for so many boxes, or None. A game with a few does not wait for Numba."""
+    return kernels.load(module) if count >= WORTH_COMPILING or module in sys.modules else None
 
 
 def _look(solids: Solids, mover: Mover, *areas: Floats) -> tuple[list[Slab], bool]:
@@ -93,7 +105,7 @@ OPS: Any = SimpleNamespace(
 def move(solids: Solids, then: Solids | None, mover: Mover, moves: Moves, own: LooseSolid | None = None) -> None:
     """As `one.move` for each box. If they are slabs of `own`, they take turns, so that no two enter one gap."""
     count, turns = len(moves.x), _Turns(own, mover, moves) if own else None
-    if count > FEW and (compiled := kernels.load(KERNELS)):
+    if compiled := kernels_for(KERNELS, count):
         # It stops at a box that is stuck, or that has more slabs near it than it has room for.
         at = -1
         while (at := compiled.move(solids, then, mover, moves, turns, at + 1)) < count:

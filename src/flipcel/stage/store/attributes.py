@@ -85,6 +85,8 @@ class Attributes:
     """Writing it sets both scales; reading gives `scale_x`."""
     parallax: NumberAttribute = Both()
     """How much of the camera's scrolling applies: 1 for the world, less for a distant layer. It sets both axes."""
+    bounce: NumberAttribute = Both()
+    """Writing it sets both `bounce_x` and `bounce_y`; reading gives `bounce_x`."""
     x: NumberAttribute = Stored(0.0)
     """Where the pivot lands, in pixels to the right."""
     y: NumberAttribute = Stored(0.0)
@@ -117,6 +119,18 @@ class Attributes:
     """`parallax` for scrolling up and down alone."""
     fixed: SwitchAttribute = Stored(False, "scrolled")
     """`x, y` are on the screen, whatever the camera does."""
+    vx: NumberAttribute = Stored(0.0, "moving")
+    """Pixels a second to the right. The stage moves the sprite by it, unless it is attached."""
+    vy: NumberAttribute = Stored(0.0, "moving")
+    """Pixels a second down."""
+    gravity: NumberAttribute = Stored(0.0, "moving")
+    """What `vy` gains each second. With none, a body moves as in a top-down game."""
+    drag: NumberAttribute = Stored(0.0, "moving")
+    """Its velocity falls as `exp(-drag * seconds)`, as for a knock-back."""
+    bounce_x: NumberAttribute = Stored(0.0, "moving")
+    """The share of its velocity into a wall that comes back. At 0 that velocity ends, and at 1 it turns round."""
+    bounce_y: NumberAttribute = Stored(0.0, "moving")
+    """The same for a floor or a ceiling."""
     offset_x: NumberAttribute = Attribute()
     """How far right of its parent's point an attached sprite is, in the parent's own pixels."""
     offset_y: NumberAttribute = Attribute()
@@ -179,6 +193,21 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     "pressed": (np.int64(0), "crushing"),
     "crushed_x": (0.0, "crushing"),
     "crushed_y": (0.0, "crushing"),
+    # See bodies/: its collider's number and the sides that touch; how far it went in the last step; and its velocity
+    # before a solid changed that.
+    "collider": (np.int64(0), "moving"),
+    "touching": (np.int64(0), "moving"),
+    "went_x": (0.0, "moving"),
+    "went_y": (0.0, "moving"),
+    "aim_x": (0.0, "moving"),
+    "aim_y": (0.0, "moving"),
+    # What `drop`, and `collide`'s `then` and `inside`, have set.
+    "dropping": (False, "dropped"),
+    "reacts": (False, "reacting"),
+    "fence_left": (-np.inf, "fenced"),
+    "fence_top": (-np.inf, "fenced"),
+    "fence_right": (np.inf, "fenced"),
+    "fence_bottom": (np.inf, "fenced"),
     # Functions to call when the sprite is removed.
     "on_remove": (None, "awaited"),
 }

@@ -55,6 +55,18 @@ class Gradual(TypedDict, Generic[NumberT, PaintT], total=False):
     offset_y: NumberT
     speed: NumberT
     time: NumberT
+    vx: NumberT
+    vy: NumberT
+    drag: NumberT
+    bounce: NumberT
+    bounce_x: NumberT
+    bounce_y: NumberT
+
+
+class Falling(TypedDict, Generic[NumberT], total=False):
+    """An emitter has a `gravity` of its own."""
+
+    gravity: NumberT
 
 
 class Stepped(TypedDict, Generic[NumberT, SwitchT], total=False):
@@ -70,7 +82,7 @@ class Stepped(TypedDict, Generic[NumberT, SwitchT], total=False):
     kind: Kinds
 
 
-class AddOptions(Gradual[Number, Paint], Stepped[Number, Switch]):
+class AddOptions(Gradual[Number, Paint], Falling[Number], Stepped[Number, Switch]):
     """For `stage.add`, which names `x` and `y` itself."""
 
 
@@ -82,11 +94,11 @@ class EmitterOptions(Place[Number], Gradual[Number, Paint], Stepped[Number, Swit
     """For `stage.add_emitter`."""
 
 
-class SpriteTargets(Place[Number], Gradual[Number, Paint]):
+class SpriteTargets(Place[Number], Gradual[Number, Paint], Falling[Number]):
     """For `Sprite.tween`."""
 
 
-class SwarmTargets(Place[Numbers], Gradual[Numbers, Paints]):
+class SwarmTargets(Place[Numbers], Gradual[Numbers, Paints], Falling[Numbers]):
     """For `Sprites.tween`."""
 
 

@@ -1,6 +1,7 @@
 """The table of sprites: its columns, and which of its rows are taken."""
 
 import weakref
+from collections.abc import Callable
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -143,6 +144,8 @@ class Table:
         """It changes whenever a column is made or moves."""
         self.detached_views: dict[str, list[tuple[slice, NDArray[Any]]]] = {}
         self.updaters: dict[str, Updater] = {}
+        self.on_first_use: dict[str | None, Callable[[], object]] = {}
+        """By feature."""
         self._lent: weakref.WeakValueDictionary[tuple[str, int], NDArray[Any]] = weakref.WeakValueDictionary()
         self._released: list[slice] = []
         for name, column in _UNUSED.items():
@@ -161,6 +164,8 @@ class Table:
                 setattr(self.cells, feature, True)
                 setattr(self.arrays, feature, True)
             self._publish(name)
+            if call := self.on_first_use.pop(feature, None):
+                call()
 
     def _publish(self, name: str) -> None:
         forms = {self.arrays: self.memory[name], self.cells: _cells_of(self.memory[name])}
