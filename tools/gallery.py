@@ -34,8 +34,17 @@ pre { width: min(100%, 120ch); margin: 0 auto; font-size: 0.8rem; white-space: p
   .example { grid-template-columns: minmax(0, 1fr) 59rem }
   iframe { position: sticky; top: 1rem }
 }
+/* On a phone the game takes every touch, so some of the page always shows beside it, to scroll by. */
 @media (pointer: coarse) and (orientation: portrait) {
-  iframe { width: 100%; aspect-ratio: 2 / 3 }  /* Touch controls need room under the picture. */
+  iframe { width: 100vw; margin: 0 -1rem; border-radius: 0;
+           height: min(100vw / var(--shape) + 13rem, 60svh) }  /* Touch controls need room under the picture. */
+}
+@media (max-height: 32rem) {
+  body:has(.example) { padding-top: 0 }
+  body:has(.example) header { display: flex; gap: 1rem; align-items: baseline; height: 2.25rem; white-space: nowrap }
+  body:has(.example) h1 { font-size: 1rem }
+  .summary { min-width: 0; overflow: hidden; text-overflow: ellipsis }
+  iframe { width: 100%; height: calc(100svh - 4.5rem) }
 }
 """
 
@@ -52,9 +61,9 @@ def gallery(builder):
         width, height = Image.open(io.BytesIO(page.files[f"{SITE_FOLDER}/poster.png"])).size
         shape = f'style="--shape: {width / height:.4f}"'
         game = f'<iframe src="{name}/index.html" title="{name}" {shape} allowfullscreen onload="this.focus()"></iframe>'
-        alone = f'<a href="{name}/index.html">Play full page</a>'
-        heading = f'<h1><a href="index.html">flipcel</a> / {name}</h1><p>{summary} {alone}</p>'
-        files[f"{name}.html"] = document(f"flipcel: {name}", heading, game + code, "example")
+        links = f'<a href="{name}/index.html">Play full page</a> · <a href="#source">Source</a>'
+        heading = f'<h1><a href="index.html">flipcel</a> / {name}</h1><p class="summary">{summary}</p><p>{links}</p>'
+        files[f"{name}.html"] = document(f"flipcel: {name}", heading, f'{game}<div id="source">{code}</div>', "example")
         poster = f'<img src="{name}/{SITE_FOLDER}/poster.png" alt="">'
         cards.append(f'<a href="{name}.html">{poster}<b>{name}</b><br>{summary}</a>')
     heading = "<h1>flipcel</h1><p>Each of these is one Python script, running unchanged in your browser.</p>"
@@ -69,7 +78,7 @@ def document(title, heading, content, kind):
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <style>{STYLE}</style>
-{heading}
+<header>{heading}</header>
 <main class="{kind}">{content}</main>
 </html>
 """.encode()

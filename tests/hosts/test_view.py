@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import flipcel as fc
+from flipcel.hosts.loop import Game, Loop
 from flipcel.hosts.view import Area, fill_buffer, lay_out
+from flipcel.hosts.viewport import Viewport
 
 
 def fit_view(stage, width, height, pixel_ratio):
@@ -57,3 +59,18 @@ def test_the_view_lies_in_the_buffer_and_maps_back(fit, width, height, room_x, r
 def test_a_pushed_stage_lies_in_the_picture_under_it(size, fit, view):
     layers = lay_out([fc.Stage(320, 180), fc.Stage(*size, fit=fit)], Area(0, 0, 1000, 600))
     assert [layer.view for layer in layers] == [(20, 30, 960, 540), view]
+
+
+@pytest.mark.parametrize("buttons", ["z", "z x", "z x c"])
+@pytest.mark.parametrize(("phone", "least"), [((844, 390), 590), ((750, 369), 500), ((390, 844), 390)])
+def test_on_a_phone_the_picture_is_large_and_clear_of_the_touch_controls(phone, least, buttons):
+    stage = fc.Stage(320, 180)
+    stage.add_touch_controls("arrows", *buttons.split())
+    viewport = Viewport(Loop(Game(stage)), touch_screen=True)
+    viewport.fit(3 * phone[0], 3 * phone[1], 3)
+    (_, picture), (controls, view) = viewport.layers()
+    assert picture.width >= 3 * least
+    for sprite in controls.sprites:
+        x, y, width, height = (6 * each for each in sprite.bounds)
+        is_beside = x + width <= picture.left or x >= picture.left + picture.width
+        assert (is_beside or y + view.top >= picture.top + picture.height) and 0 <= y <= view.height - height

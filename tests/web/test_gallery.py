@@ -71,3 +71,14 @@ def test_the_game_is_large_and_never_covers_its_source(browser, host, size):
         assert game["width"] > 0.45 * size[0]
         assert page.eval_on_selector("pre", "pre => pre.scrollWidth <= pre.clientWidth")
         assert page.get_attribute("text=Play full page", "href") == "platformer/index.html"
+
+
+@pytest.mark.parametrize("size", [(390, 664), (844, 340)])
+def test_a_phone_shows_the_whole_game_and_some_page_to_scroll_by(browser, host, size):
+    with browser.new_page(viewport={"width": size[0], "height": size[1]}, has_touch=True, is_mobile=True) as page:
+        page.route("**/main.js", lambda route: route.abort())
+        page.goto(f"{host}platformer.html")
+        game = page.locator("iframe").bounding_box()
+        assert game["y"] + game["height"] <= size[1] - 30 and game["width"] >= 0.95 * size[0]
+        page.tap("text=Source")
+        assert page.locator("pre").bounding_box()["y"] < 30

@@ -11,6 +11,7 @@ import pytest
 from hand_lists import noise
 from pages import NO_WEBGL, opened_tab, pixels_of, static_host
 from PIL import Image
+from tones import tone
 
 import flipcel as fc
 import flipcel.examples
@@ -30,7 +31,7 @@ from page_scenes import scene
 stage = scene("hard")
 stage.title = {TITLE!r}
 seen, act = [], None
-packed = "laser.wav", *{IMAGES}
+packed = "laser.wav", "hum.wav", "tune.wav", *{IMAGES}
 
 def update(dt):
     seen.append((dt, stage.keys.pressed("space"), stage.pointer.pressed))
@@ -47,6 +48,31 @@ AudioBufferSourceNode.prototype.start = function (...when) {
   this.addEventListener("ended", () => (this.over = true));
   start.apply(this, when);
 };
+// All that reaches the speakers also reaches a meter for each side.
+const connect = AudioNode.prototype.connect;
+let splitter, meters = [];
+AudioNode.prototype.connect = function (node, ...ends) {
+  if (node instanceof AudioDestinationNode) {
+    if (!splitter) {
+      splitter = this.context.createChannelSplitter(2);
+      meters = [0, 1].map((side) => splitter.connect(this.context.createAnalyser(), side));
+    }
+    connect.call(this, splitter);
+  }
+  return connect.call(this, node, ...ends);
+};
+window.levels = () => meters.map((meter) => {
+  const samples = new Float32Array(meter.fftSize);
+  meter.getFloatTimeDomainData(samples);
+  return samples.map(Math.abs).sort()[samples.length / 2] * 32768;
+});
+window.decoded = [];
+const decode = BaseAudioContext.prototype.decodeAudioData;
+BaseAudioContext.prototype.decodeAudioData = function (bytes) {
+  decoded.push(bytes.byteLength);
+  return decode.call(this, bytes);
+};
+navigator.audioSession = { type: "auto" };
 """
 
 
@@ -56,6 +82,8 @@ def folder(tmp_path_factory):
     (folder / SCRIPT).write_text(GAME, "utf-8")
     for file in page_scenes.__file__, ART / "laser.wav":
         shutil.copy(file, folder)
+    tone(folder / "hum.wav")
+    tone(folder / "tune.wav", 11)
     first, second = map(Image.fromarray, np.random.default_rng(0).integers(0, 256, (2, 20, 30, 4), np.uint8))
     for name in IMAGES:
         more = {"save_all": True, "append_images": [second], "duration": 50} if "moving" in name else {}
@@ -219,6 +247,15 @@ def test_the_browser_keeps_the_keys_that_the_game_does_not_read(tab, reads, even
     assert tab.page.evaluate(send, event) == taken
 
 
+def test_keys_are_let_go_with_command_since_a_mac_reports_no_release_meanwhile(tab):
+    tab.page.keyboard.down("d")
+    tab.page.keyboard.down("Meta")
+    assert tab.python("stage.keys.held('d')")
+    tab.page.keyboard.up("Meta")
+    assert not tab.python("stage.keys.held('d')")
+    tab.page.keyboard.up("d")
+
+
 def test_the_other_buttons_and_the_wheel(tab):
     tab.python("notes = []; act = lambda: notes.append([bool(stage.pointer.right), stage.pointer.wheel])")
     tab.page.mouse.move(20, 20)
@@ -253,6 +290,12 @@ def test_a_gamepad_is_plugged_in_played_and_pulled_out(tab):
         restarted(tab)
         assert tab.python(held) == ["pad_a", "pad_rt", "left"]
         assert tab.python("[round(stage.pads[0].stick('right')[1], 6), stage.pads[0].name]") == [0.5, "Pad"]
+    raw = "{ index: 1, id: 'Pad', connected: true, mapping: '', buttons, axes: [-1, 0, -1, 0] }"
+    tab.page.evaluate(
+        f"() => {{ const [, {{ buttons }}] = navigator.getGamepads(); navigator.getGamepads = () => [{raw}] }}"
+    )
+    restarted(tab)
+    assert tab.python(f"{held}, stage.pads[0].stick('right')") == [["pad_a", "left"], [0, 0]]
     tab.page.evaluate("delete navigator.getGamepads")
     tab.step()
     assert tab.python(f"{held} + stage.pads") == []
@@ -325,23 +368,31 @@ def test_a_sound_is_pitched_paused_and_resumed(tab):
     tab.wait("started[1].over")
 
 
-def test_a_sound_is_faded_by_a_tween(tab):
+def hears(tab, code, left, right, frames=1):
+    """Wait until each speaker puts out that level. A tone's own is 8,000."""
+    tab.python(code)
+    tab.step(frames, 100)
+    tab.wait(f"levels().length && levels().every((level, side) => Math.abs(level - {[left, right]}[side]) < 100)")
+
+
+def test_the_speakers_have_a_sounds_pan_its_tween_and_the_games_volume(tab):
     tab.page.mouse.click(5, 5)
-    tab.page.evaluate("""() => {
-        const connect = AudioBufferSourceNode.prototype.connect;
-        AudioBufferSourceNode.prototype.connect = function (node) {
-            delete AudioBufferSourceNode.prototype.connect;
-            return connect.call(this, window.level = node);
-        };
-    }""")
-    tab.python("music = stage.sound('laser.wav', loop=True)")
-    tab.step()
-    tab.wait("window.level?.gain.value === 1")
-    tab.python("stage.tween(music, 0.1, volume=0.25)")
-    tab.step(4, 50)
-    tab.wait("level.gain.value === 0.25")
-    tab.python("music.stop()")
-    tab.step()
+    hears(tab, "hum = stage.sound('hum.wav', loop=True, pan=0.5)", 4000, 8000)
+    hears(tab, "stage.tween(hum, 0.1, volume=0.5, pan=-1)", 4000, 0)
+    hears(tab, "stage.volumes.sounds, stage.volumes.music = 0.5, 0", 2000, 0)
+    hears(tab, "hum.stop()", 0, 0)
+    assert tab.page.evaluate("navigator.audioSession.type") == "playback"
+
+
+def test_music_streams_and_fades_across_screens(tab):
+    tab.page.mouse.click(5, 5)
+    hears(tab, "stage.volumes.music = 0.5; stage.music('tune.wav', fade=0).pan = -1", 4000, 0)
+    hears(tab, "new = stage.music('hum.wav', fade=0.4); new.pan = 1; stage.push(fc.Stage(8, 8))", 3000, 1000)
+    hears(tab, "", 0, 4000, frames=3)
+    hears(tab, "new.pause()", 0, 0)
+    hears(tab, "new.resume()", 0, 4000)
+    hears(tab, "stage.music(None, fade=0)", 0, 0)
+    assert 0 < max(tab.page.evaluate("decoded")) < 100_000
 
 
 @pytest.mark.parametrize("name", IMAGES)
@@ -428,7 +479,7 @@ def test_opened_from_disk_it_says_what_to_do(browser, files, tmp_path):
         assert "http.server" in page.inner_text("pre[role=alert]")
 
 
-def test_in_an_iframe_keys_do_not_scroll_and_sound_waits_for_a_click(browser, host):
+def test_in_an_iframe_keys_do_not_scroll_sound_waits_for_a_click_and_one_beside_it_pauses(browser, host):
     outer = f'<body style="height: 500vh"><iframe src="{host}index.html"></iframe>'.encode()
     with static_host({"outer.html": outer}) as address, browser.new_page() as page:
         page.add_init_script(HEAR)
@@ -439,6 +490,7 @@ def test_in_an_iframe_keys_do_not_scroll_and_sound_waits_for_a_click(browser, ho
         game.evaluate(run, "game.music = game.stage.sound('laser.wav', loop=True)")
         page.wait_for_timeout(300)
         assert game.evaluate("started.length") == 0
+        game.wait_for_selector("text=Click to play")
         page.mouse.click(50, 50)
         game.wait_for_function("started[0]?.loop && started[0].context.state === 'running'")
         game.evaluate(run, "game.stage.keys.held('down')")
@@ -447,7 +499,15 @@ def test_in_an_iframe_keys_do_not_scroll_and_sound_waits_for_a_click(browser, ho
         game.evaluate(run, "game.music.stop(); game.stage.sound('laser.wav', volume=0.5)")
         game.wait_for_function("started.length === 2 && started.every((source) => source.over)")
         assert game.evaluate(run, "game.stage.keys.held('down')")
-        assert page.evaluate("scrollY") == 0
+        assert page.evaluate("scrollY") == 0 and not game.inner_text("output")
+        page.mouse.click(600, 50)
+        game.wait_for_selector("text=Paused")
+        time = game.evaluate(run, "game.stage.time")
+        game.wait_for_function("started[0].context.state === 'suspended'")
+        page.wait_for_timeout(100)
+        assert game.evaluate(run, "game.stage.time") == time
+        page.mouse.click(50, 50)
+        game.wait_for_function(f"() => ({run})('game.stage.time') > {time} && started[0].context.state === 'running'")
 
 
 def test_the_heap_is_flat_over_10_000_frames(canvas_tab):

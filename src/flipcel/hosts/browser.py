@@ -122,12 +122,12 @@ class Host:
         self.start()
         return ""
 
-    def frame(self, elapsed: float, width: int, height: int, pixel_ratio: float) -> None:
-        """Step and draw, for a canvas of that many real pixels. A game that has ended is still drawn."""
+    def frame(self, elapsed: float, width: int, height: int, pixel_ratio: float, waits: bool = False) -> None:
+        """Step and draw, for a canvas of that many real pixels. A game that `waits` or has ended is still drawn."""
         try:
             if self._loop:
                 self._viewport.fit(width, height, pixel_ratio)
-                if self._loop.session.running:
+                if self._loop.session.running and not waits:
                     self._step(self._loop, elapsed)
                 self._draw()
         except BaseException as error:

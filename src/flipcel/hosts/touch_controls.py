@@ -1,6 +1,7 @@
 """A d-pad and buttons for a touch screen. They are a stage of their own, drawn over the whole buffer."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,8 @@ from flipcel.stage import Sprite, Stage
 _ZOOM = 2
 _PAD_RADIUS, _BUTTON_RADIUS, _MARGIN, _GAP = 35, 17, 8, 5
 _LEAST_ROOM = 170, 100
+_CLEARANCE = 2
+_WIDE = 1.7
 _REACH = 8
 """How far outside a control a thumb still takes it."""
 _DEAD_ZONE = 7
@@ -51,6 +54,8 @@ class TouchControls:
 
     def __init__(self, keys: KeyState) -> None:
         self.layer: Placement | None = None
+        self.clear: list[Area] = []
+        """The parts of the buffer that the controls leave free: between the thumbs, and above them."""
         self._keys = keys
         self._arranged: tuple[tuple[str, ...], Area, float] | None = None
         self._controls: dict[str, _Control] = {}
@@ -68,9 +73,10 @@ class TouchControls:
         width, height = max(buffer.width // zoom, 1), max(buffer.height // zoom, 1)
         self._controls = {control.key: control for control in _placed(keys, width, height)}
         view = Area(0, buffer.height - height * zoom, width * zoom, height * zoom)
-        self.layer, self._lamps = None, []
+        self.layer, self._lamps, self.clear = None, [], []
         if keys:
             self.layer = Placement(self._drawn(width, height), view)
+            self.clear = _clear(self._controls.values(), width, view, zoom)
         for finger, (key, held) in self._fingers.items():
             # A finger whose control is gone does nothing until it lifts. Else it would click on the next screen.
             self._hold(finger, *((key, held) if key in self._controls else ("", set())))
@@ -143,10 +149,22 @@ def _placed(keys: tuple[str, ...], width: int, height: int) -> list[_Control]:
         else _Control(key, edge + pitch * (at % 2), floor - _BUTTON_RADIUS - pitch * (at // 2), _BUTTON_RADIUS)
         for at, key in enumerate(directions)
     ]
-    for at, key in enumerate(key for key in keys if key not in directions):
-        rise = pitch * (at // 2) + (0 if at % 2 else _PAD_RADIUS - _BUTTON_RADIUS)
-        controls.append(_Control(key, width - edge - pitch * (at % 2), floor - _BUTTON_RADIUS - rise, _BUTTON_RADIUS))
+    buttons = [key for key in keys if key not in directions]
+    # A sideways phone has more room above a thumb than beside it.
+    columns = 1 if width > _WIDE * height and _PAD_RADIUS + pitch * len(buttons) - _BUTTON_RADIUS <= floor else 2
+    for at, key in enumerate(buttons):
+        row, column = divmod(at, columns)
+        rise = pitch * row + (0 if column else _PAD_RADIUS - _BUTTON_RADIUS)
+        controls.append(_Control(key, width - edge - pitch * column, floor - _BUTTON_RADIUS - rise, _BUTTON_RADIUS))
     return controls
+
+
+def _clear(controls: Collection[_Control], width: int, view: Area, zoom: int) -> list[Area]:
+    left = max((each.x + each.radius + _CLEARANCE for each in controls if each.x < width / 2), default=0)
+    right = min((each.x - each.radius - _CLEARANCE for each in controls if each.x >= width / 2), default=width)
+    top = min(each.y - each.radius - _CLEARANCE for each in controls)
+    between = Area(left * zoom, 0, max(right - left, 1) * zoom, view.top + view.height)
+    return [between, Area(0, 0, view.width, max(view.top + top * zoom, 1))]
 
 
 def _disc(radius: int) -> Pixels:

@@ -7,6 +7,8 @@ from flipcel.stage import Stage
 
 _LEAST_USED = 0.8
 """With "auto", whole multiples that would use less than this of the size that fits give way to filling the room."""
+_LEAST_BESIDE_CONTROLS = 0.7
+"""Touch controls lie over a picture that would have to shrink to less than this to keep clear of them."""
 
 
 class Area(NamedTuple):
@@ -42,10 +44,18 @@ def fill_buffer(stage: Stage, buffer: Area, pixel_ratio: float) -> None:
             stage.resize(*size)
 
 
-def lay_out(stages: Sequence[Stage], buffer: Area) -> list[Placement]:
-    """Centre the first stage in the buffer, and those that were pushed over it in its picture."""
+def lay_out(stages: Sequence[Stage], buffer: Area, clear: Sequence[Area] = (), phone: bool = False) -> list[Placement]:
+    """Centre the first stage in the buffer, and those that were pushed over it in its picture.
+
+    `clear` are the parts of the buffer that touch controls leave free. A `phone` has no room to spare for whole steps.
+    """
     first = stages[0]
-    layers = [Placement(first, base := _centred(first, buffer, first.fit))]
+    fit = "contain" if phone and first.fit == "auto" else first.fit
+    base = _centred(first, buffer, fit)
+    if clear and fit != "fill":
+        beside = max((_within(first, room, buffer, fit) for room in clear), key=lambda view: view.width)
+        base = beside if beside.width >= _LEAST_BESIDE_CONTROLS * base.width else base
+    layers = [Placement(first, base)]
     for stage in stages[1:]:
         if (stage.width, stage.height) == (first.width, first.height):
             view = base
@@ -55,6 +65,14 @@ def lay_out(stages: Sequence[Stage], buffer: Area) -> list[Placement]:
             view = _centred(stage, base, "contain" if stage.fit == "auto" else stage.fit)
         layers.append(Placement(stage, view))
     return layers
+
+
+def _within(stage: Stage, room: Area, buffer: Area, fit: str) -> Area:
+    """Fitted into the room, as near as it can be to the buffer's centre."""
+    _, _, width, height = _centred(stage, room, fit)
+    left = min(max((buffer.width - width) // 2, room.left), room.left + room.width - width)
+    top = min(max((buffer.height - height) // 2, room.top), room.top + room.height - height)
+    return Area(left, top, width, height)
 
 
 def _centred(stage: Stage, room: Area, fit: str) -> Area:

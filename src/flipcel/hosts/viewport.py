@@ -22,6 +22,7 @@ class Viewport:
         self._controls = TouchControls(self._devices.keys)
         self._touch_screen = self._touched = touch_screen
         """Whether fingers are the main way to point, and whether they are in use now."""
+        self._devices.touch_screen = touch_screen
         self._title = ""
 
     @property
@@ -35,13 +36,13 @@ class Viewport:
         """Take the buffer's size in real pixels, so that an update sees the size that it will be drawn at."""
         self._buffer, self._pixel_ratio = Area(0, 0, max(width, 1), max(height, 1)), pixel_ratio
         self._loop.change_screens()
+        if self._touched or self._controls.layer:
+            self._arrange_controls()
         stage, view = self._lay_out(self._loop.stack)[-1]
         before, self._aim = self._aim, (view, size := (stage.width, stage.height))
         if before and before != self._aim:
             for spot in self._devices.mouse, *self._devices.fingers.values():
                 spot.x, spot.y = view.to_screen(size, *before[0].to_buffer(before[1], spot.x, spot.y))
-        if self._touched or self._controls.layer:
-            self._arrange_controls()
 
     def handle(self, event: InputEvent) -> None:
         """Take an event whose place is in the buffer's pixels."""
@@ -73,7 +74,7 @@ class Viewport:
     def _lay_out(self, stages: tuple[Stage, ...]) -> list[Placement]:
         for stage in stages:
             fill_buffer(stage, self._buffer, self._pixel_ratio)
-        return lay_out(stages, self._buffer)
+        return lay_out(stages, self._buffer, self._controls.clear, self._touch_screen)
 
     def _arrange_controls(self) -> None:
         keys = next((stage._touch_keys for stage in reversed(self._loop.stack) if stage._touch_keys), ())

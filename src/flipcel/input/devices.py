@@ -45,6 +45,8 @@ class Devices:
         """By a number that counts up. One that came and went between two updates stays for the next."""
         self.pads: list[Pad] = []
         """In players' order, unplugged ones included."""
+        self.touch_screen = False
+        """Whether fingers are the main way to point."""
         self.typed = ""
         self.typed_was_read = False
         self.wants_text = False
@@ -63,10 +65,11 @@ class Devices:
             case "text":
                 self.typed += name
             case "move":
-                self.mouse.x, self.mouse.y = x, y
+                self.mouse.x, self.mouse.y, self.mouse.moved = x, y, True
             case "button":
                 button = self.mouse.button if name == "left" else getattr(self.mouse, name)
                 button.press() if value else button.release()
+                self.mouse.is_finger &= not value
             case "wheel":
                 self._scroll(value)
             case "touch":
@@ -117,7 +120,7 @@ class Devices:
             self._touching[source] = self._finger_count = self._finger_count + 1
             self.fingers[self._finger_count] = Spot()
             if not self._pointing_finger:
-                self._pointing_finger = self._finger_count
+                self._pointing_finger, self.mouse.is_finger = self._finger_count, True
         number = self._touching[source]
         for spot in self.fingers[number], *[self.mouse] * (number == self._pointing_finger):
             spot.x, spot.y = x, y

@@ -27,12 +27,16 @@ class Mouse(Spot):
     middle: Button = field(default_factory=Button)
     wheel: int = 0
     wheel_is_read: bool = False
+    moved: bool = False
+    """Whether a mouse has moved since the last update."""
+    is_finger: bool = False
+    """Whether it was a finger that last put the button down."""
 
     def end_step(self) -> None:
         self.button.end_step()
         self.right.end_step()
         self.middle.end_step()
-        self.wheel = 0
+        self.wheel, self.moved = 0, False
 
 
 class _Pointing:
@@ -115,7 +119,7 @@ class Pointer(_Pointing):
 
     def move(self, screen_x: float, screen_y: float) -> None:
         """Point at a place, in stage pixels from the picture's top left."""
-        self._spot.x, self._spot.y = screen_x, screen_y
+        self._spot.x, self._spot.y, self._spot.moved = screen_x, screen_y, True
 
     def press(self) -> None:
         """Put the left button down."""

@@ -1,5 +1,6 @@
 // The page: it loads the files, then gives hosts/browser.py the time and the input, and draws what it is told to.
 import { Canvas2d } from "./canvas2d.js";
+import { FocusSign } from "./focus.js";
 import { Fullscreen } from "./fullscreen.js";
 import { Input } from "./input.js";
 import { downloadAll, downloadNow, install, unzip } from "./loading.js";
@@ -48,7 +49,13 @@ export async function main(settings, report) {
   const live = settings.live && (await import("./live.js"));
   if (live) await live.interruptEndlessLoops(pyodide);
   host.start();
-  animate(canvas, input, host.frame.copy(), report);
+  const sign = new FocusSign(() => !page.touchScreen && host.reads_keys()), frame = host.frame.copy();
+  const play = (...screen) => {
+    const waits = sign.update();
+    speaker.hold(waits);
+    frame(...screen, waits);
+  };
+  animate(canvas, input, play, report);
   if (live) await live.follow({ pyodide, host, preload, files, report });
 }
 

@@ -10,19 +10,25 @@ export class Speaker {
   #voices = new Set();
   #byId = new Map();
   #players = [];
+  #held = false;
   #context;
   #report;
 
   constructor(report) {
     this.#report = report;
     for (const type of ["keydown", "pointerdown", "pointerup"]) addEventListener(type, () => this.#unlock(), true);
-    document.addEventListener("visibilitychange", () => {
-      this.#context?.[document.hidden ? "suspend" : "resume"]();
-      for (const voice of this.#voices) {
-        document.hidden ? catchUp(voice) : (voice.since = performance.now());
-        if (voice.player) this.#follow(voice);
-      }
-    });
+    document.addEventListener("visibilitychange", () => this.hold(document.hidden));
+  }
+
+  // Stop all sound while the game waits, or go on.
+  hold(held) {
+    if (held === this.#held) return;
+    this.#held = held;
+    this.#context?.[held ? "suspend" : "resume"]();
+    for (const voice of this.#voices) {
+      held ? catchUp(voice) : (voice.since = performance.now());
+      if (voice.player) this.#follow(voice);
+    }
   }
 
   // Short files are decoded ahead, so that they start at once. One that cannot be decoded matters only if it is played.
@@ -120,7 +126,7 @@ export class Speaker {
   #follow(voice) {
     voice.gain.gain.value = voice.level;
     voice.sides.forEach((side, at) => (side.gain.value = voice.balance[at]));
-    voice.player ? followElement(voice.player.mediaElement, document.hidden ? 0 : voice.speed) : this.#followBuffer(voice);
+    voice.player ? followElement(voice.player.mediaElement, this.#held ? 0 : voice.speed) : this.#followBuffer(voice);
   }
 
   // A source plays only once, so a pause drops it, and a new one goes on from there.
