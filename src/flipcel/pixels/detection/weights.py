@@ -1,8 +1,13 @@
 """How much each clue counts towards a reading's score, which is roughly its log odds.
 
-The weights are a logistic regression over the readings of real sheets, real single pictures and the kinds in
-tests/composed.py, with the real ones counting most. tests/formats/test_detection.py holds the rates that a change must
-keep.
+How they were made: every reading that the detector proposes for a picture was labelled right or wrong, and a logistic
+regression was fitted to their clues. The pictures were real sheets, real single pictures and the kinds that
+tests/composed.py makes, with the real ones counting most. Clues that added nothing under cross-validation were dropped.
+Since the last fit, the "two sizes" clue and the weight of "overlap" have been changed by hand.
+
+The fitting script and its set of real pictures were never part of the project, so that fit cannot be run again. Treat
+the numbers as fixed: a program that loads a bare sheet relies on its cuts, and one refit has already changed a sheet
+of the manual's. tests/formats/test_detection.py holds the rates that any change must keep.
 """
 
 from collections.abc import Mapping
