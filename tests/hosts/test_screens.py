@@ -3,6 +3,7 @@
 import gc
 import weakref
 
+import numpy as np
 import pytest
 from tones import tone
 
@@ -120,6 +121,35 @@ def test_a_stage_that_is_left_is_freed(fade):
         host.run(0.2)
     gc.collect()
     assert [each() for each in left] == [None] * 6
+
+
+def test_stages_that_are_left_do_not_pile_up_whatever_they_have_used():
+    art = fc.Sheet([np.full((8, 8, 4), 255, np.uint8)] * 2)
+
+    def level():
+        stage = fc.Stage(8, 8)
+        hero, swarm = stage.add(art), stage.add_many(art, count=20)
+        for each in hero, swarm:
+            each.tween(1, y=4, repeat=None, then=lambda: stage)
+            each.move(0, 1, against=stage.add_tiles(art, [[0]], y=20))
+            each.on("loop", lambda event: stage)
+        stage.add_emitter(art, rate=9).attach(hero)
+        stage.add_text("hi").tween(9, shown=0)
+        stage.start(hero for _ in range(9))
+        stage.camera.follow(hero)
+        return stage
+
+    host, left = Headless(Game(fc.Stage(8, 8))), weakref.WeakSet()
+    gc.disable()
+    try:
+        for _ in range(36):
+            host.stage.go(level())
+            host.step()
+            host.stage.draw_list()
+            left.add(host.stage._scene)
+    finally:
+        gc.enable()
+    assert len(left) < 10
 
 
 @pytest.mark.parametrize(

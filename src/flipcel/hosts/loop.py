@@ -1,5 +1,6 @@
 """The one loop. A host supplies the time and the input, and draws afterwards."""
 
+import gc
 from dataclasses import dataclass
 from typing import cast
 
@@ -15,6 +16,7 @@ MAX_DT = 0.1
 MAX_TICK_RATE = 10_000
 RENDERERS = ("auto", "cpu", "gpu")
 _FPS_PERIOD = 0.5
+_BYTES_A_STAGE, _MOST_BYTES_LEFT = 2 << 20, 64 << 20
 
 
 class NoWindowError(FlipcelError):
@@ -71,6 +73,7 @@ class Loop:
         self._ticks_due = 0.25 if realtime else 1e-6
         self._frames, self._seconds, self._fps_period = 0, 0.0, 0.0
         self._fade: Fade | None = None
+        self._bytes_left = 0
         if session.started:
             session.stack, session.fade = (game.stage,), 0.0
         session.started = session.running = True
@@ -101,8 +104,14 @@ class Loop:
             return
         if session.fade:
             self._fade, session.fade = Fade(self.shown, session.fade, self.darkness / 2 if self.stack else 0.5), 0.0
+        self._bytes_left += sum(
+            each._scene.art.total_bytes + _BYTES_A_STAGE for each in self.stack if each not in session.stack
+        )
         self.stack = cast("tuple[Stage, ...]", session.stack)
         self._update = self.stage._update
+        if self._bytes_left > _MOST_BYTES_LEFT:  # Python counts objects, and would let hundreds of stages pile up.
+            self._bytes_left = 0
+            gc.collect()
         with naming("add_touch_controls"):
             for key in {*self.stage._touch_keys} - {"arrows"}:
                 session.devices.keys.checked(key)
