@@ -1,6 +1,7 @@
 """Font files for tests: the system's real ones, a pixel font made to order, and one BMFont in each of its forms."""
 
 import io
+import json
 import re
 import struct
 from pathlib import Path
@@ -90,6 +91,15 @@ def _element(line):
 BMFONTS = {
     "text": "\n".join(_LINES).encode(),
     "xml": "\n".join(['<?xml version="1.0"?>', "<font>", *map(_element, _LINES), "</font>"]).encode(),
+    "json": json.dumps(
+        {
+            "info": {"size": 5},
+            "common": {"lineHeight": 5, "base": 4},
+            "pages": ["page 0.png", "page 1.png"],
+            "chars": [dict(zip(_FIELDS, char, strict=True)) for char in _CHARS],
+            "kernings": [{"first": 65, "second": 0x416, "amount": -1}],
+        }
+    ).encode(),
     "binary": b"BMF\3" + b"".join(struct.pack("<BI", kind + 1, len(data)) + data for kind, data in enumerate(_BLOCKS)),
 }
 

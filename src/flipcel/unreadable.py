@@ -36,6 +36,8 @@ _BY_START = _POINTERS | {
     rb"STARTFONT|\x01fcp": f"a BDF or PCF font, {_AS_FONT}",
     rb"(\x80\x01....)?%!(PS-AdobeFont|FontType1)": f"a Type 1 font, {_AS_FONT}",
     rb"\x36\x04|\x72\xb5\x4a\x86": f"a PSF console font, {_AS_FONT}",
+    _XML + rb"Font\b": "a font in FontBuilder's Divo form; export it again with BMFont as its description",
+    rb"MZ": "a Windows program or .fon font; a font must be a .ttf or a BMFont",
     rb"SplineFontDB": "a FontForge project; generate a .ttf from it",
     _XML + rb"map\b": _TILED_MAP,
     _XML + rb"tileset\b": _TILESET,

@@ -4,18 +4,21 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from font_files import CJK, DEJAVU, needs_real_fonts
+from font_files import CJK, needs_real_fonts
 from support import solid
+from uniseg.linebreak import line_break_breakables
 
 import flipcel as fc
+from flipcel.text import wrapping
+from flipcel.text.font import layout_of
 from flipcel.text.layout import Paragraph, lay_out
 
-CHARACTERS = "abcdefgh-日本語です。「」っ"
+CHARACTERS = "abcdefgh-/.(12—가나다日本語です。「」っ"
 MONO = fc.Font(fc.Sheet([solid(2, 3)] * len(CHARACTERS)), CHARACTERS)
 
 
 def lines(text, columns, font=MONO):
-    layout = lay_out(font.glyphs, [text], Paragraph(width=2 * columns))
+    layout = layout_of(font, text, Paragraph(width=2 * columns))
     rows = [""] * (layout.heights[0] // font.height)
     for character, x, y in zip(re.findall(r"[^\s\u200b]", text), layout.x, layout.y, strict=True):
         rows[y // font.height] = rows[y // font.height].ljust(x // 2) + character
@@ -38,10 +41,25 @@ def lines(text, columns, font=MONO):
         ("日本語。です", 3, ["日本", "語。で", "す"]),
         ("日本「語」です", 3, ["日本", "「語」", "です"]),
         ("日本abc語", 4, ["日本", "abc語"]),
+        ("ab-cdef", 5, ["ab-", "cdef"]),
+        ("a -12", 4, ["a", "-12"]),
+        ("ab/cd—ef", 4, ["ab/", "cd—", "ef"]),
+        ("a 1.2", 4, ["a", "1.2"]),
+        ("a ( b", 4, ["a", "( b"]),
+        ("가나 다가나", 5, ["가나", "다가나"]),
     ],
 )
 def test_wrapping(text, columns, wanted):
     assert lines(text, columns) == wanted
+
+
+def test_lines_may_break_where_unicode_says():
+    """The short cuts for plain prose, and the few characters that the rules are shown, change nothing."""
+    rng = random.Random(0)
+    for _ in range(40):
+        text = "".join(rng.choices("aaZéЖ1   .,!?:;'\"()-/%$“”—日っ。「", k=24))
+        wanted = list(map(bool, line_break_breakables(text)))
+        assert [wrapping._may_break(text, place) for place in range(1, 24)] == wanted[1:], text
 
 
 def test_wrapping_loses_nothing_and_keeps_to_the_width():
@@ -71,27 +89,8 @@ def test_line_spacing_lies_between_lines_only():
 def test_kerning_is_right_when_pairs_share_a_slot_of_the_cache():
     table = fc.Font(CJK, size=40).glyphs
     codes = np.random.default_rng(0).integers(0x41, 0x200, 6000).astype(np.uint32)
-    glyphs, face = table.numbers(codes), table.faces[0][0]
+    glyphs, face = table.learn("".join(map(chr, codes))), table.faces[0][0]
     wanted = [face.kerning(chr(a), chr(b)) for a, b in pairwise(codes)]
     assert any(wanted)
-    assert table.kerning(glyphs).tolist() == table.kerning(glyphs).tolist() == wanted
-
-
-@needs_real_fonts
-@pytest.mark.parametrize("seed", range(20))
-def test_a_lone_label_is_laid_out_as_it_is_among_others(seed):
-    rng = random.Random(seed)
-    style = {
-        "font": rng.choice([None, fc.Font(DEJAVU, size=13), fc.Font(DEJAVU, size=9, spacing=-2), MONO]),
-        "align": rng.choice(["left", "center", "right"]),
-        "color": rng.choice(["white", "red", (0, 0, 0, 0)]),
-        "outline": rng.choice([None, "blue"]),
-        "shadow": rng.choice([None, "green"]),
-        "shown": rng.choice([None, 3]),
-    }
-    words = "".join(rng.choices("AVTo.a 17", k=seed % 10))
-    alone, among = fc.Stage(120, 40), fc.Stage(120, 40)
-    label, other = (stage.add_text(words, x=60, y=10, **style) for stage in (alone, among))
-    among.add_text("far off", x=1000, **style)
-    assert np.array_equal(alone.render(), among.render())
-    np.testing.assert_array_equal([*label.size, *label.bounds], [*other.size, *other.bounds])
+    for _ in "computed", "cached":
+        assert (table.steps(glyphs) - table.advances[glyphs]).tolist() == [*wanted, 0]

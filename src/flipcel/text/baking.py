@@ -1,4 +1,4 @@
-"""What a build needs to know of fonts: the files that one names, and the glyphs to bake for a page with no Pillow."""
+"""The glyphs that a build bakes for a page, which has no Pillow."""
 
 import ast
 import html
@@ -12,7 +12,7 @@ from pathlib import Path
 from flipcel.errors import FlipcelError
 from flipcel.files import read_bytes
 from flipcel.formats.common.source import Source
-from flipcel.text import bmfont, sfnt
+from flipcel.text import sfnt
 from flipcel.text.face import MAX_SIZE
 from flipcel.text.font import OPENING_EVENT
 from flipcel.text.truetype import TrueTypeFace, baked_name
@@ -21,14 +21,6 @@ _ALWAYS = [(0x20, 0x250), (0x370, 0x530), (0x1E00, 0x2040), (0x20A0, 0x20C0), (0
 """Latin, Greek and Cyrillic, with their punctuation and currency signs, as ranges of code points."""
 
 Opened = set[tuple[Path, float | None]]
-
-
-def files_named_by(path: Path) -> list[Path]:
-    """The pictures that a BMFont needs. Any other file, or a broken one, needs none."""
-    with suppress(FlipcelError):
-        if bmfont.is_bmfont(data := read_bytes(path)):
-            return list(bmfont.pages_of(Source(data, path.absolute())).values())
-    return []
 
 
 def watch_fonts() -> Opened:

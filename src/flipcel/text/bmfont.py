@@ -1,27 +1,29 @@
-"""Reading AngelCode's BMFont files, in their text, XML and binary forms."""
+"""Reading AngelCode's BMFont files, in their text, XML, JSON and binary forms."""
 
 import re
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes
+from flipcel.errors import FlipcelError
 from flipcel.formats.common.binary import Cursor
-from flipcel.formats.common.companions import find_companion
+from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source, parsing
 from flipcel.formats.common.xml_text import parse_xml
-from flipcel.pixels import Pixels, codec
-from flipcel.text.face import MAX_SIZE, BitmapFace, Glyph, white
+from flipcel.pixels import Pixels
+from flipcel.text.bmfont_pages import BOTH, GLYPH, Page, letters_in, open_page
+from flipcel.text.face import MAX_SIZE, BitmapFace, Glyph
 
 Records = defaultdict[str, list[dict[str, str]]]
-"""All three forms, as the text form has it: for each tag, the fields of each of its lines."""
+"""Any form, as the text form has it: for each tag, the fields of each of its lines."""
 
 _CHAR = "id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl"
 _CHANNELS = {1: 2, 2: 1, 4: 0, 8: 3}
 """Where each `chnl` lies in a pixel."""
+_ROLES = "redChnl", "greenChnl", "blueChnl", "alphaChnl"
 _CHARSETS = [
     *(("ANSI", 0, 1252), ("GREEK", 161, 1253), ("TURKISH", 162, 1254), ("VIETNAMESE", 163, 1258)),
     *(("BALTIC", 186, 1257), ("RUSSIAN", 204, 1251), ("EASTEUROPE", 238, 1250)),
@@ -29,60 +31,75 @@ _CHARSETS = [
 """The name, number and code page of each Windows character set that a font that is not Unicode may use."""
 
 
+class Char(NamedTuple):
+    """Where a character's picture lies on its page, and where it is drawn from the top of the line."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    left: int
+    top: int
+    advance: int
+    page: int
+    channel: int
+
+
 def is_bmfont(data: bytes) -> bool:
     """Whether a file starts like any of the forms. Without its zero bytes, UTF-16 reads as ASCII."""
-    return bool(re.search(rb"\ABMF|\bcommon\s[^\n]*\blineHeight|<font[\s>]", data[:8192].replace(b"\0", b"")))
+    start = data[:8192].replace(b"\0", b"")
+    is_json = start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and b'"lineHeight"' in data and b'"chars"' in data
+    return is_json or bool(re.search(rb"\ABMF|\bcommon\s[^\n]*\blineHeight|<font[\s>]", start))
 
 
-def pages_of(source: Source) -> dict[int, Path]:
-    """The picture files that a BMFont names, by their numbers."""
-    return _pages(_records(source), source)
-
-
-def read(source: Source) -> BitmapFace:
-    records = _records(source)
+def read(data: bytes, path: Path) -> BitmapFace:
+    """The face in a file. Only the pages that some character lies on are opened."""
+    records = _records(data)
     if records["distanceField"]:
         raise FlipcelError("it is a distance-field font, which needs a shader; export it as a plain bitmap font")
-    paths = _pages(records, source)
-    pictures = {number: _picture(path) for number, path in paths.items()}
     with parsing("the BMFont"):
         if not records["common"] or not records["char"]:
             raise ValueError("it lacks its common line, or has no characters")
         info, common = next(iter(records["info"]), {}), records["common"][0]
         height, ascent = _length(common, "lineHeight", 1), _length(common, "base")
         size = abs(round(float(info.get("size", 0)))) or height
+        names = {int(page["id"]): page["file"] for page in records["page"]}
+        used = {int(char.get("page", 0)) for char in records["char"] if _is_drawn(char)}
+        pages = {number: open_page(name, path) for number, name in names.items() if number in used}
         letters = _code_page(info)
-        chars = {_character(char["id"], letters): _char(char, pictures) for char in records["char"]}
+        chars = {_character(char["id"], letters): _char(char, pages) for char in records["char"]}
         pairs = {
             _character(pair["first"], letters) + _character(pair["second"], letters): _length(pair, "amount")
             for pair in records["kerning"]
         }
-        packed = int(common.get("packed", 0))
+        packed, roles = int(common.get("packed", 0)), [int(common.get(name, GLYPH)) for name in _ROLES]
+        if info.get("outline") == "0":  # With no outline, the channel for both holds the glyph alone.
+            roles = [GLYPH if role == BOTH else role for role in roles]
 
     @cache
-    def page(number: int, channel: int) -> Pixels:
-        picture = pictures[number]
-        if packed and channel in _CHANNELS:
-            return white(picture[:, :, _CHANNELS[channel]])
-        # An 8-bit page is white on black, with no alpha.
-        grey = picture[:, :, 3].min() == 255 and (picture[:, :, :3] == picture[:, :, :1]).all()
-        return white(picture[:, :, 0]) if grey else picture
+    def page(number: int, channel: int | None) -> Pixels:
+        rects = [(each.x, each.y, each.width, each.height) for each in chars.values() if each.page == number]
+        return letters_in(pages[number].pixels, roles, channel, rects)
 
     def glyph(character: str) -> Glyph | None:
-        if character not in chars:
+        if (char := chars.get(character)) is None:
             return None
-        x, y, w, h, left, top, advance, number, channel = chars[character]
-        pixels = page(number, channel)[y : y + h, x : x + w] if w and h else np.zeros((0, 0, 4), np.uint8)
-        return Glyph(pixels, left, top - ascent, advance)
+        pixels = np.zeros((0, 0, 4), np.uint8)
+        if char.width and char.height:
+            pixels = page(char.page, _CHANNELS.get(char.channel) if packed else None)
+            pixels = pixels[char.y : char.y + char.height, char.x : char.x + char.width]
+        return Glyph(pixels, char.left, char.top - ascent, char.advance)
 
-    sources = tuple(filter(None, [source.path, *paths.values()]))
+    sources = tuple(dict.fromkeys([path, *(file for each in pages.values() for file in each.sources)]))
     return BitmapFace(size, height, ascent, max(height // 3, 1), glyph, sources, pairs)
 
 
-def _records(source: Source) -> Records:
-    if source.data.startswith(b"BMF"):
-        return _binary_records(Cursor(source.data))
-    records: Records = defaultdict(list)
+def _records(data: bytes) -> Records:
+    if data.startswith(b"BMF"):
+        return _binary_records(Cursor(data))
+    source, records = Source(data if b"\0" in data else _decoded(data).encode(), None), Records(list)
+    if source.text.lstrip().startswith("{"):
+        return _json_records(Record(source.json, "the BMFont"))
     if source.text.lstrip().startswith("<"):
         for element in parse_xml(source, "font").iter():
             records[element.tag].append(element.attrib)
@@ -91,6 +108,24 @@ def _records(source: Source) -> Records:
         # The first of a name wins, since some tools end a line with a letter="=" that they do not escape.
         fields = re.findall(r'\b(\w+)[ \t]*=[ \t]*(?:"([^"]*)"|(\S*))', rest)[::-1]
         records[tag].append({name: quoted or bare for name, quoted, bare in fields})
+    return records
+
+
+def _decoded(data: bytes) -> str:
+    """BMFont writes names in its computer's code page. Latin-1 takes any bytes, and keeps them."""
+    try:
+        return data.decode()
+    except UnicodeError:
+        return data.decode("latin-1")
+
+
+def _json_records(root: Record) -> Records:
+    found = {tag: [root.child(tag)] for tag in ("info", "common", "distanceField") if tag in root}
+    found |= {tag: root.children(f"{tag}s", f"a {tag}") for tag in ("char", "kerning")}
+    records = Records(list)
+    for tag, listed in found.items():
+        records[tag] = [{name: str(value) for name, value in each.fields.items()} for each in listed]
+    records["page"] = [{"id": str(number), "file": str(name)} for number, name in enumerate(root.values("pages"))]
     return records
 
 
@@ -107,30 +142,24 @@ def _binary_records(file: Cursor) -> Records:
         block = Cursor(file.take(length))
         if kind == 1:
             size, bits, charset = block.read("<hBB")
+            outline = block.read("9xB")[0]
             # The format's page counts these bits from the top, and its program from the bottom.
-            add("info", ("size", "unicode", "charset"), (size, int(bool(bits & 0x42)), charset))
+            add("info", ("size", "unicode", "charset", "outline"), (size, int(bool(bits & 0x42)), charset, outline))
         elif kind == 2:
-            height, base, bits = block.read("<HH6xB")
-            add("common", ("lineHeight", "base", "packed"), (height, base, int(bool(bits & 0x81))))
+            height, base, bits, alpha, *colors = block.read("<HH6x5B")
+            add(
+                "common",
+                ("lineHeight", "base", "packed", *_ROLES),
+                (height, base, int(bool(bits & 0x81)), *colors, alpha),
+            )
         elif kind == 3:
-            for page in enumerate(bytes(block.rest()).decode(errors="replace").split("\0")[:-1]):
+            for page in enumerate(_decoded(bytes(block.rest())).split("\0")[:-1]):
                 add("page", ("id", "file"), page)
         while kind == 4 and block.rest():
             add("char", _CHAR, block.read("<iHHHHhhhBB"))
         while kind == 5 and block.rest():
             add("kerning", ("first", "second", "amount"), block.read("<iih"))
     return records
-
-
-def _pages(records: Records, source: Source) -> dict[int, Path]:
-    with parsing("the BMFont"):
-        names = {int(page["id"]): page["file"] for page in records["page"]}
-    return {number: find_companion(name, source.path) for number, name in names.items()}
-
-
-def _picture(path: Path) -> Pixels:
-    with naming(path.name):
-        return codec.decode(read_bytes(path))
 
 
 def _code_page(info: dict[str, str]) -> str:
@@ -155,15 +184,21 @@ def _length(record: dict[str, str], name: str, least: int = -8 * MAX_SIZE) -> in
     return value
 
 
-def _char(char: dict[str, str], pictures: dict[int, Pixels]) -> tuple[int, ...]:
-    x, y, w, h = (round(float(char[name])) for name in _CHAR[1:5])
+def _is_drawn(char: dict[str, str]) -> bool:
+    return all(round(float(char[side])) for side in ("width", "height"))
+
+
+def _char(char: dict[str, str], pages: dict[int, Page]) -> Char:
+    x, y, width, height = (round(float(char[name])) for name in _CHAR[1:5])
+    left, top, advance = (_length(char, name) for name in _CHAR[5:8])
     page = int(char.get("page", 0))
-    if page not in pictures:
-        raise FlipcelError(f"character {char['id']} is on page {page}, which it does not name; export it again")
-    height, width, _ = pictures[page].shape
-    if w and h and not (0 <= x < x + w <= width and 0 <= y < y + h <= height):
-        raise FlipcelError(
-            f"character {char['id']} at {x, y, w, h} lies outside its page of {width}x{height} px; "
-            "export the font and its pictures again"
-        )
-    return x, y, w, h, *(_length(char, name) for name in _CHAR[5:8]), page, int(char.get("chnl", 15))
+    if _is_drawn(char):
+        if page not in pages:
+            raise FlipcelError(f"character {char['id']} is on page {page}, which it does not name; export it again")
+        rows, columns, _ = pages[page].pixels.shape
+        if not (0 <= x < x + width <= columns and 0 <= y < y + height <= rows):
+            raise FlipcelError(
+                f"character {char['id']} at {x, y, width, height} lies outside its page of {columns}x{rows} px; "
+                "export the font and its pictures again"
+            )
+    return Char(x, y, width, height, left, top, advance, page, int(char.get("chnl", 15)))

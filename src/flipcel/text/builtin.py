@@ -11,6 +11,7 @@ from flipcel.text.face import BitmapFace, Glyph, white
 
 Ink = NDArray[np.bool_]
 
+_X_HEIGHT = 5
 _DOTLESS = str.maketrans("ij\u0456", "\u0131\u0237\u0131")
 
 
@@ -29,6 +30,10 @@ _DRAWINGS = _drawings()
 
 
 def _glyph(character: str) -> Glyph | None:
+    if character in ACCENTS_ABOVE | ACCENTS_BELOW:  # Where it lies on a small letter.
+        mark = _dots((ACCENTS_ABOVE | ACCENTS_BELOW)[character][0].split())
+        top = -_X_HEIGHT - len(mark) if character in ACCENTS_ABOVE else 0
+        return Glyph(white(mark * np.uint8(255)), 0, top, mark.shape[1])
     ink = _ink(character)
     return None if ink is None else Glyph(white(ink * np.uint8(255)), 0, -BASELINE, ink.shape[1])
 

@@ -179,7 +179,7 @@ BLOCKS = r"""
 ALIKE = {
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧμνο΄", "ABEZHIKMNOPTYXµvo´", strict=True)),
     **dict(zip("АВЕКМНОРСТХЅІЈГПФаеорсухѕіјкћ", "ABEKMHOPCTXSIJΓΠΦaeopcyxsijκħ", strict=True)),
-    **dict(zip("Đĸʼ−\N{SOFT HYPHEN}", "Ðκ’--", strict=True)),
+    **dict(zip("Đĸʼ−‐‑", "Ðκ’---", strict=True)),
 }
 """Characters that look like another."""
 
@@ -194,12 +194,14 @@ ACCENTS_ABOVE = {
     "\N{COMBINING BREVE}": ["#..# .##. ....", "#...# .###. ....."],
     "\N{COMBINING DOT ABOVE}": ["# ."],
     "\N{COMBINING CARON}": ["#.# .#. ..."],
+    "\N{COMBINING HOOK ABOVE}": ["## .# .."],
     "\N{COMBINING DOUBLE ACUTE ACCENT}": [".#.# .#.# ....", ".#..# #..#. ....."],
     "\N{COMBINING DIAERESIS}\N{COMBINING ACUTE ACCENT}": ["..# .#. #.# ..."],
 }
 """Each accent's rows, which touch the letter. Of two drawings, the one that can be centred is used."""
 ACCENTS_BELOW = {
     "\N{COMBINING CEDILLA}": ["..# .#."],
+    "\N{COMBINING DOT BELOW}": [". #"],
     "\N{COMBINING OGONEK}": ["#. ##"],
     "\N{COMBINING COMMA BELOW}": ["... .#."],
 }

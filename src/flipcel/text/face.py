@@ -1,4 +1,4 @@
-"""What every kind of font supplies: a glyph for a character, and the kerning of a pair."""
+"""What every kind of font supplies: a glyph for a character, the kerning of a pair, and perhaps shaping."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -52,6 +52,13 @@ class Face(Protocol):
     def sources(self) -> tuple[Path, ...]:
         """The files that it came from."""
 
+    @property
+    def shape(self) -> Callable[[str], Glyph] | None:
+        """Draws a cluster or a word as one glyph, by the font's own rules. A font of pictures has none."""
+
+    def has(self, character: str) -> bool:
+        """Whether it has a glyph for the character."""
+
     def glyph(self, character: str) -> Glyph | None:
         """None if the face lacks it."""
 
@@ -72,6 +79,10 @@ class BitmapFace:
     pairs: Mapping[str, int] = field(default_factory=dict)
     """The kerning, by two characters."""
     scale: int = 1
+    shape: None = None
+
+    def has(self, character: str) -> bool:
+        return self.glyph(character) is not None
 
     @property
     def kerned(self) -> bool:

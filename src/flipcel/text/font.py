@@ -10,9 +10,20 @@ from flipcel.errors import FlipcelError, naming
 from flipcel.files import PathLike, read_bytes
 from flipcel.pixels import Pixels
 from flipcel.sheet import Sheet
+from flipcel.text.characters import is_simple, normalized
 from flipcel.text.face import MAX_SIZE, BitmapFace, Face, Glyph
 from flipcel.text.glyph_table import GlyphTable
-from flipcel.text.layout import MAX_CHARACTERS, Paragraph, check_alignment, picture, plain, too_long
+from flipcel.text.layout import (
+    MAX_CHARACTERS,
+    Alignment,
+    Paragraph,
+    TextLayout,
+    check_alignment,
+    lay_out,
+    picture,
+    too_long,
+)
+from flipcel.text.shaping import ShapedText
 from flipcel.unreadable import refuse_known
 
 OPENING_EVENT = "flipcel.font"
@@ -75,7 +86,7 @@ class Font:
             raise FlipcelError(f"spacing={spacing} is over the limit of {MAX_SIZE} px")
         self.glyphs = GlyphTable([(face, spacing), *(fallback.glyphs.faces if fallback else ())])
         sources = [path for face, _ in self.glyphs.faces for path in face.sources]
-        self.files = Sheet.from_frames(self.glyphs.frames[:1], sources=sources)
+        self.files = Sheet.from_frames([self.glyphs.entries[0].frame], sources=sources)
 
     @property
     def height(self) -> int:
@@ -89,13 +100,21 @@ class Font:
     def __repr__(self) -> str:
         return f"<Font with lines of {self.height} px>"
 
-    def render(self, text: str, align: str = "left") -> Pixels:
+    def render(self, text: str, align: Alignment = "left") -> Pixels:
         """The picture of `text`, as wide as its longest line. `align` is "left", "center" or "right"."""
         if not isinstance(text, str):
             raise FlipcelError(f"text must be a string, not {text!r}; use str() or an f-string")
         if len(text) > MAX_CHARACTERS:
             raise too_long(text)
-        return picture(self.glyphs, text, Paragraph(check_alignment(align))).image.copy()
+        layout = layout_of(self, text, Paragraph(check_alignment(align)))
+        return picture(self.glyphs, layout, align).image.copy()
+
+
+def layout_of(font: Font, text: str, paragraph: Paragraph) -> TextLayout:
+    """The places of all of one text's glyphs."""
+    if is_simple(text):
+        return lay_out(font.glyphs, [text], paragraph)
+    return ShapedText(font.glyphs, text, paragraph).layout()
 
 
 @cache
@@ -111,19 +130,21 @@ def _checked_size(size: float | None) -> float | None:
 
 
 def _sheet_face(sheet: Sheet, characters: str, spacing: int) -> BitmapFace:
-    characters = plain(characters.replace("\t", " ")).replace("\n", "")
+    characters = "".join(characters.replace("\t", " ").splitlines())
+    if len(characters) != len(sheet):  # Otherwise an accent after a letter has a frame of its own.
+        characters = normalized(characters)
     if not 0 < len(characters) <= len(sheet):
         raise FlipcelError(f"{len(characters)} characters for a font of {len(sheet)} frames; give one a frame")
     glyphs: dict[str, Glyph] = {}
     for character, frame in zip(characters, sheet, strict=False):
-        glyphs.setdefault(character, Glyph(frame.pixels, 0, -frame.size[1], frame.size[0]))
+        name = normalized(character)
+        glyphs.setdefault(name if len(name) == 1 else character, Glyph(frame.pixels, 0, -frame.size[1], frame.size[0]))
     widths, height = sorted(glyph.advance for glyph in glyphs.values()), max(-glyph.top for glyph in glyphs.values())
     whole(spacing, "spacing", 1 - widths[0])
     return BitmapFace(height, height, height, widths[len(widths) // 2], glyphs.get, sheet.sources)
 
 
 def _file_face(path: Path, size: float | None) -> Face:
-    from flipcel.formats.common.source import Source
     from flipcel.text import bmfont, sfnt, truetype
 
     data = read_bytes(path)
@@ -139,4 +160,4 @@ def _file_face(path: Path, size: float | None) -> Face:
                 "not a TrueType, OpenType or BMFont file; for a picture of letters, use "
                 "fc.Font(fc.load(path, cell=(w, h)), characters)"
             )
-        return bmfont.read(Source(data, path.absolute())).at(size)
+        return bmfont.read(data, path.absolute()).at(size)

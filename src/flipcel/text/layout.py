@@ -1,29 +1,29 @@
-"""Placing the glyphs of many texts in one pass, so that a hundred labels cost little more than one."""
+"""Placing the glyphs of many simple texts in one pass, so that a hundred labels cost little more than one."""
 
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError, check_size, unknown
 from flipcel.pixels.layers import lay_over
 from flipcel.sheet import Frame
-from flipcel.text.glyph_table import GlyphTable, Ints
+from flipcel.text.characters import normalized
+from flipcel.text.glyph_table import GlyphTable, Ints, code_points
 from flipcel.text.wrapping import wrap
 
-ALIGNMENTS = {"left": 0, "center": 1, "right": 2}
+Alignment = Literal["left", "center", "right"]
+ALIGNMENTS: dict[Alignment, int] = {"left": 0, "center": 1, "right": 2}
 """The halves of a line's spare width that go to its left."""
 MAX_CHARACTERS = 1 << 20
-_LONGEST_LABEL = 32
 _ZERO = np.zeros(1, np.intp)
 
 
 class Paragraph(NamedTuple):
     """How texts are laid out."""
 
-    align: str = "left"
+    align: Alignment = "left"
     width: float | None = None
     line_spacing: int = 0
 
@@ -41,7 +41,7 @@ class TextLayout(NamedTuple):
     heights: Ints
 
 
-def check_alignment(align: str) -> str:
+def check_alignment(align: Alignment) -> Alignment:
     if not isinstance(align, str) or align not in ALIGNMENTS:
         raise unknown("alignment", align, ALIGNMENTS)
     return align
@@ -51,26 +51,19 @@ def too_long(text: str) -> FlipcelError:
     return FlipcelError(f"a text of {len(text):,} characters is over the limit of {MAX_CHARACTERS:,}; show a part")
 
 
-def plain(text: str) -> str:
-    """The text as it is laid out: with composed accents, spaces for tabs and one kind of line break."""
-    return "\n".join(unicodedata.normalize("NFC", text).expandtabs(4).splitlines())
-
-
 def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> TextLayout:
+    """Place texts in which each character is one glyph. `shaping.py` takes any other."""
     joined = " ".join(texts)
     if not (joined.isprintable() and unicodedata.is_normalized("NFC", joined)):
-        texts = list(map(plain, texts))
+        texts = list(map(normalized, texts))
     joined = "\n".join(texts) + "\n"
-    codes = _codes(joined)
-    glyphs = table.numbers(codes)
+    glyphs = table.learn(joined)
 
     # All the texts stand in one endless line, from which each real line is then cut.
-    steps = table.advances.take(glyphs)
-    if table.kerned:
-        steps[:-1] += table.kerning(glyphs)
+    steps = table.steps(glyphs)
     left = steps.cumsum() - steps
     right = left + table.widths.take(glyphs)
-    ends = (codes == ord("\n")).nonzero()[0]
+    ends = (code_points(joined) == ord("\n")).nonzero()[0]
     starts = np.concatenate((_ZERO, ends + 1))
     if paragraph.width is not None:
         starts, ends = _wrapped(joined, starts, ends, left, right, paragraph.width)
@@ -98,41 +91,18 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> Te
     return TextLayout(glyphs.take(inked), left.take(inked) - origins.repeat(counts), y, firsts, widths, heights)
 
 
-def is_label(text: str) -> bool:
-    """Whether `lay_out_label` can take it."""
-    return len(text) <= _LONGEST_LABEL and text.isascii() and text.isprintable()
-
-
-def lay_out_label(table: GlyphTable, text: str, align: str) -> tuple[list[tuple[int, int]], int]:
-    """A short cut for one short line, such as a score, which NumPy's calls would cost more than.
-
-    It gives the glyphs with ink, each with its x, and the width.
-    """
-    placed, pen, right, before = [], 0, 0, None
-    for glyph in map(table.number, text):
-        width, advance, inked = table.metrics[glyph]
-        if table.kerned and before is not None:
-            pen += table.kern(before, glyph)
-        if inked:
-            placed.append((glyph, pen))
-        pen, right, before = pen + advance, pen + width, glyph
-    origin = (right := max(right, 0)) * ALIGNMENTS[align] // 2
-    return [(glyph, x - origin) for glyph, x in placed], right
-
-
 def count_glyphs(table: GlyphTable, text: str) -> int:
     """How many glyphs a text has in its layout."""
-    glyphs = table.numbers(_codes(unicodedata.normalize("NFC", text)))
+    glyphs = table.learn(unicodedata.normalize("NFC", text))
     return int(np.count_nonzero(table.inked.take(glyphs)))
 
 
-def picture(table: GlyphTable, text: str, paragraph: Paragraph) -> Frame:
-    """A text as one frame, which holds its lines and any ink outside them, such as the tail of an italic f."""
-    layout = lay_out(table, [text], paragraph)
-    frames = [table.frames[glyph] for glyph in layout.glyph.tolist()]
+def picture(table: GlyphTable, layout: TextLayout, align: Alignment) -> Frame:
+    """One text as one frame, which holds its lines and any ink outside them, such as the tail of an italic f."""
+    frames = [table.entries[glyph].frame for glyph in layout.glyph.tolist()]
     pivots, sizes = np.array([(frame.pivot, frame.size) for frame in frames], int).reshape(-1, 2, 2).transpose(1, 0, 2)
     corners, lines = np.array([layout.x, layout.y]).T - pivots, np.maximum([*layout.widths, *layout.heights], 1)
-    origin = np.array([-(layout.widths[0] * ALIGNMENTS[paragraph.align] // 2), 0])
+    origin = np.array([-(layout.widths[0] * ALIGNMENTS[align] // 2), 0])
     first, last = np.vstack([origin, corners]).min(axis=0), np.vstack([origin + lines, corners + sizes]).max(axis=0)
     width, height = (last - first).tolist()
     check_size(width, height, "the text")
@@ -142,12 +112,10 @@ def picture(table: GlyphTable, text: str, paragraph: Paragraph) -> Frame:
     return Frame.whole(pixels).pivoted(None, tuple((-first).tolist()))
 
 
-def _codes(text: str) -> NDArray[np.uint32]:
-    return np.array([text]).view(np.uint32)[: len(text)]
-
-
 def _wrapped(text: str, starts: Ints, ends: Ints, left: Ints, right: Ints, width: float) -> tuple[Ints, Ints]:
-    edges, bounds = (left.tolist(), right.tolist()), []
-    for start, end in zip(starts.tolist(), ends.tolist(), strict=False):
-        bounds += [start, *wrap(text, start, end, *edges, width)]
-    return np.array([*bounds[::2], len(text)], np.intp), np.array(bounds[1::2], np.intp)
+    lefts, rights = left.tolist(), right.tolist()
+    blocks = zip(starts.tolist(), ends.tolist(), strict=False)
+    firsts, lasts = zip(
+        *(line for start, end in blocks for line in wrap(text, start, end, lefts, rights, width)), strict=True
+    )
+    return np.array([*firsts, len(text)], np.intp), np.array(lasts, np.intp)

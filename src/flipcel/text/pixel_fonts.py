@@ -1,6 +1,6 @@
 """Outline fonts that are drawn on a grid of squares: finding their own size, and keeping them crisp at it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -36,13 +36,13 @@ def own_size(data: bytes, samples: Iterable[str]) -> float | None:
     return round(size) if abs(size - round(size)) < size / 100 else size
 
 
-def crisp_rasteriser(data: bytes, own: float, times: int) -> Rasteriser:
+def crisp(make: Callable[[bytes, float], Rasteriser], data: bytes, own: float, times: int) -> Rasteriser:
     """Draws each square as `times` whole pixels. It samples a large glyph, which hinting cannot blur."""
-    draw_large = rasteriser(data, own * _SQUARE)
+    draw_large = make(data, own * _SQUARE)
     inside = _SQUARE // 2 + 2  # Off the centre, since some fonts shift their grid by half a square.
 
-    def draw(character: str) -> Glyph:
-        pixels, left, top, advance = draw_large(character)
+    def draw(text: str) -> Glyph:
+        pixels, left, top, advance = draw_large(text)
         x, y = (inside - left) % _SQUARE, (inside - top) % _SQUARE
         ink = pixels[y::_SQUARE, x::_SQUARE, 3] > 127
         corner = (left + x) // _SQUARE, (top + y) // _SQUARE

@@ -1,4 +1,4 @@
-"""Turning a font's outlines into pixels: by FreeType through Pillow, or in the page by the browser's canvas."""
+"""Turning a font's outlines into pixels: by FreeType and HarfBuzz, or in the page by the browser's canvas."""
 
 import io
 import math
@@ -13,12 +13,17 @@ from flipcel.pixels.browser_codec import decoded_name
 from flipcel.text.face import MAX_SIZE, Glyph, white
 
 Rasteriser = Callable[[str], Glyph]
-"""Draws one character, in white."""
+"""Draws some text as one glyph, in white."""
 
 
 def rasteriser(data: bytes, size: float) -> Rasteriser:
-    """The rasteriser for a font file at `size` pixels to the em."""
+    """The rasteriser of single characters, for a font file at `size` pixels to the em."""
     return _canvas(data, size) if sys.platform == "emscripten" else _freetype(data, size)
+
+
+def shaper(data: bytes, size: float) -> Rasteriser:
+    """The same for a cluster or a word, which it shapes by the font's own rules."""
+    return _canvas(data, size) if sys.platform == "emscripten" else _harfbuzz(data, size)
 
 
 def _freetype(data: bytes, size: float) -> Rasteriser:
@@ -38,23 +43,51 @@ def _freetype(data: bytes, size: float) -> Rasteriser:
     return draw
 
 
+def _harfbuzz(data: bytes, size: float) -> Rasteriser:
+    import uharfbuzz
+
+    font = uharfbuzz.Font(uharfbuzz.Face(data))
+    scale = size / font.face.upem
+
+    def draw(text: str) -> Glyph:
+        buffer, raster, pen = uharfbuzz.Buffer(), uharfbuzz.RasterDraw(), 0
+        buffer.add_str(text)
+        buffer.guess_segment_properties()
+        buffer.flags = uharfbuzz.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+        uharfbuzz.shape(font, buffer)
+        for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
+            raster.transform = scale, 0, 0, -scale, (pen + place.x_offset) * scale, -place.y_offset * scale
+            raster.draw_glyph(font, glyph.codepoint)
+            pen += place.x_advance
+        if (image := raster.render()) is None:
+            raise FlipcelError(f"its {text!r:.60} is too large to draw; use a smaller size")
+        left, top, width, height, stride = image.extents
+        coverage = np.frombuffer(image.buffer, np.uint8).reshape(height, stride)[:, :width]
+        return Glyph(white(coverage), left, top, round(pen * scale))
+
+    return draw
+
+
 def _canvas(data: bytes, size: float) -> Rasteriser:
     js, family = import_module("js"), f"flipcel-{decoded_name(data)}"
     if not any(face.family == family for face in js.document.fonts):
         # A face made from bytes is ready at once.
-        js.document.fonts.add(js.FontFace.new(family, import_module("pyodide.ffi").to_js(data)))
+        face = js.FontFace.new(family, import_module("pyodide.ffi").to_js(data))
+        if face.status == "error":
+            raise FlipcelError("the browser refuses it as damaged; export it again from a font editor")
+        js.document.fonts.add(face)
     canvas = js.document.createElement("canvas")
     context = canvas.getContext("2d", willReadFrequently=True)
     font = f"{size}px {family}, sans-serif"
 
-    def draw(character: str) -> Glyph:
+    def draw(text: str) -> Glyph:
         context.font = font
-        box = context.measureText(character)
+        box = context.measureText(text)
         left, top = -math.ceil(box.actualBoundingBoxLeft) - 1, -math.ceil(box.actualBoundingBoxAscent) - 1
         canvas.width = width = max(math.ceil(box.actualBoundingBoxRight) + 1 - left, 1)
         canvas.height = height = max(math.ceil(box.actualBoundingBoxDescent) + 1 - top, 1)
         context.font = font  # A new size resets the context.
-        context.fillText(character, -left, -top)
+        context.fillText(text, -left, -top)
         pixels = np.frombuffer(context.getImageData(0, 0, width, height).data.to_bytes(), np.uint8)
         return Glyph(white(pixels[3::4].reshape(height, width)), left, top, round(box.width))
 

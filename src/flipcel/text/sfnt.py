@@ -6,6 +6,7 @@ tables here also gives the browser the desktop's layout.
 
 import struct
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -18,6 +19,7 @@ _UNICODE_MAPS = [(3, 10), (0, 4), (3, 1), (0, 3), (0, 2), (0, 1), (0, 0)]
 _PAIR_LOOKUP, _EXTENSION_LOOKUP = 2, 9
 _X_ADVANCE = 4
 _MOST_SUBTABLES = 1024
+_MOST_RECORDS = 256
 
 
 class SfntTable:
@@ -70,14 +72,18 @@ class FontTables:
                 tables[header.tag(at).decode("latin-1")] = file.moved(start)
         if not tables.keys() & {"glyf", "CFF ", "CFF2"}:
             raise FlipcelError("it has no outlines, as with fonts of colour emoji or of bitmaps; choose another font")
+        self.has_pictures = bool(tables.keys() & {"COLR", "SVG ", "sbix", "CBDT", "EBDT"})
+        """Whether it has coloured or bitmap glyphs, whose outlines may be empty."""
         self._units = tables["head"].word(18)
         metrics = tables["hhea"].read("3h", 4)
         if not any(metrics):
             metrics = tables["OS/2"].read("3h", 68)
         self.ascent, self.descent, self.gap = (abs(length) / self._units for length in metrics)
         self._map = _unicode_map(tables["cmap"])
-        self._subtables = list(islice(_pair_subtables(tables["GPOS"]), _MOST_SUBTABLES)) if "GPOS" in tables else []
-        self._pairs = _kern_pairs(tables["kern"]) if "kern" in tables and not self._subtables else {}
+        self._lookups = _kern_lookups(tables["GPOS"]) if "GPOS" in tables else {}
+        numbers = sorted(set[int]().union(*self._lookups.values()))
+        self._subtables = list(islice(_pair_subtables(tables["GPOS"], numbers), _MOST_SUBTABLES)) if numbers else []
+        self._pairs = _kern_pairs(tables["kern"]) if "kern" in tables else {}
         self.kerned = bool(self._subtables or self._pairs)
         self._covering: dict[int, list[tuple[int, SfntTable, int]]] = {}
 
@@ -97,20 +103,27 @@ class FontTables:
         glyph = table.linked(offset_at).word(offset_at + 2 * (code - first)) if table.word(offset_at) else code
         return glyph and (glyph + delta) & 0xFFFF
 
-    def kerning(self, first: int, second: int) -> float:
-        """The kerning of two glyph ids."""
+    def kerning(self, first: int, second: int, script: bytes = b"latn") -> float:
+        """The kerning of two glyph ids, in text of the script with that OpenType tag."""
+        lookups = next((self._lookups[tag] for tag in (script, b"DFLT", b"dflt", b"latn") if tag in self._lookups), ())
+        if not lookups:
+            return self._pairs.get((first, second), 0) / self._units
         if first not in self._covering:
             self._covering[first] = [
                 (lookup, table, index)
                 for lookup, table in self._subtables
                 if (index := _coverage_index(table.linked(2), first)) is not None
             ]
-        # Within a lookup, the first subtable with the pair has the say. Lookups repeat each other for other scripts.
+        # Within a lookup, the first subtable with the pair has the say. The lookups add up.
         amounts: dict[int, int] = {}
         for lookup, table, index in self._covering[first]:
-            if lookup not in amounts and (amount := _pair_amount(table, index, first, second)) is not None:
+            if (
+                lookup in lookups
+                and lookup not in amounts
+                and (amount := _pair_amount(table, index, first, second)) is not None
+            ):
                 amounts[lookup] = amount
-        return next(filter(None, amounts.values()), self._pairs.get((first, second), 0)) / self._units
+        return sum(amounts.values()) / self._units
 
 
 def _unicode_map(cmap: SfntTable) -> SfntTable:
@@ -122,25 +135,33 @@ def _unicode_map(cmap: SfntTable) -> SfntTable:
 
 
 def _kern_pairs(kern: SfntTable) -> dict[tuple[int, int], int]:
-    """The older kind of kerning: plain lists of horizontal pairs."""
-    pairs: dict[tuple[int, int], int] = {}
+    """The older kind of kerning: plain lists of horizontal pairs, which add up."""
+    pairs = Counter[tuple[int, int]]()
     table, (version, count) = kern.moved(4), kern.read("HH")
     while not version and count and table.word(4) & 0xFF07 == 1:
         fields = table.read("HHh" * table.word(6), 14)
-        pairs.update(zip(zip(fields[::3], fields[1::3], strict=True), fields[2::3], strict=True))
+        pairs.update(dict(zip(zip(fields[::3], fields[1::3], strict=True), fields[2::3], strict=True)))
         table, count = table.moved(14 + 2 * len(fields)), count - 1  # Its own length may have overflowed.
     return pairs
 
 
-def _pair_subtables(gpos: SfntTable) -> Iterator[tuple[int, SfntTable]]:
-    """The subtables of the "kern" feature that adjust pairs, each with its lookup's number."""
-    if not gpos.word(6) or not gpos.word(8):
-        return
-    features, lookups, numbers = gpos.linked(6), gpos.linked(8), set[int]()
-    records = (at for at in range(2, 2 + 6 * features.word(0), 6) if features.tag(at) == b"kern")
-    for at in islice(records, _MOST_SUBTABLES):
-        numbers.update(features.linked(at + 4).words(2))
-    for number in sorted(numbers)[:_MOST_SUBTABLES]:
+def _kern_lookups(gpos: SfntTable) -> dict[bytes, set[int]]:
+    """By the tag of each script, the numbers of the lookups that kern it in its default language."""
+    if not all(gpos.read("3H", 4)):
+        return {}
+    scripts, features, found = gpos.linked(4), gpos.linked(6), {}
+    for at in range(2, 2 + 6 * min(scripts.word(0), _MOST_RECORDS), 6):
+        script = scripts.linked(at + 4)
+        records = [2 + 6 * number for number in script.linked(0).words(4)[:_MOST_RECORDS]] if script.word(0) else []
+        kern = next((record for record in records if features.tag(record) == b"kern"), None)
+        found[scripts.tag(at)] = set(features.linked(kern + 4).words(2)[:_MOST_RECORDS] if kern else ())
+    return found
+
+
+def _pair_subtables(gpos: SfntTable, numbers: list[int]) -> Iterator[tuple[int, SfntTable]]:
+    """The subtables of those lookups that adjust pairs, each with its lookup's number."""
+    lookups = gpos.linked(8)
+    for number in numbers[:_MOST_SUBTABLES]:
         lookup = lookups.linked(2 + 2 * number)
         for table in map(lookup.moved, lookup.words(4)[:_MOST_SUBTABLES]):
             if lookup.word(0) == _PAIR_LOOKUP:

@@ -3,8 +3,9 @@
 import math
 import struct
 import sys
+import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -15,12 +16,18 @@ from flipcel.errors import FlipcelError, naming
 from flipcel.formats.common.binary import Cursor
 from flipcel.formats.common.source import parsing
 from flipcel.pixels import browser_codec
+from flipcel.pixels.trim import is_empty
 from flipcel.text import pixel_fonts
 from flipcel.text.face import Glyph, white
-from flipcel.text.rasterisers import Rasteriser, rasteriser
+from flipcel.text.rasterisers import Rasteriser, rasteriser, shaper
 from flipcel.text.sfnt import FontTables
 
 _DEFAULT_SIZE = 16
+_PROBES = "A0\u2764\U0001f600"
+"""Characters to try in a font that may keep its glyphs as pictures."""
+_SCRIPTS = {"GREEK": b"grek", "CYRILLIC": b"cyrl", "ARMENIAN": b"armn", "GEORGIAN": b"geor"}
+_SCRIPTS |= {"LATIN": b"latn", "HIRAGANA": b"kana", "KATAKANA": b"kana", "CJK": b"hani", "HANGUL": b"hang"}
+"""OpenType's tag for the first word of a letter's name."""
 _BAKED_GLYPH = "<I5hI"
 """A character, its left, top, advance, width and height, and the length of its compressed alpha, which follows."""
 
@@ -57,6 +64,12 @@ class TrueTypeFace:
             raise FlipcelError(f"{path}: its lines are {self.height} px high, so it is damaged; download it again")
         self.space = math.ceil(self._size / 2)
         self.kerned = tables.kerned
+        for character in _PROBES if tables.has_pictures else "":
+            self.glyph(character)
+
+    def has(self, character: str) -> bool:
+        with self._reporting():
+            return bool(self._id(character))
 
     def glyph(self, character: str) -> Glyph | None:
         if character in self._baked:
@@ -64,11 +77,25 @@ class TrueTypeFace:
             coverage = np.frombuffer(zlib.decompress(alpha), np.uint8).reshape(height, width)
             return Glyph(white(coverage), left, top, advance)
         with self._reporting():
-            return self._draw(character) if self._id(character) else None
+            glyph = self._draw(character) if self._id(character) else None
+            if glyph and is_empty(glyph.pixels) and _should_show(character):
+                if self._tables.has_pictures:
+                    raise FlipcelError(
+                        f"it has no outlines for {character!r}, as with fonts of colour emoji or of bitmaps; "
+                        "choose another font, or make one from a sheet of pictures"
+                    )
+                return None  # Font editors leave the characters that nobody drew as blanks.
+            return glyph
+
+    def shape(self, text: str) -> Glyph:
+        with self._reporting():
+            return self._draw_shaped(text)
 
     def kerning(self, first: str, second: str) -> int:
+        words = (unicodedata.name(each, "").partition(" ")[0] for each in (first, second))
+        script = next((_SCRIPTS[word] for word in words if word in _SCRIPTS), b"latn")
         with self._reporting():
-            return round(self._tables.kerning(self._id(first), self._id(second)) * self._size)
+            return round(self._tables.kerning(self._id(first), self._id(second), script) * self._size)
 
     def baked(self, characters: Iterable[str]) -> bytes:
         """The file from which the page takes these characters' glyphs."""
@@ -93,9 +120,16 @@ class TrueTypeFace:
 
     @cached_property
     def _draw(self) -> Rasteriser:
+        return self._sized(rasteriser)
+
+    @cached_property
+    def _draw_shaped(self) -> Rasteriser:
+        return self._sized(shaper)
+
+    def _sized(self, make: Callable[[bytes, float], Rasteriser]) -> Rasteriser:
         if self._times:
-            return pixel_fonts.crisp_rasteriser(self._data, self._own_size, self._times)
-        return rasteriser(self._data, self._size)
+            return pixel_fonts.crisp(make, self._data, self._own_size, self._times)
+        return make(self._data, self._size)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -104,3 +138,7 @@ class TrueTypeFace:
                 yield
             except OSError as error:  # Pillow's name for any of FreeType's faults.
                 raise FlipcelError(f"the font is damaged ({error}); download or export it again") from error
+
+
+def _should_show(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LNPS" and character not in "\N{BRAILLE PATTERN BLANK}\ufffc"

@@ -1,7 +1,7 @@
 """The stage's methods that add text, panels and shapes."""
 
 from functools import cached_property
-from typing import Any, Literal, Unpack
+from typing import Unpack
 
 from flipcel.arguments import number, pair, whole
 from flipcel.errors import FlipcelError, check_size
@@ -13,10 +13,12 @@ from flipcel.stage.base import BaseStage
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.store.options import SpriteOptions
 from flipcel.stage.widgets.panel import Panel
-from flipcel.stage.widgets.shapes import Circle, Line, white_box
-from flipcel.stage.widgets.text import Text, text_style
+from flipcel.stage.widgets.shapes import Circle, Line, Points, white_box
+from flipcel.stage.widgets.text import Text
+from flipcel.stage.widgets.text_style import text_style
 from flipcel.stage.widgets.widget import Widgets
 from flipcel.text.font import Font
+from flipcel.text.layout import Alignment
 
 
 class WidgetMethods(BaseStage):
@@ -27,7 +29,7 @@ class WidgetMethods(BaseStage):
         text: object,
         *,
         color: Color = "white",
-        align: Literal["left", "center", "right"] = "left",
+        align: Alignment = "left",
         font: Font | None = None,
         width: float | None = None,
         line_spacing: int = 0,
@@ -41,7 +43,7 @@ class WidgetMethods(BaseStage):
         """Add words, in the built-in pixel font or your own. Lines wrap at `width`. See `Text` for the others."""
         style = text_style(font, align, width, line_spacing, outline, outline_width, shadow, shadow_offset)
         return Text(text, style, color, shown)._start(
-            self._widgets, dict(attributes) if style.decorated else {"tint": color, **attributes}
+            self._widgets, attributes if style.decorated else {"tint": color, **attributes}
         )
 
     def add_panel(
@@ -62,7 +64,7 @@ class WidgetMethods(BaseStage):
         `pivot` is in fractions of the panel's size. By default it lies where the sheet's does.
         """
         track = self._scene.opening(sheet, clip, loop, then)
-        panel = Panel(sheet, w, h, border, pivot)._start(self._widgets, dict(attributes), track)
+        panel = Panel(sheet, w, h, border, pivot)._start(self._widgets, attributes, track)
         try:
             panel._border_of(sheet[panel.frame])
         except FlipcelError:
@@ -80,7 +82,7 @@ class WidgetMethods(BaseStage):
         return self.add(white_box(w, h, pair(pivot, "pivot")), **attributes)
 
     def add_line(
-        self, points: Any, color: Color = "white", *, width: float = 1, **attributes: Unpack[SpriteOptions]
+        self, points: Points, color: Color = "white", *, width: float = 1, **attributes: Unpack[SpriteOptions]
     ) -> Line:
         """Add a line through `points`, which count from its own `x, y`. `color` is its `tint`."""
         return Line(points, width)._start(self._widgets, {"tint": color, **attributes})

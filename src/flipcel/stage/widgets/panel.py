@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from flipcel.stage.scene.pieces import PIECE, Pieces
 from flipcel.stage.store.attributes import WHITE
 from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.widgets.joined import JoinedWidget
+from flipcel.stage.widgets.widget import Reaches
 
 
 class PanelTween(TweenTiming, SpriteTargets, total=False):
@@ -34,7 +35,9 @@ class Panel(JoinedWidget):
 
         def tween(self, seconds: float, **options: Unpack[PanelTween]) -> Tween: ...
 
-    def __init__(self, sheet: Sheet, w: float, h: float, border: Any, pivot: Point | None) -> None:
+    def __init__(
+        self, sheet: Sheet, w: float, h: float, border: int | Sequence[int] | None, pivot: Point | None
+    ) -> None:
         self._style, self._w, self._h = Panel, _side(w, "w"), _side(h, "h")
         self._border = None if border is None else _checked_border(border)
         self._pivot = None if pivot is None else pair(pivot, "pivot")
@@ -87,35 +90,48 @@ class Panel(JoinedWidget):
             )
         return border
 
-    def _make(self, group: Sequence["Panel"]) -> Any:
+    def _make(self, group: Sequence[Self]) -> Reaches:
         return [panel._make_own() for panel in group]
 
     def _make_own(self) -> float:
         frame, self._cels = self._sliced, self._widgets.cels(self._sliced)
         left, top, right, bottom = self._border_of(frame)
-        (width, height), w, h = frame.size, math.floor(self._w + 0.5), math.floor(self._h + 0.5)
-        pivot_x, pivot_y = self._pivot or (frame.pivot[0] / width, frame.pivot[1] / height)
-        x, y, pieces = math.floor(0.5 - pivot_x * w), math.floor(0.5 - pivot_y * h), []
-        for (v0, v1, y0, y1), (u0, u1, x0, x1) in product(
-            _thirds(height, top, bottom, h), _thirds(width, left, right, w)
-        ):
-            if (part := (u0, v0, u1, v1)) not in self._cels:
-                cut = Frame.whole(frame.pixels[v0:v1, u0:u1]).pivoted((0, 0), None)
+        art_width, art_height = frame.size
+        width, height = math.floor(self._w + 0.5), math.floor(self._h + 0.5)
+        pivot_x, pivot_y = self._pivot or (frame.pivot[0] / art_width, frame.pivot[1] / art_height)
+        x, y, pieces = math.floor(0.5 - pivot_x * width), math.floor(0.5 - pivot_y * height), []
+        for row, column in product(_thirds(art_height, top, bottom, height), _thirds(art_width, left, right, width)):
+            if (part := (column.art_start, row.art_start, column.art_end, row.art_end)) not in self._cels:
+                pixels = frame.pixels[row.art_start : row.art_end, column.art_start : column.art_end]
+                cut = Frame.whole(pixels).pivoted((0, 0), None)
                 self._cels[part] = cel = self._scene.art.cel(frame, part, cut)
                 self._cels[cel] = cut
-            pieces.append((x + x0, y + y0, self._cels[part], WHITE, (x1 - x0) / (u1 - u0), (y1 - y0) / (v1 - v0), 0))
+            pieces.append((x + column.start, y + row.start, self._cels[part], WHITE, column.scale, row.scale, 0))
         self._made = np.array(pieces, PIECE).tobytes()
-        return abs(x) + abs(y) + w + h
+        return abs(x) + abs(y) + width + height
 
 
-def _thirds(size: int, before: int, after: int, wanted: int) -> list[tuple[int, int, int, int]]:
-    """Along one axis, where each slice that shows starts and ends in the picture, and then in the panel."""
+class Slice(NamedTuple):
+    """Along one axis, where a slice starts and ends in the picture, and where in the panel."""
+
+    art_start: int
+    art_end: int
+    start: int
+    end: int
+
+    @property
+    def scale(self) -> float:
+        return (self.end - self.start) / (self.art_end - self.art_start)
+
+
+def _thirds(size: int, before: int, after: int, wanted: int) -> list[Slice]:
+    """Along one axis, the slices that show."""
     first = before if wanted >= before + after else round(wanted * before / (before + after))
     second = max(wanted - after, first)
     # A border that leaves no middle stretches the pixels next to where it would be.
     middle = (before, size - after) if before + after < size else (max(before - 1, 0), max(before, 1))
     slices = (0, before, 0, first), (*middle, first, second), (size - after, size, second, wanted)
-    return [each for each in slices if each[3] > each[2]]
+    return [Slice(*each) for each in slices if each[3] > each[2]]
 
 
 def _side(value: float, name: str) -> float:
@@ -125,7 +141,7 @@ def _side(value: float, name: str) -> float:
     return max(float(value), 0)
 
 
-def _checked_border(border: Any) -> Border:
+def _checked_border(border: object) -> Border:
     sides = list(border) if isinstance(border, tuple | list | np.ndarray) else [border]
     if len(sides) not in (1, 2, 4):
         raise FlipcelError(f"border must be one number, (x, y) or (left, top, right, bottom), not {border!r}")

@@ -1,10 +1,11 @@
 """Boxes, circles and lines, all white, so that a sprite's tint is their colour."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.arguments import number, positive
 from flipcel.errors import MAX_SIDE, FlipcelError, check_size
@@ -17,8 +18,10 @@ from flipcel.stage.scene.pieces import plain_pieces
 from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.widgets.joined import JoinedWidget
 from flipcel.stage.widgets.spans import Floats, disc, line_boxes
-from flipcel.stage.widgets.widget import split
+from flipcel.stage.widgets.widget import Reaches, split
 from flipcel.text.face import white
+
+Points = Iterable[Sequence[float]] | NDArray[np.number[Any]]
 
 MAX_LINE_WIDTH = 1024
 MAX_LINE_ROWS = 1 << 22
@@ -103,17 +106,17 @@ class Line(JoinedWidget):
 
         def tween(self, seconds: float, **options: Unpack[LineTween]) -> Tween: ...
 
-    def __init__(self, points: Any, width: float) -> None:
+    def __init__(self, points: Points, width: float) -> None:
         self._style = thickness(width)
         self._points = _checked_points(points, self._style)
 
     @property
-    def points(self) -> Any:
+    def points(self) -> tuple[Point, ...]:
         """The (x, y) that it runs through, from its own `x, y`. To change them, write them all."""
-        return tuple(map(tuple, self._points.tolist()))
+        return tuple((x, y) for x, y in self._points.tolist())
 
     @points.setter
-    def points(self, points: Any) -> None:
+    def points(self, points: Points) -> None:
         checked = _checked_points(points, self._style)
         self._change()
         self._points = checked
@@ -135,23 +138,23 @@ class Line(JoinedWidget):
     def _frame_of(self, cel: int) -> Frame:
         return _DOT
 
-    def _make(self, group: Sequence["Line"]) -> Any:
+    def _make(self, group: Sequence[Self]) -> Reaches:
         cels, reaches = self._widgets.cels(_DOT), np.zeros(len(group))
         drawn = [position for position, line in enumerate(group) if len(line._points) > 1]
         for line in group:
             line._made, line._cels = b"", cels
         if drawn:
-            number, x, y, w, h = line_boxes([group[each]._points for each in drawn], self._style)
+            number, x, y, width, height = line_boxes([group[each]._points for each in drawn], self._style)
             pieces, starts = plain_pieces(len(x)), number.searchsorted(np.arange(len(drawn) + 1))
-            pieces["x"], pieces["y"], pieces["scale_x"], pieces["scale_y"] = x, y, w, h
+            pieces["x"], pieces["y"], pieces["scale_x"], pieces["scale_y"] = x, y, width, height
             pieces["cel"] = self._scene.art.cel(_DOT, None, _DOT)
-            reaches[drawn] = np.maximum.reduceat(abs(x) + abs(y) + w + h, starts[:-1])
+            reaches[drawn] = np.maximum.reduceat(abs(x) + abs(y) + width + height, starts[:-1])
             for each, made in zip(drawn, split(pieces, starts), strict=True):
                 group[each]._made = made
         return reaches
 
 
-def _checked_points(points: Any, width: int) -> Floats:
+def _checked_points(points: Points, width: int) -> Floats:
     try:
         array = np.array(points if isinstance(points, np.ndarray) else list(points), np.float64)
     except (TypeError, ValueError, OverflowError):

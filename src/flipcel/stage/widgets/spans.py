@@ -11,6 +11,8 @@ from flipcel.stage.store.rows import expand
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Spans = tuple[NDArray[np.intp], Floats, Floats, Floats]
+"""The shape that each belongs to, its row, its first column and the one past its last."""
 
 _HAIR = 1e-7
 """Shapes move by this much, so that no pixel's centre lies exactly on an edge."""
@@ -42,7 +44,7 @@ def line_boxes(lines: Sequence[Floats], width: int) -> tuple[Ints, Ints, Ints, I
     return _merged(number, y, left, right)
 
 
-def _segment_spans(first: Floats, last: Floats, width: int) -> tuple[Any, ...]:
+def _segment_spans(first: Floats, last: Floats, width: int) -> Spans:
     """Each segment is a turned box. In each row, its two pairs of sides limit x to two ranges."""
     dx, dy = (last - first).T + 1e-11  # This spares level and upright segments, and dots, a division by 0.
     dx = np.where(abs(dx) + abs(dy) < 0.5, 1e-3, dx)
@@ -62,13 +64,13 @@ def _segment_spans(first: Floats, last: Floats, width: int) -> tuple[Any, ...]:
     return segment, y, np.ceil(left - 0.5), np.ceil(right - 0.5)
 
 
-def _disc_spans(centres: Floats, width: int) -> tuple[Any, ...]:
+def _disc_spans(centres: Floats, width: int) -> Spans:
     counts, (x, y) = disc(width).sum(axis=1), np.rint(centres - width / 2).T[:, :, None]
     left = x + (width - counts) // 2
     return np.arange(len(centres)).repeat(width), (y + np.arange(width)).ravel(), left.ravel(), (left + counts).ravel()
 
 
-def _merged(*spans: Any) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+def _merged(*spans: NDArray[Any]) -> tuple[Ints, Ints, Ints, Ints, Ints]:
     """Join spans that overlap, so that a translucent line is even; then stack equal ones into boxes."""
     number, y, left, right = (each[spans[3] > spans[2]].astype(np.int64) for each in spans)
     base = (number * _FIELD + y) * _FIELD

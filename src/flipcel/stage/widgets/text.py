@@ -1,117 +1,53 @@
 """`Text`: a sprite that draws words as glyphs, which all texts in its font share."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, Unpack, overload
 
 import numpy as np
 
-from flipcel.arguments import number, pair, positive
-from flipcel.errors import MAX_SIDE, FlipcelError
+from flipcel.arguments import number
 from flipcel.numeric import scalars
-from flipcel.pixels.color import Color
+from flipcel.pixels.color import Color, Rgba
 from flipcel.playback.track import check_sheet
 from flipcel.sheet import Frame, Sheet
+from flipcel.sheet.frame import Point
 from flipcel.stage.geometry.pose import look
 from flipcel.stage.geometry.view import View
 from flipcel.stage.motion.targets import TweenTiming
 from flipcel.stage.motion.tweens import Tween
-from flipcel.stage.scene.pieces import PIECE, plain_piece, plain_pieces
+from flipcel.stage.scene.pieces import PIECE, plain_pieces
 from flipcel.stage.store.options import Number, Paint, SpriteTargets
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.widgets.flattening import flattened
 from flipcel.stage.widgets.joined import JoinedWidget
-from flipcel.stage.widgets.widget import split
-from flipcel.text.font import Font, builtin_font
+from flipcel.stage.widgets.text_style import CHECKS, TextStyle, unpacked
+from flipcel.stage.widgets.widget import Cels, Reaches, split
+from flipcel.text.characters import is_simple
+from flipcel.text.font import Font, layout_of
 from flipcel.text.glyph_table import Ints, Silhouette
-from flipcel.text.layout import (
-    MAX_CHARACTERS,
-    Paragraph,
-    check_alignment,
-    count_glyphs,
-    is_label,
-    lay_out,
-    lay_out_label,
-    picture,
-    too_long,
-)
+from flipcel.text.layout import MAX_CHARACTERS, Alignment, TextLayout, count_glyphs, lay_out, picture, too_long
+from flipcel.text.shaping import ShapedText
 
-MAX_OUTLINE = 64
+Read = TypeVar("Read")
+Written = TypeVar("Written")
 
 
-class TextStyle(NamedTuple):
-    """All of a text but its words and its colour."""
+class StyleField(Generic[Read, Written]):
+    """An attribute of a text that is a field of its style."""
 
-    font: Font
-    align: str
-    width: float | None
-    line_spacing: int
-    outline: tuple[int, ...] | None
-    outline_width: int
-    shadow: tuple[int, ...] | None
-    shadow_offset: tuple[int, int]
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
 
-    @property
-    def paragraph(self) -> Paragraph:
-        return Paragraph(self.align, self.width, self.line_spacing)
+    @overload
+    def __get__(self, text: None, owner: type | None = None) -> Self: ...
+    @overload
+    def __get__(self, text: "Text", owner: type | None = None) -> Read: ...
+    def __get__(self, text: "Text | None", owner: type | None = None) -> object:
+        return self if text is None else getattr(text._style, self.name)
 
-    @property
-    def decorated(self) -> bool:
-        return bool(self.outline or self.shadow)
-
-    @property
-    def overhang(self) -> int:
-        """No ink lies further than this outside the lines."""
-        return self.font.glyphs.reach + 2 * self.outline_width + sum(map(abs, self.shadow_offset))
-
-    def layers(self) -> list[tuple[Silhouette | None, tuple[int, int], int | None]]:
-        """From the back: which picture of each glyph is drawn, where, and in what colour if not the text's own."""
-        margin = self.outline_width if self.outline else 0
-        behind = (Silhouette(margin, False), self.shadow_offset, self.shadow)
-        around = (Silhouette(margin, True), (0, 0), self.outline)
-        return [*((*each[:2], packed_color(each[2])) for each in (behind, around) if each[2]), (None, (0, 0), None)]
-
-
-def _font(value: Any, name: str) -> Font:
-    if not isinstance(value, Font | None):
-        raise FlipcelError(f"font must be a fc.Font, as in fc.Font('a.ttf', size=16), not {value!r:.60}")
-    return value or builtin_font()
-
-
-def _rgba(value: Any, name: str) -> tuple[int, ...] | None:
-    return None if value is None else tuple(packed_color(value).to_bytes(4, "little"))
-
-
-def _pixels(value: Any, name: str, least: int = -MAX_SIDE, most: int = MAX_SIDE) -> int:
-    if not least <= (pixels := round(number(value, name))) <= most:
-        raise FlipcelError(f"{name} must be from {least} to {most} px, not {value!r}")
-    return pixels
-
-
-_CHECKS: dict[str, Callable[[Any, str], Any]] = {
-    "font": _font,
-    "align": lambda value, name: check_alignment(value),
-    "width": lambda value, name: None if value is None else positive(value, name),
-    "line_spacing": _pixels,
-    "outline": _rgba,
-    "outline_width": lambda value, name: _pixels(value, name, 1, MAX_OUTLINE),
-    "shadow": _rgba,
-    "shadow_offset": lambda value, name: tuple(_pixels(each, name) for each in pair(value, name)),
-}
-
-
-def text_style(*values: Any) -> TextStyle:
-    """A style from the values that a user gave for its fields."""
-    return TextStyle(*(check(value, name) for (name, check), value in zip(_CHECKS.items(), values, strict=True)))
-
-
-def _styled(name: str, doc: str) -> Any:
-    """An attribute that is a field of the style."""
-
-    def write(text: "Text", value: Any) -> None:
-        if (style := text._style._replace(**{name: _CHECKS[name](value, name)})) != text._style:
+    def __set__(self, text: "Text", value: Written) -> None:
+        if (style := text._style._replace(**{self.name: CHECKS[self.name](value, self.name)})) != text._style:
             text._restyle(style)
-
-    return property(lambda text: getattr(text._style, name), write, doc=doc)
 
 
 class TextTween(TweenTiming, SpriteTargets, total=False):
@@ -125,21 +61,29 @@ class TextTween(TweenTiming, SpriteTargets, total=False):
 class Text(JoinedWidget):
     """A sprite from `stage.add_text`. Its `x, y` is the top left, top centre or top right, as `align` says."""
 
-    __slots__ = ("_color", "_laid_out", "_sheet", "_shown", "_text")
+    __slots__ = ("_color", "_laid_out", "_shaped", "_sheet", "_shown", "_text")
     _style: TextStyle
     _color: int | None
     """The colour of the letters, where an outline or a shadow keeps that from being the tint."""
     _laid_out: tuple[Any, ...]
     """Its width and its height, and then for each layer the pieces of all its characters, shown or not."""
 
-    font = _styled("font", "Its `fc.Font`.")
-    align = _styled("align", '"left", "center" or "right".')
-    width = _styled("width", "The pixels at which its lines wrap, or None.")
-    line_spacing = _styled("line_spacing", "Pixels added between its lines.")
-    outline = _styled("outline", "The colour of a line around the letters, or None.")
-    outline_width = _styled("outline_width", "The thickness of that line, in pixels.")
-    shadow = _styled("shadow", "The colour of a shadow, or None.")
-    shadow_offset = _styled("shadow_offset", "The (x, y) from the letters to their shadow.")
+    font = StyleField[Font, Font | None]()
+    """Its `fc.Font`."""
+    align = StyleField[Alignment, Alignment]()
+    """Which of "left", "center" and "right" its lines keep to."""
+    width = StyleField[float | None, float | None]()
+    """The pixels at which its lines wrap, or None."""
+    line_spacing = StyleField[int, float]()
+    """Pixels added between its lines."""
+    outline = StyleField[Rgba | None, Color | None]()
+    """The colour of a line around the letters, or None."""
+    outline_width = StyleField[int, float]()
+    """The thickness of that line, in pixels."""
+    shadow = StyleField[Rgba | None, Color | None]()
+    """The colour of a shadow, or None."""
+    shadow_offset = StyleField[tuple[int, int], Point]()
+    """The (x, y) from the letters to their shadow."""
 
     if TYPE_CHECKING:
 
@@ -149,6 +93,7 @@ class Text(JoinedWidget):
         self._style, self._color = style, packed_color(color) if style.decorated else None
         self._text, self._shown = str(text), _count(shown)
         self._sheet: Sheet | None = None
+        self._shaped: ShapedText | None = None
         if len(self._text) > MAX_CHARACTERS:
             raise too_long(self._text)
 
@@ -163,12 +108,12 @@ class Text(JoinedWidget):
             if len(text) > MAX_CHARACTERS:
                 raise too_long(text)
             self._change()
-            self._text, self._sheet = text, None
+            self._text, self._sheet, self._shaped = text, None, None
 
     @property
-    def color(self) -> Any:
+    def color(self) -> Rgba:
         """The colour of the letters. It reads as RGBA. With no outline or shadow, it is the same as `tint`."""
-        return self.tint if self._color is None else tuple(self._color.to_bytes(4, "little"))
+        return self.tint if self._color is None else unpacked(self._color)
 
     @color.setter
     def color(self, color: Color) -> None:
@@ -187,14 +132,18 @@ class Text(JoinedWidget):
     def shown(self, count: float | None) -> None:
         self._at()
         before, self._shown = self._shown, _count(count)
-        if self._made is not None and self._shown != before:
+        if self._made is None or self._shown == before:
+            return
+        if self._shaped:  # Its glyphs are not in the order of reading, and a part of a word is a glyph of its own.
+            self._change()
+        else:
             self._made = self._visible()
 
     @property
     def size(self) -> tuple[int, int]:
         """The (w, h) of its lines, in its own pixels, however many characters are shown."""
         if self._row < 0 and self._made is None:
-            layout = lay_out(self._style.font.glyphs, [self._text], self._style.paragraph)
+            layout = self._layout()
             return layout.widths.item(), layout.heights.item()
         self._pieces()
         return self._laid_out[0], self._laid_out[1]
@@ -202,7 +151,7 @@ class Text(JoinedWidget):
     @property
     def sheet(self) -> Sheet:
         """Its letters as a sheet of one frame. A sheet that is written here shows until the text next changes."""
-        return self._sheet or Sheet.from_frames([picture(self._style.font.glyphs, self._text, self._style.paragraph)])
+        return self._sheet or Sheet.from_frames([picture(self._style.font.glyphs, self._layout(), self._style.align)])
 
     @sheet.setter
     def sheet(self, sheet: Sheet) -> None:
@@ -210,11 +159,17 @@ class Text(JoinedWidget):
         self._change()
         self._sheet = sheet
 
+    def _layout(self) -> TextLayout:
+        return layout_of(self._style.font, self._text, self._style.paragraph)
+
+    def _shown_count(self) -> int | None:
+        return None if self._shown is None else int(max(self._shown, 0) + 1e-6)
+
     def _restyle(self, style: TextStyle) -> None:
         self._change()
         if style.decorated != self._style.decorated:
             self.tint, self._color = ("white", packed_color(self.color)) if style.decorated else (self.color, None)
-        self._style, self._sheet = style, None
+        self._style, self._sheet, self._shaped = style, None, None
 
     def _owner(self) -> Hashable:
         return self._sheet[0] if self._sheet else self._style.font
@@ -240,17 +195,28 @@ class Text(JoinedWidget):
         return flattened(layers, self._scene.art.frame)
 
     def _visible(self) -> bytes:
-        if self._shown is None or self._sheet:
+        if self._shown is None or self._sheet or self._shaped:
             return b"".join(self._laid_out[2:])
-        end = count_glyphs(self._style.font.glyphs, self._text[: int(max(self._shown, 0) + 1e-6)]) * PIECE.itemsize
+        end = count_glyphs(self._style.font.glyphs, self._text[: self._shown_count()]) * PIECE.itemsize
         return b"".join([layer[:end] for layer in self._laid_out[2:]])
 
-    def _make(self, group: Sequence["Text"]) -> Any:
-        style, table = self._style, self._style.font.glyphs
-        cels = self._widgets.cels(style.font)
-        if len(group) == 1 and style.width is None and self._sheet is None and is_label(self._text):
-            return self._make_label(cels)
-        layout = lay_out(table, [text._text for text in group], style.paragraph)
+    def _make(self, group: Sequence[Self]) -> Reaches:
+        table, paragraph = self._style.font.glyphs, self._style.paragraph
+        words = [text._text for text in group]
+        if is_simple(" ".join(words)):
+            return self._place_glyphs(group, lay_out(table, words, paragraph))
+        reaches, simple = np.zeros(len(group)), [place for place, each in enumerate(words) if is_simple(each)]
+        if simple:
+            reaches[simple] = self._make([group[place] for place in simple])
+        for place, text in enumerate(group):
+            if not is_simple(text._text):
+                text._shaped = text._shaped or ShapedText(table, text._text, paragraph)
+                reaches[place] = self._place_glyphs([text], text._shaped.layout(text._shown_count()))[0]
+        return reaches
+
+    def _place_glyphs(self, group: Sequence[Self], layout: TextLayout) -> Ints:
+        """Give some texts of its style the pieces of their layout. Return how far those of each reach."""
+        style, cels = self._style, self._widgets.cels(self._style.font)
         pieces, layers = plain_pieces(len(layout.glyph)), []
         for silhouette, (dx, dy), color in style.layers():
             pieces["x"], pieces["y"] = layout.x + dx, layout.y + dy
@@ -270,19 +236,6 @@ class Text(JoinedWidget):
             text._made = text._laid_out[2] if len(layers) == 1 and text._shown is None else text._visible()
         return reaches
 
-    def _make_label(self, cels: dict[Any, Any]) -> int:
-        """As `_make`, for itself alone."""
-        style, height = self._style, self._style.font.glyphs.height
-        placed, width = lay_out_label(style.font.glyphs, self._text, style.align)
-        glyphs, layers = np.array([glyph for glyph, _ in placed], np.intp), []
-        for silhouette, (dx, dy), its_color in style.layers():
-            color = self._color if its_color is None else its_color
-            own = zip(placed, self._glyph_cels(cels, silhouette, glyphs).tolist(), strict=True)
-            layers.append(b"".join([plain_piece(x + dx, dy, cel, color) for (_, x), cel in own]))
-        self._laid_out, self._cels = (width, height, *layers), cels
-        self._made = self._visible()
-        return width + abs(height) + style.overhang
-
     def _show_sheet(self, sheet: Sheet) -> int:
         """Have its first frame in place of the glyphs, and return how far that reaches."""
         piece, self._cels = plain_pieces(1), self._widgets.cels(frame := sheet[0])
@@ -290,12 +243,12 @@ class Text(JoinedWidget):
         self._laid_out = *self._laid_out[:2], piece.tobytes()
         return int(self._scene.art.cels.cells.reach[cel]) + 1
 
-    def _glyph_cels(self, cels: dict[Any, Any], silhouette: Silhouette | None, glyphs: Ints) -> Any:
+    def _glyph_cels(self, cels: Cels, silhouette: Silhouette | None, glyphs: Ints) -> Ints:
         """Only the glyphs that this stage shows go into its art."""
         font, art = self._style.font, self._scene.art
-        known = cels.get(silhouette, glyphs[:0])
-        if len(known) < len(font.glyphs.frames):
-            known = cels[silhouette] = np.pad(known, (0, 2 * len(font.glyphs.frames) - len(known)))
+        known: Ints = cels.get(silhouette, glyphs[:0])
+        if len(known) < len(font.glyphs.entries):
+            known = cels[silhouette] = np.pad(known, (0, 2 * len(font.glyphs.entries) - len(known)))
         if np.count_nonzero(found := known.take(glyphs)) < len(glyphs):
             for glyph in set(glyphs[found == 0].tolist()):
                 known[glyph] = art.cel(font, (glyph, silhouette), font.glyphs.frame(glyph, silhouette))

@@ -1,18 +1,24 @@
 """What texts, panels and lines share: pieces that are made when next needed, for all that changed at once."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.sheet.frame import Box
 from flipcel.stage.geometry.view import View
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import PIECE, Pieces
 from flipcel.stage.scene.scene import Scene
+
+Cels = dict[Hashable, Any]
+"""Where each kind of widget keeps the numbers of its cels, under keys of its own."""
+Reaches = Sequence[float] | NDArray[np.number[Any]]
+"""For each of some widgets, how far its pieces lie from its place."""
 
 
 class Widgets:
@@ -21,10 +27,10 @@ class Widgets:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.changed: dict[Widget, None] = {}
-        self._cels: dict[Hashable, dict[Any, Any]] = {}
+        self._cels: dict[Hashable, Cels] = {}
         self._releases = scene.art.releases
 
-    def cels(self, owner: Hashable) -> dict[Any, Any]:
+    def cels(self, owner: Hashable) -> Cels:
         """A place for the numbers of an owner's cels. It is a new one after the stage has freed them."""
         art = self.scene.art
         if self._releases != art.releases:
@@ -51,19 +57,19 @@ class Widget(Composite):
     """A composite whose pieces all have one owner, and stay the same until it is changed."""
 
     __slots__ = ("_bounds", "_cels", "_made", "_style", "_widgets")
-    _style: Any
+    _style: Hashable
     """Widgets with equal styles are made in one call."""
     _made: bytes | None
     """Its pieces, or None while it waits for new ones."""
-    _cels: dict[Any, Any]
+    _cels: Cels
     """What `Widgets.cels` gave when they were made."""
     _bounds: tuple[bytes, Box | None] | None
 
-    def _start(self, widgets: Widgets, given: dict[str, Any], track: int | None = None) -> Self:
+    def _start(self, widgets: Widgets, attributes: Mapping[str, object], track: int | None = None) -> Self:
         self._widgets, self._made, self._bounds = widgets, None, None
         widgets.forget_removed()
         widgets.changed[self] = None
-        return self._join(widgets.scene, math.inf, given, track)
+        return self._join(widgets.scene, math.inf, attributes, track)
 
     def _change(self) -> None:
         """Call before changing what it draws. Until its size is known again, it counts as in view."""
@@ -73,7 +79,7 @@ class Widget(Composite):
     def _owner(self) -> Hashable:
         raise NotImplementedError
 
-    def _make(self, group: Sequence[Any]) -> Any:
+    def _make(self, group: Sequence[Self]) -> Reaches:
         """Set `_made` and `_cels` of these widgets, which share its style. Return how far the pieces of each reach."""
         raise NotImplementedError
 
@@ -102,14 +108,14 @@ class Widget(Composite):
         if not len(pieces):
             return None
         cel, scale_x, scale_y = pieces["cel"], pieces["scale_x"], pieces["scale_y"]
-        x, y, w, h = cels.boxes[cel, 0].T
+        x, y, width, height = cels.boxes[cel, 0].T
         lefts, tops = pieces["x"] + (cels.left[cel] + x) * scale_x, pieces["y"] + (cels.top[cel] + y) * scale_y
-        edges = lefts.min(), tops.min(), (lefts + w * scale_x).max(), (tops + h * scale_y).max()
+        edges = lefts.min(), tops.min(), (lefts + width * scale_x).max(), (tops + height * scale_y).max()
         left, top, right, bottom = (round(float(edge), 3) for edge in edges)  # A stretch has only 24 bits.
         return left, top, right - left, bottom - top
 
 
-def split(pieces: Any, starts: Any) -> list[bytes]:
+def split(pieces: NDArray[np.void], starts: NDArray[np.intp]) -> list[bytes]:
     """The pieces from each start to the next. They are copies, so that one widget does not keep the others' alive."""
     data, ends = pieces.tobytes(), (starts * PIECE.itemsize).tolist()
     return [data[start:end] for start, end in pairwise(ends)]
