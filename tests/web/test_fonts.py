@@ -36,6 +36,13 @@ fc.run(stage, update)
 """
 
 
+def _ink(alpha):
+    rows, columns = np.nonzero(alpha > 100)
+    ink = np.zeros((100, 500), bool)
+    ink[rows - rows.min(), columns - columns.min()] = True
+    return ink
+
+
 @pytest.mark.usefixtures("real_fonts")
 def test_the_page_draws_the_desktops_text_and_can_draw_any_other(builder, browser, tmp_path):
     (tmp_path / "game.py").write_text(GAME, "utf-8")
@@ -65,3 +72,7 @@ def test_the_page_draws_the_desktops_text_and_can_draw_any_other(builder, browse
             assert np.allclose(theirs.shape, ours.shape, atol=2)
             assert theirs.sum() == pytest.approx(ours.sum(), rel=0.25)
         assert np.array_equal(*both("squares.ttf", 36, LETTERS))
+
+        for shaped in "مرحبا بالعالم (12)", "שָׁלוֹם", "за\u0301мок":
+            theirs, ours = (_ink(each) for each in both("dejavu.ttf", 48, shaped))
+            assert (theirs & ours).sum() > 0.55 * (theirs | ours).sum()

@@ -72,10 +72,7 @@ def _canvas(data: bytes, size: float) -> Rasteriser:
     js, family = import_module("js"), f"flipcel-{decoded_name(data)}"
     if not any(face.family == family for face in js.document.fonts):
         # A face made from bytes is ready at once.
-        face = js.FontFace.new(family, import_module("pyodide.ffi").to_js(data))
-        if face.status == "error":
-            raise FlipcelError("the browser refuses it as damaged; export it again from a font editor")
-        js.document.fonts.add(face)
+        js.document.fonts.add(js.FontFace.new(family, import_module("pyodide.ffi").to_js(data)))
     canvas = js.document.createElement("canvas")
     context = canvas.getContext("2d", willReadFrequently=True)
     font = f"{size}px {family}, sans-serif"

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from flipcel.errors import FlipcelError
 
-ON_DEMAND: tuple[str, ...] = ()
+ON_DEMAND = ("uniseg",)
 """The distributions that flipcel imports only for some games. A page fetches each at its first import."""
 
 _COMPILED = re.compile(r"\.(so|pyd|dll|dylib)(\.|$)")
 _NOTICE = re.compile(r"(?i)(^|/)(licen[cs]es?/|[^/]*(licen[cs]e|copying|notice|gpl)[^/]*$)")
+_UNUSED = re.compile(r"[./]|uniseg/docs/")
+"""Files outside `site-packages`, and 10 MB of a manual."""
 _IN_EVERY_PAGE = ("numpy", "flipcel")
 
 
@@ -70,7 +72,7 @@ def _package(distribution: importlib.metadata.Distribution) -> Package:
             )
         # The rest of its metadata may tell where it was installed from.
         is_wanted = file.name == "METADATA" or not file.parts[0].endswith((".dist-info", ".egg-info"))
-        if is_wanted and file.suffix not in (".pyc", ".pyi", ".pth") and not re.match(r"[./]", file.as_posix()):
+        if is_wanted and file.suffix not in (".pyc", ".pyi", ".pth") and not _UNUSED.match(file.as_posix()):
             files[file.as_posix()] = file.read_binary()
     modules = {name.partition("/")[0].removesuffix(".py") for name in files if name.endswith(".py")}
     return Package(dict(sorted(files.items())), modules, licence_of(distribution))
