@@ -73,6 +73,6 @@ def test_the_page_draws_the_desktops_text_and_can_draw_any_other(builder, browse
             assert theirs.sum() == pytest.approx(ours.sum(), rel=0.25)
         assert np.array_equal(*both("squares.ttf", 36, LETTERS))
 
-        for shaped in "مرحبا بالعالم (12)", "שָׁלוֹם", "за\u0301мок":
+        for shaped in "مرحبا بالعالم (12)", "שָׁלוֹם", "Жж\u0301ц":
             theirs, ours = (_ink(each) for each in both("dejavu.ttf", 48, shaped))
             assert (theirs & ours).sum() > 0.55 * (theirs | ours).sum()

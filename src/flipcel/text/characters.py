@@ -9,7 +9,7 @@ SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 ZERO_WIDTH_JOINER = "\N{ZERO WIDTH JOINER}"
 
 _NOT_SIMPLE = re.compile(
-    "[^\t-\r -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u048a-\u058f\u10a0-\u10ff"  # Latin, Greek, Cyrillic, Armenian and Georgian
+    "[^\t-\r -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u048a-\u058f\u10a0-\u10ff"  # The alphabets of Europe
     "\u1c80-\u1cbf\u1d00-\u1dbf\u1e00-\u1fff\ufb00-\ufb06"
     "\u2000-\u200a\u2010-\u2029\u202f-\u205f\u2070-\u20cf\u2100-\u2bff\ue000-\uf8ff"  # Signs and private icons
     "\U0001f000-\U0001f1e5\U0001f200-\U0001f3fa\U0001f400-\U0001faff"
