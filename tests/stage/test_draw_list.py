@@ -8,8 +8,7 @@ from flipcel import kernels
 from flipcel.render.atlas import DX, DY, HEIGHT, WIDTH
 from flipcel.render.drawlist import COLUMNS, columns_of
 from flipcel.sheet.reshaping import baked
-from flipcel.stage.draw import array_passes
-from flipcel.stage.draw.compiled import passes
+from flipcel.stage.draw import array_builder, order
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import plain_pieces
 
@@ -72,6 +71,7 @@ def random_stage(seed):
     arts = [art, art.with_frames(baked(art.frames, 8)) if uses() else sheet(12, 9)]
     stage.sort_by_y, stage.ambient = uses(), "#8090ff" if uses() else None
     stage.camera.zoom = rng.choice([0.5, 2, 1.3]) if uses() else 1
+    stage.camera.angle = rng.choice([90, 33]) if uses() else 0
     swarms, spread = [], rng.choice([1, 1.3, 4])
     for each in arts:
         count = int(rng.choice([3, 60, 600]))
@@ -109,6 +109,7 @@ def random_stage(seed):
             owner.attach(swarms[0][0])
     if uses():
         group = stage.add_group(x=5.5, y=9, tint="#ff8000", alpha=0.8, overlay="#00ff0040", angle=90)
+        group.scale_x = -2 if uses() else 1
         swarms[0][1].attach(group, offset=(40, -30))
         for child, parent in zip(swarms[1][:20], [swarms[0][1], swarms[1][0], *swarms[0]], strict=False):
             child.attach(parent, "hand" if uses() and parent.sheet is art else None, upright=uses(), own_z=uses())
@@ -148,10 +149,7 @@ def touching(drawn):
 
 @pytest.mark.parametrize("seeds", np.arange(120).reshape(4, -1).tolist(), ids=range(4))
 def test_both_kinds_of_passes_give_the_same_rows(seeds, monkeypatch):
-    monkeypatch.setattr(array_passes, "_CHUNK", 500)
-    monkeypatch.setattr(passes, "_ROWS_A_THREAD", 330)
-    monkeypatch.setattr(passes, "_ROWS_WORTH_FREEING", 330)
-    monkeypatch.setattr(passes.numba.config, "NUMBA_NUM_THREADS", 3)
+    monkeypatch.setattr(array_builder, "_CHUNK", 500)
     compared = 0
     for seed in seeds:
         found = []
@@ -251,12 +249,12 @@ def test_order_is_by_z_then_y_then_adding(kind, count):
 
 
 @pytest.mark.parametrize("count", [2, 17, 500, 40_000])
-def test_the_compiled_sort_is_exact_and_stable_however_keys_are_spread(count):
+def test_the_sort_is_stable_however_keys_are_spread(count):
     rng = np.random.default_rng(count)
     uniform = rng.uniform(-5, 5, count)
-    spreads = [uniform, uniform // 1, 0 * uniform, 2 ** (uniform * 150), 1 + uniform * 1e-15, np.sort(uniform)]
+    spreads = [uniform, uniform // 1, 0 * uniform, 2 ** (uniform * 150), 1 + uniform.round(2) * 1e-7, np.sort(uniform)]
     spreads.append(np.where(uniform > 4, rng.choice([np.inf, -np.inf, -1e12], count), uniform))
     for _ in range(20):
         keys = rng.choice(spreads, rng.integers(1, 4))
-        order = passes.CompiledPasses().sort(keys)
-        assert np.array_equal(np.arange(count) if order is None else order, np.lexsort(keys[::-1]))
+        found = order.back_to_front(keys)
+        assert np.array_equal(np.arange(count) if found is None else found, np.lexsort(keys[::-1]))

@@ -1,10 +1,10 @@
 """A formula's operations on NumPy arrays. Any argument may also be one number that holds for all sprites."""
 
-from typing import Any
-
 import numpy as np
 
-floor, minimum, maximum = np.floor, np.fmin, np.fmax
+from flipcel.numeric import Values
+
+floor, minimum, maximum, sqrt, arctan2 = np.floor, np.fmin, np.fmax, np.sqrt, np.arctan2
 _WORTH_COMPARING, _WORTH_SUMMING, _LONGEST_RUN = 200, 4000, 64
 
 
@@ -13,25 +13,25 @@ def varies(values: object) -> bool:
     return type(values) is np.ndarray
 
 
-def any(mask: Any) -> bool:
+def any(mask: Values) -> bool:
     return bool(np.count_nonzero(mask) if varies(mask) else mask)
 
 
-def all(mask: Any) -> bool:
+def all(mask: Values) -> bool:
     return np.count_nonzero(mask) == len(mask) if varies(mask) else bool(mask)
 
 
-def where(condition: Any, yes: Any, no: Any) -> Any:
+def where(condition: Values, yes: Values, no: Values) -> Values:
     if varies(condition):
         return np.where(condition, yes, no)
     return yes if condition else no
 
 
-def index(values: Any) -> Any:
+def index(values: Values) -> Values:
     return values.astype(np.intp) if varies(values) else int(values)
 
 
-def keys(numbers: Any) -> Any:
+def keys(numbers: Values) -> Values:
     """Whole numbers to look up tables with. A swarm's are often all alike, and one look-up then serves for all."""
     if not varies(numbers) or len(numbers) < _WORTH_COMPARING:
         return numbers
@@ -40,7 +40,7 @@ def keys(numbers: Any) -> Any:
     return numbers.astype(np.intp)
 
 
-def look_up(table: Any, at: Any) -> Any:
+def look_up(table: Values, at: Values) -> Values:
     """`table[at]`. A strip's cels count up with their slots, and a sum is then several times faster."""
     if varies(at) and len(at) >= _WORTH_SUMMING and abs(at.item(0) - at.item(-1)) < _LONGEST_RUN:
         first, last = int(at.min()), int(at.max())
@@ -50,7 +50,7 @@ def look_up(table: Any, at: Any) -> Any:
     return table.take(at, mode="clip")  # Checking each index would be slower.
 
 
-def wrapped(values: Any, period: Any) -> Any:
+def wrapped(values: Values, period: Values) -> Values:
     """Several times faster than `%`. For a huge value it is wrong, but still within the period."""
     if not varies(rest := values / period):
         return values % period
@@ -63,17 +63,17 @@ def wrapped(values: Any, period: Any) -> Any:
     return rest
 
 
-def cos_sin(turns: Any) -> tuple[Any, Any]:
+def cos_sin(turns: Values) -> tuple[Values, Values]:
     """Single precision is several times faster, and good to a thousandth of a pixel."""
     radians = np.float32(turns * (2 * np.pi))
     return np.float64(np.cos(radians)), np.float64(np.sin(radians))
 
 
-def each(mask: Any, *values: Any) -> list[tuple[Any, ...]]:
+def each(mask: Values, *values: Values) -> list[tuple[Values, ...]]:
     mask, *columns = np.broadcast_arrays(mask, *values)
     return list(zip(*(column[mask].tolist() for column in columns), strict=True))
 
 
-def word(values: Any) -> Any:
+def word(values: Values) -> Values:
     """As a whole number of 32 bits, to be part of a colour."""
     return values.astype(np.uint32) if varies(values) else int(values)

@@ -2,10 +2,12 @@
 
 import math
 import operator
-from typing import Any
+
+from flipcel.numeric import Values
 
 any = all = bool
 index = keys = int
+sqrt, arctan2 = math.sqrt, math.atan2
 look_up = operator.getitem
 wrapped = operator.mod
 """A value less whole periods. It lies from 0 to the period, which rounding may reach."""
@@ -15,7 +17,7 @@ def floor(value: float) -> float:
     return value // 1
 
 
-def where(condition: bool, yes: Any, no: Any) -> Any:
+def where(condition: bool, yes: Values, no: Values) -> Values:
     return yes if condition else no
 
 
@@ -33,6 +35,6 @@ def cos_sin(turns: float) -> tuple[float, float]:
     return math.cos(turns * math.tau), math.sin(turns * math.tau)
 
 
-def each(mask: bool, *values: Any) -> list[tuple[Any, ...]]:
+def each(mask: bool, *values: Values) -> list[tuple[Values, ...]]:
     """The values of each sprite that the mask chooses."""
     return [values] if mask else []

@@ -34,20 +34,13 @@ class DrawColumn(NamedTuple):
         return np.full((rows, self.width) if self.width > 1 else rows, self.plain or 0, self.dtype)
 
 
-class _OldName(str):
-    __hash__ = str.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        return other in ("blend", "additive")
-
-
 COLUMNS = (
     DrawColumn("frame", np.int32, 1, None),
     DrawColumn("x", np.int32, 1, None),
     DrawColumn("y", np.int32, 1, None),
     DrawColumn("warp", np.float32, 6, 0),
     DrawColumn("color", np.uint8, 4, 255),
-    DrawColumn(_OldName("blend"), np.uint8, 1, 0),
+    DrawColumn("blend", np.uint8, 1, 0),
     DrawColumn("overlay", np.uint8, 4, 0),
 )
 ALWAYS = sum(1 << index for index, column in enumerate(COLUMNS) if column.plain is None)
@@ -168,12 +161,6 @@ class DrawList:
     offscreen: Offscreen | None = None
     light: int | None = None
     """An offscreen frame of the list's size. It multiplies, pixel by pixel, the tint of rows whose blend is LIT."""
-    additive: None = None
-
-    def __post_init__(self) -> None:
-        # With `additive` and `_OldName`, this goes once stage/draw fills `blend` itself.
-        if self.blend is not None:
-            self.blend = self.blend.view(np.uint8) if len(self.blend) == len(self.frame) else None
 
 
 def empty_list(width: int, height: int, background: Rgba, atlas: Atlas) -> DrawList:

@@ -20,7 +20,8 @@ from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.camera import Camera
 from flipcel.stage.draw.debug import DebugMarks
-from flipcel.stage.draw.draw_list import KERNELS, draw_list, frontmost
+from flipcel.stage.draw.draw_list import KERNELS, draw_list
+from flipcel.stage.draw.picking import drawn_at
 from flipcel.stage.handles.background import Background
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.handles.sprites import Sprites
@@ -180,8 +181,8 @@ class BaseStage(Screen):
     def sprite_at(self, x: float | None = None, y: float | None = None) -> Sprite | None:
         """The frontmost sprite in view with a pixel at that place on the stage, or under the pointer."""
         place = (self.pointer.x, self.pointer.y) if x is None and y is None else (number(x, "x"), number(y, "y"))
-        row = frontmost(self._scene, self.camera._view(), self.sort_by_y, *place)
-        return None if row is None else self._scene.sprite(row)
+        rows = drawn_at(self._scene, self.camera._projection(self.sort_by_y), *self.camera.to_screen(*place))
+        return self._scene.sprite(rows.item(-1)) if len(rows) else None
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -226,17 +227,17 @@ class BaseStage(Screen):
             self._scene.after_advance = {}
             for call in calls.values():
                 call()
-        self.camera._follow()
+        self.camera._end_step()
         self._scene.tidy()
 
     # Drawing
 
     def draw_list(self) -> DrawList:
         """All that a renderer needs to draw this moment."""
-        scene, view = self._scene, self.camera._view()
+        scene, projection = self._scene, self.camera._projection(self.sort_by_y)
         scene.tidy()
-        drawn = draw_list(scene, view, self.sort_by_y, self._background, self._ambient)
-        return self._debug_marks.over(drawn, scene, view, self.fps) if self.debug else drawn
+        drawn = draw_list(scene, projection, self._background, self._ambient, self.camera._builders)
+        return self._debug_marks.over(drawn, scene, projection, self.fps) if self.debug else drawn
 
     def render(self, *, out: Pixels | None = None, renderer: str = "cpu") -> Pixels:
         """The picture as straight RGBA, in a new array or in `out`. `renderer="gpu"` draws it with OpenGL."""

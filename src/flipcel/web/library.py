@@ -45,7 +45,8 @@ _NO_NUMPY = re.compile(
 )
 _NO_FLIPCEL = re.compile(
     r"""flipcel/( __main__ | cli | studio | desktop | web | examples | text/baking | export/(?!__init__)
-                | hosts/desktop/ | render/(cpu/|gl/|compiling) | stage/draw/compiled/ )""",
+                | hosts/desktop/ | render/(cpu/|gl/|compiling)
+                | stage/(draw/(compiled_|loops)|geometry/compiled|solids/compiled/) )""",
     re.VERBOSE,
 )
 

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flipcel.numeric import arrays
+from flipcel.numeric import Ops, arrays
 from flipcel.render.atlas import LEFT, PAGE, TOP
 from flipcel.stage.animation.art import FLIPS, Art
-from flipcel.stage.geometry.picture import baked_cel, box_map, cel_at, nudged, shown_angle, starting_at
+from flipcel.stage.geometry.picture import Linear, baked_cel, box_map, cel_at, nudged, shown_angle, starting_at
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
@@ -16,15 +16,12 @@ from flipcel.stage.store.rows import Floats, Indices, Mask
 _TOUCHING = 1e-4
 
 
-def parallelogram(m: Any, frame: Any, box: Any, scale_x: Any, scale_y: Any, angle: Any, snapped: bool) -> Any:
+def parallelogram(ops: Ops, frame: Any, box: Any, linear: Linear, snapped: bool) -> Any:
     """(x, y, across_x, across_y, down_x, down_y) from the sprite's place.
 
     `frame` is the untrimmed (left, top, width, height) about the pivot, and `box` an (x, y, w, h) within it.
     """
-    left, top, width, height = frame
-    a, b, c, d, e, f = starting_at(
-        box_map(m, left, top, width, height, scale_x, scale_y, angle, snapped), box[0], box[1]
-    )
+    a, b, c, d, e, f = starting_at(box_map(ops, frame, linear, snapped), box[0], box[1])
     return e, f, a * box[2], b * box[2], c * box[3], d * box[3]
 
 
@@ -71,7 +68,7 @@ class Shapes(NamedTuple):
     def of(cls, scene: Scene, rows: Indices, box: str | None, pixels: bool) -> "Shapes":
         """`rows` hold living sprites. Call it with NumPy's warnings off, since their columns may hold NaN."""
         w, cels, filled = scene.many, scene.many.cels, pixels and box is None
-        x, y, scale_x, scale_y, angle, visible = of_rows(pose, w, rows, not cels.smooth)
+        x, y, scale_x, scale_y, angle, visible, shear = of_rows(pose, w, rows, not cels.smooth)
         cel = cel_at(arrays, w, rows)
         if filled:
             cel, angle = baked_cel(arrays, w, cel, scale_x, scale_y, angle)
@@ -86,7 +83,9 @@ class Shapes(NamedTuple):
                     for column, value in zip([cel, *frame, *part], (-1, *own, 0, 0, *own[2:]), strict=True):
                         column[position] = value
         values = np.empty((6, len(rows)))
-        for index, each in enumerate(parallelogram(arrays, frame, part, scale_x, scale_y, angle, not cels.smooth)):
+        for index, each in enumerate(
+            parallelogram(arrays, frame, part, (scale_x, scale_y, angle, shear), not cels.smooth)
+        ):
             values[index] = each
         values[0] += x
         values[1] += y

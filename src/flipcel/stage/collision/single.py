@@ -10,7 +10,7 @@ from flipcel.errors import FlipcelError
 from flipcel.numeric import scalars
 from flipcel.sheet import Sheet
 from flipcel.stage.collision.shapes import corners, has_area, parallelogram, separated
-from flipcel.stage.geometry.picture import shown_angle
+from flipcel.stage.geometry.picture import Linear, shown_angle
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.scene.attachments import check_box
 from flipcel.stage.scene.scene import Scene
@@ -58,12 +58,14 @@ def check_boxes(sheets: Sequence[Sheet], names: tuple[str, ...]) -> None:
 def shape_of(scene: Scene, row: int, box: str | None) -> Placed:
     """A living sprite's place as drawn, and its shape from there, which is NaN if it cannot hit anything."""
     c, w = scene.cells, scene.one
-    x, y, scale_x, scale_y, angle, visible = pose(scalars, w, row, c.attached and c.parent[row] >= 0, not w.cels.smooth)
+    attached = c.attached and c.parent[row] >= 0
+    x, y, scale_x, scale_y, angle, visible, shear = pose(scalars, w, row, attached, not w.cels.smooth)
+    linear = scale_x, scale_y, angle, shear
     if not visible:
         return x, y, _NOTHING
     if c.composed and box is None and c.composite[row] and (own := scene.composites[row]._box()):
-        return x, y, _local(parallelogram(scalars, own, (0, 0, *own[2:]), scale_x, scale_y, angle, not w.cels.smooth))
-    key = scene.tracks.cels[c.track[row]][scene.playback.step(row)], box, scale_x, scale_y, angle
+        return x, y, _local(parallelogram(scalars, own, (0, 0, *own[2:]), linear, not w.cels.smooth))
+    key = scene.tracks.cels[c.track[row]][scene.playback.step(row)], box, linear
     kept = scene.art.shapes
     if (local := kept.get(key)) is None:
         if len(kept) > _MOST_KEPT:
@@ -72,13 +74,14 @@ def shape_of(scene: Scene, row: int, box: str | None) -> Placed:
     return x, y, local
 
 
-def _of_cel(scene: Scene, row: int, cel: int, box: str | None, scale_x: float, scale_y: float, angle: float) -> Local:
+def _of_cel(scene: Scene, row: int, cel: int, box: str | None, linear: Linear) -> Local:
+    scale_x, scale_y, angle, shear = linear
     index, cels = box_number(scene, row, box), scene.one.cels
     frame = cels.left[cel], cels.top[cel], cels.width[cel], cels.height[cel]
     part = [cels.boxes[cel, index, side] for side in range(4)]
-    is_copied = box is None and abs(scale_x) == abs(scale_y) == 1 and not angle and not cels.smooth
+    is_copied = box is None and abs(scale_x) == abs(scale_y) == 1 and not (angle or shear or cels.smooth)
     shape = parallelogram(
-        scalars, frame, part, scale_x, scale_y, shown_angle(scalars, scene.one, cel, angle), not cels.smooth
+        scalars, frame, part, (scale_x, scale_y, shown_angle(scalars, scene.one, cel, angle), shear), not cels.smooth
     )
     return _local(shape, (cel, int(scale_x), int(scale_y)) if is_copied else None)
 

@@ -1,21 +1,20 @@
 """What `stage.debug` draws: bounds, boxes, pivots and the frame rate, as ordinary draw-list rows."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from flipcel.numeric import arrays
+from flipcel.numeric import Values, arrays
 from flipcel.pixels.color import Rgba
 from flipcel.render.drawlist import DrawList, joined
 from flipcel.sheet import Frame
 from flipcel.stage.animation.art import FLIPS
 from flipcel.stage.collision.shapes import Shapes
-from flipcel.stage.draw.array_passes import rows_in_view
+from flipcel.stage.draw.array_builder import rows_in_view
 from flipcel.stage.draw.formulas import is_drawable, within_range
 from flipcel.stage.geometry.picture import nudged
-from flipcel.stage.geometry.pose import pose, scrolling
-from flipcel.stage.geometry.view import View, screen_map, to_screen
+from flipcel.stage.geometry.pose import scrolling
+from flipcel.stage.geometry.projection import Projection, lens_for, placement, to_screen
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Floats, Indices, listed
@@ -31,24 +30,24 @@ class DebugMarks:
         self._text, self._label = "", self._dot
 
     @np.errstate(all="ignore")
-    def over(self, drawn: DrawList, scene: Scene, view: View, fps: float) -> DrawList:
+    def over(self, drawn: DrawList, scene: Scene, projection: Projection, fps: float) -> DrawList:
         """A draw list with the marks added."""
         dot, parts = scene.art.cel(self, "dot", self._dot) * FLIPS, [drawn]
-        rows = listed(rows_in_view(scene, view))
+        rows = listed(rows_in_view(scene, projection))
         for row, composite in scene.composites.items():
-            if (lines := np.reshape(composite._debug_lines(view), (-1, 4)).T).size:
-                start, end = (_on_screen(scene, view, np.array([row]), each) for each in (lines[:2], lines[2:]))
+            if (lines := np.reshape(composite._debug_lines(projection), (-1, 4)).T).size:
+                start, end = (_on_screen(scene, projection, np.array([row]), each) for each in (lines[:2], lines[2:]))
                 parts.append(_lines(drawn, dot, start, end - start, 1, _SOLID))
         names = {name: _BOX for sheet in scene.swarm_playback.sheets(rows) for frame in sheet for name in frame.boxes}
         for name, color in [(None, _BOUNDS), *names.items()]:
             shapes = Shapes.of(scene, rows, name, pixels=False)
             origin, across, down = shapes.values.reshape(3, 2, -1)
             corners = [origin, origin + across, origin + across + down, origin + down]
-            corners = [_on_screen(scene, view, shapes.rows, each) for each in corners]
+            corners = [_on_screen(scene, projection, shapes.rows, each) for each in corners]
             inward = np.sign(across[0] * down[1] - across[1] * down[0])
             for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
                 parts.append(_lines(drawn, dot, start, end - start, inward, color))
-        pivots = np.floor(_on_screen(scene, view, rows, of_rows(pose, scene.many, rows, not view.smooth)[:2]))
+        pivots = np.floor(_on_screen(scene, projection, rows, of_rows(placement, scene.many, rows, projection)[:2]))
         for arm, line, side in (([[-2], [0]], [[5], [0]], 1), ([[0], [-2]], [[0], [5]], -1)):
             parts.append(_lines(drawn, dot, pivots + arm, np.zeros_like(pivots) + line, side, _PIVOT))
         if (text := f"{fps:.0f} fps") != self._text:
@@ -57,11 +56,13 @@ class DebugMarks:
         return joined([*parts, _rows(drawn, label, np.full((2, 1), 2), None, _LABEL)])
 
 
-def _on_screen(scene: Scene, view: View, rows: Indices, points: Any) -> Floats:
-    return np.array(to_screen(arrays, view, screen_map(arrays, view, *of_rows(scrolling, scene.many, rows)), *points))
+def _on_screen(scene: Scene, projection: Projection, rows: Indices, points: Values) -> Floats:
+    return np.array(
+        to_screen(arrays, projection, lens_for(arrays, projection, *of_rows(scrolling, scene.many, rows)), *points)
+    )
 
 
-def _lines(drawn: DrawList, dot: int, start: Floats, line: Floats, side: Any, color: Rgba) -> DrawList:
+def _lines(drawn: DrawList, dot: int, start: Floats, line: Floats, side: Values, color: Rgba) -> DrawList:
     """Stretch a dot along each line, one pixel wide to its `side`."""
     thickness = side / np.hypot(*line)
     warp = nudged((line[0], line[1], -line[1] * thickness, line[0] * thickness, *(start % 1)), 2)
@@ -70,7 +71,7 @@ def _lines(drawn: DrawList, dot: int, start: Floats, line: Floats, side: Any, co
     return _rows(drawn, dot * drawable, within_range(arrays, np.floor(start)), warps, color)
 
 
-def _rows(like: DrawList, frame: Any, place: Any, warp: Any, color: Rgba) -> DrawList:
+def _rows(like: DrawList, frame: Values, place: Values, warp: Values, color: Rgba) -> DrawList:
     x, y = place.astype(np.int32, order="C")
     colors = np.full((len(frame), 4), color, np.uint8)
-    return replace(like, frame=frame.astype(np.int32), x=x, y=y, warp=warp, color=colors, overlay=None, additive=None)
+    return replace(like, frame=frame.astype(np.int32), x=x, y=y, warp=warp, color=colors, overlay=None, blend=None)

@@ -1,112 +1,130 @@
-"""Which cel a sprite shows, and the map from that cel's pixels to the stage.
+"""Which cel a sprite shows, and the affine map from that cel's pixels to the stage."""
 
-A map (a, b, c, d, e, f) takes (u, v) to (a u + c v + e, b u + d v + f).
-"""
-
-from typing import Any
-
+from flipcel.numeric import Ops, Values
 from flipcel.playback.playheads import exact_playhead
+from flipcel.stage.geometry.world import World
+
+Affine = tuple[Values, Values, Values, Values, Values, Values]
+"""(a, b, c, d, e, f), which takes (u, v) to (a u + c v + e, b u + d v + f)."""
+Linear = tuple[Values, Values, Values, Values]
+"""(scale_x, scale_y, angle, shear), which takes (u, v) to (scale_x u + shear v, scale_y v), and then turns that."""
 
 
-def cel_at(m: Any, w: Any, at: Any) -> Any:
+def cel_at(ops: Ops, world: World, rows: Values) -> Values:
     """The cel that a living sprite shows, before any baked angle."""
-    tracks, slots, number = w.tracks, w.slots, m.keys(w.columns.track[at])
-    time = exact_playhead(m, w.columns, w.now, at, 0.5)
+    tracks, slots, track = world.tracks, world.slots, ops.keys(world.columns.track[rows])
+    time = exact_playhead(ops, world.columns, world.now, rows, 0.5)
     if tracks.ends:
-        time = m.maximum(m.minimum(time, tracks.last[number]), tracks.first[number])
-    time = m.wrapped(time, tracks.cycle[number])
-    slot = m.index(time / tracks.quantum[number])
-    slot += tracks.base[number]
+        time = ops.maximum(ops.minimum(time, tracks.last[track]), tracks.first[track])
+    time = ops.wrapped(time, tracks.cycle[track])
+    slot = ops.index(time / tracks.quantum[track])
+    slot += tracks.base[track]
     if slots.uneven:
-        slot = m.index(slots.step[slot])
-        while m.any(time >= slots.end[slot]):
+        slot = ops.index(slots.step[slot])
+        while ops.any(time >= slots.end[slot]):
             slot = slot + (time >= slots.end[slot])
-    return m.look_up(slots.cel, slot)
+    return ops.look_up(slots.cel, slot)
 
 
-def shown_angle(m: Any, w: Any, cel: Any, angle: Any) -> Any:
+def shown_angle(ops: Ops, world: World, cel: Values, angle: Values) -> Values:
     """A frame with baked angles shows the nearest of them."""
-    if not w.cels.baked:
+    if not world.cels.baked:
         return angle
-    angles = w.cels.angles[cel]
-    return m.where(angles > 1, m.floor(angle * angles / 360 + 0.5) * 360 / angles, angle)
+    angles = world.cels.angles[cel]
+    return ops.where(angles > 1, ops.floor(angle * angles / 360 + 0.5) * 360 / angles, angle)
 
 
-def baked_cel(m: Any, w: Any, cel: Any, scale_x: Any, scale_y: Any, angle: Any) -> tuple[Any, Any]:
+def baked_cel(
+    ops: Ops, world: World, cel: Values, scale_x: Values, scale_y: Values, angle: Values
+) -> tuple[Values, Values]:
     """The cel to draw, and the angle to turn it by, which is 0 for a baked one."""
-    if not (w.cels.baked and m.any(angle != 0)):
+    if not (world.cels.baked and ops.any(angle != 0)):
         return cel, angle
-    angles = w.cels.angles[cel]
-    turn = m.floor(angle * (angles / 360) + 0.5)
+    angles = world.cels.angles[cel]
+    turn = ops.floor(angle * (angles / 360) + 0.5)
     # Stretching must come before turning, so it rules out a baked picture.
     baked = (angles > 1) & (abs(turn) < 1e12) & (abs(scale_x) == abs(scale_y))
-    turn = m.where((scale_x < 0) != (scale_y < 0), -turn, turn)
-    turn -= m.floor(turn / angles) * angles
-    if m.all(baked):
-        return cel + m.index(turn), 0.0
-    return cel + m.index(m.where(baked, turn, 0.0)), m.where(baked, 0.0, shown_angle(m, w, cel, angle))
+    turn = ops.where((scale_x < 0) != (scale_y < 0), -turn, turn)
+    turn -= ops.floor(turn / angles) * angles
+    if ops.all(baked):
+        return cel + ops.index(turn), 0.0
+    return cel + ops.index(ops.where(baked, turn, 0.0)), ops.where(baked, 0.0, shown_angle(ops, world, cel, angle))
 
 
-def cos_sin(m: Any, degrees: Any) -> tuple[Any, Any]:
+def rounded(ops: Ops, place: Values, steps: Values) -> Values:
+    """To the nearest of so many steps a pixel. With 0 steps it stays as it is."""
+    if ops.all(steps == 1):
+        return ops.floor(place + 0.5)
+    return ops.floor(place * steps + 0.5) / steps if ops.any(steps) else place
+
+
+def cos_sin(ops: Ops, degrees: Values) -> tuple[Values, Values]:
     """Exact at right angles."""
     turns = degrees / 360
-    cos, sin = m.cos_sin(turns - m.floor(turns + 0.5))
+    cos, sin = ops.cos_sin(turns - ops.floor(turns + 0.5))
     return cos * (abs(cos) > 1e-6), sin * (abs(sin) > 1e-6)
 
 
-def turned(m: Any, x: Any, y: Any, degrees: Any) -> tuple[Any, Any]:
+def turned(ops: Ops, x: Values, y: Values, degrees: Values) -> tuple[Values, Values]:
     """A vector, turned clockwise."""
-    if not m.any(degrees != 0):
+    if not ops.any(degrees != 0):
         return x, y
-    cos, sin = cos_sin(m, degrees)
+    cos, sin = cos_sin(ops, degrees)
     return cos * x - sin * y, sin * x + cos * y
 
 
-def box_map(
-    m: Any, left: Any, top: Any, width: Any, height: Any, scale_x: Any, scale_y: Any, angle: Any, snapped: Any
-) -> Any:
-    """From a rectangle's own pixels to the stage, relative to the sprite's place.
+def transformed(ops: Ops, linear: Linear, u: Values, v: Values) -> tuple[Values, Values]:
+    """A vector in a sprite's own pixels, as it is on the stage."""
+    scale_x, scale_y, angle, shear = linear
+    x = u * scale_x + v * shear if ops.any(shear != 0) else u * scale_x
+    return turned(ops, x, v * scale_y, angle)
+
+
+def untransformed(ops: Ops, linear: Linear, x: Values, y: Values, flat: float) -> tuple[Values, Values]:
+    """The inverse of `transformed`. A scale of 0 counts as `flat`."""
+    scale_x, scale_y, angle, shear = linear
+    x, y = turned(ops, x, y, -angle)
+    v = y / ops.where(scale_y == 0, flat, scale_y)
+    return (x - v * shear if ops.any(shear != 0) else x) / ops.where(scale_x == 0, flat, scale_x), v
+
+
+def box_map(ops: Ops, box: tuple[Values, Values, Values, Values], linear: Linear, snapped: Values) -> Affine:
+    """From the own pixels of a (left, top, width, height) about the pivot to the stage, relative to the sprite's place.
 
     With `snapped`, its top left corner as drawn is rounded to a whole pixel, unless it is turned.
     """
-    exact_x, exact_y = left * scale_x, top * scale_y
-    e, f = exact_x, exact_y
-    if m.any(snapped):
-        least_x, least_y = m.minimum(e, e + width * scale_x), m.minimum(f, f + height * scale_y)
-        e, f = e + (m.floor(least_x + 0.5) - least_x) * snapped, f + (m.floor(least_y + 0.5) - least_y) * snapped
-    if not m.any(angle != 0):
+    (left, top, width, height), (scale_x, scale_y, angle, shear) = box, linear
+    e, f = left * scale_x, top * scale_y
+    if ops.any(snapped):
+        least_x, least_y = ops.minimum(e, e + width * scale_x), ops.minimum(f, f + height * scale_y)
+        e, f = e + (ops.floor(least_x + 0.5) - least_x) * snapped, f + (ops.floor(least_y + 0.5) - least_y) * snapped
+    if not (ops.any(angle != 0) or ops.any(shear != 0)):
         return scale_x, 0.0, 0.0, scale_y, e, f
-    cos, sin = cos_sin(m, angle)
+    cos, sin = cos_sin(ops, angle)
+    a, b, c, d = cos * scale_x, sin * scale_x, -sin * scale_y, cos * scale_y
     turns = (sin != 0) | (cos < 0) | (cos != cos)
-    e, f = m.where(turns, cos * exact_x - sin * exact_y, e), m.where(turns, sin * exact_x + cos * exact_y, f)
-    return cos * scale_x, sin * scale_x, -sin * scale_y, cos * scale_y, e, f
+    if ops.any(shear != 0):
+        c, d, turns = c + cos * shear, d + sin * shear, turns | (shear != 0)
+    return a, b, c, d, ops.where(turns, a * left + c * top, e), ops.where(turns, b * left + d * top, f)
 
 
-def cel_map(m: Any, w: Any, cel: Any, scale_x: Any, scale_y: Any, angle: Any, snapped: Any) -> Any:
-    """`box_map` for a cel's untrimmed frame."""
-    cels = w.cels
-    return box_map(
-        m, cels.left[cel], cels.top[cel], cels.width[cel], cels.height[cel], scale_x, scale_y, angle, snapped
-    )
-
-
-def starting_at(shape: Any, u: Any, v: Any) -> Any:
+def starting_at(affine: Affine, u: Values, v: Values) -> Affine:
     """The same map, from another origin."""
-    a, b, c, d, e, f = shape
+    a, b, c, d, e, f = affine
     return a, b, c, d, a * u + c * v + e, b * u + d * v + f
 
 
-def nudged(shape: Any, size: Any) -> Any:
+def nudged(affine: Affine, size: Values) -> Affine:
     """Move samples a hair towards higher texels: more than float32 errs by, and too little to show otherwise."""
-    a, b, c, d, e, f = shape
+    a, b, c, d, e, f = affine
     texels_from_place = (abs(e) + abs(f)) * (abs(a) + abs(b) + abs(c) + abs(d)) / (2 * abs(a * d - b * c))
     hair = (texels_from_place + size) * -(2.0**-21)
-    return starting_at(shape, hair, hair)
+    return starting_at(affine, hair, hair)
 
 
-def box_centre(w: Any, cel: Any, box: Any) -> tuple[Any, Any]:
+def box_centre(world: World, cel: Values, box: Values) -> tuple[Values, Values]:
     """From the pivot, in the sprite's own pixels. NaN if the frame has no such box."""
-    cels, boxes = w.cels, w.cels.boxes
+    cels, boxes = world.cels, world.cels.boxes
     return (
         cels.left[cel] + boxes[cel, box, 0] + boxes[cel, box, 2] / 2,
         cels.top[cel] + boxes[cel, box, 1] + boxes[cel, box, 3] / 2,

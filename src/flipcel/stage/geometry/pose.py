@@ -1,145 +1,179 @@
 """What a sprite takes from its parents: the one parent-to-child transform, and the same for looks and order.
 
-A pose is (x, y, scale_x, scale_y, angle, visible) on the stage, with flips as negative scales. Where `attached` is
-False, a formula may take it that none of the sprites has a parent.
+Where `attached` is False, a formula may take it that none of the sprites has a parent.
 """
 
-from typing import Any
+import math
 
-from flipcel.stage.geometry.picture import box_centre, cel_at, shown_angle, turned
+from flipcel.numeric import Ops, Values
+from flipcel.stage.geometry.picture import (
+    Linear,
+    box_centre,
+    cel_at,
+    cos_sin,
+    rounded,
+    shown_angle,
+    transformed,
+    untransformed,
+)
+from flipcel.stage.geometry.world import World
+from flipcel.stage.store.table import Columns
 
+Pose = tuple[Values, Values, Values, Values, Values, Values, Values]
+"""(x, y, scale_x, scale_y, angle, visible, shear) on the stage. Flips are negative scales. Only a turned child of a
+stretched parent has a shear; see `Linear`."""
 _IN_FRONT = 1e-6
 
 
-def pose(m: Any, w: Any, at: Any, attached: bool, rounded: bool) -> Any:
-    """With `rounded`, each place in the chain is rounded to whole pixels, so parent and child never shimmer."""
-    c, top, depth = w.columns, at, 0
-    while attached and m.any(c.parent[top] >= 0):
-        top, depth = _above(m, c, top), depth + 1
-    x, y = c.x[top], c.y[top]
-    if rounded:
-        x, y = m.floor(x + 0.5), m.floor(y + 0.5)
-    scale_x, scale_y = signed_scales(c, top)
-    found = x, y, scale_x, scale_y, c.angle[top], c.visible[top]
+def pose(ops: Ops, world: World, rows: Values, attached: bool, steps: Values) -> Pose:
+    """Each place in the chain is `rounded` to `steps` a pixel, so that parent and child never shimmer."""
+    columns, top, depth = world.columns, rows, 0
+    while attached and ops.any(columns.parent[top] >= 0):
+        top, depth = _above(ops, columns, top), depth + 1
+    x, y = columns.x[top], columns.y[top]
+    if ops.any(steps):  # This spares most callers two calls.
+        x, y = rounded(ops, x, steps), rounded(ops, y, steps)
+    scale_x, scale_y = signed_scales(columns, top)
+    found = x, y, scale_x, scale_y, columns.angle[top], columns.visible[top], 0.0
     while depth:
-        depth, child = depth - 1, at
+        depth, child = depth - 1, rows
         for _ in range(depth):
-            child = _above(m, c, child)
-        found = _child_pose(m, w, found, child, rounded)
+            child = _above(ops, columns, child)
+        found = _child_pose(ops, world, found, child, steps)
     return found
 
 
-def _above(m: Any, c: Any, at: Any) -> Any:
+def _above(ops: Ops, columns: Columns, rows: Values) -> Values:
     """The parent, or the sprite itself at the top of a chain."""
-    parent = c.parent[at]
-    return m.where(parent >= 0, parent, at)
+    parent = columns.parent[rows]
+    return ops.where(parent >= 0, parent, rows)
 
 
-def signed_scales(c: Any, at: Any) -> tuple[Any, Any]:
-    scale_x, scale_y = c.scale_x[at], c.scale_y[at]
-    if c.flipped:
-        scale_x = scale_x * (1.0 - 2.0 * c.flip_x[at])
-    if c.upturned:
-        scale_y = scale_y * (1.0 - 2.0 * c.flip_y[at])
+def signed_scales(columns: Columns, rows: Values) -> tuple[Values, Values]:
+    scale_x, scale_y = columns.scale_x[rows], columns.scale_y[rows]
+    if columns.flipped:
+        scale_x = scale_x * (1.0 - 2.0 * columns.flip_x[rows])
+    if columns.upturned:
+        scale_y = scale_y * (1.0 - 2.0 * columns.flip_y[rows])
     return scale_x, scale_y
 
 
-def carried(m: Any, parent: Any, x: Any, y: Any, scale_x: Any, scale_y: Any, angle: Any) -> Any:
-    """A place, scales and an angle in a parent's own pixels, as they are on the stage. The place is from its pivot."""
-    across, down, turn = parent
-    dx, dy = turned(m, x * across, y * down, turn)
-    if m.any(angle != 0):
-        turn = turn + m.where((across < 0) != (down < 0), -angle, angle)
-    return dx, dy, scale_x * across, scale_y * down, turn
+def composed(ops: Ops, parent: Linear, scale_x: Values, scale_y: Values, angle: Values) -> Linear:
+    """A child's scales and angle in its parent's own pixels, as they are on the stage."""
+    across, down, turn, shear = parent
+    if ops.any(angle != 0):
+        angle = ops.where((across < 0) != (down < 0), -angle, angle)
+        stretched = ((abs(across) != abs(down)) | (shear != 0)) & (angle != 0)
+        if ops.any(stretched):
+            # The parent takes the child's turned axes to these, mirrored back. The first gives the new angle.
+            cos, sin = cos_sin(ops, angle)
+            wide, tall, lean = abs(across), abs(down), ops.where(down < 0, -shear, shear)
+            first_x, first_y, second_x, second_y = (
+                wide * cos + lean * sin,
+                tall * sin,
+                lean * cos - wide * sin,
+                tall * cos,
+            )
+            length = ops.maximum(ops.sqrt(first_x * first_x + first_y * first_y), 1e-300)
+            sign_x, sign_y = ops.where(across < 0, -1.0, 1.0), ops.where(down < 0, -1.0, 1.0)
+            across = ops.where(stretched, sign_x * length, across)
+            down = ops.where(stretched, sign_y * wide * tall / length, down)
+            shear = ops.where(stretched, sign_y * (first_x * second_x + first_y * second_y) / length, shear)
+            angle = ops.where(stretched, ops.arctan2(first_y, first_x) * (180 / math.pi), angle)
+        turn = turn + angle
+    return scale_x * across, scale_y * down, turn, scale_y * shear if ops.any(shear != 0) else 0.0
 
 
-def _child_pose(m: Any, w: Any, parent_pose: Any, child: Any, rounded: bool) -> Any:
+def _child_pose(ops: Ops, world: World, parent_pose: Pose, child: Values, steps: Values) -> Pose:
     """One step down the chains. A sprite whose chain is shorter than others' waits at its top."""
-    c, (x, y, across, down, turn, visible) = w.columns, parent_pose
-    waits, socket, upright = c.parent[child] < 0, c.socket[child], c.upright[child]
+    columns, (x, y, across, down, turn, visible, lean) = world.columns, parent_pose
+    waits, socket, upright = columns.parent[child] < 0, columns.socket[child], columns.upright[child]
     u = v = 0.0
-    shown, drawn_turn = visible & c.visible[child], turn
-    if m.any(socket > 0) or w.cels.baked:
-        cel = cel_at(m, w, _above(m, c, child))
-        drawn_turn, (u, v) = shown_angle(m, w, cel, turn), box_centre(w, cel, socket)
+    shown, drawn_turn = visible & columns.visible[child], turn
+    if ops.any(socket > 0) or world.cels.baked:
+        cel = cel_at(ops, world, _above(ops, columns, child))
+        drawn_turn, (u, v) = shown_angle(ops, world, cel, turn), box_centre(world, cel, socket)
         no_point = (socket == 0) | (u != u)
-        if m.any(no_point):
+        if ops.any(no_point):
             shown = shown & ((socket == 0) | (u == u))  # A child shows only on the frames that have its box.
-            u, v = m.where(no_point, 0.0, u), m.where(no_point, 0.0, v)
-    (own_x, own_y), own_angle, offset_x, offset_y = signed_scales(c, child), c.angle[child], c.x[child], c.y[child]
-    turning = 1.0 - upright
-    dx, dy, scale_x, scale_y, angle = carried(
-        m, (across, down, drawn_turn), u + offset_x * turning, v + offset_y * turning, own_x, own_y, own_angle
-    )
-    if m.any(upright):
+            u, v = ops.where(no_point, 0.0, u), ops.where(no_point, 0.0, v)
+    (own_x, own_y), own_angle = signed_scales(columns, child), columns.angle[child]
+    offset_x, offset_y, turning = columns.x[child], columns.y[child], 1.0 - upright
+    parent = across, down, drawn_turn, lean
+    dx, dy = transformed(ops, parent, u + offset_x * turning, v + offset_y * turning)
+    scale_x, scale_y, angle, shear = composed(ops, parent, own_x, own_y, own_angle)
+    if ops.any(upright):
         dx, dy = dx + offset_x * abs(across) * upright, dy + offset_y * abs(down) * upright
-        scale_x, scale_y = m.where(upright, own_x, scale_x), m.where(upright, own_y, scale_y)
-        angle = m.where(upright, own_angle, angle)
-    if rounded:
-        dx, dy = m.floor(dx + 0.5), m.floor(dy + 0.5)
-    if m.any(waits):
-        dx, dy, angle = m.where(waits, 0.0, dx), m.where(waits, 0.0, dy), m.where(waits, turn, angle)
-        scale_x, scale_y = m.where(waits, across, scale_x), m.where(waits, down, scale_y)
-    return x + dx, y + dy, scale_x, scale_y, angle, shown
+        scale_x, scale_y = ops.where(upright, own_x, scale_x), ops.where(upright, own_y, scale_y)
+        angle, shear = ops.where(upright, own_angle, angle), shear * turning
+    dx, dy = rounded(ops, dx, steps), rounded(ops, dy, steps)
+    if ops.any(waits):
+        dx, dy = ops.where(waits, 0.0, dx), ops.where(waits, 0.0, dy)
+        scale_x, scale_y = ops.where(waits, across, scale_x), ops.where(waits, down, scale_y)
+        angle, shear = ops.where(waits, turn, angle), ops.where(waits, 0.0, shear)
+    return x + dx, y + dy, scale_x, scale_y, angle, shown, shear
 
 
-def offset_change(m: Any, w: Any, child: Any, dx: Any, dy: Any) -> tuple[Any, Any]:
+def offset_change(ops: Ops, world: World, child: Values, dx: Values, dy: Values) -> tuple[Values, Values]:
     """What to add to an attached sprite's offset to move it that far on the stage."""
-    parent, upright = w.columns.parent[child], w.columns.upright[child]
-    _, _, across, down, turn, _ = pose(m, w, parent, True, False)
-    if w.cels.baked:
-        turn = shown_angle(m, w, cel_at(m, w, parent), turn)
-    u, v = turned(m, dx, dy, m.where(upright, 0.0, -turn))
-    across, down = m.where(upright, abs(across), across), m.where(upright, abs(down), down)
-    return u / m.where(across == 0, 1.0, across), v / m.where(down == 0, 1.0, down)
+    parent, upright = world.columns.parent[child], world.columns.upright[child]
+    _, _, across, down, turn, _, shear = pose(ops, world, parent, True, False)
+    if world.cels.baked:
+        turn = shown_angle(ops, world, cel_at(ops, world, parent), turn)
+    across, down = ops.where(upright, abs(across), across), ops.where(upright, abs(down), down)
+    linear = across, down, ops.where(upright, 0.0, turn), ops.where(upright, 0.0, shear)
+    return untransformed(ops, linear, dx, dy, 1.0)
 
 
-def point(m: Any, w: Any, at: Any, attached: bool, box: int) -> tuple[Any, Any]:
+def point(ops: Ops, world: World, rows: Values, attached: bool, box: int) -> tuple[Values, Values]:
     """The centre of a box on the stage; NaN where the frame has none."""
-    x, y, scale_x, scale_y, angle, _ = pose(m, w, at, attached, False)
-    cel = cel_at(m, w, at)
-    u, v = box_centre(w, cel, box)
-    dx, dy = turned(m, u * scale_x, v * scale_y, shown_angle(m, w, cel, angle))
+    x, y, scale_x, scale_y, angle, _, shear = pose(ops, world, rows, attached, False)
+    cel = cel_at(ops, world, rows)
+    linear = scale_x, scale_y, shown_angle(ops, world, cel, angle), shear
+    dx, dy = transformed(ops, linear, *box_centre(world, cel, box))
     return x + dx, y + dy
 
 
-def circle(m: Any, w: Any, at: Any, attached: bool) -> Any:
-    """A centre and a radius that hold all of a sprite's pixels and boxes, and whether it shows."""
-    c = w.columns
-    x, y, scale_x, scale_y, visible = c.x[at], c.y[at], c.scale_x[at], c.scale_y[at], c.visible[at]
-    if attached:  # With an `else`, LLVM would not make vector code of culling.
-        x, y, scale_x, scale_y, _, visible = pose(m, w, at, True, False)
-    reach = w.tracks.reach[c.track[at]]
-    if c.composed:
-        reach = reach + c.reach[at]
-    if c.scaled:
-        reach = reach * m.maximum(abs(scale_x), abs(scale_y)) + 1
+def circle(ops: Ops, world: World, rows: Values, attached: bool) -> tuple[Values, Values, Values, Values]:
+    """The (x, y, radius) that holds all of a sprite's pixels and boxes, and whether it shows."""
+    columns = world.columns
+    if attached:
+        x, y, scale_x, scale_y, _, visible, shear = pose(ops, world, rows, attached, 0.0)
+    else:
+        x, y, visible, shear = columns.x[rows], columns.y[rows], columns.visible[rows], 0.0
+        scale_x, scale_y = columns.scale_x[rows], columns.scale_y[rows]
+    reach = world.tracks.reach[columns.track[rows]]
+    if columns.composed:
+        reach = reach + columns.reach[rows]
+    if columns.scaled:
+        reach = reach * (ops.maximum(abs(scale_x), abs(scale_y)) + abs(shear)) + 1
     return x, y, reach, visible
 
 
-def look(m: Any, w: Any, at: Any, attached: bool, flashes: bool) -> Any:
+def look(ops: Ops, world: World, rows: Values, attached: bool, flashes: bool) -> tuple[Values, Values, Values]:
     """(alpha, tint, overlay). Every parent passes its alpha on, and a group its colours too."""
-    c = w.columns
-    alpha, tint, overlay = c.alpha[at], c.tint[at], _overlay(m, w, at, flashes)
-    while attached and m.any(c.parent[at] >= 0):
-        above, at = c.parent[at] >= 0, _above(m, c, at)
-        alpha = alpha * m.where(above, c.alpha[at], 1.0)
-        group = above & c.group[at]
-        if m.any(group):
-            tint = m.where(group, multiplied(tint, c.tint[at]), tint)
-            theirs = _overlay(m, w, at, flashes)
-            overlay = m.where(group & (theirs >> 24 >= overlay >> 24) & (theirs >> 24 > 0), theirs, overlay)
+    columns = world.columns
+    alpha, tint, overlay = columns.alpha[rows], columns.tint[rows], _overlay(ops, world, rows, flashes)
+    while attached and ops.any(columns.parent[rows] >= 0):
+        above, rows = columns.parent[rows] >= 0, _above(ops, columns, rows)
+        alpha = alpha * ops.where(above, columns.alpha[rows], 1.0)
+        group = above & columns.group[rows]
+        if ops.any(group):
+            tint = ops.where(group, multiplied(tint, columns.tint[rows]), tint)
+            theirs = _overlay(ops, world, rows, flashes)
+            overlay = ops.where(group & (theirs >> 24 >= overlay >> 24) & (theirs >> 24 > 0), theirs, overlay)
     return alpha, tint, overlay
 
 
-def _overlay(m: Any, w: Any, at: Any, flashes: bool) -> Any:
-    c = w.columns
-    if not (c.overlaid and flashes):
-        return c.overlay[at]
-    return m.where(m.where(c.realtime[at], w.now[1], w.now[0]) < c.flash_end[at], c.flash[at], c.overlay[at])
+def _overlay(ops: Ops, world: World, rows: Values, flashes: bool) -> Values:
+    columns = world.columns
+    if not (columns.overlaid and flashes):
+        return columns.overlay[rows]
+    now = ops.where(columns.realtime[rows], world.now[1], world.now[0])
+    return ops.where(now < columns.flash_end[rows], columns.flash[rows], columns.overlay[rows])
 
 
-def multiplied(first: Any, second: Any) -> Any:
+def multiplied(first: Values, second: Values) -> Values:
     """Two stored colours, channel by channel."""
     product = first & 0
     for shift in (0, 8, 16, 24):
@@ -148,28 +182,27 @@ def multiplied(first: Any, second: Any) -> Any:
     return product
 
 
-def scrolling(m: Any, w: Any, at: Any, attached: bool) -> Any:
+def scrolling(ops: Ops, world: World, rows: Values, attached: bool) -> tuple[Values, Values, Values]:
     """(fixed, parallax_x, parallax_y), which are those of the top of a chain."""
-    c = w.columns
-    while attached and m.any(c.parent[at] >= 0):
-        at = _above(m, c, at)
-    return c.fixed[at], c.parallax_x[at], c.parallax_y[at]
+    columns = world.columns
+    while attached and ops.any(columns.parent[rows] >= 0):
+        rows = _above(ops, columns, rows)
+    return columns.fixed[rows], columns.parallax_x[rows], columns.parallax_y[rows]
 
 
-def sort_keys(m: Any, w: Any, at: Any, attached: bool) -> Any:
+def sort_keys(ops: Ops, world: World, rows: Values, attached: bool) -> tuple[Values, ...]:
     """(z, y, order) of the sprite that it sorts with, then its place in that family, then its own order."""
-    c, family, own_order = w.columns, 0.0, w.columns.order[at]
+    columns, family, own_order = world.columns, 0.0, world.columns.order[rows]
     while attached:
-        joined = (c.parent[at] >= 0) & (c.own_z[at] ^ True)
-        if not m.any(joined):
+        joined = (columns.parent[rows] >= 0) & (columns.own_z[rows] ^ True)
+        if not ops.any(joined):
             break
-        family = family + m.where(joined, c.z[at] + _IN_FRONT, 0.0)
-        at = m.where(joined, c.parent[at], at)
-    y = pose(m, w, at, True, False)[1] if attached else c.y[at]
-    return (
-        c.z[at],
-        y,
-        c.order[at] + c.order_shift[at] if c.attached else own_order,
-        family + c.family_shift[at],
-        own_order,
-    )
+        family = family + ops.where(joined, columns.z[rows] + _IN_FRONT, 0.0)
+        rows = ops.where(joined, columns.parent[rows], rows)
+    y = pose(ops, world, rows, attached, 0.0)[1] if attached else columns.y[rows]
+    order = columns.order[rows] + columns.order_shift[rows] if columns.attached else own_order
+    return columns.z[rows], y, order, family + columns.family_shift[rows], own_order
+
+
+def carried(ops: Ops, parent: Values, x: Values, y: Values, *_: Values) -> tuple[Values, Values]:
+    return transformed(ops, (parent[0], parent[1], parent[2], 0.0), x, y)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from flipcel.errors import MAX_SPRITES, FlipcelError
-from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import Pieces, plain_pieces
 
@@ -20,8 +20,8 @@ class Background(Composite):
         self._axes = axes
         self._kept: tuple[object, Pieces] = None, b""
 
-    def _pieces(self, view: View) -> Pieces:
-        scene, box = self._scene, self._view_box(view)
+    def _pieces(self, projection: Projection) -> Pieces:
+        scene, box = self._scene, self._view_box(projection)
         cel, cels = scene.tracks.cels[scene.cells.track[self._row]][scene.playback.step(self._row)], scene.one.cels
         if not all(abs(each) < 1e15 for each in box):
             return b""

@@ -1,13 +1,15 @@
 """The base of sprites that draw as many pieces."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, Self
+from typing import Self
+
+from numpy.typing import ArrayLike
 
 from flipcel.numeric import scalars
 from flipcel.sheet.frame import Box
-from flipcel.stage.geometry.picture import turned
-from flipcel.stage.geometry.pose import pose, scrolling
-from flipcel.stage.geometry.view import View, screen_map, to_stage
+from flipcel.stage.geometry.picture import untransformed
+from flipcel.stage.geometry.projection import Projection, edges_for, placement
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.scene.pieces import Bands, Pieces
 from flipcel.stage.scene.scene import Scene
@@ -29,21 +31,18 @@ class Composite(Sprite):
         self._start_with(given)
         return self
 
-    def _view_box(self, view: View) -> tuple[float, float, float, float]:
+    def _view_box(self, projection: Projection) -> tuple[float, float, float, float]:
         """The (left, top, right, bottom) in its own pixels that holds all that is in view; NaN if it is flat."""
-        w, row, attached = self._scene.one, self._row, self._place is not self._cells
-        x, y, scale_x, scale_y, angle, _ = pose(scalars, w, row, attached, not view.smooth)
-        mapping = screen_map(scalars, view, *scrolling(scalars, w, row, attached))
-        left, top = to_stage(scalars, view, mapping, 0.0, 0.0)
-        half_x, half_y = view.width / 2 / mapping[2], view.height / 2 / mapping[2]
-        u, v = turned(scalars, left + half_x - x, top + half_y - y, -angle)
-        if angle:
-            half_x = half_y = (half_x**2 + half_y**2) ** 0.5
-        across, down = 1 / (scale_x or float("nan")), 1 / (scale_y or float("nan"))
-        u, v, half_x, half_y = u * across, v * down, half_x * abs(across), half_y * abs(down)
-        return u - half_x, v - half_y, u + half_x, v + half_y
+        placed = placement(scalars, self._scene.one, self._row, self._place is not self._cells, projection)
+        left, top, right, bottom = edges_for(scalars, projection, placed[10])
+        x, y, linear = placed[0] - placed[6], placed[1] - placed[7], placed[2:6]
+        if linear == (1, 1, 0, 0):
+            return left - x, top - y, right - x, bottom - y
+        corners = ((across - x, down - y) for across in (left, right) for down in (top, bottom))
+        us, vs = zip(*(untransformed(scalars, linear, *corner, math.nan) for corner in corners), strict=True)
+        return min(us), min(vs), max(us), max(vs)
 
-    def _pieces(self, view: View) -> Pieces:
+    def _pieces(self, projection: Projection) -> Pieces:
         """What to draw, back to front, as contiguous `PIECE` records. It is called on each frame that shows it."""
         raise NotImplementedError
 
@@ -55,7 +54,7 @@ class Composite(Sprite):
         """Its (x, y, w, h) in its own pixels, for `bounds` and hits. With None it has its frame's shape."""
         return None
 
-    def _debug_lines(self, view: View) -> Any:
+    def _debug_lines(self, projection: Projection) -> ArrayLike:
         """Rows of (x, y, x, y) on the stage, for `stage.debug` to draw."""
         return ()
 

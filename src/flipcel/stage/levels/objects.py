@@ -10,7 +10,7 @@ from flipcel.arguments import number
 from flipcel.maps.model import MapLayer, ObjectData
 from flipcel.sheet.frame import Point
 from flipcel.stage.collision.single import BoxNames
-from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.levels.outlines import outlines_of
@@ -32,11 +32,11 @@ class _Outlines(Composite):
     _pickable = False
     solids: Solids
 
-    def _pieces(self, view: View) -> Pieces:
+    def _pieces(self, projection: Projection) -> Pieces:
         return b""
 
-    def _debug_lines(self, view: View) -> Any:
-        area = self._view_box(view)
+    def _debug_lines(self, projection: Projection) -> Any:
+        area = self._view_box(projection)
         return outlines_of(self.solids, area) if sum(map(abs, area)) < FURTHEST else ()
 
 

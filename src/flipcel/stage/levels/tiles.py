@@ -19,7 +19,7 @@ from flipcel.sheet.frame import Box, Point
 from flipcel.stage.collision.single import BoxNames, box_names
 from flipcel.stage.geometry.picture import turned
 from flipcel.stage.geometry.pose import pose, signed_scales
-from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.levels.cells import LayerCells
 from flipcel.stage.levels.outlines import outlines_of
@@ -274,8 +274,8 @@ class Tiles(Composite):
             self._kept_hits = state, self._as_solids(for_hits=True)
         return self._kept_hits[1]
 
-    def _pieces(self, view: View) -> Pieces:
-        box = self._view_box(view)
+    def _pieces(self, projection: Projection) -> Pieces:
+        box = self._view_box(projection)
         if not abs(box[0]) + abs(box[1]) + abs(box[2]) + abs(box[3]) < 1e15:
             box = -1e15, -1e15, -1e15, -1e15
         return self._view.pieces(box, int(self._scene.playback.exact(self._row) + 0.5))
@@ -283,7 +283,7 @@ class Tiles(Composite):
     def _bands(self) -> Bands | None:
         return self._view.bands(bool(self.upright))
 
-    def _debug_lines(self, view: View) -> Any:
+    def _debug_lines(self, projection: Projection) -> Any:
         """Once anything has moved against tiles, only those layers are outlined."""
         layers = (each for each in self._scene.composites.values() if isinstance(each, Tiles))
         if self._layer.grid.orientation != "orthogonal" or (
@@ -294,7 +294,7 @@ class Tiles(Composite):
             solids = self._as_solids(for_hits=False)
         except FlipcelError:
             return ()
-        (left, top, right, bottom), (width, height) = self._view_box(view), self.cell
+        (left, top, right, bottom), (width, height) = self._view_box(projection), self.cell
         area = *self._on_stage(left - width, top - height), *self._on_stage(right + width, bottom + height)
         if not sum(map(abs, area)) < FURTHEST:
             return ()

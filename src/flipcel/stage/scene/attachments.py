@@ -72,7 +72,7 @@ def place(ops: Any, world: World, at: Any, name: str, values: Any) -> None:
 def detach(ops: Any, world: World, at: Any) -> None:
     """Make all that attached sprites take from their parents their own, so that the picture stays as it is."""
     columns = world.columns
-    x, y, scale_x, scale_y, angle, visible = pose(ops, world, at, True, False)
+    x, y, scale_x, scale_y, angle, visible, _ = pose(ops, world, at, True, False)
     if not world.cels.smooth:
         drawn = pose(ops, world, at, True, True)
         x, y = (

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.sheet.frame import Box
-from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.store.attributes import WHITE
 
 PIECE = np.dtype(
@@ -41,13 +41,13 @@ class DrawsPieces(Protocol):
     _pickable: bool
     _releases: int
 
-    def _pieces(self, view: View) -> Pieces: ...
+    def _pieces(self, projection: Projection) -> Pieces: ...
 
     def _bands(self) -> Bands | None: ...
 
     def _box(self) -> Box | None: ...
 
-    def _debug_lines(self, view: View) -> Any: ...
+    def _debug_lines(self, projection: Projection) -> Any: ...
 
     def _owners(self) -> Iterable[Hashable]: ...
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from flipcel.render.compiling import inline
-from flipcel.stage.draw.compiled.operations import all, any, floor, maximum, minimum, where
+from flipcel.stage.geometry.compiled import all, any, floor, maximum, minimum, where
 from flipcel.stage.solids.compiled.search import look
 
 __all__ = ["all", "any", "floor", "look", "maximum", "minimum", "where"]

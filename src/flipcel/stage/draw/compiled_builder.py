@@ -1,0 +1,72 @@
+"""Making a draw list's rows with Numba. Importing this compiles the loops."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipcel.stage.draw import loops
+from flipcel.stage.draw.array_rows import DrawColumns
+from flipcel.stage.draw.compiled_world import CompiledWorld
+from flipcel.stage.draw.formulas import Lighting
+from flipcel.stage.draw.loops import BLEND, COLOR, FRAME, OVERLAY, WARP, X, Y
+from flipcel.stage.draw.order import Arrangement, Found, keys_that_matter
+from flipcel.stage.geometry.projection import Projection
+from flipcel.stage.scene.pieces import PIECE
+from flipcel.stage.scene.scene import Scene
+from flipcel.stage.store.table import channels
+
+# Numba's choice among a kernel's signatures would take longer than a small stage's whole loop.
+_find, _finish = (each.get_overload(each.signatures[0]) for each in (loops.find, loops.finish))
+
+
+class _Made(NamedTuple):
+    """Rows, as the loops write them."""
+
+    rows: int
+    used: int
+    words: NDArray[np.int32]
+    warps: NDArray[np.float32]
+
+    def columns(self) -> DrawColumns:
+        words, used = self.words[:, : self.rows], self.used
+        return [
+            *(words[FRAME], words[X], words[Y]),
+            self.warps[: self.rows] if used >> WARP & 1 else None,
+            channels(words[COLOR]) if used >> COLOR & 1 else None,
+            words[BLEND].astype(np.uint8) if used >> BLEND & 1 else None,
+            channels(words[OVERLAY]) if used >> OVERLAY & 1 else None,
+        ]
+
+
+def _room(rows: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """A column that is never written takes no memory."""
+    return np.empty((OVERLAY + 1, rows), np.int32), np.empty((rows, 6), np.float32)
+
+
+class CompiledBuilder:
+    """It answers as `ArrayBuilder` does."""
+
+    def __init__(self) -> None:
+        self._world, self._work = CompiledWorld(), np.empty(3 * loops.BLOCK, np.int32)
+
+    def find(self, scene: Scene, projection: Projection, lighting: Lighting) -> tuple[Found, _Made]:
+        """The sprites in view, and their rows."""
+        end, wanted, memory = scene.table.used().stop, keys_that_matter(scene, projection.sort_by_y), scene.table.memory
+        world, table = self._world.of(scene), (memory["x"], memory["y"], memory["start"], memory["track"])
+        rows, keys, room = np.empty(end, np.int64), np.empty((len(wanted), end)), _room(end)
+        bits = sum([1 << key for key in wanted])
+        count, used = _find(world, projection, lighting, table, self._work, bits, rows, keys, *room)
+        return Found(rows[:count], keys[:, :count]), _Made(count, used, *room)
+
+    def finish(
+        self, scene: Scene, projection: Projection, lighting: Lighting, sprites: _Made, arranged: Arrangement
+    ) -> DrawColumns:
+        """Add the rows of pieces, and put all in order."""
+        entries, owners, bounds, pieces = arranged
+        if entries is None:
+            return sprites.columns()
+        room = _room(total := len(entries) - len(owners) + bounds[-1])
+        batches = owners, np.array(bounds), np.frombuffer(b"".join(pieces.values()), PIECE)
+        used = _finish(self._world.of(scene), projection, lighting, entries, *batches, *sprites[1:], *room)
+        return _Made(total, used, *room).columns()

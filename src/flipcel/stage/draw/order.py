@@ -1,0 +1,126 @@
+"""What is to be drawn, and in which order.
+
+The sprites in view have positions, in the order of their rows. An entry is a sprite's position, or else `~n` for batch
+n, which is a run of one composite's pieces.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from flipcel.stage.geometry.projection import Projection
+from flipcel.stage.scene.pieces import PIECE, Pieces
+from flipcel.stage.scene.scene import Scene
+from flipcel.stage.store.rows import Floats, Indices, Rows, listed, subset
+
+Z, Y, ORDER, FAMILY, OWN_ORDER = range(5)
+"""The sort keys, as `pose.sort_keys` gives them."""
+_FEW = 400
+_ALL_BUT_SIGN = (1 << 63) - 1
+_NONE = np.zeros(0, np.intp)
+
+
+class Found(NamedTuple):
+    """The sprites in view."""
+
+    rows: Rows
+    keys: Floats
+    """A row for each key that matters on this stage, the weightiest first, and a column for each position."""
+
+
+class Arrangement(NamedTuple):
+    """The sprites in view from back to front, with composites giving way to their batches."""
+
+    entries: Indices | None
+    """None stands for the sprites as they are."""
+    owners: Indices
+    """The row of each batch's composite."""
+    bounds: list[int]
+    """Where each batch begins among all the pieces, and where the last ends."""
+    pieces: dict[int, Pieces]
+    """By the row of their composite."""
+
+    def sprite_rows(self, found: Found) -> Indices:
+        """For each row of the draw list, the row of the sprite that it draws."""
+        rows = listed(found.rows)
+        if self.entries is None:
+            return rows
+        # Negative entries count from the end.
+        lengths = np.concatenate([np.ones(len(rows), np.intp), np.diff(self.bounds)[::-1]])
+        return np.concatenate([rows, self.owners[::-1]])[self.entries].repeat(lengths[self.entries])
+
+
+def keys_that_matter(scene: Scene, by_y: bool) -> list[int]:
+    keys = [Z] if scene.cells.layered else []
+    if by_y:
+        keys.append(Y)
+    if scene.cells.attached:
+        keys += [ORDER, FAMILY, OWN_ORDER] if scene.shuffled else [ORDER, FAMILY]
+    elif scene.shuffled:
+        keys.append(ORDER)
+    return keys
+
+
+def arranged(scene: Scene, projection: Projection, found: Found) -> Arrangement:
+    """Ask the composites for their pieces, and sort."""
+    keys, art = found.keys, scene.art
+    positions = scene.arrays.composite[found.rows].nonzero()[0] if scene.composites else _NONE
+    if not len(positions):
+        return Arrangement(back_to_front(keys), _NONE, [0], {})
+    owners, pieces, bounds = subset(found.rows, positions), {}, [0]
+    for row in owners.tolist():
+        composite = scene.composites[row]
+        if composite._releases != art.releases:
+            composite._forget_cels()
+        pieces[row] = own = composite._pieces(projection)
+        composite._releases = art.releases
+        bounds.append(bounds[-1] + (len(own) if isinstance(own, bytes) else own.nbytes) // PIECE.itemsize)
+    entries = np.arange(keys.shape[1])
+    if projection.sort_by_y and any(bands := [scene.composites[row]._bands() for row in pieces]):
+        y_key, heights, ends = int(scene.cells.layered), [], [0]
+        for nth, (row, its_bands) in enumerate(zip(pieces, bands, strict=True)):
+            own_y, scale = keys.item(y_key, positions.item(nth)), scene.cells.scale_y[row] if its_bands else 0.0
+            for y, length in its_bands or [(0.0, bounds[nth + 1] - bounds[nth])]:
+                heights.append(own_y + y * scale)
+                ends.append(ends[-1] + length)
+        if len(ends) > len(bounds):
+            counts = [len(each) if each else 1 for each in bands]
+            entries, keys, positions = _repeated(entries, keys, positions, counts)
+            owners = owners.repeat(counts)
+        keys[y_key][positions], bounds = heights, ends
+    entries[positions] = np.arange(-1, -len(bounds), -1)
+    order = back_to_front(keys)
+    return Arrangement(entries if order is None else entries.take(order), owners, bounds, pieces)
+
+
+def _repeated(entries: Indices, keys: Floats, positions: Indices, counts: list[int]) -> tuple[Indices, Floats, Indices]:
+    """Give each band an entry in its composite's place, with that one's keys. Also returns where those are."""
+    copies = np.ones(len(entries), np.intp)
+    copies[positions], entries[positions] = counts, -1
+    entries = entries.repeat(copies)
+    return entries, keys.repeat(copies, axis=1), (entries < 0).nonzero()[0]
+
+
+def back_to_front(keys: Floats) -> Indices | None:
+    """Positions in order of their keys, or None if they are in order already. Equals stay as they are."""
+    if len(keys) and keys.shape[1] < _FEW:
+        return np.lexsort(keys[::-1])
+    order: Indices | None = None
+    for key in keys[::-1]:
+        values = key if order is None else key.take(order)
+        if np.count_nonzero(values[1:] >= values[:-1]) < len(values) - 1:
+            step = _stable_order(values + 0.0)  # The sum is an array of our own, and never -0.
+            order = step if order is None else order.take(step)
+    return order
+
+
+def _stable_order(keys: Floats) -> Indices:
+    """A stable argsort, but faster: each key's lowest bits give way to its position, and values are sorted."""
+    packed = keys.view(np.int64)
+    packed ^= (packed >> 63) & _ALL_BUT_SIGN  # Now they compare as the floats did.
+    position_bits = (1 << len(keys).bit_length()) - 1
+    packed &= ~position_bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= position_bits
+    return packed.astype(np.intp, copy=False)

@@ -1,0 +1,69 @@
+"""A formula's operations inside a Numba loop, on one sprite's numbers. See `flipcel.numeric`."""
+
+import inspect
+import math
+from collections.abc import Container
+from types import ModuleType
+
+import numpy as np
+from numba import typeof
+from numba.core.typing.templates import infer_global
+
+from flipcel.numeric import Values
+from flipcel.render.compiling import inline, subroutine
+
+_shared = []
+"""Numba holds them only weakly."""
+_SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
+
+floor, sqrt, arctan2 = np.floor, math.sqrt, math.atan2
+any = all = bool
+index = keys = word = int
+
+
+def share(*modules: ModuleType, apart: Container[str]) -> None:
+    """Let compiled code call the formulas that these modules define. Those named `apart` are not inlined."""
+    for module in modules:
+        for name, function in inspect.getmembers(module, inspect.isfunction):
+            if function.__module__ == module.__name__:
+                # `register_jitable` would compile each again for callers with other options.
+                _shared.append((subroutine if name in apart else inline)(function))
+                infer_global(function, typeof(_shared[-1]))
+
+
+@inline
+def where(condition: bool, yes: Values, no: Values) -> Values:
+    return yes if condition else no
+
+
+@inline
+def minimum(a: float, b: float) -> float:
+    return a if a < b else b
+
+
+@inline
+def maximum(a: float, b: float) -> float:
+    return a if a > b else b
+
+
+@inline
+def look_up(table: Values, at: int) -> Values:
+    return table[at]
+
+
+@inline
+def wrapped(value: float, period: float) -> float:
+    rest: float = abs(value - np.floor(value / period) * period)
+    return rest if rest < period else period
+
+
+@inline
+def cos_sin(turns: float) -> tuple[float, float]:
+    """Taylor's series from the nearest right angle: exact there, good to 1e-9, and faster than the C library."""
+    quarters = np.floor(turns * 4 + 0.5)
+    rest = (turns - quarters / 4) * math.tau
+    sin, cos = _SERIES[0], _SERIES[1]
+    for term in range(2, len(_SERIES), 2):
+        sin, cos = _SERIES[term] - sin * (rest * rest), _SERIES[term + 1] - cos * (rest * rest)
+    sin, across, down = sin * rest, 1 - abs(quarters), quarters * (2 - abs(quarters))
+    return cos * across - sin * down, sin * across + cos * down
