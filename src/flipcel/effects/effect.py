@@ -21,7 +21,7 @@ Margin = float | Callable[["Effect"], float]
 Calls = tuple[tuple[Callable[..., Result], tuple[float, ...]], ...]
 """The passes of a built-in effect. Each function is given `p`, those numbers, and the effect's arguments by name."""
 
-MAX_MARGIN = 1024
+MAX_MARGIN, MAX_CHAIN = 1024, 32
 _LENGTHS = {"number": 1, "int": 1, "pair": 2, "color": 4}
 _PLANS_KEPT = 256
 
@@ -60,6 +60,8 @@ class Definition:
         if not parameters or any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in parameters):
             raise FlipcelError(f"an effect is a function of p and of named arguments, not {function!r}")
         self.signature = inspect.Signature(parameters[1:])
+        self.widest = 0
+        """The largest margin that any of its effects has had."""
         self.plan = functools.lru_cache(_PLANS_KEPT)(self._plan)
         self._program = functools.lru_cache(_PLANS_KEPT)(self._trace)
 
@@ -89,7 +91,7 @@ class Definition:
         return ("pair" if len(sample) == 2 else "color") if hasattr(sample, "__len__") else "number"
 
     def _plan(self, fields: tuple[tuple[str, Field], ...], ints: tuple[float, ...], margin: int, calls: Calls) -> Plan:
-        calls = *calls, (self.function, ())
+        calls, self.widest = (*calls, (self.function, ())), max(self.widest, margin)
         passes = [Pass(self._program(each, fields, ints, len(given)), given) for each, given in calls]
         return Plan(tuple(passes), margin)
 
@@ -154,6 +156,8 @@ class Effect:
             raise
 
     def _field(self, name: str) -> Field:
+        if name.startswith("_"):
+            raise NoSuchAttribute(name)
         if name not in self._fields:
             raise NoSuchAttribute(str(unknown(f"{self._definition.name} argument", name, self._fields)))
         return self._fields[name]
@@ -204,9 +208,14 @@ def effect(function: Callable[..., Result] | None = None, /, *, margin: Margin =
     return functools.partial(effect, margin=margin) if function is None else Definition(function, margin).maker()
 
 
-def listed(effects: object) -> tuple[Effect, ...]:
+def chain_of(effects: object) -> tuple[Effect, ...]:
     """Check what was given as an effect."""
     chain = () if effects is None else tuple(effects) if isinstance(effects, list | tuple) else (effects,)
+    if len(chain) > MAX_CHAIN:
+        raise FlipcelError(
+            f"a list of {len(chain):,} effects is over the limit of {MAX_CHAIN}; "
+            "to give each member of a swarm its own, put them in a NumPy array"
+        )
     for each in chain:
         if not isinstance(each, Effect):
             hint = f"call it, as in {each.__name__}()" if hasattr(each, "__signature__") else "see fc.effects"

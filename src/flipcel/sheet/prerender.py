@@ -9,7 +9,7 @@ import numpy as np
 
 from flipcel.arguments import number, positive, whole
 from flipcel.effects import reference
-from flipcel.effects.effect import Effects, listed
+from flipcel.effects.effect import Effects, chain_of
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels, recolor
 from flipcel.pixels.color import Color, parse_color
@@ -67,7 +67,7 @@ class Prerendering(ABC):
     @recorded
     def with_effect(self, effect: Effects, *, time: float = 0) -> Self:
         """Bake an effect, or a list of them, as it is at that `time` of a stage. Frames grow to hold what it draws."""
-        effects, time = listed(effect), number(time, "time")
+        effects, time = chain_of(effect), number(time, "time")
         margin = reference.margin_of(effects)
         sizes = [(frame.size[0] + 2 * margin, frame.size[1] + 2 * margin) for frame in self.frames]
         reshaping.check_sizes(sizes, "the art with its effect", self.angles)

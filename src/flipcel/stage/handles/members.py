@@ -27,7 +27,7 @@ from flipcel.stage.store.table import DEFAULTS
 from flipcel.stage.store.write_back import WriteBackArray
 
 ALL = slice(None)
-_WHEN_REMOVED = {**DEFAULTS, "clip": None, "action": None, "sheet": None, "kind": None, "frame": -1, "tint": 255}
+_WHEN_REMOVED = DEFAULTS | dict.fromkeys(["clip", "action", "sheet", "kind", "effect"]) | {"frame": -1, "tint": 255}
 
 
 class _OutOfRange(FlipcelError, IndexError):

@@ -272,6 +272,8 @@ class Sprite(RowHandle, Handle):
             return getattr(self, BOTH[name][0])
         if name == "kind":
             return scene.kinds.names[cells.kind_number[row]]
+        if name == "effect":
+            return cells.effects[row]
         if name in ("speed", "realtime"):
             return getattr(cells, name)[row]
         if name in ("offset_x", "offset_y"):
@@ -296,6 +298,11 @@ class Sprite(RowHandle, Handle):
             return
         if name == "kind":
             cells.put("kind_number", row, scene.kinds.number(value))
+            return
+        if name == "effect":
+            if (present := scene.take_on_effects(value)) or cells.effected:
+                cells.put("effects", row, value)
+                cells.put("has_effect", row, present)
             return
         value = parse_one(name, value)
         if name in ("speed", "realtime"):

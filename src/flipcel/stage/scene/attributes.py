@@ -39,6 +39,11 @@ def write(scene: Scene, name: str, rows: Rows, values: NDArray[Any]) -> None:
             playback.swap(listed(rows)[[each is sheet for each in values] if values.ndim else slice(None)], sheet)
     elif name == "kind":
         columns.put("kind_number", rows, np.reshape([scene.kinds.number(each) for each in values.flat], values.shape))
+    elif name == "effect":
+        present = np.reshape([scene.take_on_effects(each) for each in values.flat], values.shape)
+        if columns.effected or present.any():
+            columns.put("effects", rows, values)
+            columns.put("has_effect", rows, present)
     elif name == "frame":
         playback.show(listed(rows), values)
     elif name == "time":
@@ -90,6 +95,8 @@ def read(scene: Scene, name: str, rows: Indices) -> NDArray[Any]:
         values = values[positions]
     elif name == "kind":
         values = np.array(scene.kinds.names, object)[scene.table.column("kind_number")[rows]]
+    elif name == "effect":
+        values = scene.table.column("effects")[rows]
     elif name == "facing":
         cases, positions = np.unique(columns.track[rows] * 2 + columns.flip_x[rows], return_inverse=True)
         found = [scene.tracks.all[case >> 1].direction(bool(case & 1)) for case in cases.tolist()]

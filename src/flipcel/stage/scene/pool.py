@@ -23,6 +23,7 @@ def count_of(given: dict[str, Any], count: int | None) -> int:
         return whole(count, "count", 0)
     for name, value in given.items():
         is_array = isinstance(value, Sized) and np.iterable(value) and not isinstance(value, str)
+        is_array &= name != "effect" or isinstance(value, np.ndarray)
         if is_array and (name not in COLORS or all(np.iterable(each) for each in value)):
             return len(value)
     raise FlipcelError("add_many cannot tell how many sprites to add; give count=, or an array such as x=")

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from flipcel.effects.effect import Definition, chain_of
 from flipcel.numeric import scalars
 from flipcel.playback.clock import Clock
 from flipcel.playback.playback import Playback
@@ -77,6 +78,8 @@ class Scene:
         self.bodies: Any = None
         """Made by `bodies` when the first sprite needs it."""
         self.kinds = Kinds()
+        self.effect_definitions: set[tuple[Definition, ...]] = set()
+        """Those of each chain of effects that a sprite has been given. They bound how far any draws."""
         self.obstacles: dict[object, Any] = {}
         """For `moving` to keep what it has made of the things that sprites move against."""
         self.last_solids: dict[int, Any] = {}
@@ -102,6 +105,11 @@ class Scene:
         return self.tracks.openings.get((self.tracks.blank, None, None, None)) or self.opening(
             self.tracks.blank, None, None, None
         )
+
+    def take_on_effects(self, effects: object) -> bool:
+        """Check what a sprite's `effect` is given, and return whether that is anything."""
+        self.effect_definitions.add(tuple([each._definition for each in chain_of(effects)]))
+        return effects is not None
 
     def take_on(self, sheet: Sheet) -> None:
         """Get ready to show a sheet."""

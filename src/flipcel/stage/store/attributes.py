@@ -7,10 +7,22 @@ from typing import Any, Generic, Self, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from flipcel.effects.effect import Effects
 from flipcel.pixels.color import Rgba
 from flipcel.playback import playheads
 from flipcel.sheet import Sheet
-from flipcel.stage.store.options import Kind, Kinds, Number, Numbers, Paint, Paints, Sheets, Switch, Switches
+from flipcel.stage.store.options import (
+    EffectsEach,
+    Kind,
+    Kinds,
+    Number,
+    Numbers,
+    Paint,
+    Paints,
+    Sheets,
+    Switch,
+    Switches,
+)
 from flipcel.stage.store.rows import Floats, Indices, Mask
 
 WHITE, CLEAR = np.uint32(0xFFFFFFFF), np.uint32(0)
@@ -139,6 +151,8 @@ class Attributes:
     """Writing it swaps the art and keeps the clip, by name, and the playhead."""
     kind: Attribute[str | None, NDArray[np.object_], Kind, Kinds] = Attribute()
     """A word such as "foe", or None. `stage.find`, `collide` and `on_hit` take it for all the sprites that have it."""
+    effect: Attribute[Any, NDArray[np.object_], Effects, EffectsEach] = Attribute()
+    """An effect, a list of them in order, or None. It acts on the frame, before `tint`, `overlay` and `alpha`."""
     realtime: SwitchAttribute = Attribute()
     """Play on whatever `stage.speed` is, as a pause menu must."""
     speed: NumberAttribute = Attribute()
@@ -186,6 +200,8 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     # The colour of a flash, and when it ends on the sprite's clock.
     "flash": (CLEAR, "overlaid"),
     "flash_end": (0.0, "overlaid"),
+    "effects": (None, "effected"),
+    "has_effect": (False, "effected"),
     # See scene/kinds.py.
     "kind_number": (0, "kinded"),
     # See moving/rows.py: the solids of its last move, and the sides from which it was crushed there, and where.

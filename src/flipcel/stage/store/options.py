@@ -11,6 +11,7 @@ from typing import Any, Generic, TypedDict, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from flipcel.effects.effect import Effects
 from flipcel.pixels.color import Color
 from flipcel.sheet import Sheet
 
@@ -23,6 +24,8 @@ Numbers = Number | Sequence[Number] | NDArray[Any]
 Switches = Switch | Sequence[Switch] | NDArray[Any]
 Paints = Paint | Sequence[Paint]
 Sheets = Sheet | Sequence[Sheet] | NDArray[np.object_]
+EffectsEach = Effects | NDArray[np.object_]
+"""A list is a chain for every member. An array has an effect for each."""
 
 Kind = str | None
 Kinds = Kind | Sequence[Kind] | NDArray[Any]
@@ -80,6 +83,7 @@ class Stepped(TypedDict, Generic[NumberT, SwitchT], total=False):
     realtime: SwitchT
     frame: NumberT | str
     kind: Kinds
+    effect: EffectsEach
 
 
 class AddOptions(Gradual[Number, Paint], Falling[Number], Stepped[Number, Switch]):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from flipcel.effects.effect import chain_of
 from flipcel.errors import FlipcelError, unknown
 from flipcel.pixels.color import parse_color
 from flipcel.playback.playheads import MAX_SPEED
@@ -57,6 +58,10 @@ def parse(name: str, value: Any, count: int | None) -> NDArray[Any]:
         values = np.array(value, object)
         for each in values.flat:
             check_kind(each)
+    elif name == "effect":
+        values = value.astype(object) if isinstance(value, np.ndarray) else np.fromiter([value], object).reshape(())
+        for each in values.flat:
+            chain_of(each)
     elif name in COLORS:
         values = _parse_colors(name, value)
     else:
