@@ -2,8 +2,11 @@
 
 import builtins
 import re
+import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
@@ -15,7 +18,6 @@ _IN_A_PAGE: dict[str, dict[str, object]] = {
     "sys": {"platform": "emscripten"},
     "platform": {"system": lambda: "Emscripten"},
 }
-_STARTS = {"_thread.start_new_thread", "_thread.start_joinable_thread", "subprocess.Popen", "os.system", "os.fork"}
 
 
 class AsPage:
@@ -27,15 +29,20 @@ class AsPage:
     def __init__(self, game: Path, supplied: Mapping[str, bool], packed: Sequence[str]) -> None:
         self._game, self._supplied, self._packed = game, supplied, packed
         self._present = {*supplied, *packed, *sys.stdlib_module_names, *(path.stem for path in game.rglob("*"))}
-        self._import = builtins.__import__
-        sys.addaudithook(self._refuse_to_start)
+        self._import, self._undo = builtins.__import__, ExitStack()
 
     def __enter__(self) -> None:
-        vars(builtins)["__import__"] = self._import_as_page
+        for owner, name, stand_in in [
+            (builtins, "__import__", self._import_as_page),
+            (threading.Thread, "start", self._refusing(threading.Thread.start)),
+            (subprocess.Popen, "__init__", self._refusing(subprocess.Popen.__init__)),
+        ]:
+            self._undo.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, stand_in)
         sys.meta_path.insert(0, self)
 
     def __exit__(self, *_: object) -> None:
-        builtins.__import__ = self._import
+        self._undo.close()
         sys.meta_path.remove(self)
 
     def find_spec(self, name: str, *_: object) -> None:
@@ -59,13 +66,16 @@ class AsPage:
         module = self._import(name, globals, locals, fromlist, level)
         return _altered(module, _IN_A_PAGE[name]) if name in _IN_A_PAGE else module
 
-    def _refuse_to_start(self, event: str, _: object) -> None:
-        if event in _STARTS and self in sys.meta_path:
+    def _refusing(self, start: Callable[..., None]) -> Callable[..., None]:
+        def refusing(*arguments: object, **options: object) -> None:
             frame: FrameType | None = sys._getframe(1)
             while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in sys.stdlib_module_names:
                 frame = frame.f_back
             if frame and self._is_the_games(frame.f_globals):
                 raise RuntimeError("a page cannot start a thread or a process")
+            start(*arguments, **options)
+
+        return refusing
 
 
 def _altered(module: ModuleType, changes: Mapping[str, object]) -> object:
