@@ -51,6 +51,14 @@ def reading(path: Path) -> Iterator[BinaryIO]:
         raise FlipcelError(f"{path}: cannot be read: {error.strerror}") from error
 
 
+class Link(bytes):
+    """The content of a symbolic link, which is its target. `Batch.write` makes a link of it."""
+
+    @classmethod
+    def at(cls, path: Path) -> "Link":
+        return cls(os.fsencode(path.readlink()))
+
+
 class Batch:
     """Files that change together. Get one from `replacing_together` or `replacing_folder`."""
 
@@ -94,6 +102,11 @@ class Batch:
 
     def scratch(self, path: Path) -> Path:
         """Where to write what is to become `path`. It has the same suffix, and its folder exists."""
+        scratch = self._stand_in(path)
+        self._check(path)  # Only now does a path like `new/../hero.png` lead anywhere.
+        return scratch
+
+    def _stand_in(self, path: Path) -> Path:
         if "\0" in str(path):
             raise FlipcelError(f"the output must be a path, such as 'walk.gif', not {str(path)!r}")
         if not path.parent.is_dir():
@@ -101,18 +114,20 @@ class Batch:
                 raise FlipcelError(f"{path}: cannot be written: {blocker} is a file, not a folder; choose another name")
             self._new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
             path.parent.mkdir(parents=True, exist_ok=True)
-        self._check(path)  # Only now does a path like `new/../hero.png` lead anywhere.
         return self.scratches.setdefault(path, _hidden_beside(path))
 
     def write(self, path: Path, data: bytes) -> None:
         """Have `path` hold `data`."""
         with _reporting(path):
-            self.scratch(path).write_bytes(data)
+            if isinstance(data, Link):
+                self._stand_in(path).symlink_to(os.fsdecode(data))
+            else:
+                self.scratch(path).write_bytes(data)
             self._spare(path)
 
     def remove(self, path: Path) -> None:
         """Have the file `path` go, unless it is an input or is written in this batch."""
-        if path.is_file() and _identity(path) not in self._inputs:
+        if os.path.lexists(path) and _identity(path) not in self._inputs:
             self._removed.append(path)
 
     def settle(self) -> None:
@@ -124,7 +139,7 @@ class Batch:
         """Put every file in place. After an error or an interrupt, put the earlier files back."""
         self.settle()
         for path, scratch in self.scratches.items():
-            if path.is_file():
+            if path.is_file() and not scratch.is_symlink():
                 with suppress(PermissionError):  # Some file systems have no modes.
                     scratch.chmod(path.stat().st_mode & 0o777)
         if len(self.scratches) == 1 and not self._removed:
@@ -156,7 +171,7 @@ class Batch:
         _delete(backups.values())
 
     def _restore(self, path: Path, backup: Path) -> None:
-        if path in self.scratches and self.scratches[path].exists():
+        if path in self.scratches and os.path.lexists(self.scratches[path]):
             _delete([backup])
         elif os.path.lexists(backup):
             retrying(backup.replace, path)
@@ -212,7 +227,7 @@ def replacing_folder(
         owner, recorded = earlier.get(path.relative_to(folder).as_posix(), (None, None))
         if isinstance(owner, str) and owner != job and (folder / owner).is_file():
             return False  # It is a page of another atlas.
-        return path.is_file() and _is_unchanged(path, recorded, named)
+        return _is_unchanged(path, recorded, named)
 
     with ExitStack() as turn, replacing_together(named or folder, inputs, lambda path: force or is_ours(path)) as batch:
         earlier = _read_ledger(folder)
@@ -232,8 +247,10 @@ def replacing_folder(
 def _is_unchanged(path: Path, recorded: str | None, named: Path | None) -> bool:
     import hashlib
 
-    if recorded == digest(path):
+    if recorded and recorded == digest(path):
         return True
+    if not path.is_file():
+        return False
     # Version control may change line ends. Release 0.2 kept the start of this hash in the named file itself.
     hashed = hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
     return hashed == recorded or bool(named and named.is_file() and hashed[:16].encode() in named.read_bytes())
@@ -262,9 +279,11 @@ def _read_ledger(folder: Path) -> dict[str, tuple[str | None, str | None]]:
 
 
 def digest(path: Path) -> str | None:
-    """The SHA-256 of a file, in hex, or None if there is no such file."""
+    """The SHA-256 of a file or of a link's target, in hex, or None if there is no such file."""
     import hashlib
 
+    if path.is_symlink():
+        return hashlib.sha256(Link.at(path)).hexdigest()
     if not path.is_file():
         return None
     with path.open("rb") as file:

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import runpy
 import shutil
 import signal
@@ -17,6 +18,7 @@ from support import lacking
 
 from flipcel.desktop import freezing, hook_folders
 from flipcel.web.contents.program import Program
+from flipcel.web.site import write_site
 
 SCRIPT = """
 import csv, sys
@@ -25,6 +27,7 @@ import flipcel as fc
 from levels import first
 stage = fc.Stage(8, 4, background="blue", title=f"{next(csv.reader(open(first)))} {find_spec('numba')}")
 stage.add(fc.load("art/hero.png"), x=2, y=2)
+stage.add(fc.load("art/hero.png").with_effect(fc.effects.grey()), x=99)
 fc.storage("flipcel-test")["best"] = 3
 fc.run(stage)
 """
@@ -58,8 +61,38 @@ def test_it_holds_only_what_the_game_uses_in_at_most_50_mb(folder):
         names = [name.removeprefix("flipcel-desktop/") for name in archive.namelist()]
     own = [name.removeprefix("game/") for name in names if name.startswith("game/")]
     assert own == ["1.csv", "art/hero.png", "levels.py", "my game.py"]
-    assert b"GNU LESSER" in (folder / "dist/flipcel-desktop/licenses/pygame-ce-LICENSE.txt").read_bytes()
     assert (folder / "dist.zip").stat().st_size < 50_000_000
+
+
+def test_each_library_that_it_ships_has_a_notice(folder):
+    inside = folder / "dist/flipcel-desktop"
+    notices = {path.name: path.read_text("utf-8", "replace").lower() for path in (inside / "licenses").iterdir()}
+    assert "gnu lesser" in notices["pygame-ce-LICENSE.txt"]
+    assert {"Python-LICENSE.txt", "platformdirs-LICENSE.txt"} <= notices.keys()
+    assert "numba-LICENSE.txt" not in notices
+    known_as = {"crypto": "openssl", "ssl": "openssl", "bz": "bzip2", "sharpyuv": "webp", "openjp": "openjpeg"}
+    text = " ".join(notices.values())
+    for path in inside.glob("lib*.so*"):
+        name = re.match(r"lib(?:scipy_)?(brotli|vorbis|webp|[a-z]+)", path.name.lower())[1]
+        assert known_as.get(name, name) in text, path.name
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets few users make links")
+def test_a_macos_bundle_keeps_its_links_in_a_folder_and_in_a_zip(tmp_path):
+    contents = make(tmp_path / "built/game.app/Contents", {"MacOS/game": "", "Resources/game/a.txt": "a"}).parent
+    (contents / "Frameworks").mkdir()
+    for name in "game", "old":
+        (contents / "Frameworks" / name).symlink_to("../Resources/game")
+    for _ in range(2):
+        files = freezing._read_bundle(contents.parent)
+        write_site(files, tmp_path / "dist", tmp_path / "dist.zip", program="game.app/Contents/MacOS/game")
+        (contents / "Frameworks/old").unlink(missing_ok=True)
+    (link,) = (tmp_path / "dist/game.app/Contents/Frameworks").iterdir()
+    assert (link.readlink(), (link / "a.txt").read_text()) == (Path("../Resources/game"), "a")
+    with zipfile.ZipFile(tmp_path / "dist.zip") as archive:
+        modes = {Path(each.filename).parent.name: each.external_attr >> 16 for each in archive.infolist()}
+        assert archive.read("game.app/Contents/Frameworks/game") == b"../Resources/game"
+    assert modes == {"Frameworks": 0o120755, "MacOS": 0o100755, "game": 0o100644}
 
 
 @on_x11

@@ -14,7 +14,7 @@ from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
 from flipcel.errors import FlipcelError
-from flipcel.files import replacing
+from flipcel.files import Link, replacing
 from flipcel.web import bytecode
 from flipcel.web.runtime import Runtime, cache_folder
 
@@ -94,16 +94,15 @@ class Library:
         return {f"{name}.zip.gz": ready[name] for name in sources}
 
 
-def zipped(
-    files: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED, comment: bytes = b"", program: str = ""
-) -> bytes:
+def zipped(files: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED, program: str = "") -> bytes:
     """A zip archive with no dates in it, so that equal files give equal bytes."""
     result = io.BytesIO()
     with zipfile.ZipFile(result, "w") as archive:
-        archive.comment = comment
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if name == program else 0o100644) << 16
+            entry.external_attr = (
+                0o120755 if isinstance(data, Link) else 0o100755 if name == program else 0o100644
+            ) << 16
             archive.writestr(entry, data, method)
     return result.getvalue()
 
