@@ -27,7 +27,7 @@ def next_trip(rng):
     return rng.uniform(1, 3), rng.uniform(0, WIDTH), rng.uniform(0, HEIGHT)
 
 
-class Glider(pygame.sprite.Sprite):
+class Traveller(pygame.sprite.Sprite):
     image = rect = None
 
     def __init__(self, image, rng, chained):
@@ -52,7 +52,7 @@ class Glider(pygame.sprite.Sprite):
 
 def single_tweens(chained, count=5000):
     stage, sheet, rng = new_stage(), fc.Sheet(ART), random.Random(0)
-    group = pygame.sprite.Group(Glider(surface, rng, chained) for surface in [surface_forms(ART)[-1][1][0]] * count)
+    group = pygame.sprite.Group(Traveller(surface, rng, chained) for surface in [surface_forms(ART)[-1][1][0]] * count)
 
     def set_off(sprite):
         seconds, x, y = next_trip(rng)
@@ -136,6 +136,21 @@ def arcade_particles():
     return emitter.update
 
 
+def many_emitters(particles, count=200):
+    """Whole frames at 640x360, with 600 sprites. Each particle lives for about a second."""
+
+    def frame(emitters):
+        stage, rng = fc.Stage(640, 360, background=BACKGROUND), np.random.default_rng(0)
+        stage.add_many(fc.Sheet(ART), x=rng.random(600) * 640, y=rng.random(600) * 360)
+        spark, spray = fc.Sheet(SPARK), {"life": (0.5, 1.5), "velocity": (10, 60), "over_life": {"alpha": (1, 0)}}
+        for seed, (x, y) in enumerate(rng.random((emitters, 2)) * (640, 360)):
+            stage.add_emitter(spark, x=x, y=y, rate=particles / emitters, seed=seed, **spray)
+        stage.advance(2)
+        return stage_frame(stage)
+
+    return Row(f"{count} emitters, {particles:,} particles", *race(frame(count), frame(1)), "one emitter", 1 / 5)
+
+
 def cpu_time(run, calls):
     run()
     start = time.process_time()
@@ -160,4 +175,5 @@ def rows():
     mine, *theirs = race(ours, *map(pygame_particles, range(3)))
     yield Row(work, mine, min(theirs), "pygame-ce", 10)
     yield Row(f"{work}, CPU time", cpu_time(ours, 100), cpu_time(arcade_particles(), 5), "arcade", 20)
+    yield from map(many_emitters, (4000, 20_000))
     yield waiting_timers()

@@ -205,3 +205,23 @@ def test_a_wrong_emitter_is_refused_and_adds_nothing(stage, options, message):
     with pytest.raises(fc.FlipcelError, match=message):
         stage.add_emitter(DOT, **options)
     assert not len(stage.sprites)
+
+
+def test_emitters_that_are_worked_out_together_draw_as_each_would_alone():
+    def picture(seeds):
+        stage = fc.Stage(64, 64)
+        sheet = counter(size=(2, 2), spin={"ms": 70})
+        for seed in seeds:
+            fading = [{"alpha": (1, seed / 9)}, {"scale": (1, seed)}, None][seed % 3]
+            spray = {"life": (0.2, 1), "velocity": (0, 4), "area": (seed % 2, 2), "gravity": (0, seed % 4)}
+            emitter = stage.add_emitter(sheet, x=8 + seed % 3 * 22, y=8 + seed // 3 * 22, over_life=fading, **spray)
+            emitter.rate, emitter.angle, emitter.speed = 20 * seed, seed // 4 * 30, 1 + seed // 8
+        for _ in range(3):
+            stage.advance(0.3)
+            stage.draw_list()
+        emitter.burst(30 * (seeds[-1] == 8))
+        return stage.render()
+
+    alone = [picture([seed]) for seed in range(9)]
+    assert [each.any() for each in alone] == [False] + [True] * 8
+    assert np.array_equal(picture(range(9)), np.sum(alone, axis=0))

@@ -1,7 +1,8 @@
 """Emitters: when and where particles are given off. `particles.py` has what becomes of them."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from itertools import pairwise
 from numbers import Real
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
@@ -14,7 +15,18 @@ from flipcel.numeric import arrays, scalars
 from flipcel.playback.clock import LONGEST_STEP, Entry
 from flipcel.sheet.frame import Box
 from flipcel.sheet.time import FLICKS
-from flipcel.stage.effects.particles import MOST_PARTICLES, Particles, Range, Spray, life_tables, mixed, starts_of
+from flipcel.stage.effects.particles import (
+    MOST_PARTICLES,
+    Births,
+    Particles,
+    Range,
+    Spray,
+    give_birth,
+    life_tables,
+    mixed,
+    pieces_of,
+    word_of,
+)
 from flipcel.stage.geometry.picture import cel_at
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.view import View
@@ -22,7 +34,7 @@ from flipcel.stage.geometry.world import World
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.motion.targets import TweenTiming
 from flipcel.stage.motion.tweens import Tween
-from flipcel.stage.scene.pieces import Pieces
+from flipcel.stage.scene.pieces import Pieces, plain_pieces
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.options import Gradual, Number, Paint, Place
 from flipcel.stage.store.rows import Floats
@@ -32,8 +44,8 @@ _TICK = FLICKS // 240
 _LOOK_BACK = 60 * FLICKS
 """In a longer step, the births before its last minute share a place, so that it cannot hang."""
 _MOST_RUNS = 256
-_BATCH = 128
-"""So many particles' starts are worked out at once, since NumPy takes as long for one."""
+_BATCH = 4096
+"""An emitter with more particles is worked out alone, which spares copying them."""
 
 
 class _Run(NamedTuple):
@@ -74,7 +86,7 @@ def _sprayed(name: str, doc: str) -> Any:
         emitter._at()
         spray = emitter._spray._replace(**{name: _CHECKS[name](value, name)})
         emitter._catch_up()
-        emitter._spray = spray
+        emitter._spray, emitter._spray_numbers = spray, spray.numbers()
 
     return property(lambda emitter: getattr(emitter._spray, name), write, doc=doc)
 
@@ -96,8 +108,8 @@ class Emitter(Composite):
     """
 
     __slots__ = (
-        *("_batch", "_burst", "_entry", "_given", "_key", "_next", "_particles", "_phase"),
-        *("_rate", "_realtime", "_runs", "_shift", "_since", "_spray"),
+        *("_burst", "_entry", "_given", "_key", "_made", "_next", "_particles", "_phase"),
+        *("_rate", "_realtime", "_runs", "_shift", "_since", "_spray", "_spray_numbers"),
     )
     _pickable = False
 
@@ -116,7 +128,9 @@ class Emitter(Composite):
         self._particles, self._key = Particles(life_tables(over_life)), mixed(whole(seed, "seed") % (1 << 64))
         self._runs: list[_Run] = []
         self._entry: Entry | None = None
-        self._batch: tuple[Spray, int, Floats] | None = None
+        self._spray_numbers = self._spray.numbers()
+        self._made: tuple[object, Pieces] = None, b""
+        """Its last pieces, and the `_state` that they show."""
         self._rate, self._phase, self._since = 0.0, 0.0, 0.0
         """The particles that were due by a time, with the fraction of the next."""
         self._given, self._next, self._burst = 0, 1, 0
@@ -141,7 +155,7 @@ class Emitter(Composite):
         if (rate := min(max(number(value, "rate"), 0.0), MOST_PARTICLES)) != self._rate:  # An ease may overshoot.
             now = self._now()
             if self._due(now) >= self._next:
-                self._begin_run(None)
+                self._note_run()
             self._phase = max(self._phase + (now - self._since) * self._rate / FLICKS, self._due(now))
             self._since, self._rate = now, rate
             self._await_birth(now)
@@ -157,8 +171,8 @@ class Emitter(Composite):
         n, now = whole(n, "the size of a burst", 0), self._catch_up()
         self._burst += n
         if n := min(n, MOST_PARTICLES):  # Bursts count down from 0, so that they leave the stream's chances alone.
-            starts = starts_of(self._key, -self._burst, n, self._spray)
-            self._particles.add(now, starts, now, np.array(self._pose())[:, None])
+            burst = Births(n, word_of(self._key, -self._burst), (now, 0, 0, *self._pose(), *self._spray_numbers))
+            give_birth([(self._particles, [burst])], now)
 
     def remove_when_empty(self) -> None:
         """Give off no more, let go of any parent, and leave the stage when the last particle dies."""
@@ -202,43 +216,44 @@ class Emitter(Composite):
         clock = self._scene.clock
         if self._entry:
             clock.cancel(self._entry)
-        self._entry, self._next = None, self._due(after) + 1
+            self._entry = None
+        self._next = self._due(after) + 1
         if self._rate > 1e-12:
             time = max(self._birth(self._next) - 0.005, math.nextafter(after, math.inf))
             self._entry = clock.push(-(-time // 1) - self._shift, self._realtime, -1, self._begin_run, None)
 
-    def _begin_run(self, _: None) -> None:
+    def _note_run(self) -> None:
         """Note where the emitter is, for the births of this tick."""
-        now, clock = self._scene.clock.now[self._realtime], self._scene.clock
         place = list(self._pose())
         self._runs.append(_Run(self._next, self._birth(self._next), FLICKS / self._rate, place))
         if self._scene.bodies:
             self._scene.bodies.sight(self._row, place)
+
+    def _begin_run(self, _: None) -> None:
+        now, clock, self._entry = self._scene.clock.now[self._realtime], self._scene.clock, None
+        self._note_run()
         self._await_birth(max(-(-now // _TICK) * _TICK, clock.goal[self._realtime] - _LOOK_BACK) + self._shift)
         if len(self._runs) > _MOST_RUNS:
             self._catch_up()
 
     def _catch_up(self) -> float:
         """Make the particles that have been born since the last call, and return the time."""
-        now, runs = self._now(), self._runs
-        end = min(self._due(now) + 1, self._next)
-        if (count := min(end - self._given - 1, MOST_PARTICLES)) > 0:
-            numbers = np.arange(-count, 0.0)  # From `end`, so that they stay exact.
-            runs = runs[len(runs) > 1 and runs[1].first <= end - count :]  # The first is often used up.
-            table = np.array([(run.first - end, run.born, run.period, *run.pose) for run in runs]).T
-            if len(runs) > 1:
-                table = table.take(table[0].searchsorted(numbers, "right") - 1, axis=1)
-            born = np.minimum(np.ceil(table[1] + (numbers - table[0]) * table[2] - 0.005), now)
-            self._particles.add(now, self._starts(end - count, count), born, table[3:])
-            self._given, self._runs = end - 1, runs[-1:]
+        now = self._now()
+        give_birth([(self._particles, self._take_births(now))], now)
         return now
 
-    def _starts(self, first: int, count: int) -> Any:
-        if count > _BATCH:
-            return starts_of(self._key, first, count, self._spray)
-        if not self._batch or self._batch[0] is not self._spray or first + count > self._batch[1] + _BATCH:
-            self._batch = self._spray, first, starts_of(self._key, first, _BATCH, self._spray)
-        return self._batch[2][:, first - self._batch[1] :][:, :count]
+    def _take_births(self, now: float) -> list[Births]:
+        """The stream's births since the last call, which the caller must make."""
+        end, found = min(self._due(now) + 1, self._next), []
+        if (start := max(self._given + 1, end - MOST_PARTICLES)) < end:
+            self._given = end - 1
+            for run in reversed(self._runs):
+                if (first := max(run.first, start)) < end:
+                    numbers = run.born, run.period, first - run.first, *run.pose, *self._spray_numbers
+                    found.append(Births(end - first, word_of(self._key, first), numbers))
+                    end = first
+            del self._runs[:-1]
+        return found[::-1]
 
     def _pose(self) -> tuple[float, ...]:
         return pose(scalars, self._scene.one, self._row, self._place is not self._cells, False)[:5]
@@ -246,26 +261,55 @@ class Emitter(Composite):
     def _forget(self) -> None:
         if self._entry:
             self._scene.clock.cancel(self._entry)
-        self._entry, self._runs, self._particles = None, [], Particles({})
+        self._entry, self._runs, self._particles, self._made = None, [], Particles({}), (None, b"")
 
     # As a composite
 
     def _pieces(self, view: View) -> Pieces:
-        scene, row, now = self._scene, self._row, self._catch_up()
-        if now >= self._particles.last_death:
-            return b""
-        with np.errstate(all="ignore"):
-            pieces, ages = self._particles.pieces(now)
-        track, speed = scene.cells.track[row], scene.cells.speed[row]
-        cels, end = scene.tracks.cels[track], scene.tracks.end[track]
-        if len(cels) == 1 or scene.tracks.still[track]:
-            pieces["cel"] = cels[scene.playback.step(row)]
-        else:
-            # Each plays as a sprite would whose clip began at its birth.
-            starts = ages * -speed - (end if speed < 0 and end < math.inf else 0)
-            columns, many = SimpleNamespace(track=(track,), start=(starts,), paced=False), scene.many
-            pieces["cel"] = cel_at(arrays, World(columns, scene.tracks, many.slots, many.cels, [0.0, 0.0]), 0)
-        return pieces
+        if self._made[0] != self._state():
+            _make_pieces(self._scene, self)
+        return self._made[1]
+
+    def _state(self) -> tuple[float, ...]:
+        """All that its pieces depend on. Emitters that agree in the first four are worked out together."""
+        scene, row = self._scene, self._row
+        track = scene.cells.track[row]
+        step = scene.playback.step(row) if scene.tracks.still[track] else 0
+        return self._now(), track, scene.cells.speed[row], step, self._burst, scene.tracks.version
 
     def _box(self) -> Box:
         return 0, 0, 0, 0
+
+
+def _make_pieces(scene: Scene, wanted: Emitter) -> None:
+    """Make an emitter's pieces, and those of all the others that may be drawn with it."""
+    batches: dict[Hashable, list[tuple[Emitter, tuple[float, ...]]]] = {}
+    litters: dict[float, list[tuple[Particles, list[Births]]]] = {}
+    for row, each in scene.composites.items():
+        if isinstance(each, Emitter) and (each is wanted or scene.cells.visible[row]):
+            state, particles = each._state(), each._particles
+            if state != each._made[0]:
+                litters.setdefault(state[0], []).append((particles, each._take_births(state[0])))
+                alike = state[:4], *particles.over_life
+                batches.setdefault(each if len(particles) > _BATCH else alike, []).append((each, state))
+    for now, of_a_time in litters.items():
+        give_birth(of_a_time, now)
+    for batch in batches.values():
+        now, track, speed, step = batch[0][1][:4]
+        pieces, edges = plain_pieces(0), [0] * (len(batch) + 1)
+        if any(now < each._particles.last_death for each, _ in batch):
+            pieces, ages, edges = pieces_of([each._particles for each, _ in batch], now)
+            pieces["cel"] = _cels(scene, int(track), int(step), ages * -speed, speed < 0)
+        for (each, state), (start, end) in zip(batch, pairwise(edges), strict=True):
+            each._made = state, pieces[start:end]
+
+
+def _cels(scene: Scene, track: int, step: int, starts: Floats, backwards: bool) -> Any:
+    """Each particle plays as a sprite would whose clip began at its birth."""
+    cels, end, many = scene.tracks.cels[track], scene.tracks.end[track], scene.many
+    if len(cels) == 1 or scene.tracks.still[track]:
+        return cels[step]
+    columns = SimpleNamespace(
+        track=(track,), start=(starts - end if backwards and end < math.inf else starts,), paced=False
+    )
+    return cel_at(arrays, World(columns, scene.tracks, many.slots, many.cels, [0.0, 0.0]), 0)

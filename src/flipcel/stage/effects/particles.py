@@ -1,6 +1,10 @@
-"""An emitter's particles, as arrays. Each one's state is a closed form of its birth, so no step size changes it."""
+"""Emitters' particles, as arrays. Each one's state is a closed form of its birth, so no step size changes it.
 
-from collections.abc import Mapping
+Each emitter keeps its own, but those of many are worked out together, since NumPy takes as long for a few as for many.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,14 +15,14 @@ from flipcel.errors import FlipcelError, unknown
 from flipcel.numeric import arrays
 from flipcel.pixels.color import parse_color
 from flipcel.sheet.time import FLICKS
-from flipcel.stage.geometry.picture import cos_sin
-from flipcel.stage.geometry.pose import carried
+from flipcel.stage.geometry.picture import cos_sin, turned
 from flipcel.stage.scene.pieces import plain_pieces
-from flipcel.stage.store.rows import Floats
+from flipcel.stage.store.rows import Floats, expand
 
 MOST_PARTICLES = 1_000_000
 """Past this many in one emitter, the oldest make way."""
 Range = float | tuple[float, float]
+LifeTables = dict[str, NDArray[Any]]
 _OVER_LIFE = ("alpha", "scale", "angle", "tint")
 _LIFE_STEPS = 1200
 """`over_life` is looked up in tables of this many steps. Halves, thirds and tenths of a life fall on one exactly."""
@@ -37,8 +41,23 @@ class Spray(NamedTuple):
     gravity: tuple[float, float]
     area: tuple[float, float]
 
+    def numbers(self) -> tuple[float, ...]:
+        """Each of its fields as two numbers."""
+        return tuple(each for field in self for each in (field if isinstance(field, tuple) else (field, field)))
 
-def life_tables(over_life: Mapping[str, Any] | None) -> dict[str, NDArray[Any]]:
+
+class Births(NamedTuple):
+    """Particles that are born at an even pace from one place."""
+
+    size: int
+    word: int
+    """What the first one's chances are hashed from. See `word_of`."""
+    numbers: tuple[float, ...]
+    """When their run began, its period, and how far into it the first is; the emitter's (x, y, scale_x, scale_y,
+    angle); and the `numbers` of its spray."""
+
+
+def life_tables(over_life: Mapping[str, Any] | None) -> LifeTables:
     """From evenly spaced values, the `color`, `scale` and `angle` at each step of a life, for those that are given."""
     if not isinstance(over_life, Mapping | None):
         raise FlipcelError(f"over_life must be a dict such as {{'alpha': (1, 0)}}, not {over_life!r}")
@@ -72,102 +91,117 @@ def _fractions(words: NDArray[np.uint64]) -> Floats:
     return found
 
 
-def _within(bounds: Range, fractions: Floats) -> Any:
-    return bounds[0] + (bounds[1] - bounds[0]) * fractions if isinstance(bounds, tuple) else bounds
-
-
-def starts_of(key: int, first: int, count: int, spray: Spray) -> Floats:
-    """For the particles with these numbers, rows of life, and of place, velocity and fall in the emitter's own terms.
-
-    Chances come from a hash of the key and the number, so they are the same in whatever batches they are made.
-    """
-    words = mixed(np.arange(count, dtype=np.uint64) * _STRIDE + (key + first * _STRIDE) % (1 << 64))
-    (for_life, for_velocity, for_direction), starts = _fractions(words), np.zeros((_SCALE_X, count))
-    starts[_LIFE] = np.floor(_within(spray.life, for_life) * FLICKS + 1e-3)
-    cos, sin = cos_sin(arrays, _within(spray.direction, for_direction))
-    velocity = _within(spray.velocity, for_velocity) / FLICKS
-    starts[_VX], starts[_VY] = cos * velocity, sin * velocity
-    starts[_AX], starts[_AY] = (each / 2 / FLICKS**2 for each in spray.gravity)
-    if any(spray.area):
-        starts[_X : _Y + 1] = (_fractions(mixed(words))[:2] - 0.5) * np.array(spray.area)[:, None]
-    return starts[_LIFE:]
+def word_of(key: int, number: int) -> int:
+    """Chances come from a hash of an emitter's key and a particle's number, so no batching changes them."""
+    return (key + number * _STRIDE) % (1 << 64)
 
 
 class Particles:
     """Each is a column of `_table`, in order of birth. The dead stay until their room is needed. Times are flicks."""
 
-    def __init__(self, over_life: dict[str, NDArray[Any]]) -> None:
-        self._over_life, self._table, self._pieces = over_life, np.empty((_FIELDS, 0)), plain_pieces(0)
+    def __init__(self, over_life: LifeTables) -> None:
+        self.over_life = over_life
+        self._table = np.empty((_FIELDS, 0))
         self._first = self._end = 0
-        self._falls, self._posed = [False, False], False
-        """Whether any has had gravity on each axis, and whether any has had a scale or an angle from its emitter."""
+        self.posed = False
+        """Whether any has taken a scale or an angle from its emitter."""
         self.last_death = -np.inf
 
-    def add(self, now: float, starts: Floats, born: Any, pose: Any) -> None:
-        """`starts` are from `starts_of`. `pose` is the emitter's (x, y, scale_x, scale_y, angle), in five rows."""
-        new = self._room_for(starts.shape[1], now)
-        new[_BORN], new[_LIFE:_SCALE_X], new[_SCALE_X:] = born, starts, pose[2:]
-        self._falls = [falls or bool(starts.item(axis - 2, 0)) for axis, falls in enumerate(self._falls)]
-        if arrays.any(pose[2:] != _PLAIN):
-            self._posed, flips = True, np.copysign(1, pose[2:4])
-            with np.errstate(all="ignore"):
-                new[_VX], new[_VY] = carried(arrays, (*flips, pose[4]), new[_VX], new[_VY], 1, 1, 0)[:2]
-                if arrays.any(new[_X : _Y + 1]):
-                    new[_X], new[_Y] = carried(arrays, pose[2:], new[_X], new[_Y], 1, 1, 0)[:2]
-        new[_X : _Y + 1] += pose[:2]
-        self.last_death = max(self.last_death, (new[_BORN] + new[_LIFE]).max())
+    def __len__(self) -> int:
+        return self._end - self._first
+
+    def window(self) -> Floats:
+        """All that may be alive."""
+        return self._table[:, self._first : self._end]
 
     def count(self, now: float) -> int:
-        window = self._table[:, self._first : self._end]
+        window = self.window()
         return int(np.count_nonzero(now - window[_BORN] < window[_LIFE]))
 
-    def pieces(self, now: float) -> tuple[NDArray[Any], Floats]:
-        """The living, oldest first, as pieces that lack only their cels; and their ages."""
-        window = self._table[:, self._first : self._end]
-        age = now - window[_BORN]
-        living = (age < window[_LIFE]).nonzero()[0]
-        self._first += living.item(0) if len(living) else len(age)
-        if len(self._pieces) < len(living):
-            self._pieces = plain_pieces(len(living) * 5 // 4)
-        pieces = self._pieces[: len(living)]
-        in_a_run = len(living) and living.item(-1) - living.item(0) == len(living) - 1
-        at = slice(living.item(0), living.item(-1) + 1) if in_a_run else living
-        places = np.empty_like(age)
-        for axis, name in enumerate("xy"):
-            velocity = window[_VX + axis]
-            if self._falls[axis]:
-                velocity = np.add(velocity, np.multiply(window[_AX + axis], age, places), places)
-            np.multiply(velocity, age, places)
-            places += window[_X + axis]
-            pieces[name] = places[at]
-        age = age[at]
-        self._shape(pieces, age, window, at)
-        return pieces, age
-
-    def _shape(self, pieces: NDArray[Any], age: Floats, window: Floats, at: Any) -> None:
-        """Give pieces their colours, scales and angles."""
-        found: dict[str, Any] = {}
-        if self._over_life:
-            steps = age / window[_LIFE][at]
-            steps *= _LIFE_STEPS
-            steps += 0.5
-            step = steps.astype(np.intp)
-            found = {name: table.take(step) for name, table in self._over_life.items()}
-        if "color" in found:
-            pieces["color"] = found["color"]
-        if self._posed or found.keys() - {"color"}:
-            scale, angle = found.get("scale", 1.0), found.get("angle", 0.0)
-            across, down, turn = window[_SCALE_X:, at] if self._posed else (1.0, 1.0, 0.0)
-            pieces["scale_x"], pieces["scale_y"] = scale * across, scale * down
-            pieces["angle"] = turn + angle * np.sign(across * down)
-
-    def _room_for(self, count: int, now: float) -> Floats:
-        room, taken = self._table.shape[1], self._end - self._first + count
+    def append(self, new: Floats, now: float) -> None:
+        count = new.shape[1]
+        room, taken = self._table.shape[1], len(self) + count
         if self._end + count > room or taken > MOST_PARTICLES or room > 8 * taken + 4096:
-            window = self._table[:, self._first : self._end]
+            window = self.window()
             kept = (now - window[_BORN] < window[_LIFE]).nonzero()[0]
             kept = kept[max(len(kept) + count - MOST_PARTICLES, 0) :]
             self._table = np.empty((_FIELDS, (len(kept) + count) * 3 // 2 + 64))
             self._first, self._end, self._table[:, : len(kept)] = 0, len(kept), window.take(kept, axis=1)
+        self._table[:, self._end : self._end + count] = new
         self._end += count
-        return self._table[:, self._end - count : self._end]
+
+
+@np.errstate(all="ignore")
+def give_birth(litters: Sequence[tuple[Particles, list[Births]]], now: float) -> None:
+    """Add new particles to those of several emitters."""
+    if not (litters := [each for each in litters if each[1]]):
+        return
+    sizes, words, numbers = zip(*(births for _, its_births in litters for births in its_births), strict=True)
+    table, words = np.array(numbers).T, np.array(words, np.uint64)
+    which, places = expand(np.array(sizes))
+    words = mixed(words[which] + places.astype(np.uint64) * _STRIDE)
+    began, period, first, x, y, scale_x, scale_y, angle, *spray = table[:, which] if len(sizes) > 1 else table
+    for_life, for_velocity, for_direction = _fractions(words)
+    new = np.zeros((_FIELDS, len(places)))
+    new[_BORN] = np.minimum(np.ceil(began + (first + places) * period - 0.005), now)
+    new[_LIFE] = np.floor((spray[0] + (spray[1] - spray[0]) * for_life) * FLICKS + 1e-3)
+    velocity = (spray[2] + (spray[3] - spray[2]) * for_velocity) / FLICKS
+    cos, sin = cos_sin(arrays, spray[4] + (spray[5] - spray[4]) * for_direction)
+    new[_VX], new[_VY] = cos * velocity, sin * velocity
+    new[_AX], new[_AY] = spray[6] / 2 / FLICKS**2, spray[7] / 2 / FLICKS**2
+    new[_SCALE_X], new[_SCALE_Y], new[_ANGLE] = scale_x, scale_y, angle
+    if table[-2:].any():
+        new[_X : _Y + 1] = (_fractions(mixed(words))[:2] - 0.5) * spray[8:]
+    if posed := arrays.any((table[5:8] != _PLAIN).ravel()):
+        flip_x, flip_y = np.copysign(1, new[_SCALE_X:_ANGLE])
+        new[_VX], new[_VY] = turned(arrays, new[_VX] * flip_x, new[_VY] * flip_y, new[_ANGLE])
+        new[_X], new[_Y] = turned(arrays, new[_X] * scale_x, new[_Y] * scale_y, new[_ANGLE])
+    new[_X] += x
+    new[_Y] += y
+    edges = [0, *accumulate(sum(births.size for births in its_births) for _, its_births in litters)]
+    deaths = np.maximum.reduceat(new[_BORN] + new[_LIFE], edges[:-1]).tolist()
+    for (particles, _), (start, end), death in zip(litters, pairwise(edges), deaths, strict=True):
+        particles.append(new[:, start:end], now)
+        particles.last_death, particles.posed = max(particles.last_death, death), particles.posed or posed
+
+
+@np.errstate(all="ignore")
+def pieces_of(batch: Sequence[Particles], now: float) -> tuple[NDArray[Any], Floats, list[int]]:
+    """The living of emitters whose `over_life` names the same attributes, as pieces that lack only their cels.
+
+    Also gives their ages, and where each emitter's begin and end.
+    """
+    window = np.concatenate([each.window() for each in batch], axis=1) if len(batch) > 1 else batch[0].window()
+    age = now - window[_BORN]
+    living = (age < window[_LIFE]).nonzero()[0]
+    starts = [0, *accumulate(map(len, batch))]
+    edges = living.searchsorted(starts).tolist()
+    for particles, start, (first, end) in zip(batch, starts, pairwise(edges), strict=False):
+        particles._first += living.item(first) - start if first < end else len(particles)
+    in_a_run = len(living) and living.item(-1) - living.item(0) == len(living) - 1
+    at = slice(living.item(0), living.item(-1) + 1) if in_a_run else living
+    pieces = plain_pieces(len(living))
+    for axis, name in enumerate("xy"):
+        places = window[_AX + axis] * age
+        places += window[_VX + axis]
+        places *= age
+        places += window[_X + axis]
+        pieces[name] = places[at]
+    age = age[at]
+    found = _looked_up(batch, age / window[_LIFE][at], edges) if batch[0].over_life else {}
+    if "color" in found:
+        pieces["color"] = found["color"]
+    if (posed := any(each.posed for each in batch)) or found.keys() - {"color"}:
+        scale, angle = found.get("scale", 1.0), found.get("angle", 0.0)
+        across, down, turn = window[_SCALE_X:, at] if posed else (1.0, 1.0, 0.0)
+        pieces["scale_x"], pieces["scale_y"] = scale * across, scale * down
+        pieces["angle"] = turn + angle * np.sign(across * down)
+    return pieces, age, edges
+
+
+def _looked_up(batch: Sequence[Particles], lived: Floats, edges: list[int]) -> LifeTables:
+    """What `over_life` gives particles that have lived these shares of their lives."""
+    steps = (lived * _LIFE_STEPS + 0.5).astype(np.intp)
+    if len(batch) > 1:
+        steps += np.repeat(np.arange(len(batch)) * (_LIFE_STEPS + 1), np.diff(edges))
+    return {name: np.concatenate([each.over_life[name] for each in batch]).take(steps) for name in batch[0].over_life}
