@@ -1,6 +1,8 @@
 """Folders of pictures and of strips."""
 
 import json
+import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -123,6 +125,64 @@ def test_real_packs_have_a_clip_for_each_action(corpus, pack, frames):
     sheet = fc.load(corpus / "sheets" / pack)
     assert list(lengths(sheet).values()) == frames
     assert {frame.size for frame in sheet} == {(32, 32)}
+
+
+def played(sheet, names):
+    return {name: [sheet[number].pixels.tobytes() for number in sheet.clips[name].frames] for name in names}
+
+
+def test_no_file_that_comes_or_goes_or_is_cut_changes_the_others(tmp_path):
+    counts = {"Frog/Run": 6, "Frog/Idle": 4, "Frog/Fall": 1, "walk/f1": 1, "walk/f2": 1, "walk/shadow": 1, "coin": 3}
+    counts |= {"poses/a_swim1": 1, "poses/a_swim2": 1, "poses/a_duck": 1, "poses/sheet": 5, "fx/Run": 2, "fx2/x": 1}
+    files = {f"{name}.png": strip(count, shade=9 * shade) for shade, (name, count) in enumerate(counts.items())}
+    whole = fc.load(write(tmp_path, files))
+    assert lengths(whole) | {"Run": 6, "Fall": 1, "fx/Run": 2} == lengths(whole)
+    for name, pixels in files.items():
+        (tmp_path / name).unlink()
+        without = fc.load(tmp_path)
+        write(tmp_path, {name: pixels})
+        # A file joins its own run, and a name that two files had goes back to the one with the better claim.
+        others = [each for each in without.clips if "swim" not in name and "/f" not in name and name != "Frog/Run.png"]
+        assert played(without, others) == played(whole, others), name
+        (edits := tmp_path / f"{name}.flipcel.json").write_text(Recipe(Path(name).name, {"grid": (2, 1)}).text())
+        others = [each for each, clip in whole.clips.items() if pixels[16, 16, 0] not in shades(whole, clip)]
+        assert played(fc.load(tmp_path), others) == played(whole, others), name
+        edits.unlink()
+
+
+def shades(sheet, clip):
+    return [sheet[number].pixels[16, 16, 0] for number in clip.frames]
+
+
+def test_a_strip_is_cut_however_many_single_pictures_lie_beside_it(tmp_path):
+    write(tmp_path, {"run.png": strip(4)} | {f"walk{number}.png": strip(1) for number in range(1, 9)})
+    sheet = fc.load(tmp_path)
+    assert (lengths(sheet), sheet.default_clip.name) == ({"run": 4, "walk": 8}, None)
+
+
+def test_a_clip_answers_to_each_end_of_its_path_unless_two_have_it(tmp_path):
+    names = ["cat/walk_left", "cat/run", "dog/run", "dog/sit"]
+    sheet = fc.load(write(tmp_path, {f"{name}.png": strip(3) for name in names} | {"art/icons/key.png": strip(1)}))
+    assert list(sheet.clips) == ["cat/run", "walk_left", "dog/run", "sit", "art/icons"]
+    with pytest.raises(fc.FlipcelError, match=r"no clip 'run': .*choose from 'cat/run', 'dog/run'$"):
+        sheet.clip("run")
+    sheet.add_clip("dog/sit", fps=3)
+    copy = pickle.loads(pickle.dumps(sheet.flipped(x=True)))
+    assert (copy.clip("sit").duration, copy.clip("dog/sit").duration, copy.clip("key").frames) == (1, 1, [0])
+    player = fc.Player(copy, "cat/walk")
+    player.face(-1, 0)
+    assert player.frame == 4
+
+
+def test_one_picture_does_not_hide_a_folder_s_gifs(tmp_path):
+    write(tmp_path, dict.fromkeys(["icon.png", "icon.gif", "idle.gif", "run.gif"], strip(1)))
+    assert pictures_in(tmp_path) == (["icon.png", "idle.gif", "run.gif"], ["icon.gif"])
+
+
+def test_a_well_known_layout_is_cut_among_single_pictures(tmp_path):
+    walker = np.vstack([strip(3, shade=60 * row) for row in range(4)])
+    sheet = fc.load(write(tmp_path, {"$hero.png": walker} | {f"coin{n}.png": strip(1) for n in range(6)}))
+    assert lengths(sheet)["$hero/walk_left"] == len(fc.load(tmp_path / "$hero.png").clips["walk_left"].frames)
 
 
 def test_previews_are_listed_as_left_out(tmp_path):

@@ -1,5 +1,6 @@
 """The studio's edits stay on their pictures when the art changes, or say that they cannot."""
 
+import random
 import shutil
 
 import pytest
@@ -109,8 +110,9 @@ def test_edits_follow_their_strip_in_a_folder(tmp_path):
     save(tmp_path, clips=[{"name": "run", "marks": {"step": 1}}, {"name": "skid", "frames": [2]}])
     draw_rows(tmp_path / "hero" / "idle_16x16.png", [4, 5])
     assert (reds(saved(tmp_path), "skid"), reds(saved(tmp_path), "run")) == ([3], [1, 2, 3])
-    draw_rows(tmp_path / "boss" / "run_16x16.png", [6, 7, 8])  # Clips are named after their subfolders now.
+    draw_rows(tmp_path / "boss" / "run_16x16.png", [6, 7, 8])  # It has as good a claim to the name.
     assert (reds(saved(tmp_path), "skid"), saved(tmp_path).clips["hero/run"].marks) == ([3], {"step": (1,)})
+    assert reds(saved(tmp_path), "run") == [1, 2, 3]
 
 
 def test_edits_follow_a_renumbered_picture_but_not_a_spare_copy(tmp_path):
@@ -131,6 +133,71 @@ def test_a_picture_that_is_still_there_is_always_found(tmp_path_factory, picture
     own = "A" if kept < 3 else "B"
     draw_tags(art, **{"C": [50] * (split + 1), own: pictures})
     assert reds(saved(art), "mine") == [kept]
+
+
+def cuts_for(kind, count):
+    """Each kind of cut for a strip of `draw_rows`."""
+    by_hand = [[16 * cell + cell % 3, cell % 2, 14, 14] for cell in range(count)]
+    tight = [[16 * cell + 3, 3, 10, 10] for cell in range(count)]
+    return {"cell": {"cell": [16, 16]}, "grid": {"grid": [count, 1]}, "hand": {"rects": by_hand}}.get(
+        kind, {"rects": tight}
+    )
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_random_edits_never_slip_when_the_art_and_its_cuts_change_at_random(tmp_path, seed):
+    chance, kinds = random.Random(seed), ["cell", "grid", "hand", "tight"]
+    pictures = list(range(1, chance.randint(3, 8)))
+    art, kind = draw_rows(tmp_path / "hero.png", pictures), chance.choice(kinds)
+    frames = [*chance.choices(range(len(pictures)), k=3), 0, 0]
+    mine = {"name": "mine", "frames": frames, "marks": {"hit": [1]}}
+    save(art, load=cuts_for(kind, len(pictures)), clips=[mine], boxes=[BOX | {"frames": frames[2:3]}])
+    wanted, change = [pictures[frame] for frame in frames], chance.choice(["insert", "remove", "shuffle", "redraw"])
+    for new in range(20, 20 + chance.randint(1, 2)):
+        place = chance.randrange(len(pictures))
+        if change == "insert":
+            pictures.insert(place, new)
+        elif change == "remove" and len(pictures) > 1:
+            del pictures[place]
+        elif change == "redraw":
+            wanted, pictures[place] = [new if each == pictures[place] else each for each in wanted], new
+        elif change == "shuffle":
+            chance.shuffle(pictures)
+    draw_rows(art, pictures)
+
+    def is_right_or_refused():
+        try:
+            sheet = saved(art)
+        except fc.FlipcelError:
+            return False
+        assert (reds(sheet, "mine"), sheet.clips["mine"].marks, boxed(sheet, "sword")) == (
+            wanted,
+            {"hit": (1,)},
+            [wanted[2]],
+        )
+        return True
+
+    assert is_right_or_refused() or change == "remove" or (change == "insert" and kind in ("hand", "tight"))
+    if set(wanted) <= set(pictures):
+        save(art, load=cuts_for(chance.choice(kinds), len(pictures)))
+        assert is_right_or_refused()
+
+
+def test_a_lone_rectangle_does_not_take_the_picture_that_slides_into_it(tmp_path):
+    art = draw_rows(tmp_path / "hero.png", [1, 2, 3])
+    save(art, load={"rects": [[32, 0, 16, 16]]}, boxes=[BOX | {"frames": [0]}])
+    assert boxed(saved(draw_rows(art, [1, 2, 7])), "sword") == [7]
+    with pytest.raises(fc.FlipcelError, match="the picture that was the frame 0 is gone"):
+        saved(draw_rows(art, [1, 9, 2, 3]))
+
+
+@pytest.mark.parametrize("shape", [lambda reds: [reds], lambda reds: [[red] for red in reds]], ids=["row", "column"])
+def test_a_retimed_strip_gains_new_frames_with_their_neighbour_s_time(tmp_path, shape):
+    art = draw_rows(tmp_path / "hero.png", *shape([1, 2, 3]))
+    save(art, load={"cell": [16, 16]}, clips=[{"name": "run", "frames": [0, 1, 2], "ms": [10, 20, 30]}])
+    sheet = saved(draw_rows(art, *shape([1, 2, 8, 3, 9])))
+    assert reds(sheet, "run") == [1, 2, 8, 3, 9]
+    assert [flicks // 705_600 for flicks in sheet.clips["run"].flicks] == [10, 20, 20, 30, 30]
 
 
 def enlarge(art, factor):

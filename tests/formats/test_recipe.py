@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from studio_user import color_of, draw_sheet, facts
+from studio_user import boxed, color_of, draw_rows, draw_sheet, facts, reds
 
 import flipcel as fc
 from flipcel.formats.recipe import Recipe
@@ -16,6 +16,7 @@ from flipcel.studio.workspace import Workspace
 
 SAMPLE = Path(__file__).parent / "studio1" / "sample.png.flipcel.json"
 SAMPLE_2 = Path(__file__).parent / "studio2" / "sample.aseprite.flipcel.json"
+SAMPLES_3 = [Path(__file__).parent / "studio3" / name for name in ("still.png.flipcel.json", "pack/pack.flipcel.json")]
 
 
 @pytest.fixture
@@ -51,13 +52,13 @@ def test_the_sample_of_version_1_opens():
     assert sheet.sources == (SAMPLE, SAMPLE.with_name("sample.png"))
 
 
-def test_version_1_saves_as_version_2_and_loses_nothing(tmp_path):
+def test_version_1_saves_as_version_3_and_loses_nothing(tmp_path):
     shutil.copytree(SAMPLE.parent, tmp_path, dirs_exist_ok=True)
     workspace = Workspace(tmp_path / SAMPLE.name, {})
     opened = workspace.open(SAMPLE.name)
     workspace.save(SAMPLE.name, workspace.view(SAMPLE.name, opened["edits"])["edits"], opened["version"])
     record = json.loads((tmp_path / SAMPLE.name).read_bytes())
-    assert (record["flipcel_studio"], record["clips"][0]["frames"]) == (2, [[0, 1], [0, 0], [1, 1]])
+    assert (record["flipcel_studio"], record["clips"][0]["frames"]) == (3, [[0, 1], [0, 0], [1, 1]])
     assert facts(fc.load(tmp_path / SAMPLE.name)) == facts(fc.load(SAMPLE))
 
 
@@ -80,8 +81,16 @@ def test_the_sample_of_version_2_opens():
     assert ["".join(sorted(frame.boxes)) for frame in sheet] == ["body"] * 3 + ["", "", "sword", ""]
 
 
-def test_it_is_written_as_the_sample_is():
-    text = SAMPLE_2.read_text("utf-8")
+def test_the_samples_of_version_3_open():
+    """Every later release must pass this with the samples as they are. Their art changed after they were saved."""
+    still, pack = (fc.load(each) for each in SAMPLES_3)
+    assert (reds(still, "walk"), still.clips["walk"].marks, boxed(still, "hit")) == ([1, 9, 2], {"step": (2,)}, [2])
+    assert (reds(pack, "run"), pack.clips["run"].duration, reds(pack, "boss/run")) == ([1, 2], 0.5, [5, 6])
+
+
+@pytest.mark.parametrize("sample", SAMPLES_3, ids=["still", "folder"])
+def test_it_is_written_as_the_sample_is(sample):
+    text = sample.read_text("utf-8")
     assert Recipe.from_record(json.loads(text)).text() == text
 
 
@@ -100,6 +109,17 @@ def test_redrawn_art_needs_no_slicing(write, tmp_path):
     assert (len(sheet), sheet[5].pixels[8, 8].tolist(), sheet[5].pivot) == (12, color_of(5, 9), (0, 16))
 
 
+def test_a_folder_s_file_of_version_2_keeps_its_pictures_whole_and_its_long_names(write, tmp_path):
+    draw_rows(tmp_path / "run" / "1.png", [1])
+    sheet = fc.load(write(flipcel_studio=2, art=".", clips=[{"name": "all", "frames": ["hero.png", "run/1.png"]}]))
+    assert [sheet[number].size for number in sheet.clips["all"].frames] == [(64, 32), (16, 16)]
+    draw_rows(tmp_path / "cat" / "nap.png", [2, 3, 4])
+    sheet = fc.load(
+        write(flipcel_studio=2, art=".", clips=[{"name": "cat/nap", "ms": 50}, {"name": "a", "frames": [["run/1", 0]]}])
+    )
+    assert (sheet.clips["cat/nap"].duration, reds(sheet, "a")) == (0.15, [1])
+
+
 def test_the_art_may_be_the_folder_that_holds_it(write):
     assert len(fc.load(write(art=".", load={"cell": [16, 16]}))) == 8
 
@@ -107,7 +127,7 @@ def test_the_art_may_be_the_folder_that_holds_it(write):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"flipcel_studio": 3, "layers": []}, "version 3 .* up to 2; upgrade flipcel"),
+        ({"flipcel_studio": 4, "layers": []}, "version 4 .* up to 3; upgrade flipcel"),
         ({"art": "gone.png"}, "'gone.png', which is missing"),
         ({"art": "/hero.png"}, "from this file's own folder"),
         ({"art": "C:\\hero.png"}, "from this file's own folder"),

@@ -62,6 +62,33 @@ def test_clips_play_the_same(tmp_path, format):
             np.testing.assert_array_equal(visible(shown), visible(sheet[clip.frame_at(seconds)]))
 
 
+@pytest.mark.parametrize("format", ["phaser", "aseprite", "sparrow", "godot"])
+def test_offsets_are_baked_into_the_frames_or_their_loss_is_said(tmp_path, format):
+    def drawn(sheet, clip, place):
+        stage = fc.Stage(30, 30)
+        stage.add(sheet, clip, x=15, y=15)
+        stage.advance(0.1 * place)
+        return stage.render()
+
+    sheet, has_clips = fc.Sheet([noise(4, 6, seed) for seed in range(3)]), format in ("aseprite", "godot")
+    sheet.add_clip("walk", offset=[(0, 0), (3, -1), (-2, 5)])
+    path, warning = saved(sheet, tmp_path, format)
+    loaded = fc.load(path)
+    assert "clip offsets" not in warning
+    assert all(np.array_equal(drawn(loaded, None, place), drawn(sheet, "walk", place)) for place in range(3))
+    sheet.add_clip("lean", [1], offset=(-4, 0))
+    path, warning = saved(sheet, tmp_path, format)
+    assert ("clip offsets" in warning) != has_clips
+    assert not has_clips or np.array_equal(drawn(fc.load(path), "lean", 0), drawn(sheet, "lean", 0))
+
+
+def test_godot_names_keep_their_backslashes(tmp_path):
+    sheet, names = animated(), ["a\\", "\\", 'a\\"', "run\\new", "C:\\Users\\u1234", "a\\\\b"]
+    for name in names:
+        sheet.add_clip(name, [0])
+    assert list(fc.load(saved(sheet, tmp_path, "godot")[0]).clips)[3:] == names
+
+
 def test_aseprite_rounds_durations_without_drift(tmp_path):
     sheet = fc.Sheet([noise(2, 2)] * 12)
     sheet.add_clip("spin", fps=12)

@@ -7,6 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 from studio_user import User, boxed, draw_rows, draw_tags, reds, saved
 
+import flipcel as fc
+
 
 def cards(user):
     return user.page.locator("#places .number")
@@ -128,13 +130,105 @@ def test_each_tab_keeps_its_own_unsaved_edits(start, hero):
         user.page.reload()
         user.wait()
         assert user.timeline() == frames
-    second.save()
     first.page.close()
-    third = User(second.page.context.new_page(), second.port)
-    assert third.timeline() == [1]
-    third.click("Save")
-    expect(third.page.get_by_role("dialog")).to_contain_text("changed by something else")
-    third.page.close()
+
+
+def make_clip(user, name, *frames):
+    user.click("New clip")
+    user.enter("Clip", name)
+    user.pick(*frames)
+
+
+def test_two_tabs_keep_each_other_s_clips_and_name_a_clash(start, hero):
+    first = start(hero)
+    second = User(first.page.context.new_page(), first.port)
+    make_clip(first, "walk", 0, 1), make_clip(second, "jump", 2, 3)
+    first.save(), second.save()
+    first.is_told("clip jump is new")
+    assert (saved(hero).clips["walk"].frames, saved(hero).clips["jump"].frames) == ([0, 1], [2, 3])
+    second.open_clip("walk")
+    first.pick(4), second.pick(5), second.click("New box")
+    first.save()
+    second.click("Save")
+    expect(second.page.get_by_role("dialog")).to_contain_text("both changed clip 'walk'.")
+    second.click("Keep both")
+    first.is_told("clip walk 2 is new, box box is new")
+    declared = {name: clip.frames for name, clip in saved(hero).clips.items() if not clip.inferred}
+    assert declared == {"walk": [0, 1, 4], "walk 2": [0, 1, 5], "jump": [2, 3]}
+    second.page.close()
+
+
+def test_a_closed_tab_s_old_draft_undoes_no_newer_save(start, hero):
+    user = start(hero)
+    closed = User(user.page.context.new_page(), user.port)
+    make_clip(closed, "draft", 1)
+    closed.page.close()
+    make_clip(user, "newer", 2, 3)
+    user.enter("Pivot y", 13)
+    user.save()
+    user.page.wait_for_function("async () => (await navigator.locks.query()).held.length === 1")
+    user.page.reload()
+    user.wait()
+    assert user.timeline() == [1]
+    user.save()
+    sheet = saved(hero)
+    assert (sheet.clips["draft"].frames, sheet.clips["newer"].frames, sheet[0].pivot) == ([1], [2, 3], (8, 13))
+
+
+def mark_and_box(user, frame):
+    user.click(f"Place {frame}: frame {frame}")
+    user.enter("Marks", "hit")
+    user.choose("Boxes change on", "On this frame")
+    user.click("New box")
+    user.save()
+
+
+def marked(sheet):
+    clip = sheet.default_clip
+    return [reds(sheet, clip.name)[place] for place in clip.marks["hit"]]
+
+
+def test_edits_on_rectangles_follow_their_picture_or_ask_to_be_mended(start, tmp_path):
+    user = start(art := draw_rows(tmp_path / "hero.png", [1, 2, 3, 4]))
+    user.press("r")
+    for cell in range(4):
+        user.drag(user.on_sheet(16 * cell + cell % 3, 1), user.on_sheet(16 * cell + 14, 14 + cell % 2))
+    user.press("v")
+    mark_and_box(user, 3)
+    draw_rows(art, [1, 8, 9, 2, 3, 4])
+    alert = user.page.get_by_role("alert")
+    expect(alert.get_by_role("button", name="Choose another frame").first).to_be_visible()
+    with pytest.raises(fc.FlipcelError, match="is gone; mend it in flipcel studio"):
+        saved(art)
+    user.click("Detect")
+    expect(alert).to_be_hidden()
+    expect(user.page.locator("#saved-state")).to_have_text("Unsaved edits")
+    user.save()
+    assert (marked(saved(art)), boxed(saved(art), "box")) == ([4], [4])
+
+
+def test_edits_follow_a_grid_whose_columns_are_typed_anew_and_a_retimed_strip_grows(start, tmp_path):
+    user = start(art := draw_rows(tmp_path / "hero.png", [1, 2, 3, 4]))
+    user.enter("FPS", 5)
+    mark_and_box(user, 3)
+    user.choose("Cut by", "Columns and rows")
+    draw_rows(art, [1, 8, 9, 2, 3, 4])
+    expect(user.page.locator("#facts")).to_contain_text("96 \N{MULTIPLICATION SIGN} 16")
+    assert (marked(saved(art)), saved(art).default_clip.duration) == ([4], 1.2)
+    user.enter("Columns", 2), user.enter("Columns", 6)
+    expect(user.page.locator("#places .marks")).to_have_text([""] * 5 + ["hit"])
+    user.save()
+    assert (reds(saved(art), "row0"), marked(saved(art)), boxed(saved(art), "box")) == ([1, 8, 9, 2, 3, 4], [4], [4])
+
+
+def test_an_open_page_follows_tags_that_are_renamed_added_and_removed(king):
+    user, art = king
+    draw_tags(art, Jump=[40], Slash=[20, 21, 22], Idle=[10, 11])
+    expect(user.page.locator("#clips strong")).to_contain_text(["Jump", "Slash", "Idle"])
+    user.open_clip("Slash")
+    expect(user.page.locator("#places .marks")).to_have_text(["", "hit", ""])
+    expect(user.page.get_by_role("alert")).to_be_hidden()
+    assert (list(saved(art).clips), saved(art).clips["Slash"].marks) == (["Jump", "Slash", "Idle"], {"hit": (1,)})
 
 
 def test_the_header_does_not_say_saved_once_the_file_is_gone(king):

@@ -43,7 +43,7 @@ def test_shortcuts_work_after_a_dropdown_and_leave_it_alone(start, hero):
         expect(user.field("Drag rectangles")).to_have_attribute("aria-pressed", "true")
         user.press("v")
     user.save()
-    assert (saved(hero)[0].pivot, saved(hero).clips["clip"].direction) == ((8, 16), "pingpong")
+    assert (saved(hero)[0].pivot, saved(hero).clips["clip"].direction) == ((8, 13), "pingpong")
 
 
 def test_loose_rectangles_give_level_feet_and_keep_their_boxes(start, uneven):
@@ -72,7 +72,7 @@ def test_a_rectangle_has_fields_eight_handles_and_a_fit(start, uneven):
     expect(user.field("Rectangle x")).to_have_value("28")
     expect(user.page.locator("#sheet-rect i")).to_have_count(8)
     user.save()
-    assert list(saved(uneven).slicing.rects) == [(1, 3, 15, 15), (28, 3, 8, 14)]
+    assert list(saved(uneven).slicing.rects) == [(1, 3, 15, 15), (28, 3, 8, 14), (40, 0, 20, 20)]
 
 
 @pytest.mark.parametrize(("by", "down"), [("Feet", 1), ("Centre", 0.5)])
@@ -83,6 +83,31 @@ def test_a_clip_is_lined_up_in_one_step(start, uneven, by, down):
     edges = on_stage(saved(uneven), "row0")
     assert edges[0] == on_stage(fc.load(uneven))[0]
     assert len({((left + right) / 2, top + (bottom - top) * down) for left, top, right, bottom in edges}) == 1
+
+
+def test_feet_are_where_the_art_stands_and_messages_leave_the_problems_clear(start, tmp_path):
+    pixels = np.zeros((60, 80, 4), np.uint8)
+    pixels[10:28, 20:30] = pixels[10:14, 30:50] = 255
+    Image.fromarray(pixels).save(art := tmp_path / "king.png")
+    user = start(art, grid=(1, 1))
+    user.choose("Put the pivot at", "Feet")
+    user.save()
+    assert saved(art)[0].pivot == (25, 28)
+    user.enter("Columns", 500)
+    user.click("Save")
+    user.is_told("does not fit")
+    banner, message = (user.page.locator(each).bounding_box() for each in ("#problems", "#toast"))
+    assert message["y"] > banner["y"] + banner["height"]
+
+
+def test_an_export_says_beforehand_what_it_would_leave_out(start, hero):
+    user = start(hero)
+    user.enter("FPS", 60)
+    user.click("Export")
+    expect(user.page.get_by_role("dialog")).to_contain_text("A GIF shows at most 50 frames a second")
+    user.choose("Format", "Phaser")
+    expect(user.page.get_by_role("dialog")).to_contain_text("This format cannot hold clips.")
+    user.click("Cancel")
 
 
 def test_thumbnails_of_a_clip_share_one_scale(start, uneven):
@@ -144,7 +169,7 @@ def test_clearing_a_colour_clears_the_sheets_own_ground(start, tmp_path):
 def test_margin_and_spacing_can_differ_across_and_down(start, hero):
     user = start(hero)
     user.enter("Margin y", 16)
-    user.enter("Spacing", 8)
     user.enter("Spacing y", 0)
+    user.enter("Spacing", 8)
     user.save()
     assert list(saved(hero).slicing.rects) == [(0, 16, 16, 16), (24, 16, 16, 16), (48, 16, 16, 16)]

@@ -5,7 +5,7 @@ import base64
 import pytest
 from playwright.sync_api import expect
 from sprite_files import ase
-from studio_user import color_of, draw_rows, draw_sheet, saved
+from studio_user import color_of, draw_rows, draw_sheet, reds, saved
 from support import solid
 
 import flipcel as fc
@@ -45,6 +45,8 @@ def test_a_folder_shows_the_rest_and_a_way_to_cut_a_doubtful_image(start, tmp_pa
     expect(user.page.locator("#clips strong")).to_have_text(["idle", "odd", "run"])
     expect(alert).to_contain_text("torn.png")
     (tmp_path / "torn.png").unlink()
+    with pytest.warns(UserWarning, match="odd.png stays one frame, since it could be cut in two ways"):
+        assert [len(clip.frames) for clip in fc.load(tmp_path).clips.values()] == [4, 1, 4]
     user.click("Cut odd.png")
     user.enter("Cell width", 24)
     user.save()
@@ -121,13 +123,54 @@ def test_a_dropped_file_opens_and_replaces_nothing(start, hero, tmp_path_factory
     drop(user, draw_sheet(hero.with_name("near.png"), rows=1))
     expect(cards).to_have_count(4)
     drop(user, draw_sheet(elsewhere / "hero.png", rows=3))
-    user.is_told("Opened a copy, hero/hero.png")
+    user.is_told("Opened a copy, .flipcel-dropped/hero/hero.png")
     expect(cards).to_have_count(12)
-    drop(user, *fc.save(fc.Sheet([solid(4, 4)] * 2), elsewhere / "hero.xml", format="sparrow", force=True))
-    user.is_told("Opened a copy, hero 2/hero.xml")
+    atlas, image = fc.save(fc.Sheet([solid(4, 4)] * 2), elsewhere / "hero.xml", format="sparrow", force=True)
+    drop(user, atlas)
+    user.is_told("hero.xml needs 'hero.png'; select both files, and drop them together")
+    drop(user, atlas, image)
+    user.is_told("Opened a copy, .flipcel-dropped/hero 2/hero.xml")
     expect(cards).to_have_count(2)
     (elsewhere / "notes.png").write_text("hello")
     drop(user, elsewhere / "notes.png")
     user.is_told("notes.png: not an image")
-    assert sorted(path.name for path in hero.parent.iterdir()) == ["hero", "hero 2", "hero.png", "near.png"]
+    assert sorted(path.name for path in hero.parent.iterdir()) == [".flipcel-dropped", "hero.png", "near.png"]
+    assert sorted(path.name for path in (hero.parent / ".flipcel-dropped").iterdir()) == ["hero", "hero 2"]
     assert hero.read_bytes() == before
+
+
+def test_a_dropped_file_joins_a_pack_only_when_asked_and_renames_nothing(start, tmp_path, tmp_path_factory):
+    draw_rows(tmp_path / "Frog" / "Run.png", [1, 2, 3]), draw_rows(tmp_path / "Frog" / "Idle.png", [4, 5])
+    user = start(tmp_path)
+    drop(user, draw_rows(tmp_path_factory.mktemp("elsewhere") / "runner.png", [6, 7, 8, 9]))
+    user.is_told("no part of the folder")
+    user.enter("FPS", 4)
+    user.save()
+    assert list(fc.load(tmp_path).clips) == ["Idle", "Run"]
+    user.click(f"Add to {tmp_path.name}")
+    user.is_told("Added to the folder, as runner/runner.png")
+    user.choose("File", f"All of {tmp_path.name}")
+    expect(user.page.locator("#clips strong")).to_have_text(["Idle", "Run", "runner"])
+    assert (reds(fc.load(tmp_path), "Run"), fc.load(tmp_path).clips["runner"].duration) == ([1, 2, 3], 1)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["Frog", "runner"]
+
+
+def test_cutting_one_picture_leaves_a_pack_s_actions_and_its_lone_pictures_export(start, tmp_path):
+    for red, pose in enumerate(["walk1", "walk2", "climb1", "climb2", "duck"], 1):
+        draw_rows(tmp_path / "Poses" / f"soldier_{pose}.png", [red])
+    draw_sheet(tmp_path / "soldier_tilesheet.png")
+    user = start(tmp_path)
+    user.open_clip("soldier_walk")
+    user.enter("FPS", 4)
+    user.save()
+    before = user.page.locator("#clips strong").all_text_contents()
+    user.choose("File", "soldier_tilesheet.png")
+    user.enter("Cell width", 32)
+    user.save()
+    user.choose("File", f"All of {tmp_path.name}")
+    expect(user.page.locator("#clips strong")).to_have_text(before)
+    sheet = saved(tmp_path)
+    assert (reds(sheet, "soldier_walk"), sheet.clip().duration) == ([1, 2], 0.5)
+    assert sizes(sheet, "soldier_tilesheet") == [(32, 16)] * 4
+    user.open_clip("soldier_duck")
+    assert fc.load(user.export("Animated PNG").path())[0].trimmed[0, 0, 0] == 5

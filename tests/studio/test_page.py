@@ -113,7 +113,8 @@ def test_rectangles_are_drawn_moved_resized_and_removed(start, hero):
     user.page.mouse.click(*user.on_sheet(8, 8))
     user.press("Delete")
     user.save()
-    assert list(saved(hero).slicing.rects) == [(19, 3, 14, 11), (50, 18, 14, 14)]
+    cells = [(32, 0, 16, 16), (48, 0, 16, 16), (0, 16, 16, 16), (16, 16, 16, 16), (32, 16, 16, 16)]
+    assert list(saved(hero).slicing.rects) == [(19, 3, 14, 11), *cells, (50, 18, 14, 14)]
     assert saved(hero).clips["clip"].frames == [1, 0]
 
 
@@ -193,12 +194,13 @@ def test_a_file_that_someone_else_changed_is_followed_or_asked_about(start, hero
     user.click("Cancel")
     assert (file.read_text(), user.timeline()) == (theirs, [4, 5, 6])
     user.click("Save")
-    user.click("Load that file")
+    user.click("Keep theirs")
     expect(user.page.locator("#places .number")).to_have_text(["7"])
     user.click("Undo")
-    file.write_text(theirs + "\n")
+    file.write_text("<<<<<<< HEAD")
     user.click("Save")
-    user.click("Overwrite it")
+    expect(user.page.get_by_role("dialog")).to_contain_text("It cannot be read now")
+    user.click("Keep mine")
     expect(user.page.locator("#saved-state")).to_contain_text("Saved in")
     assert saved(hero).clips["clip"].frames == [4, 5, 6]
 

@@ -13,7 +13,7 @@ from studio_user import draw_sheet, facts, run_python
 from support import corpus_entries, solid, symlink
 
 import flipcel as fc
-from flipcel.studio.document import Conflict
+from flipcel.studio.merging import Conflict
 from flipcel.studio.workspace import Workspace
 
 WALK = {"name": "walk", "frames": [1, 2], "ms": [50, 70]}

@@ -2,25 +2,47 @@
 
 A frame belongs to a group: a row of a grid, one of the art's clips, its own name, or else the whole sheet. Its address
 is `[row, column]`, `[clip, place]`, the name, or its number. A group's checksums, one for each picture, tell later
-which pictures have moved.
+which pictures have moved, whatever kind of cut made the frames then and makes them now.
 """
 
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from flipcel.arguments import whole
 from flipcel.errors import FlipcelError
-from flipcel.sheet import Sheet
+from flipcel.formats.fit import checksum_of
+from flipcel.sheet import Frame, Sheet
+from flipcel.sheet.clip import ClipTable
 
 Address = Any
 
-SHARED = "*"
-"""Ends the checksum of a picture that is empty or was on the sheet twice. To find it elsewhere proves no move."""
+IMAGE = "image"
+"""The entry among the checksums that has a cut image's size, and a checksum of its cuts: `96x16 4012140204`."""
+
+
+class Checksum(NamedTuple):
+    """What is stored of a picture, as `frame:art`, with a `*` if it is shared."""
+
+    frame: str
+    """Of the whole frame."""
+    art: str | None
+    """Of the art alone, wherever it lies in its frame. It is "" for an empty frame, and None before version 3."""
+    is_shared: bool
+    """Whether it was empty or on the sheet twice, so that to find it elsewhere proves no move."""
+
+    @classmethod
+    def of(cls, written: str) -> "Checksum":
+        frame, colon, art = written.removesuffix("*").partition(":")
+        return cls(frame, art if colon else None, written.endswith("*"))
+
+    def __str__(self) -> str:
+        return self.frame + ("" if self.art is None else f":{self.art}") + "*" * self.is_shared
 
 
 class Position(NamedTuple):
@@ -61,11 +83,13 @@ class Addresses:
     def __init__(self, sheet: Sheet) -> None:
         self._frames, self._slicing = sheet.frames, sheet.slicing
         self._checksums: dict[int, str] = {}
-        self.clips = {name: clip for name, clip in sheet.clips.items() if not (clip.inferred and sheet.slicing)}
+        self.clips = ClipTable(clip for clip in sheet.all_clips if not (clip.inferred and sheet.slicing))
         """The art's own clips. The rows of a cut image are not among them."""
         self.groups: dict[str, Sequence[int]] = {"sheet": range(len(sheet))}
         """Each group's frame numbers."""
-        self.groups |= {f"clip {name}": clip.frames for name, clip in self.clips.items()}
+        self.groups |= {
+            f"clip {name}": clip.frames for clip in self.clips.every() for name in (clip.name, *clip.aliases)
+        }
         if sheet.slicing:
             self.groups |= {f"row {row}": frames for row, frames in enumerate(sheet.rows)}
         else:
@@ -87,6 +111,7 @@ class Addresses:
             declared = sorted((len(clip.frames), name) for name, clip in self.clips.items() if not clip.inferred)
             best = [f"clip {name}" for _, name in declared]
             best += [group for group in self.groups if group.startswith("frame ")]
+            best += [f"clip {name}" for name in self.clips]
         found: dict[int, Position] = {}
         for group in [*best, "sheet"]:
             for place, number in enumerate(self.groups[group]):
@@ -98,45 +123,89 @@ class Addresses:
         """Each frame's address."""
         return [position.address for position in self.positions]
 
-    def checksum(self, number: int) -> str:
-        """Tells one picture from another."""
-        if number not in self._checksums:
-            frame = self._frames[number]
-            start = zlib.crc32(repr([int(each) for each in (*frame.size, *frame.bounds)]).encode())
-            self._checksums[number] = f"{zlib.crc32(frame.trimmed.tobytes(), start):08x}"
-        return self._checksums[number]
+    def drawn(self, group: str) -> list[int]:
+        """A group's frames that have art."""
+        return [number for number in self.groups[group] if not self._frames[number].empty]
 
-    def checksums_of(self, groups: Sequence[str]) -> dict[str, str]:
+    def checksums_of(self, groups: Iterable[str]) -> dict[str, str]:
         """What to store for these groups, so that `followed` can find their pictures again."""
 
         def written(number: int) -> str:
-            is_shared = len(self._holders[self.checksum(number)]) > 1 or self._frames[number].empty
-            return self.checksum(number) + SHARED * is_shared
+            frame, art = self._checksum(number), self._art_checksum(number)
+            return str(Checksum(frame, art, len(self._holders[frame]) > 1 or not art))
 
-        # The user draws rectangles, so nothing in the art can renumber them.
-        kept = [group for group in groups if group != "sheet" or not self._slicing]
-        return {group: " ".join(map(written, self._filled(group))) for group in kept}
+        checksums = {group: " ".join(map(written, self._filled(group))) for group in groups}
+        return checksums | {IMAGE: self._image} if checksums and self._image else checksums
 
-    def followed(self, group: str, written: Sequence[str]) -> list[Position | None]:
-        """Where the pictures with the group's `written` checksums are now. None for one that is gone or in doubt."""
-        old = [each.removesuffix(SHARED) for each in written]
-        if not old or old == self._checksums_in(group):
-            return [Position(group, place) for place in range(len(old))]
-        found = [self.positions[self._holders[each][0]] if each in self._holders else None for each in written]
+    def found(self, picture: Checksum) -> int | None:
+        """The one frame that shows the picture, however it is framed now."""
+        holders = self._holders.get(picture.frame) or self._art_holders.get(picture.art or "", ())
+        return holders[0] if len(holders) == 1 else None
+
+    def shows(self, number: int, picture: Checksum) -> bool:
+        """Whether that frame is the picture."""
+        return self._checksum(number) == picture.frame
+
+    def is_recut(self, image: str | None) -> bool:
+        """Whether only the cuts differ from an `IMAGE` entry. That is the user's doing, and no change of the art."""
+        return bool(image and self._image and image != self._image and image.split()[:1] == self._image.split()[:1])
+
+    def followed(self, group: str, pictures: Sequence[Checksum], image: str | None) -> list[Position | None]:
+        """Where a group's `pictures` are now. None for one that is gone or in doubt. `image` is their `IMAGE` entry."""
+        if not pictures or [each.frame for each in pictures] == self._checksums_in(group):
+            return [Position(group, place) for place in range(len(pictures))]
+        old = self._reframed(pictures)
+        certain = [None if picture.is_shared else each for picture, each in zip(pictures, old, strict=True)]
+        found = [self.positions[self._holders[each][0]] if each in self._holders else None for each in certain]
         moved = [each if each and self._may_succeed(group, each.group) else None for each in found]
         successors = Counter(each.group for each in moved if each)
-        if successors and not set(written) & set(self._checksums_in(group)):
+        if successors and not set(certain) & set(self._checksums_in(group)):
             successor, count = successors.most_common(1)[0]
-            group = successor if 2 * count > sum(not each.endswith(SHARED) for each in written) else group
-        same, redrawn = (
-            {place: Position(group, now) for place, now in pairs.items()}
-            for pairs in _paired(old, self._checksums_in(group))
-        )
-        return [same.get(place) or moved[place] or redrawn.get(place) or found[place] for place in range(len(old))]
+            group = successor if 2 * count > sum(map(bool, certain)) else group
+        same, redrawn = _paired(old, self._checksums_in(group))
+        if self.is_recut(image):
+            redrawn = {place: place for place in set(range(len(old))) - set(same.values())}
+        elif self._may_have_slid(image):
+            redrawn = self._held_in_place(group, same, redrawn)
+        kept, changed = ({place: Position(group, now) for place, now in pairs.items()} for pairs in (same, redrawn))
+        return [kept.get(place) or moved[place] or changed.get(place) or found[place] for place in range(len(old))]
+
+    @cached_property
+    def _image(self) -> str | None:
+        return image_entry(self._slicing.image_size, checksum_of(self._slicing)) if self._slicing else None
+
+    def _reframed(self, pictures: Sequence[Checksum]) -> list[str]:
+        """The pictures' checksums as they are now, for art that has come to lie in a frame of another shape."""
+        old = {each.frame for each in pictures}
+
+        def now(picture: Checksum) -> str:
+            if picture.frame in self._holders or not picture.art:
+                return picture.frame
+            others = {self._checksum(number) for number in self._art_holders.get(picture.art, ())} - old
+            return others.pop() if len(others) == 1 else picture.frame
+
+        return list(map(now, pictures))
+
+    def _may_have_slid(self, image: str | None) -> bool:
+        """Rectangles do not grow with their image, so once it has another shape, art may have slid out of them all."""
+        size = re.match(r"(\d{1,9})x(\d{1,9})", image or "")
+        if not size or not self._slicing or self._slicing.grid:
+            return False
+        width, height = self._slicing.image_size
+        return int(size[1]) * height != int(size[2]) * width
+
+    def _held_in_place(self, group: str, same: Mapping[int, int], redrawn: Mapping[int, int]) -> dict[int, int]:
+        """The redrawn pictures that have an unchanged one after them in their row, which shows that nothing slid."""
+        assert self._slicing
+        frames = self.groups.get(group, ())
+        row_of = {number: row for row, numbers in enumerate(self._slicing.rows) for number in numbers}
+        last = {row_of[frames[now]]: now for now in sorted(same.values())}
+        return {place: now for place, now in redrawn.items() if now < last.get(row_of[frames[now]], -1)}
 
     def _may_succeed(self, group: str, other: str) -> bool:
         """Whether pictures in `other` were renamed or renumbered from `group`, and not just kept as a spare copy."""
-        return group not in self.groups or re.sub(r"\d+", "", group) == re.sub(r"\d+", "", other)
+        is_renumbered = re.sub(r"\d+", "", group) == re.sub(r"\d+", "", other)
+        return bool(self._slicing) or group not in self.groups or is_renumbered
 
     def _filled(self, group: str) -> list[int]:
         """A group's frames, less the empty cells that end a row."""
@@ -146,30 +215,64 @@ class Addresses:
         return frames
 
     def _checksums_in(self, group: str) -> list[str]:
-        return [self.checksum(number) for number in self._filled(group)]
+        return [self._checksum(number) for number in self._filled(group)]
+
+    def _checksum(self, number: int) -> str:
+        if number not in self._checksums:
+            frame = self._frames[number]
+            self._checksums[number] = _crc((*frame.size, *frame.bounds), frame)
+        return self._checksums[number]
+
+    def _art_checksum(self, number: int) -> str:
+        frame = self._frames[number]
+        return _crc(frame.bounds[2:], frame) if frame.bounds[2] else ""
 
     @cached_property
     def _holders(self) -> dict[str, list[int]]:
-        holders: dict[str, list[int]] = {}
-        for number in range(len(self._frames)):
-            holders.setdefault(self.checksum(number), []).append(number)
-        return holders
+        return _by_checksum(map(self._checksum, range(len(self._frames))))
+
+    @cached_property
+    def _art_holders(self) -> dict[str, list[int]]:
+        return _by_checksum(map(self._art_checksum, range(len(self._frames))))
+
+
+def image_entry(size: tuple[int, int], cuts: int) -> str:
+    """See `IMAGE`."""
+    return f"{size[0]}x{size[1]} {cuts}"
+
+
+def _crc(measures: Iterable[int], frame: Frame) -> str:
+    start = zlib.crc32(repr([int(each) for each in measures]).encode())
+    return f"{zlib.crc32(frame.trimmed.tobytes(), start):08x}"
+
+
+def _by_checksum(checksums: Iterable[str]) -> dict[str, list[int]]:
+    holders: dict[str, list[int]] = {}
+    for number, checksum in enumerate(checksums):
+        if checksum:
+            holders.setdefault(checksum, []).append(number)
+    return holders
 
 
 def _paired(old: Sequence[str], new: Sequence[str]) -> tuple[dict[int, int], dict[int, int]]:
     """Old places to new ones: first for the pictures that are unchanged, then for those that were redrawn."""
     if len(old) == len(new):
-        same = {place: place for place in range(len(old)) if old[place] == new[place]}
-        changed = [(range(len(old)), range(len(new)))]
+        steps = groupby(range(len(old)), lambda place: "equal" if old[place] == new[place] else "replace")
+        runs = [(kind, places := list(each), places) for kind, each in steps]
     else:
-        runs = [(kind, range(a, b), range(c, d)) for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes()]
-        same = {place: now for kind, *run in runs if kind == "equal" for place, now in zip(*run, strict=True)}
-        changed = [(before, after) for kind, before, after in runs if kind == "replace"]
+        changes = SequenceMatcher(None, old, new).get_opcodes()
+        runs = [(kind, [*range(a, b)], [*range(c, d)]) for kind, a, b, c, d in changes]
+    same = {place: now for kind, *run in runs if kind == "equal" for place, now in zip(*run, strict=True)}
     free = defaultdict(list)
     for now in sorted(set(range(len(new))) - set(same.values()), reverse=True):
         free[new[now]].append(now)
     same |= {place: free[each].pop() for place, each in enumerate(old) if place not in same and free[each]}
-    unclaimed = {now for places in free.values() for now in places}
-    # A run of new pictures stands for the old ones only if it is as long, or has grown at the group's end.
-    alike = [(a, b) for a, b in changed if len(a) == len(b) or (len(a) < len(b) and b.stop == len(new))]
-    return same, {place: now for run in alike for place, now in zip(*run, strict=False) if now in unclaimed}
+    # New pictures stand for old ones only if the run is as long or has grown at the group's end, and none of it moved.
+    taken = set(same.values())
+    alike = [
+        (before, after)
+        for kind, before, after in runs
+        if kind == "replace" and (len(before) == len(after) or (len(before) < len(after) and after[-1] == len(new) - 1))
+        if taken.isdisjoint(after) and same.keys().isdisjoint(before)
+    ]
+    return same, {place: now for run in alike for place, now in zip(*run, strict=False)}

@@ -30,11 +30,11 @@ class Fit(NamedTuple):
         ink = ink_of(page)
         filled = [(x, y, w, h) for x, y, w, h in slicing.rects if ink[y : y + h, x : x + w].any()]
         crossed = sum(_is_crossed(ink, rect) for rect in filled)
-        return cls(_checksum(slicing), zlib.crc32(file), page.shape[1], len(page), len(filled), crossed)
+        return cls(checksum_of(slicing), zlib.crc32(file), page.shape[1], len(page), len(filled), crossed)
 
     def check(self, slicing: Slicing, file: bytes, page: Callable[[], Pixels]) -> None:
         """Raise if the same cuts now lie much worse. Other cuts are the user's doing, and a layout checks itself."""
-        if slicing.layout or self.cuts != _checksum(slicing) or self.image == zlib.crc32(file):
+        if slicing.layout or self.cuts != checksum_of(slicing) or self.image == zlib.crc32(file):
             return
         now = Fit.of(slicing, file, page())
         if slicing.grid is None:
@@ -54,7 +54,8 @@ class Fit(NamedTuple):
         return (now.width - self.width) % across == (now.height - self.height) % down == 0
 
 
-def _checksum(slicing: Slicing) -> int:
+def checksum_of(slicing: Slicing) -> int:
+    """Tells one way of cutting from another."""
     return zlib.crc32(repr(slicing.options).encode())
 
 

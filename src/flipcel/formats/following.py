@@ -7,11 +7,12 @@ as None is left out. Only the studio's page holds those two: it saves no edit th
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from flipcel.arguments import text
 from flipcel.errors import FlipcelError, naming
-from flipcel.formats.addresses import SHARED, Address, Addresses, Position
+from flipcel.formats.addresses import IMAGE, Address, Addresses, Checksum, Position
 from flipcel.sheet import Clip
 from flipcel.sheet.clip import parse_marks
 from flipcel.sheet.time import FLICKS
@@ -31,18 +32,24 @@ class Follower:
 
     def __init__(self, addresses: Addresses, checksums: Mapping[str, str]) -> None:
         self._addresses = addresses
-        self._checksums = {group: text(each, "a list of checksums").split() for group, each in checksums.items()}
+        written = {group: text(each, "a list of checksums") for group, each in checksums.items()}
+        self._image = written.pop(IMAGE, None)
+        self._checksums = {group: list(map(Checksum.of, each.split())) for group, each in written.items()}
         self._followed: dict[str, list[Position | None]] = {}
         self._declared: set[str] = set()
         """Clips whose frames an earlier edit has listed, so that they are no longer the art's."""
 
     def clip(self, edit: Arguments) -> Arguments:
-        """`add_clip`'s arguments. With no `frames`, they change a clip of the art's, whatever frames it has now."""
+        """`add_clip`'s arguments. With no `frames`, they change a clip of the art's, whatever frames it has now.
+
+        A clip that played all of a row, a tag or a sheet in order plays the frames that it has gained too.
+        """
         with naming(f"clip {edit['name']!r}"):
             if edit.get("frames") is not None:
                 edit = _only(edit | {"frames": _listed(edit["frames"])}, lambda frame: frame is not None)
                 frames: Sequence[Any] = [self._frame(each) for each in edit["frames"]]
-                edit["frames"] = frames
+                edit = _with_frames(edit | {"frames": frames}, self._all_of_group(edit["frames"]) or frames)
+                frames = edit["frames"]
                 self._declared.add(edit["name"])
             elif edit["name"] in self._declared:
                 return edit
@@ -50,11 +57,11 @@ class Follower:
                 edit = self._moved_with_clip(edit) if f"clip {edit['name']}" in self._checksums else dict(edit)
                 if (own := self._addresses.clips.get(edit["name"])) is None:
                     return edit
-                edit, frames = _with_own_values(edit, own), own.frames
+                edit, frames = _with_own_values(edit, own) | {"name": own.name}, own.frames
             return _with_marks(edit, lambda at: self._place(at, frames))
 
     def box(self, edit: Arguments) -> Arguments:
-        """`add_box`'s arguments. A box that was on all of a clip's frames is on those that the clip has gained too."""
+        """`add_box`'s arguments. A box that was on all of a clip or a row is on the frames that it has gained too."""
         if edit.get("frames") is None:
             return edit
         with naming(f"box {edit['name']!r}"):
@@ -66,19 +73,39 @@ class Follower:
             for group, addresses in by_group.items():
                 is_clip = group.startswith("clip ") and group in self._addresses.groups
                 is_whole = is_clip and 1 < len(self._now(group)) == len(set(map(Position.of, addresses)))
-                frames += self._addresses.groups[group] if is_whole else map(self._frame, addresses)
+                whole = self._addresses.groups[group] if is_whole else self._all_of_group(addresses, in_order=False)
+                frames += whole or map(self._frame, addresses)
             return edit | {"frames": frames}
+
+    def _all_of_group(self, addresses: Sequence[Address], in_order: bool = True) -> list[int] | None:
+        """If these were all the pictures of one group, and all are still together, that group's frames of today."""
+        if len(addresses) < 2 or any(map(is_lost, addresses)):
+            return None
+        positions = list(map(Position.of, addresses))
+        group = positions[0].group
+        drawn = [Position(group, place) for place, each in enumerate(self._checksums.get(group, ())) if each.art != ""]
+        if drawn != (positions if in_order else sorted(positions)):
+            return None
+        now = [self._now(group)[each.place] for each in positions]
+        homes = {each.group if each else "" for each in now}
+        if len(homes) > 1 or (home := homes.pop()) not in self._addresses.groups:
+            return None
+        numbers, frames = [self._addresses.number_at(each) for each in now], self._addresses.drawn(home)
+        return frames if len(set(numbers) & set(frames)) == len(numbers) else None
 
     def _now(self, group: str) -> list[Position | None]:
         if group not in self._followed:
-            self._followed[group] = self._addresses.followed(group, self._checksums.get(group, ()))
+            self._followed[group] = self._addresses.followed(group, self._checksums.get(group, ()), self._image)
         return self._followed[group]
 
     def _frame(self, address: Address) -> int | Arguments:
         if is_lost(address):
             number = self._addresses.number_at(Position.of(address.get("was")))
-            is_back = number is not None and address.get("checksum") in (None, self._addresses.checksum(number))
-            return number if number is not None and is_back else dict(address)
+            if written := address.get("checksum"):
+                picture = Checksum.of(text(written, "a checksum"))
+                if number is None or not self._addresses.shows(number, picture):
+                    number = None if picture.is_shared else self._addresses.found(picture)
+            return dict(address) if number is None else number
         position = Position.of(address)
         now = self._now(position.group)
         number = self._addresses.number_at(now[position.place] if 0 <= position.place < len(now) else position)
@@ -86,8 +113,9 @@ class Follower:
 
     def _lost(self, position: Position) -> Arguments:
         old = self._checksums.get(position.group, ())
-        checksum = old[position.place].removesuffix(SHARED) if 0 <= position.place < len(old) else None
-        return {"was": position.address, "checksum": checksum}
+        is_cut_away = self._addresses.is_recut(self._image) and self._addresses.number_at(position) is None
+        is_known = 0 <= position.place < len(old) and not is_cut_away
+        return {"was": position.address, "checksum": str(old[position.place]) if is_known else None}
 
     def _place(self, at: Any, frames: Sequence[Any]) -> Any:
         """A mark is at a place in its clip or, while it is being mended, at a frame's address."""
@@ -155,6 +183,18 @@ def _only(edit: Arguments, keep: Callable[[Any], bool]) -> Arguments:
     lists = [("frames", edit["frames"]), *_for_each_place(edit)]
     edit = edit | {name: [each for place, each in enumerate(values) if place in places] for name, values in lists}
     return _with_marks(edit, lambda at: places.get(at) if isinstance(at, int) else at)
+
+
+def _with_frames(edit: Arguments, frames: Sequence[Any]) -> Arguments:
+    """The edit on more frames, or in another order. A new frame takes the time and offset of the one before it."""
+    old = edit["frames"]
+    if old == frames:
+        return edit
+    was, now = ({frame: place for place, frame in enumerate(each)} for each in (old, frames))
+    models = list(accumulate(frames, lambda last, frame: was.get(frame, last), initial=0))[1:]
+    lists = {name: [each[place] for place in models] for name, each in _for_each_place(edit) if len(each) == len(old)}
+    edit = edit | lists | {"frames": list(frames)}
+    return _with_marks(edit, lambda at: now[old[at]] if isinstance(at, int) and 0 <= at < len(old) else at)
 
 
 def _with_own_values(edit: Arguments, clip: Clip) -> Arguments:

@@ -7,21 +7,23 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
-from flipcel.arguments import whole
+from flipcel.arguments import text, whole
 from flipcel.errors import FlipcelError, naming, unknown
 from flipcel.files import read_bytes
-from flipcel.formats.addresses import Addresses
+from flipcel.formats.addresses import IMAGE, Addresses, image_entry
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.kinds import kind_of
-from flipcel.formats.common.source import Options, Source, parsing
+from flipcel.formats.common.source import CUTS, Options, Source, parsing
 from flipcel.formats.fit import Fit
+from flipcel.formats.folder_clips import with_names
 from flipcel.formats.following import Arguments, Follower, losses, without_losses
 from flipcel.sheet import Sheet
 
-VERSION = 2
+VERSION = 3
 SUFFIX = ".flipcel.json"
 
 _SHAPE = {"flipcel_studio": float, "art": str, "load": {}, "clips": [{}], "boxes": [{}], "checksums": {}, "fit": {}}
+_SHAPE |= {"names": {}}
 _LOAD = (*(each.name for each in fields(Options)), "pivot", "pivot_px")
 _CLIP = ("name", "frames", "fps", "ms", "direction", "repeat", "offset", "marks")
 _BOX = ("name", "box", "frames")
@@ -54,7 +56,8 @@ class Recipe:
     """The edits to one piece of art, which is a path from the saved file's folder.
 
     `load`, `clips` and `boxes` hold the arguments of each call, with frames given by address. `checksums` are
-    those of the groups that the addresses name: see addresses.py. `fit` holds a still image's `Fit`.
+    those of the groups that the addresses name: see addresses.py. `fit` holds a still image's `Fit`. `names` hold
+    the path that each short name of a folder's clips stands for.
     """
 
     art: str
@@ -63,13 +66,15 @@ class Recipe:
     boxes: Sequence[Arguments] = ()
     checksums: Mapping[str, str] = field(default_factory=dict)
     fit: Mapping[str, int] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_record(cls, record: Any) -> "Recipe":
         """Check the shape of what JSON gave. The calls check their own values.
 
         Version 1 had no checksums, and gave each frame by a name or a number, which are both addresses. So it
-        migrates as it stands, and takes checksums from the art when the studio next saves it.
+        migrates as it stands, and takes checksums from the art when the studio next saves it. Version 2 had an
+        image's size and cuts only in `fit`.
         """
         with parsing("the studio's file", record, _SHAPE):
             if whole(record["flipcel_studio"], "flipcel_studio", 1) > VERSION:
@@ -80,26 +85,39 @@ class Recipe:
             art = _fields(record, _SHAPE, "art")["art"]
             if not isinstance(art, str) or PureWindowsPath(art).anchor:
                 raise FlipcelError(f"its art is {art!r:.80}; give a path from this file's own folder")
+            fit = {name: whole(record["fit"][name], name, 0) for name in Fit._fields} if record.get("fit") else {}
+            checksums = {**record.get("checksums", {})}
+            if fit and checksums:
+                checksums.setdefault(IMAGE, image_entry((fit["width"], fit["height"]), fit["cuts"]))
             return cls(
                 art,
                 _fields(record.get("load", {}), _LOAD),
                 [_fields(each, _CLIP, "name") for each in record.get("clips", ())],
                 [_fields(each, _BOX, "name", "box") for each in record.get("boxes", ())],
-                {**record.get("checksums", {})},
-                {name: whole(fit[name], name, 0) for name in Fit._fields} if (fit := record.get("fit")) else {},
+                checksums,
+                fit,
+                {name: text(path, "a clip's path") for name, path in {**record.get("names", {})}.items()},
             )
 
     @classmethod
     def from_source(cls, source: Source) -> "Recipe":
-        """Read a saved file. A folder was cut without its pictures' own studio files in version 1, and still is."""
-        recipe = cls.from_record(source.json)
-        if source.json["flipcel_studio"] == 1 and source.path and (source.path.parent / recipe.art).is_dir():
-            return replace(recipe, load={**recipe.load, "unedited": True})
-        return recipe
+        """Read a saved file. A folder is still cut as it was by the release that saved the edits.
+
+        In version 1 that was without its pictures' own studio files. Up to version 2 its frames had names only if
+        no picture was cut by detection.
+        """
+        recipe, version = cls.from_record(source.json), source.json["flipcel_studio"]
+        if version > 2 or not source.path or not (source.path.parent / recipe.art).is_dir():
+            return recipe
+        load = {**recipe.load, "unedited": True} if version == 1 else recipe.load
+        used = [edit.get("frames") for edit in [*recipe.clips, *recipe.boxes]]
+        is_named = any(isinstance(frame, str) for each in used for frame in (each if type(each) is list else [each]))
+        return replace(recipe, load={**load, "grid": (1, 1)} if is_named and not load.keys() & CUTS else load)
 
     def record(self) -> dict[str, Any]:
         """The file's content, as values that JSON can hold."""
-        return {"flipcel_studio": VERSION, **{key: each for key, each in vars(self).items() if each or key != "fit"}}
+        stated = {key: each for key, each in vars(self).items() if each or key not in ("fit", "names")}
+        return {"flipcel_studio": VERSION, **stated}
 
     def text(self) -> str:
         """The file's content, with a line a call, so that changes read well in version control."""
@@ -111,7 +129,7 @@ class Recipe:
         if self.fit and (slicing := sheet.slicing):
             whole_image = partial(load, art, grid=(1, 1), key=slicing.key)
             Fit(**self.fit).check(slicing, read_bytes(art), lambda: whole_image()[0].pixels)
-        return self.apply(sheet)
+        return self.apply(with_names(sheet, self.names))
 
     def apply(self, sheet: Sheet) -> Sheet:
         """Add the clips and boxes to the loaded art, each on the pictures that it was made for."""
@@ -163,7 +181,7 @@ def _tupled(value: Any) -> Any:
 
 def _lines(key: str, value: Any) -> str:
     one_line = json.JSONEncoder(ensure_ascii=False).encode
-    if key == "checksums" and value:
+    if key in ("checksums", "names") and value:
         return "{\n" + ",\n".join(f"    {one_line(group)}: {one_line(value[group])}" for group in value) + "\n  }"
     if isinstance(value, list) and value:
         return "[\n" + ",\n".join(f"    {one_line(each)}" for each in value) + "\n  ]"

@@ -19,14 +19,15 @@ class _Format(NamedTuple):
     """Its `write(packed, name, images)` gives the text of each file by name, and its `lost(packed)` what they lack."""
     rotates: bool = True
     one_page: bool = False
+    has_clips: bool = False
 
 
 FORMATS = {
     "flipcel": _Format(".json", "native"),
     "phaser": _Format(".json", "phaser", rotates=False),  # Phaser only mirrors a turned frame.
-    "aseprite": _Format(".json", "aseprite", rotates=False, one_page=True),
+    "aseprite": _Format(".json", "aseprite", rotates=False, one_page=True, has_clips=True),
     "sparrow": _Format(".xml", "sparrow", one_page=True),
-    "godot": _Format(".tres", "godot", rotates=False),
+    "godot": _Format(".tres", "godot", rotates=False, has_clips=True),
 }
 
 
@@ -61,10 +62,10 @@ def save(
     path, whole_sheet = Path(path), sheet if isinstance(sheet, Sheet) else gather(sheet)
     with naming(path):
         format = _chosen(path, format)
-        _, module, rotates, one_page = FORMATS[format]
+        _, module, rotates, one_page, _ = FORMATS[format]
         writer = import_module(f"flipcel.formats.writers.{module}")
         layout = PackingOptions(padding, extrude, trim, rotate and rotates, max_size, power_of_two)
-        packed = Packed(whole_sheet, layout, with_turns=format == "flipcel")
+        packed = Packed(_fitted(whole_sheet, format), layout, with_turns=format == "flipcel")
         if one_page and len(packed.pages) > 1:
             raise FlipcelError(
                 f"the frames need {len(packed.pages)} pages, but the {format} format has one; "
@@ -82,6 +83,23 @@ def save(
     if lost := [*writer.lost(packed), *(["turned pictures"] if rotate and not rotates else [])]:
         warnings.warn(f"{path}: the {format} format cannot hold {', '.join(lost)}; saved without", stacklevel=2)
     return [path.with_name(name) for name in (*texts, *images)]
+
+
+def lost_in(sheet: Sheet, format: str) -> list[str]:
+    """What `save`, with its default options, would warn that the format cannot hold."""
+    from flipcel.formats.writers.packed import Packed, PackingOptions
+
+    if format == "flipcel":
+        return []
+    packed = Packed(_fitted(sheet, format), PackingOptions(2, None, True, False, 4096, False), with_turns=False)
+    lost: list[str] = import_module(f"flipcel.formats.writers.{FORMATS[format].module}").lost(packed)
+    return lost
+
+
+def _fitted(sheet: Sheet, format: str) -> Sheet:
+    from flipcel.formats.writers.offsets import with_offsets_baked
+
+    return sheet if format == "flipcel" else with_offsets_baked(sheet, FORMATS[format].has_clips)
 
 
 def _chosen(path: Path, format: str | None) -> str:

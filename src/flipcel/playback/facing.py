@@ -86,7 +86,8 @@ def split_name(name: str) -> tuple[str, Direction | None]:
 
 
 def _sides(sheet: Sheet, action: str) -> dict[Direction, str]:
-    splits = ((name, *split_name(name)) for name in reversed(list(sheet.clips)))
+    names = [each for name, clip in sheet.clips.items() for each in (name, *clip.aliases)]
+    splits = ((name, *split_name(name)) for name in reversed(names))
     return {direction: name for name, found, direction in splits if direction and found == action}
 
 

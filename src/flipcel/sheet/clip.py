@@ -38,6 +38,10 @@ class Clip:
     """The artist's notes, as values that JSON can hold."""
     art: Sequence[Frame] = field(default=(), compare=False)
     """The frames of the sheet that holds the clip."""
+    aliases: tuple[str, ...] = field(default=(), compare=False)
+    """Other names that find it, such as its whole path in a folder."""
+    listed: bool = field(default=True, compare=False)
+    """False if only its name finds it, as for a folder's lone picture."""
 
     def __post_init__(self) -> None:
         count = len(self.frames)
@@ -89,6 +93,37 @@ class Clip:
     def __repr__(self) -> str:
         passes = "forever" if self.repeat is None else f"repeat {self.repeat}"
         return f"<Clip {self.name!r}: {len(self.frames)} frames, {self.duration:g} s, {self.direction}, {passes}>"
+
+
+class ClipTable(dict[str, Clip]):
+    """A sheet's listed clips by name. A look-up also finds aliases, and the clips that are not listed."""
+
+    def __init__(self, clips: Iterable[Clip] = ()) -> None:
+        self._unlisted: dict[str, Clip] = {}
+        self._aliases: dict[str, str] = {}
+        for clip in clips:
+            (self if clip.listed else self._unlisted).setdefault(str(clip.name), clip)
+            self._aliases.update(dict.fromkeys(clip.aliases, str(clip.name)))
+
+    def every(self) -> list[Clip]:
+        """The listed clips, and then the others."""
+        listed = dict(self.items())
+        return [*listed.values(), *(clip for name, clip in self._unlisted.items() if name not in listed)]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        for key in name, self._aliases.get(name, name):
+            if clip := super().get(key) or self._unlisted.get(key):
+                return clip
+        return default
+
+    def __contains__(self, name: Any) -> bool:
+        return self.get(name) is not None
+
+    def __missing__(self, name: str) -> Clip:
+        clip: Clip | None = self.get(name)
+        if clip is None:
+            raise unknown("clip", name, [each for each in self if each.endswith(f"/{name}")] or self)
+        return clip
 
 
 def own_flicks(art: Sequence[Frame], frames: Iterable[int]) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NoReturn, Protocol, Self
+from typing import Any, Protocol, Self
 from weakref import WeakSet
 
 import numpy as np
@@ -14,7 +14,7 @@ from flipcel.arguments import numbers, text, whole
 from flipcel.errors import FlipcelError, check_count, check_size, naming, unknown
 from flipcel.pixels.codec import as_pixels
 from flipcel.sheet import combining
-from flipcel.sheet.clip import Clip, own_flicks, parse_marks, parse_offsets, parse_timing
+from flipcel.sheet.clip import Clip, ClipTable, own_flicks, parse_marks, parse_offsets, parse_timing
 from flipcel.sheet.frame import Box, Frame, Point
 from flipcel.sheet.origin import recorded, recorded_addition, recorder
 from flipcel.sheet.prerender import Prerendering
@@ -28,11 +28,6 @@ class Watcher(Protocol):
     """Something that plays a sheet, and must hear when its clips or boxes change."""
 
     def sheet_changed(self, sheet: "Sheet") -> None: ...
-
-
-class _Clips(dict[str, Clip]):
-    def __missing__(self, name: str) -> NoReturn:
-        raise unknown("clip", name, self)
 
 
 def _scaled(clip: Clip, across: float, down: float) -> Clip:
@@ -99,7 +94,7 @@ class Sheet(Prerendering):
 
     def with_frames(self, frames: Sequence[Frame], offset_scale: Point = (1, 1)) -> Self:
         """This sheet with other frames, one for each of its own. Its clips' offsets are multiplied by the scale."""
-        make_clips = self._clips.copy().values if "_clips" in vars(self) else self._make_clips
+        make_clips = self._clips.every().copy if "_clips" in vars(self) else self._make_clips
         clips = make_clips if offset_scale == (1, 1) else [_scaled(clip, *offset_scale) for clip in make_clips()]
         return self.from_frames(
             frames, clips, slicing=self.slicing, rows=self.rows, sources=self.sources, data=self.data
@@ -112,16 +107,15 @@ class Sheet(Prerendering):
         self.frames = frames
         self._make_clips = make_clips
 
-    def _adopt(self, clips: Iterable[Clip]) -> _Clips:
-        adopted = _Clips()
-        for clip in clips:
+    def _adopt(self, clips: Iterable[Clip]) -> ClipTable:
+        adopted = [replace(clip, art=self.frames) for clip in clips]
+        for clip in adopted:
             with naming(f"clip {clip.name!r}"):
                 self.frame_number(min(clip.frames)), self.frame_number(max(clip.frames))
-            adopted.setdefault(str(clip.name), replace(clip, art=self.frames))
-        return adopted
+        return ClipTable(adopted)
 
     @cached_property
-    def _clips(self) -> _Clips:
+    def _clips(self) -> ClipTable:
         return self._adopt(self._make_clips())
 
     @cached_property
@@ -143,6 +137,11 @@ class Sheet(Prerendering):
     def clips(self) -> Mapping[str, Clip]:
         """Clips by name, in the order they were declared."""
         return MappingProxyType(self._clips)
+
+    @property
+    def all_clips(self) -> list[Clip]:
+        """Those in `clips`, and then those that only a name finds, such as a folder's lone pictures."""
+        return self._clips.every()
 
     @property
     def default_clip(self) -> Clip:
@@ -204,9 +203,11 @@ class Sheet(Prerendering):
         text(name, "a clip's name, which comes first,")
         with naming(f"clip {name!r}"):
             old = self._clips.get(name)
+            if old and old.name != name and (frames is not None or row is not None):
+                old = None  # Other frames under an alias make a clip of their own.
             chosen = old.frames if old and frames is None and row is None else self._choose(frames, row)
             count = len(chosen)
-            changes: dict[str, Any] = {"frames": chosen, "inferred": False, "art": self.frames}
+            changes: dict[str, Any] = {"frames": chosen, "inferred": False, "listed": True, "art": self.frames}
             flicks = parse_timing(count, fps, ms, ticks, tick_rate)
             changes["flicks"] = self._kept_timing(old, chosen) if flicks is None else flicks
             if offset is not None:
@@ -221,8 +222,8 @@ class Sheet(Prerendering):
                 changes["repeat"] = None if repeat is None else whole(repeat, "repeat", 1)
             clip = replace(old, **changes) if old else Clip(name, **changes)
         if old and old.inferred:
-            del self._clips[name]  # It is declared only now, so it goes after those declared before.
-        self._clips[name] = clip
+            self._clips.pop(str(old.name), None)  # It is declared only now, so it goes after those declared before.
+        self._clips[str(clip.name)] = clip
         self._announce()
         return clip
 

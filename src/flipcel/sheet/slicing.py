@@ -32,6 +32,8 @@ class Slicing:
     """What the cuts were detected from: "pixels", "name", "islands" or "layout". None if they were given."""
     layout: str | None = None
     """The well-known layout that gave the cuts and the clips."""
+    image_size: tuple[int, int] = (0, 0)
+    """The (width, height) of the image that was cut."""
 
     @property
     def options(self) -> dict[str, Any]:

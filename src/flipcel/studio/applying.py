@@ -5,6 +5,7 @@ from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.addresses import Addresses
+from flipcel.formats.folder_clips import short_names
 from flipcel.formats.following import Arguments, Follower, Loss, is_lost, losses
 from flipcel.formats.recipe import Call, Recipe
 from flipcel.sheet import Clip
@@ -35,6 +36,7 @@ class Applied:
 def applied(recipe: Recipe, cut: Cut) -> Applied:
     """Add to the cut's sheet all that can be added, so that the user sees the rest while mending what cannot."""
     addresses, result = cut.addresses, Applied(recipe)
+    names = short_names(cut.sheet)
     follower = Follower(addresses, recipe.checksums)
     edits: list[Arguments] = []
     groups: set[str] = set()
@@ -51,8 +53,8 @@ def applied(recipe: Recipe, cut: Cut) -> Applied:
                 edit = _with_own_times(_addressed(followed, addresses, groups), made, addresses)
             result.calls.append(Call.of(_named(followed, addresses)))
         except FlipcelError as error:
-            for names in () if is_box else (result.broken, result.mending):
-                names.append(edit["name"])
+            for clips in () if is_box else (result.broken, result.mending):
+                clips.append(edit["name"])
             if not lost:
                 result.problems.append(str(error))
                 result.failed.append(number)
@@ -62,7 +64,7 @@ def applied(recipe: Recipe, cut: Cut) -> Applied:
     gone = {group: old for group, old in recipe.checksums.items() if group in owners - addresses.groups.keys()}
     checksums = gone | addresses.checksums_of(sorted((groups | owners) & addresses.groups.keys()))
     count = len(recipe.clips)
-    result.recipe = replace(recipe, clips=edits[:count], boxes=edits[count:], checksums=checksums)
+    result.recipe = replace(recipe, clips=edits[:count], boxes=edits[count:], checksums=checksums, names=names)
     return result
 
 
@@ -70,7 +72,11 @@ def _addressed(edit: Arguments, addresses: Addresses, groups: set[str]) -> Argum
     """A followed edit with addresses for its frame numbers. Their groups are added to `groups`."""
     if edit.get("frames") is None:
         return edit
-    groups.update(addresses.positions[frame].group for frame in edit["frames"] if not is_lost(frame))
+    used = {addresses.positions[frame].group for frame in edit["frames"] if not is_lost(frame)}
+    if len(used) > 1 and all(each.startswith("row ") for each in used) and edit["frames"] == addresses.drawn("sheet"):
+        groups.add("sheet")  # By their numbers, all the frames of a grid can be followed as one group.
+        return edit
+    groups.update(used)
     return edit | {"frames": [frame if is_lost(frame) else addresses.of_frames[frame] for frame in edit["frames"]]}
 
 

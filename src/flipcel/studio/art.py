@@ -18,6 +18,7 @@ from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors import aseprite, piskel
 from flipcel.formats.fit import Fit
+from flipcel.formats.folder_clips import with_names
 from flipcel.formats.following import Arguments
 from flipcel.formats.images import bare
 from flipcel.formats.images.still import sliced
@@ -47,6 +48,8 @@ class Cut(NamedTuple):
     addresses: Addresses
     faults: Mapping[str, str] = {}
     """For a folder: what is wrong with each picture that could not be cut or read."""
+    doubts: Mapping[str, str] = {}
+    """For a folder: the ways to cut each strip that detection left whole."""
 
 
 class ArtSource(ABC):
@@ -59,13 +62,15 @@ class ArtSource(ABC):
         """For an Aseprite or Piskel file: whether each layer is visible."""
         self._last: tuple[Options, Cut] | None = None
 
-    def load(self, arguments: Arguments) -> Cut:
-        """What `fc.load(path, **arguments)` gives, as a sheet that the caller may change."""
+    def load(self, arguments: Arguments, names: Mapping[str, str] = {}) -> Cut:
+        """What `fc.load(path, **arguments)` gives, as a sheet that the caller may change. `names` are a recipe's."""
         options = Options(**{name: value for name, value in arguments.items() if not name.startswith("pivot")})
         with naming(self.path.name):
             if self._last is None or self._last[0] != options:
                 self._last = options, self._cut(options)
             cut = self.last_good()
+            if (renamed := with_names(cut.sheet, names)) is not cut.sheet:
+                cut = cut._replace(sheet=renamed, addresses=Addresses(renamed))
             return cut._replace(sheet=loading.pivoted(cut.sheet, arguments.get("pivot"), arguments.get("pivot_px")))
 
     def last_good(self) -> Cut:
@@ -134,15 +139,15 @@ class Framed(ArtSource):
         self._root = root
 
     def _cut(self, options: Options) -> Cut:
-        faults: dict[str, FlipcelError] = {}
+        faults: dict[str, str] = {}
+        doubts: dict[str, str] = {}
         if self.path.is_dir():
-            sheet = folder.read(self.path, options, loading.load, faults.__setitem__)
+            sheet = folder.read(self.path, options, loading.load, faults.__setitem__, doubts.__setitem__)
         else:
             sheet = loading.load(self.path, **vars(options))
         self.sources = [inside(source, self._root) for source in sheet.sources]
         page, rects = side_by_side(_within_limit(sheet))
-        messages = {name: str(error) for name, error in faults.items()}
-        return Cut(sheet, rects, [Picture.of(page)], _empty(sheet), Addresses(sheet), messages)
+        return Cut(sheet, rects, [Picture.of(page)], _empty(sheet), Addresses(sheet), faults, doubts)
 
 
 def open_art(path: Path, root: Path, arguments: Arguments) -> ArtSource:

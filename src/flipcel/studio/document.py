@@ -15,11 +15,8 @@ from flipcel.formats.recipe import SUFFIX, Recipe
 from flipcel.sheet import Sheet
 from flipcel.studio.applying import applied
 from flipcel.studio.art import ArtSource, Bare, inside, open_art
+from flipcel.studio.merging import Conflict, Keep, merged
 from flipcel.studio.pictures import Picture
-
-
-class Conflict(FlipcelError):
-    """The saved file is not the one that the edits started from."""
 
 
 class Document:
@@ -88,12 +85,26 @@ class Document:
 
     def sheet(self, recipe: Recipe) -> Sheet:
         """What `fc.load` will give for these edits."""
-        return recipe.apply(self.art(recipe.load).load(recipe.load).sheet)
+        return recipe.apply(self.art(recipe.load).load(recipe.load, recipe.names).sheet)
+
+    def with_saved(self, recipe: Recipe, base: Recipe, keep: Keep | None) -> Recipe:
+        """Edits that started from `base`, together with those that have been saved since."""
+        changed = f"{self.saved_path.name} was changed by something else."
+        try:
+            theirs = self.saved()
+        except FlipcelError as error:
+            if keep == "mine":
+                return recipe
+            raise Conflict(f"{changed} It cannot be read now: {error}") from error
+        try:
+            return merged(self.art(recipe.load), base, recipe, theirs, keep)
+        except Conflict as conflict:
+            raise Conflict(f"{changed} {conflict}", conflict.clashes) from None
 
     def save(self, recipe: Recipe, version: str | None) -> Recipe:
         """Write edits that load, over the saved file of that `version` or none. Return them as they were written."""
         art = self.art(recipe.load)
-        cut = art.load(recipe.load)
+        cut = art.load(recipe.load, recipe.names)
         result = applied(recipe, cut)
         for fault in [*cut.faults.values(), *(loss.message for loss in result.losses), *result.problems]:
             raise FlipcelError(f"Not saved, since it would not load. {fault}")

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from flipcel.errors import FlipcelError, unknown
 from flipcel.export import export
-from flipcel.formats.saving import FORMATS, save
+from flipcel.export.writers import gif
+from flipcel.formats.saving import FORMATS, lost_in, save
 from flipcel.sheet import Sheet
 
 _ANIMATIONS = {name: f".{name}" for name in ("gif", "png", "webp", "mp4", "webm", "html", "css")} | {"frames": ""}
@@ -44,6 +45,17 @@ def download(
         if len(files) == 1:
             return Download(files[0].name, files[0].read_bytes(), notes)
         return Download(f"{stem}.zip", _zipped(files, Path(folder)), notes)
+
+
+def warnings_for(sheet: Sheet, format: str, clip: str | None, angles: int) -> list[str]:
+    """What a download would lack, found without making it. `angles` are those that it would have baked."""
+    if format in FORMATS:
+        lost = lost_in(sheet, format) + ["baked angles"] * (angles != 1 and format != "flipcel")
+        return [f"This format cannot hold {', '.join(lost)}."] if lost else []
+    is_too_fast = format == "gif" and min(sheet.clip(clip).flicks) < gif.SHORTEST
+    return (
+        [f"{gif.TOO_FAST}, so some may be left out. An animated PNG or a WebP keeps them all."] if is_too_fast else []
+    )
 
 
 def _zipped(files: list[Path], folder: Path) -> bytes:

@@ -15,15 +15,15 @@ from starlette.routing import Route
 
 from flipcel.errors import FlipcelError
 from flipcel.export.timelines import player_script
-from flipcel.studio.document import Conflict
 from flipcel.studio.downloads import Download
+from flipcel.studio.merging import Conflict
 from flipcel.studio.workspace import Workspace
 from flipcel.web.server import server_for
 
 USUAL_PORT = 8642
 
 _PAGE = Path(__file__).with_name("page")
-_ACTIONS = ("files", "drop", "open", "state", "view", "picture", "save", "export")
+_ACTIONS = ("files", "drop", "adopt", "open", "state", "view", "picture", "save", "export", "warnings")
 _POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
 
 
@@ -41,8 +41,10 @@ def studio_server(workspace: Workspace, secret: str) -> uvicorn.Server:
         try:
             with lock:
                 return _response(method(*request.args, **request.kwargs))
+        except Conflict as conflict:
+            return _response({"error": str(conflict), "clashes": conflict.clashes}, 409)
         except (FlipcelError, OSError) as error:
-            return _response({"error": str(error)}, 409 if isinstance(error, Conflict) else 400)
+            return _response({"error": str(error)}, 400)
 
     async def act(request: Request) -> Response:
         if (action := request.path_params["action"]) not in _ACTIONS:

@@ -1,14 +1,12 @@
 """All that the page shows for a document of edits."""
 
-from posixpath import splitext
 from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import CUTS
 from flipcel.formats.fit import Fit
 from flipcel.formats.recipe import Recipe
-from flipcel.sheet import Clip, Sheet
-from flipcel.sheet.clip import own_flicks
+from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.studio.applying import applied
 from flipcel.studio.art import ArtSource, Bare, Cut
@@ -28,8 +26,9 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
     art = document.art(recipe.load)
     cut, recipe, slicing = _cut(art, recipe, problems)
     sheet, is_cut_as_asked = cut.sheet, not problems
+    poses = _poses(cut)
     own = {
-        "clips": list(cut.addresses.clips),
+        "clips": [*cut.addresses.clips, *poses],
         "rows": [name for name in sheet.clips if name not in cut.addresses.clips],
         "boxes": [] if slicing else sorted({name for frame in sheet for name in frame.boxes}),
     }
@@ -40,7 +39,7 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
             problems.append(str(error))
     result = applied(recipe, cut)
     problems += result.problems
-    clips = _listed(sheet, _poses(cut) if art.path.is_dir() else {})
+    clips = _listed(sheet, poses)
     clip = _first(clips) if chosen is None else clips.get(chosen)
     return {
         "edits": (result.recipe if is_cut_as_asked else recipe).record(),
@@ -61,7 +60,7 @@ def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> 
         "losses": [loss._asdict() for loss in result.losses] if is_cut_as_asked else [],
         "faults": [
             {"file": (art.path / name).relative_to(document.root).as_posix(), "message": message}
-            for name, message in cut.faults.items()
+            for name, message in {**cut.doubts, **cut.faults}.items()
         ],
         "clip": clip and _details(clip, sheet),
         "preview": clip and _preview(sheet, clip, cut, look, problems),
@@ -74,7 +73,7 @@ def _cut(art: ArtSource, recipe: Recipe, problems: list[str]) -> tuple[Cut, Reci
     """The sheet, the recipe with any detected cuts pinned, and for a still image the facts of its slicing."""
     detecting = not recipe.load.keys() & CUTS
     try:
-        cut, failed = art.load(recipe.load), False
+        cut, failed = art.load(recipe.load, recipe.names), False
     except FlipcelError as error:
         problems.append(str(error))
         cut, failed = art.last_good(), True
@@ -86,22 +85,22 @@ def _cut(art: ArtSource, recipe: Recipe, problems: list[str]) -> tuple[Cut, Reci
     return cut, recipe, facts | {"ground": art.ground, "guesses": art.guesses if detecting and failed else []}
 
 
-def _listed(sheet: Sheet, poses: dict[str, Clip]) -> dict[str, Clip]:
+def _listed(sheet: Sheet, poses: list[str]) -> dict[str, Clip]:
     """Declared clips come first. Without any, the run of all frames is listed too."""
     clips = sorted(sheet.clips.values(), key=lambda clip: clip.inferred)
     default = sheet.default_clip
     if default.name is None and all(clip.frames != default.frames for clip in clips):
         clips.insert(0, default)
     listed = {clip.name or "": clip for clip in clips}
-    return listed | {name: pose for name, pose in poses.items() if name not in listed}
+    return listed | {name: sheet.clips[name] for name in poses}
 
 
-def _poses(cut: Cut) -> dict[str, Clip]:
-    """A clip of one frame for each picture that is in none, such as `hero_duck.png`, so that it can be found."""
-    sheet, used = cut.sheet, {number for clip in cut.addresses.clips.values() for number in clip.frames}
-    lone = [(splitext(frame.name)[0], [number]) for number, frame in enumerate(sheet) if frame.name]
-    lone = [(name, frames) for name, frames in lone if frames[0] not in used][:_MOST_POSES]
-    return {name: Clip(name, at, own_flicks(sheet.frames, at), inferred=True, art=sheet.frames) for name, at in lone}
+def _poses(cut: Cut) -> list[str]:
+    """The clips of a folder's pictures that are in no listed clip, such as `hero_duck.png`."""
+    clips = cut.addresses.clips
+    used = {number for clip in clips.values() for number in clip.frames}
+    lone = {clip.frames[0]: str(clip.name) for clip in reversed(clips.every()) if len(clip.frames) == 1}
+    return [lone[number] for number in sorted(lone.keys() - used)][:_MOST_POSES]
 
 
 def _first(clips: dict[str, Clip]) -> Clip:
@@ -122,11 +121,19 @@ def _details(clip: Clip, sheet: Sheet) -> dict[str, Any]:
     for number, flicks, offset in zip(clip.frames, clip.flicks, offsets, strict=True):
         frame = sheet.frames[number]
         art = {"pivot": frame.pivot, "boxes": list(frame.boxes.items()), "bounds": frame.bounds}
+        art["feet"] = _feet(frame)
         places.append({"frame": number, "ms": flicks * 1000 / FLICKS, "offset": offset, "marks": [], **art})
     for mark, at in clip.marks.items():
         for place in at:
             places[place]["marks"].append(mark)
     return _summary(clip) | {"direction": clip.direction, "repeat": clip.repeat, "places": places}
+
+
+def _feet(frame: Frame) -> tuple[int, int]:
+    """From where to where the lowest quarter of the art reaches, across the frame."""
+    left, _, _, height = frame.bounds
+    columns = frame.trimmed[3 * height // 4 :, :, 3].any(axis=0).nonzero()[0]
+    return (left + int(columns[0]), left + int(columns[-1]) + 1) if len(columns) else (0, frame.size[0])
 
 
 def _preview(sheet: Sheet, clip: Clip, cut: Cut, look: Look, problems: list[str]) -> dict[str, Any] | None:

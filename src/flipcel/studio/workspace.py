@@ -13,9 +13,10 @@ from flipcel.formats.common.source import CUTS
 from flipcel.formats.following import Arguments
 from flipcel.formats.recipe import SUFFIX, Recipe
 from flipcel.studio.document import Document
-from flipcel.studio.downloads import Download, download
-from flipcel.studio.dropping import placed
+from flipcel.studio.downloads import Download, download, warnings_for
+from flipcel.studio.dropping import APART, adopted, placed
 from flipcel.studio.look import Look
+from flipcel.studio.merging import Keep
 from flipcel.studio.view import view
 
 _SPRITE_FILES = ".png .apng .gif .webp .jpg .jpeg .bmp .tga .qoi .tif .tiff .pcx .aseprite .ase .json .xml .plist"
@@ -41,15 +42,32 @@ class Workspace:
     def files(self) -> dict[str, Any]:
         """The file to open first, and the others that the user may choose."""
         files = _listed(self.root) if self._browsing else self._dropped
-        return {"first": self._first, "folder": self.root.name, "files": files}
+        return {"first": self._first, "folder": self.root.name, "files": files, "apart": self._apart()}
 
     def drop(self, files: dict[str, str]) -> dict[str, Any]:
         """Take files that were dropped on the page, as base64 by their names, and say which to open."""
-        path, is_copy = placed({name: b64decode(data) for name, data in files.items()}, self.root, _listed(self.root))
-        file = path.relative_to(self.root).as_posix()
-        if file not in (self._first, *self._dropped):
+        known = [*_listed(self.root), *self._apart()]
+        path, is_copy = placed({name: b64decode(data) for name, data in files.items()}, self.root, known)
+        return {"file": self._offered(path), "copied": is_copy}
+
+    def adopt(self, file: str) -> dict[str, Any]:
+        """Move a dropped copy, with its saved edits, into the studio's folder, and say where it is now."""
+        path = adopted(self._document(file).art_path, self.root)
+        del self._documents[file]
+        return {"file": self._offered(path)}
+
+    def _offered(self, path: Path) -> str:
+        file = path.relative_to(self.root).as_posix() + "/" * (path.is_dir() and path != self.root)
+        if file not in (self._first, *self._dropped) and not self._is_apart(file):
             self._dropped.append(file)
-        return {"file": file, "copied": is_copy}
+        return file
+
+    def _is_apart(self, file: str) -> bool:
+        return (self.root / file).resolve().is_relative_to(self.root / APART)
+
+    def _apart(self) -> list[str]:
+        """The copies of dropped files."""
+        return [f"{APART}/{file}" for file in _listed(self.root / APART)]
 
     def open(self, file: str) -> dict[str, Any]:
         """The saved edits, and those to start from."""
@@ -73,11 +91,25 @@ class Workspace:
                 return Download(f"{name}.png", picture.png, [])
         raise FlipcelError(f"{file}: its picture has changed; reload the page")
 
-    def save(self, file: str, edits: Any, version: str | None) -> dict[str, Any]:
+    def save(
+        self, file: str, edits: Any, version: str | None, base: Any = None, keep: Keep | None = None
+    ) -> dict[str, Any]:
+        """The edits started from the saved edits `base`. If others have been saved since, the two are merged.
+
+        `version` is the saved file that the user knows of: that of `base`, or that whose clashes `keep` settles.
+        """
         document, recipe = self._edited(file, edits)
-        saved = document.save(recipe, version)
+        on_disk = document.version()
+        if is_merged := bool(base and on_disk and (keep or on_disk != version)):
+            recipe = document.with_saved(recipe, Recipe.from_record(base), keep if on_disk == version else None)
+        saved = document.save(recipe, on_disk if is_merged else version)
         self._arguments = {} if file == self._first else self._arguments
-        return {"version": document.version(), "saved": saved.record()}
+        return {"version": document.version(), "saved": saved.record(), "merged": is_merged}
+
+    def warnings(self, file: str, edits: Any, format: str, clip: str | None = None, look: Any = None) -> list[str]:
+        """What an export would leave out."""
+        document, recipe = self._edited(file, edits)
+        return warnings_for(document.sheet(recipe), format, clip, Look(**look or {}).angles)
 
     def export(
         self, file: str, edits: Any, format: str, clip: str | None = None, look: Any = None, **options: Any
@@ -99,7 +131,7 @@ class Workspace:
         return document, document.own(Recipe.from_record(edits))
 
     def _document(self, file: str) -> Document:
-        if not self._browsing and file not in (self._first, *self._dropped):
+        if not self._browsing and file not in (self._first, *self._dropped) and not self._is_apart(file):
             raise FlipcelError(f"this studio has only {self._first} open; to choose among files, start it on a folder")
         latest = self._documents.pop(file) if file in self._documents else Document(self.root / file, self.root)
         self._documents[file] = latest

@@ -4,6 +4,7 @@ The palette depends on the last picture too, so the pictures wait, compressed, i
 """
 
 import struct
+import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,13 +15,16 @@ import numpy as np
 from PIL import Image
 
 from flipcel.errors import FlipcelError
-from flipcel.export.film import Film, enlarged, merged, rounded
+from flipcel.export.film import Film, Shot, enlarged, merged, rounded
 from flipcel.export.writers.palette import Census, Colors, Numbered, reduce_colors
 from flipcel.export.writers.patches import Region, bounds, holed
 from flipcel.export.writers.threads import map_ahead
+from flipcel.sheet.time import FLICKS
 
 _LEAST_DELAY = 2
 """Hundredths of a second. Browsers show a frame with less than this for a tenth."""
+SHORTEST = _LEAST_DELAY * FLICKS // 100
+TOO_FAST = f"A GIF shows at most {100 // _LEAST_DELAY} frames a second"
 _LOOP_FOREVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _HAS_TABLE, _EIGHT_BIT_PRIMARIES = 0x80, 0x70
 _KEEP, _CLEAR = 1, 2
@@ -32,8 +36,7 @@ def write(film: Film, path: Path) -> None:
     """Write the film as a GIF."""
     film.check_side(0xFFFF, "GIF")
     census = Census()
-    timed = rounded(merged(film.shots), 100, most=0xFFFF, least=_LEAST_DELAY)
-    numbered = ((census.number(pixels), delay) for pixels, delay in timed)
+    numbered = ((census.number(pixels), delay) for pixels, delay in _timed(film))
     with SpooledTemporaryFile(1 << 16, dir=str(path.parent)) as spool, path.open("wb") as file:
         for record in map_ahead(_spool, numbered, film.shot_size):
             spool.write(record)
@@ -53,6 +56,24 @@ def write(film: Film, path: Path) -> None:
         for part, region, delay in _parts(shots, census.transparent):
             file.write(_frame(part, region, delay, colors, film.scale, census.transparent))
         file.write(b";")
+
+
+def _timed(film: Film) -> Iterator[Shot]:
+    """The film's shots in hundredths of a second, with a warning if some came too quickly to be shown."""
+    given = kept = 0
+
+    def counted() -> Iterator[Shot]:
+        nonlocal given
+        for shot in merged(film.shots):
+            given += 1
+            yield shot
+
+    for shot in rounded(counted(), 100, most=0xFFFF, least=_LEAST_DELAY):
+        kept += 1
+        yield shot
+    if kept < given:
+        way_out = "export a .png or .webp to keep them all"
+        warnings.warn(f"{TOO_FAST}, so {given - kept} of {given} were left out; {way_out}", stacklevel=2)
 
 
 def _spool(shot: tuple[Numbered, int]) -> bytes:

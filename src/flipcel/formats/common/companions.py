@@ -14,6 +14,9 @@ _DEEPEST = 32
 class MissingFileError(FlipcelError):
     """A file that another names is not there. A map can do without one that it never shows."""
 
+    wanted = ""
+    """The file's name, as it was given."""
+
 
 def find_companion(name: str, owner: Path | None, roots: Iterable[Path] = (), by_stem: bool = False) -> Path:
     """The file that `owner` calls `name`: the first of its `companions`."""
@@ -40,7 +43,9 @@ def companions(
             yield found, tail == parts
     if missing:
         wanted = name or owner.stem + ".png"
-        raise MissingFileError(f"it needs {wanted!r}, which is missing; put that file in {owner.parent}")
+        error = MissingFileError(f"it needs {wanted!r}, which is missing; put that file in {owner.parent}")
+        error.wanted = wanted
+        raise error
 
 
 def _existing(folder: Path, parts: Sequence[str]) -> Path | None:

@@ -56,7 +56,7 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
         slicing, clips = arrange(page, options.layout, path)
     else:
         slicing = _by_grid(page, options) if options.rects is None else _by_rects(page, options)
-    slicing = replace(slicing, key=key, found_by=found_by)
+    slicing = replace(slicing, key=key, found_by=found_by, image_size=(page.shape[1], len(page)))
     whole_page = page if slicing.grid and page.flags.c_contiguous else None
     frames = LazyFrames(len(slicing.rects), lambda number: _frame(page, slicing.rects[number]), whole_page)
     sources = [path.absolute()] if path else []

@@ -1,10 +1,10 @@
 // Requests to the server. Each action is a method of `Workspace`, in workspace.py.
 
-/** A message for the user. `status` is the answer's, or 0 if none came. */
+/** A message for the user. `status` is the answer's, or 0 if none came. `clashes` come with a conflict. */
 export class Refusal extends Error {
-  constructor(message, status) {
+  constructor(message, status, clashes = []) {
     super(message);
-    this.status = status;
+    Object.assign(this, { status, clashes });
   }
 }
 
@@ -13,8 +13,8 @@ async function post(action, body) {
     throw new Refusal("The studio is not running. Start it again; your edits are kept in this browser.", 0);
   });
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({ error: "The studio failed; its terminal says why." }));
-  throw new Refusal(error, response.status);
+  const answer = await response.json().catch(() => ({ error: "The studio failed; its terminal says why." }));
+  throw new Refusal(answer.error, response.status, answer.clashes);
 }
 
 export const request = async (action, body = {}) => (await post(action, body)).json();

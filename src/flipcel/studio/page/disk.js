@@ -3,12 +3,12 @@
 import { request } from "./api.js";
 import { $, ask, same, toast } from "./dom.js";
 import { keepDraft, takeDraft } from "./drafts.js";
-import { announce, isDirty, on, remember, schedule, settled, state } from "./store.js";
+import { announce, hasChecksums, isDirty, on, remember, schedule, settled, state } from "./store.js";
 
 const POLL_MS = 400;
 const CONFLICT = 409;
 
-/** What `open` said of the file. `version` is that of the saved file which the edits started from. */
+/** What `open` said of the file. `saved` and its `version` are the saved file that the edits started from. */
 let opened = null;
 /** The saved file's version when it was last looked at; null if there was no such file. */
 let onDisk = null;
@@ -31,16 +31,18 @@ export async function open(file) {
     state.edits = state.sent = fresh.edits;
     if (draft) restore(draft);
   });
-  const hasChecksums = (edits) => Object.keys(edits?.checksums ?? {}).length > 0;
   if (opened?.version && !isDirty() && !hasChecksums(opened.saved) && hasChecksums(state.edits)) {
     toast("Save once, so that these edits stay on their pictures when the art changes.");
   }
 }
 
-function restore({ edits, chosen, version }) {
+function restore({ edits, chosen, version, base }) {
   remember();
   Object.assign(state, { edits, sent: edits, chosen });
-  opened.version &&= version;
+  // A draft that does not say what it started from counts as all new, so that a merge loses nothing.
+  if (opened.version && opened.version !== version) {
+    Object.assign(opened, { version, saved: base ?? { flipcel_studio: edits.flipcel_studio, art: edits.art } });
+  }
   toast("Your unsaved edits are back. Undo drops them.");
 }
 
@@ -49,50 +51,69 @@ function showState() {
   $("title").textContent = $("file").hidden ? title : "flipcel";
   document.title = `${isUnsaved() ? "• " : ""}${title} – flipcel studio`;
   $("saved-state").textContent = isUnsaved() ? "Unsaved edits" : opened?.version ? `Saved in ${opened.savedName}` : "";
-  if (opened) keepDraft(opened.id, isUnsaved() && { edits: state.sent, chosen: state.chosen, version: opened.version });
+  if (!opened) return;
+  const draft = { edits: state.sent, chosen: state.chosen, version: opened.version, base: opened.saved };
+  keepDraft(opened.id, isUnsaved() && draft);
+}
+
+/** What differs between two sets of edits, such as "clip walk is gone". */
+function changes(before, after) {
+  const found = Object.entries({ clip: "clips", box: "boxes" }).flatMap(([kind, calls]) => {
+    const [old, now] = [before, after].map((edits) => Map.groupBy(edits[calls], (call) => call.name));
+    return [...new Set([...old.keys(), ...now.keys()])]
+      .filter((name) => !same(old.get(name), now.get(name)))
+      .map((name) => `${kind} ${name} ${!old.has(name) ? "is new" : now.has(name) ? "has changed" : "is gone"}`);
+  });
+  return same(before.load, after.load) ? found : [...found, "the cuts or the pivot have changed"];
 }
 
 /** Take the saved file's edits, as a step that can be undone. */
 async function loadSaved() {
-  const file = state.file;
+  const { file, edits } = state;
   const fresh = await request("open", { file });
+  let isTaken;
   await schedule(() => {
-    if (file !== state.file) return;
+    if (!(isTaken = file === state.file && !isDirty())) return;
     remember();
     [opened, onDisk] = [fresh, fresh.version];
-    Object.assign(state, { sent: fresh.saved, saved: fresh.saved, chosen: null, redo: [] });
+    const chosen = fresh.saved.clips.some((call) => call.name === state.chosen) ? state.chosen : null;
+    Object.assign(state, { sent: fresh.saved, saved: fresh.saved, chosen, redo: [] });
   });
+  const news = isTaken && state.edits ? changes(edits, state.edits) : [];
+  if (news.length) toast(`${fresh.savedName} was saved elsewhere: ${news.join(", ")}. Undo takes that back.`);
 }
 
-async function save() {
+/** `settling` has the `version` of the saved file whose clashes were shown, and whose edits to `keep`. */
+async function save(settling = {}) {
   const { file } = state;
   await settled();
   if (file !== state.file) return toast(`${file} was not saved, since another file opened first.`, true);
-  const [{ edits }, about] = [state, opened];
-  let answer;
-  try {
-    answer = await request("save", { file, edits, version: about.version });
-  } catch (error) {
-    if (error.status !== CONFLICT) throw error;
-    return resolve(error.message);
-  }
-  await schedule(() => {
-    if (opened !== about) return;
-    opened.version = onDisk = answer.version;
-    Object.assign(state, { saved: answer.saved, clean: null });
-    if (same(state.edits, edits)) state.sent = answer.saved;
+  let answer, failure;
+  // Edits that are made meanwhile wait their turn, so that they build on what a merge gives.
+  await schedule(async () => {
+    if (file !== state.file) return;
+    try {
+      answer = await request("save", { file, edits: state.edits, version: opened.version, base: opened.saved, ...settling });
+    } catch (error) {
+      return (failure = error);
+    }
+    if (answer.merged) remember();
+    Object.assign(opened, { version: (onDisk = answer.version), saved: answer.saved });
+    Object.assign(state, { sent: answer.saved, saved: answer.saved, clean: null });
   });
-  toast(`Saved. fc.load opens ${about.savedName}`);
+  if (failure?.status === CONFLICT) return resolve(failure);
+  if (failure) throw failure;
+  const others = answer?.merged ? ", together with what was saved elsewhere" : "";
+  if (answer) toast(`Saved${others}. fc.load opens ${opened.savedName}`);
 }
 
-async function resolve(conflict) {
+async function resolve({ message, clashes }) {
   const { version } = await request("state", { file: state.file });
-  $("conflict").textContent = conflict;
-  const choice = await ask($("conflict-dialog"));
-  if (choice === "theirs") await loadSaved();
-  if (choice !== "mine") return;
-  opened.version = version;
-  await save();
+  $("conflict").textContent = message;
+  $("keep-theirs").hidden = !clashes.length;
+  $("keep-both").hidden = !clashes.some((clash) => /^(the .* of )?clip /.test(clash));
+  const keep = await ask($("conflict-dialog"));
+  if (keep) await save({ version, keep });
 }
 
 async function follow() {

@@ -9,13 +9,9 @@ const clipNames = (view) => [...view.clips.map((clip) => clip.name), ...view.bro
 export const NO_CUTS = { cell: null, grid: null, rects: null, layout: null };
 export const NO_GAPS = { margin: null, spacing: null, order: null };
 
-const filtered = (object, keep) => Object.fromEntries(Object.entries(object).filter(keep));
-
 /** Set some of `load`'s options. Null or 0 leaves one out. */
 export function setOptions(edits, options) {
-  edits.load = filtered({ ...edits.load, ...options }, ([, value]) => value);
-  // Other cuts give other pictures, though the art is the same, so here edits keep their row and column.
-  if (!("pivot" in options)) edits.checksums = filtered(edits.checksums, ([group]) => !group.startsWith("row "));
+  edits.load = Object.fromEntries(Object.entries({ ...edits.load, ...options }).filter(([, value]) => value));
 }
 
 /** Give each frame of every clip and box the address `change(address)`. The server leaves out those that are null. */
@@ -43,7 +39,17 @@ export function removeRect(number) {
     if (edits.load.rects.length < 2) return toast("A sheet needs at least one rectangle.", true);
     edits.load.rects.splice(number, 1);
     changeFrames(edits, (frame) => (frame === number ? null : frame > number ? frame - 1 : frame));
+    edits.checksums = {};
   });
+}
+
+/** Cut by rectangles, which are at first the cells that there were. Each edit stays on its frame. */
+export function cellsToRects(edits, view, { width, height }) {
+  const numbers = new Map(view.addresses.map((address, number) => [JSON.stringify(address), number]));
+  changeFrames(edits, (frame) => numbers.get(JSON.stringify(frame)) ?? frame);
+  edits.checksums = {};
+  const rects = view.rects.map(([x, y, w, h]) => [x, y, Math.min(w, width - x), Math.min(h, height - y)]);
+  setOptions(edits, { ...NO_CUTS, ...NO_GAPS, rects });
 }
 
 /** Shrink one rectangle, or all, to the art in it. Boxes stay where they are on the art. */
@@ -174,12 +180,12 @@ export function lineUp(fractions) {
 }
 
 /** Move every frame's pivot to these pixels of one frame. Frames of other sizes follow in proportion. */
-export function setPivot(point, frame, kind) {
-  edit((edits, view) => {
-    const inPixels = allSame(view.rects.map((rect) => rect.slice(2)));
-    const fractions = point.map((pixels, axis) => rounded(pixels / view.rects[frame][axis + 2], 6));
-    setOptions(edits, inPixels ? { pivot_px: point, pivot: null } : { pivot: fractions, pivot_px: null });
-  }, kind);
+export const setPivot = (point, frame, kind) => edit((edits, view) => movePivot(edits, view, point, frame), kind);
+
+export function movePivot(edits, view, point, frame) {
+  const inPixels = allSame(view.rects.map((rect) => rect.slice(2)));
+  const fractions = point.map((pixels, axis) => rounded(pixels / view.rects[frame][axis + 2], 6));
+  setOptions(edits, inPixels ? { pivot_px: point, pivot: null } : { pivot: fractions, pivot_px: null });
 }
 
 /** Put a box on these frames, or with null on all. With no `box`, take back what was put on them. */

@@ -13,8 +13,8 @@ export const state = {
   /** The content of the saved file as it would be now, with the addresses of today's art. */
   edits: null,
   /**
-   * The edits that the server is sent, and those that need no saving. While the two are one object, the server gets
-   * the file as it is on disk, so that the page shows what a game would, however often the art changes.
+   * The edits that the server is sent, and those that need no saving. `sent` keeps the addresses and checksums of the
+   * last change to a clip or a box. So cuts that are wrong for a while, or art that is half done, move no edit for good.
    */
   sent: null,
   saved: null,
@@ -71,6 +71,9 @@ async function work() {
   document.body.ariaBusy = "false";
 }
 
+/** False from a change to a clip or a box until the server has given its checksums. */
+let isAddressed = true;
+
 async function fetchView() {
   const { file, sent, chosen, look } = state;
   if (!sent) throw new Error(state.error);
@@ -80,11 +83,13 @@ async function fetchView() {
   if (chosen === "" && !view.clip) return ((state.chosen = null), fetchView());
   const place = Math.max(Math.min(state.place, (view.clip?.count ?? 0) - 1), 0);
   if (sent === state.saved) state.clean = JSON.stringify(view.edits);
-  else state.sent = view.edits;
+  else state.sent = isAddressed ? { ...sent, load: view.edits.load } : view.edits;
+  isAddressed = true;
   Object.assign(state, { view, picture, place, edits: view.edits, chosen: view.clip?.name ?? chosen });
 }
 
-export const isDirty = () => state.sent !== state.saved && JSON.stringify(state.sent) !== state.clean;
+export const hasChecksums = (edits) => Object.keys(edits?.checksums ?? {}).length > 0;
+export const isDirty = () => state.sent !== state.saved && JSON.stringify(state.edits) !== state.clean;
 
 const moment = () => ({ edits: state.edits, sent: state.sent, chosen: state.chosen, place: state.place });
 let lastEdit = {};
@@ -101,7 +106,9 @@ export function edit(change, kind = null) {
     if (same(edits.load, before.edits.load)) beforeTrial = { ...before, undo, redo, view };
     const merges = kind && kind === lastEdit.kind && performance.now() - lastEdit.at < MERGE_MS;
     if (!merges) remember(before);
-    Object.assign(state, { edits, sent: edits, redo: [] });
+    // A file of an earlier version may have no checksums to keep.
+    isAddressed = same({ ...edits, load: 0 }, { ...before.edits, load: 0 }) && hasChecksums(state.sent);
+    Object.assign(state, { edits, sent: isAddressed ? { ...state.sent, load: edits.load } : edits, redo: [] });
     lastEdit = { kind, at: performance.now() };
   }, kind);
 }

@@ -8,7 +8,6 @@ import { tool, useTool } from "./tools.js";
 const TYPING_PAUSE_MS = 350;
 
 const cutBy = ({ load }) => (load.layout ?? (load.rects ? "rects" : load.grid ? "grid" : "cell"));
-const byAxis = (gap) => (Array.isArray(gap) ? gap : [gap ?? 0, gap ?? 0]);
 const sizeOf = (kind, edits, view) => edits.load[kind] ?? view.slicing[kind] ?? [1, 1];
 
 /** Change `load`'s options, and keep a grid if there was none: margins mean nothing without one. */
@@ -41,7 +40,7 @@ for (const gap of ["margin", "spacing"]) {
   for (const id of [gap, `${gap}-y`]) {
     onTyped($(id), () => {
       const [x, y] = [$(gap).value, $(`${gap}-y`).value || $(gap).value].map(Number);
-      setGrid(() => ({ [gap]: x === y ? x : [x, y] }), gap);
+      setGrid(() => ({ [gap]: $(`${gap}-y`).value ? [x, y] : x }), gap);
     });
   }
 }
@@ -83,9 +82,9 @@ function show() {
   for (const kind of ["cell", "grid"])
     sizeOf(kind, edits, view).forEach((value, axis) => fill($(`${kind}-${"wh"[axis]}`), value));
   for (const gap of ["margin", "spacing"]) {
-    const [x, y] = byAxis(edits.load[gap]);
+    const [x, y] = [edits.load[gap] ?? 0].flat();
     fill($(gap), x);
-    fill($(`${gap}-y`), x === y ? null : y);
+    fill($(`${gap}-y`), y);
   }
   $("by-columns").checked = edits.load.order === "columns";
   // A key with an alpha of its own is "transparent", which clears nothing.

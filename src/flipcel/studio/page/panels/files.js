@@ -3,26 +3,33 @@
 import { request } from "../api.js";
 import { open } from "../disk.js";
 import { $, toast } from "../dom.js";
-import { state } from "../store.js";
+import { isDirty, on, settled, state } from "../store.js";
 
 const LISTING_MS = 2000;
 const MOST_DROPPED_BYTES = 256 * 2 ** 20;
 
 const menu = $("file");
 let listed = null;
+/** The dropped files that are kept apart from the folder. */
+let copies = [];
 
 /** Bring the menu up to date, and give the files in it, the first to open first. */
 async function refresh() {
-  const { first, folder, files } = await request("files");
-  const all = [first, ...files];
+  const { first, folder, files, apart } = await request("files");
+  const all = [first, ...files, ...apart];
   if (all.join("\n") === listed) return all;
-  listed = all.join("\n");
+  [listed, copies] = [all.join("\n"), apart];
+  $("adopt").textContent = `Add to ${folder}`;
   const nameOf = (file) => (file === "." || file.endsWith("/") ? `All of ${file.split("/").at(-2) ?? folder}` : file);
-  menu.hidden = !files.length;
+  menu.hidden = all.length < 2;
   menu.replaceChildren(new Option(nameOf(first), first));
   for (const [start, inside] of Map.groupBy(files, (file) => file.replace(/[^/]*$/, ""))) {
     const group = menu.appendChild(Object.assign(document.createElement("optgroup"), { label: `${folder}/${start}` }));
     group.append(...inside.map((file) => new Option(nameOf(file.slice(start.length) || file), file)));
+  }
+  if (apart.length) {
+    const group = menu.appendChild(Object.assign(document.createElement("optgroup"), { label: "Dropped copies" }));
+    group.append(...apart.map((file) => new Option(nameOf(file.replace(/^.*?\//, "")), file)));
   }
   menu.value = state.file;
   return all;
@@ -56,8 +63,18 @@ async function drop(dropped) {
   const { file, copied } = await request("drop", { files: Object.fromEntries(contents) });
   await refresh();
   await choose(file);
-  if (copied) toast(`Opened a copy, ${file}, in the studio's folder. Edits are saved beside the copy.`);
+  if (copied) toast(`Opened a copy, ${file}. It is no part of the folder unless you add it.`);
 }
+
+$("adopt").onclick = async () => {
+  await settled();
+  if (isDirty()) return toast("Save your edits first, so that they go with it.", true);
+  const { file } = await request("adopt", { file: state.file });
+  await choose(file);
+  await refresh();
+  toast(`Added to the folder, as ${file}`);
+};
+on("opening", ({ file }) => ($("adopt").hidden = !copies.includes(file)));
 
 menu.onchange = () => choose(menu.value);
 for (const type of ["dragover", "dragleave", "drop"]) {

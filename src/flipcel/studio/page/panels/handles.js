@@ -1,7 +1,7 @@
 // The pivot and the boxes: handles on the preview, and their fields.
 
 import { $, dragged, fill, lay, list, onDrag, onToggle, onValue, same, toast, unused } from "../dom.js";
-import { fitRects, renameBox, setBox, setOptions, setPivot } from "../edits.js";
+import { fitRects, movePivot, renameBox, setBox, setOptions, setPivot } from "../edits.js";
 import { edit, on, state } from "../store.js";
 import { pause, playingFrame } from "./preview.js";
 
@@ -129,12 +129,23 @@ for (const id of ["pivot-x", "pivot-y"]) {
     ),
   );
 }
+
+/** Under the chosen frame's feet, or over its head. It stays in the middle of the frame if the feet stand there. */
+function pivotOnArt(edits, view, isAtFeet) {
+  const { frame, bounds, feet } = chosenPlace();
+  if (!bounds[3]) return;
+  const middle = view.rects[frame][2] / 2;
+  const x = feet[0] <= middle && middle <= feet[1] ? middle : Math.round((feet[0] + feet[1]) / 2);
+  movePivot(edits, view, [x, bounds[1] + (isAtFeet ? bounds[3] : 0)], frame);
+}
+
 onValue($("pivot-preset"), (preset) => {
   $("pivot-preset").value = "";
   edit((edits, view) => {
     setOptions(edits, { pivot: preset !== "own" && preset.split(",").map(Number), pivot_px: null });
+    if (!preset.startsWith("0.5")) return;
+    if (!edits.load.rects) return preset !== "0.5,0.5" && pivotOnArt(edits, view, preset === "0.5,1");
     // The edges of a rectangle that was drawn by hand say nothing of where the art's are.
-    if (!edits.load.rects || !preset.startsWith("0.5")) return;
     fitRects(edits, view);
     if (!same(edits.load.rects, view.rects)) toast("The rectangles now fit their art, so that the frames line up.");
   });

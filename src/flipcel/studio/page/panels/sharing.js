@@ -1,6 +1,6 @@
 // Export, and "copy as Python".
 
-import { requestFile } from "../api.js";
+import { request, requestFile } from "../api.js";
 import { $, ask, toast } from "../dom.js";
 import { settled, state } from "../store.js";
 import { ground } from "./look.js";
@@ -13,6 +13,18 @@ function showOptions() {
   const isOpaque = $("format").value === "mp4";
   $("on-ground").checked = isOpaque;
   $("on-ground").disabled ||= isOpaque;
+  showWarnings();
+}
+
+/** Say what the format would leave out. Download waits for that. */
+async function showWarnings() {
+  const format = $("format").value;
+  [$("export-warnings").textContent, $("download").disabled] = ["", true];
+  await settled();
+  const { file, edits, look, chosen } = state;
+  // An export that cannot be made says why when it is asked for.
+  const warnings = await request("warnings", { file, edits, look, format, clip: chosen || null }).catch(() => []);
+  if (format === $("format").value) [$("export-warnings").textContent, $("download").disabled] = [warnings.join(" "), false];
 }
 
 $("format").onchange = showOptions;

@@ -20,12 +20,13 @@ export const camera = new Camera($("sheet"), BORDER, () => {
 /** Lay an element over a rectangle of the sheet, or hide it. */
 export const outline = (element, rect) => lay(element, rect && camera.inPanel(rect));
 
+export const holds = ([left, top, width, height], [x, y]) =>
+  x >= left && y >= top && x < left + width && y < top + height;
+
 /** The number of the rectangle under the pointer, or -1. */
 export function under(event, rects) {
-  const [x, y] = camera.pointOf(event);
-  return rects.findLastIndex(
-    ([left, top, width, height]) => x >= left && y >= top && x < left + width && y < top + height,
-  );
+  const point = camera.pointOf(event);
+  return rects.findLastIndex((rect) => holds(rect, point));
 }
 
 /** A cleared canvas with a pixel for each of the device's. */
