@@ -13,11 +13,13 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
-from harness import Row
+from harness import Row, race
 
 from flipcel.desktop.freezing import frozen
 from flipcel.examples import scripts
+from flipcel.saves import flush, storage
 from flipcel.web.contents.selection import Wishes
 from flipcel.web.site import write_site
 
@@ -82,6 +84,7 @@ def build_both(folder, name):
 
 
 def rows():
+    yield unchanged_save()
     name = "platformer" if "platformer" in scripts() else "shooter"
     with tempfile.TemporaryDirectory() as folder, virtual_display() as display:
         programs = build_both(Path(folder), name)
@@ -90,3 +93,12 @@ def rows():
         rounds = [[first_launch(program, display) for program in programs] for _ in range(5)]
         ours, theirs = map(min, zip(*rounds, strict=True))
         yield Row(f"The {name}'s first launch", ours, theirs, "a frozen pygame-ce game", 0.5)
+
+
+def unchanged_save():
+    """What a frame pays to find that a save of 10,000 numbers is as it was."""
+    with tempfile.TemporaryDirectory() as folder, mock.patch("platformdirs.user_data_path", return_value=Path(folder)):
+        save = storage("benchmark")
+        save["heights"] = [number / 7 for number in range(10_000)]
+        (ours,) = race(flush)
+    return Row("A frame's check of an unchanged save of 10,000 numbers", ours, 1000 / 60 / 100, "1% of a frame", 1)
