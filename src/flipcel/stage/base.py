@@ -9,12 +9,14 @@ import numpy as np
 
 from flipcel import kernels
 from flipcel.arguments import number, whole
+from flipcel.effects.effect import Effects, chain_of
 from flipcel.errors import FlipcelError, unknown
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Color, Rgba, parse_color
 from flipcel.playback.clock import GAME, REAL
 from flipcel.playback.track import Then
 from flipcel.render.drawlist import DrawList
+from flipcel.render.effects.passes import with_effects
 from flipcel.render.loading import load_cpu_renderer
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
@@ -64,6 +66,7 @@ class BaseStage(Screen):
         self.camera, self.data = Camera(self._scene, self), SimpleNamespace()
         self.background = background
         self._speed, self._ambient = 1.0, DEFAULTS["tint"]
+        self._effect: Effects = None
 
     @property
     def background(self) -> Rgba:
@@ -82,6 +85,16 @@ class BaseStage(Screen):
     @ambient.setter
     def ambient(self, color: Color | None) -> None:
         self._ambient = parse_one("tint", color)
+
+    @property
+    def effect(self) -> Any:
+        """An effect for the whole picture, a list of them in order, or None."""
+        return self._effect
+
+    @effect.setter
+    def effect(self, effects: Effects) -> None:
+        chain_of(effects)
+        self._effect = effects
 
     @property
     def smooth(self) -> bool:
@@ -237,6 +250,8 @@ class BaseStage(Screen):
         scene, projection = self._scene, self.camera._projection(self.sort_by_y)
         scene.tidy()
         drawn = draw_list(scene, projection, self._background, self._ambient, self.camera._builders)
+        if self._effect:
+            drawn = with_effects(drawn, chain_of(self._effect), self.time)
         return self._debug_marks.over(drawn, scene, projection, self.fps) if self.debug else drawn
 
     def render(self, *, out: Pixels | None = None, renderer: str = "cpu") -> Pixels:

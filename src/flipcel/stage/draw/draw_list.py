@@ -7,10 +7,13 @@ from flipcel.pixels.color import Rgba
 from flipcel.render.drawlist import DrawList
 from flipcel.stage.draw.array_builder import ArrayBuilder
 from flipcel.stage.draw.array_rows import DrawColumns
+from flipcel.stage.draw.effects import effects_of, widened, with_sprite_effects
 from flipcel.stage.draw.formulas import Lighting
+from flipcel.stage.draw.joining import Joined, joined
 from flipcel.stage.draw.order import Arrangement, Found, arranged
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.store.rows import listed
 
 KERNELS = "flipcel.stage.draw.compiled_builder"
 Made = TypeVar("Made")
@@ -35,8 +38,23 @@ def draw_list(scene: Scene, projection: Projection, background: Rgba, ambient: i
     if not idle or type(builder := idle.pop()) is not kind:
         builder = kind()
     lighting = Lighting(ambient, False)
+    if scene.cells.effected:
+        projection = widened(scene, projection)
     found, sprites = builder.find(scene, projection, lighting)
-    columns = builder.finish(scene, projection, lighting, sprites, arranged(scene, projection, found))
+    columns = builder.finish(scene, projection, lighting, sprites, order := arranged(scene, projection, found))
     idle.append(builder)
     width, height = int(projection.width), int(projection.height)
-    return DrawList(width, height, background, projection.smooth, scene.art.atlas, *columns)
+    drawn = DrawList(width, height, background, projection.smooth, scene.art.atlas, *columns)
+
+    effects = effects_of(scene, listed(found.rows)) if scene.cells.effected else {}
+    to_join = {
+        row: pieces
+        for row, pieces in order.pieces.items()
+        if scene.composites[row]._draws_joined(projection, row in effects) and len(pieces)
+    }
+    if not (effects or to_join):
+        return drawn
+    owned = Joined(drawn, order.sprite_rows(found), {})
+    if to_join:
+        owned = joined(scene, projection, lighting, drawn, owned.owners, to_join)
+    return with_sprite_effects(scene, owned, effects) if effects else owned.drawn

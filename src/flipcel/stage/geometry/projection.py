@@ -32,6 +32,8 @@ class Projection(NamedTuple):
     """False for a view of its own stage."""
     camera: int
     """It tells one camera from another, for whatever keeps work between frames."""
+    margin: float = 0.0
+    """How far past the picture's edges `fixed` sprites must be drawn."""
 
 
 Lens = tuple[Values, Values, Values, Values]
@@ -59,10 +61,10 @@ def edges_for(ops: Ops, projection: Projection, fixed: Values) -> tuple[Values, 
     if not ops.any(fixed):
         return projection.left, projection.top, projection.right, projection.bottom
     return (
-        ops.where(fixed, 0.0, projection.left),
-        ops.where(fixed, 0.0, projection.top),
-        ops.where(fixed, projection.width, projection.right),
-        ops.where(fixed, projection.height, projection.bottom),
+        ops.where(fixed, -projection.margin, projection.left),
+        ops.where(fixed, -projection.margin, projection.top),
+        ops.where(fixed, projection.width + projection.margin, projection.right),
+        ops.where(fixed, projection.height + projection.margin, projection.bottom),
     )
 
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from flipcel.errors import MAX_SPRITES, FlipcelError
+from flipcel.sheet.frame import Box
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import Pieces, plain_pieces
@@ -43,3 +44,10 @@ class Background(Composite):
             grid["y"] = np.arange(down.start, down.stop, 1.0)[:, None] * sizes[1]
             self._kept = key, pieces
         return self._kept[1]
+
+    def _draws_joined(self, projection: Projection, has_effect: bool) -> bool:
+        return has_effect
+
+    def _whole_box(self) -> Box:
+        frame = self.sheet[self.frame]
+        return -frame.pivot[0], -frame.pivot[1], *frame.size

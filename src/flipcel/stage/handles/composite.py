@@ -54,6 +54,14 @@ class Composite(Sprite):
         """Its (x, y, w, h) in its own pixels, for `bounds` and hits. With None it has its frame's shape."""
         return None
 
+    def _draws_joined(self, projection: Projection, has_effect: bool) -> bool:
+        """Whether its last pieces are drawn as one picture. If not, an effect acts on each. See `draw/joining.py`."""
+        return False
+
+    def _whole_box(self) -> Box | None:
+        """The (x, y, w, h) in its own pixels that an effect takes for its frame. With None, that round its pieces."""
+        return None
+
     def _debug_lines(self, projection: Projection) -> ArrayLike:
         """Rows of (x, y, x, y) on the stage, for `stage.debug` to draw."""
         return ()

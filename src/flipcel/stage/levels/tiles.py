@@ -283,6 +283,13 @@ class Tiles(Composite):
     def _bands(self) -> Bands | None:
         return self._view.bands(bool(self.upright))
 
+    def _draws_joined(self, projection: Projection, has_effect: bool) -> bool:
+        """Tiles that sort among sprites cannot be one picture."""
+        return has_effect and not (projection.sort_by_y and len(self._bands() or ()) > 1)
+
+    def _whole_box(self) -> Box:
+        return 0, 0, *self._view.box[2:]
+
     def _debug_lines(self, projection: Projection) -> Any:
         """Once anything has moved against tiles, only those layers are outlined."""
         layers = (each for each in self._scene.composites.values() if isinstance(each, Tiles))

@@ -180,15 +180,17 @@ class Text(JoinedWidget):
     def _pieces(self, view: View | None = None) -> bytes:
         if self._made is None:
             self._widgets.make_pieces()
-        if self._color is None or view is None or self._sheet or not self._is_translucent():
-            return self._made or b""
-        return self._as_one_piece(self._made or b"")
-
-    def _is_translucent(self) -> bool:
-        """If so, the outlines and shadows of its letters would show through the letters and through each other."""
-        alpha, tint, _ = look(scalars, self._scene.one, self._row, self._place is not self._cells, False)
         outline, shadow = self._style.outline, self._style.shadow
-        return bool(alpha < 1 or tint >> 24 < 255 or (outline and min(outline[3], (shadow or outline)[3]) < 255))
+        if not (view and outline) or self._sheet or min(outline[3], (shadow or outline)[3]) == 255:
+            return self._made or b""
+        return self._as_one_piece(self._made or b"")  # Translucent silhouettes would show through each other.
+
+    def _draws_joined(self, projection: View, has_effect: bool) -> bool:
+        """As it faded, the outlines and shadows of its letters would show through the letters."""
+        if has_effect or self._color is None or self._sheet:
+            return has_effect
+        alpha, tint, _ = look(scalars, self._scene.one, self._row, self._place is not self._cells, False)
+        return bool(alpha < 1 or tint >> 24 < 255)
 
     def _joined(self, made: bytes) -> Frame:
         layers = np.frombuffer(made, PIECE).reshape(len(self._laid_out) - 2, -1)

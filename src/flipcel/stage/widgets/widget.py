@@ -88,6 +88,9 @@ class Widget(Composite):
             self._widgets.make_pieces()
         return self._made or b""
 
+    def _draws_joined(self, projection: View, has_effect: bool) -> bool:
+        return has_effect
+
     def _owners(self) -> Iterable[Hashable]:
         return [self._owner()]
 
