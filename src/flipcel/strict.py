@@ -1,8 +1,8 @@
-"""A base class that turns a misspelt attribute into an error."""
+"""Turning a write to a misspelt attribute into an error that says what to do."""
 
-from functools import cache
+from collections.abc import Callable
 from inspect import get_annotations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from flipcel.errors import FlipcelError, unknown
 
@@ -11,28 +11,42 @@ class NoSuchAttribute(FlipcelError, AttributeError):
     """A write to an attribute that does not exist."""
 
 
+class Setters(dict[str, Callable[[Any, object], None]]):
+    """The function that writes each attribute of a class. Calling one is far sooner than `object.__setattr__`.
+
+    A public attribute must be declared, by an annotation, a default or a descriptor. `own_values` is where a game can
+    keep values of its own instead, if anywhere.
+    """
+
+    def __init__(self, cls: type, own_values: str | None) -> None:
+        self._cls, self._own_values = cls, own_values
+
+    def __missing__(self, name: str) -> Callable[[Any, object], None]:
+        kind, declared = self._cls.__name__, getattr(self._cls, name, None)
+        names = {each for base in self._cls.__mro__ for each in (*get_annotations(base), *vars(base)) if each[0] != "_"}
+        if name[0] != "_" and name not in names:
+            hint = f". Keep a value of your own in {self._own_values}.{name}" if self._own_values else ""
+            raise NoSuchAttribute(f"{unknown(f'{kind} attribute', name, sorted(names))}{hint}")
+        if isinstance(declared, property):
+            if declared.fset is None:
+                raise NoSuchAttribute(f"a {kind}'s {name} can only be read")
+            self[name] = declared.fset
+        else:
+            self[name] = getattr(declared, "__set__", lambda thing, value: object.__setattr__(thing, name, value))
+        return self[name]
+
+
 class Strict:
-    """Only public attributes that the class declares, by an annotation, a default or a property, can be set."""
+    """A base class on which only declared attributes can be written."""
+
+    _setters: ClassVar[Setters]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        has_data = any("data" in get_annotations(base) for base in cls.__mro__)
+        cls._setters = Setters(cls, "stage.data" if has_data else None)
 
     if not TYPE_CHECKING:  # Type checkers accept any name on a class that has this method.
 
         def __setattr__(self, name: str, value: object) -> None:
-            if name[0] != "_" and name not in (names := _declared(type(self))):
-                raise cannot_write(self, name, "stage.data" if "data" in names else None)
-            object.__setattr__(self, name, value)
-
-
-def cannot_write(thing: object, name: str, own_values: str | None) -> NoSuchAttribute:
-    """The error for a failed write. `own_values` is where a game can keep values of its own, if anywhere."""
-    cls: type = type(thing)
-    kind, names = cls.__name__, _declared(cls)
-    if name in names:
-        return NoSuchAttribute(f"a {kind}'s {name} can only be read")
-    hint = f". Keep a value of your own in {own_values}, as in {own_values}.{name} = 1" if own_values else ""
-    return NoSuchAttribute(f"{unknown(f'{kind} attribute', name, names)}{hint}")
-
-
-@cache
-def _declared(cls: type) -> dict[str, None]:
-    names = (name for base in cls.__mro__ for name in (*get_annotations(base), *vars(base)))
-    return dict.fromkeys(sorted(name for name in names if name[0] != "_"))
+            self._setters[name](self, value)

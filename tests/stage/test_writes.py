@@ -14,7 +14,7 @@ def stage():
 
 def test_a_value_of_the_games_own_is_pointed_to_data(stage):
     sprite = stage.add(block(2, 2))
-    for thing in sprite, stage.add_text("hi"), stage.add_many(block(2, 2), count=2), stage:
+    for thing in sprite, stage.add_circle(2), stage.add_many(block(2, 2), count=2), stage:
         with pytest.raises(fc.FlipcelError, match=r"(sprite|stage)\.data\.health") as raised:
             thing.health = 3
         assert isinstance(raised.value, AttributeError)

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import numpy as np
 
@@ -23,10 +23,9 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import Attributes
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.store.rows import Indices
-from flipcel.strict import cannot_write
+from flipcel.strict import Setters
 
 PLACES = "x", "y", "offset_x", "offset_y"
-set_attribute = object.__setattr__
 
 
 class Handle(Attributes, BodyMethods, Obstacle):
@@ -34,6 +33,7 @@ class Handle(Attributes, BodyMethods, Obstacle):
 
     __slots__ = ()
     _scene: Scene
+    _setters: ClassVar[Setters]
 
     def pause(self) -> None:
         """Stop the playhead, until `resume` or until another clip is played."""
@@ -62,14 +62,13 @@ class Handle(Attributes, BodyMethods, Obstacle):
         check_listener(self._sheets(), event, callback)
         self._listen(lambda listeners: with_callback(listeners, event, callback))
 
+    def __init_subclass__(cls) -> None:
+        cls._setters = Setters(cls, "sprite.data")
+
     if not TYPE_CHECKING:  # Type checkers accept any name on a class that has this method.
 
         def __setattr__(self, name: str, value: object) -> None:
-            try:
-                set_attribute(self, name, value)
-            except AttributeError:
-                refuse_write(self, name)
-                raise
+            self._setters[name](self, value)
 
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         raise FlipcelError(f"{self!r} belongs to its stage, and cannot be copied or pickled; add a new sprite instead")
@@ -98,13 +97,6 @@ class Handle(Attributes, BodyMethods, Obstacle):
 
     @abstractmethod
     def _listen(self, change: Callable[[Listeners | None], Listeners | None]) -> None: ...
-
-
-def refuse_write(handle: Handle, name: str) -> None:
-    """Say why a write failed, if it is for want of such an attribute."""
-    declared = getattr(type(handle), name, None)
-    if not hasattr(declared, "__set__") or getattr(declared, "fset", True) is None:
-        raise cannot_write(handle, name, "sprite.data") from None
 
 
 def check_same_stage(first: object, second: object, action: str) -> None:

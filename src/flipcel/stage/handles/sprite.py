@@ -18,7 +18,7 @@ from flipcel.stage.bodies.colliders import touched
 from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, hit_options, mask
 from flipcel.stage.collision.single import BoxNames, box_number, shape_of
 from flipcel.stage.geometry.pose import point
-from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits, refuse_write, set_attribute
+from flipcel.stage.handles.handle import PLACES, Handle, check_same_stage, hits
 from flipcel.stage.handles.properties import PROPERTIES
 from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.targets import AfterTween, Plan, plan_of
@@ -368,17 +368,13 @@ class Sprite(RowHandle, Handle):
             try:
                 if name == "x":
                     self._place.x[self._row] = value
-                elif name == "y":
+                    return
+                if name == "y":
                     self._place.y[self._row] = value
-                else:
-                    set_attribute(self, name, value)
+                    return
             except (TypeError, ValueError):
-                if name not in ("x", "y"):
-                    raise
-                self._write(name, value)
-            except AttributeError:
-                refuse_write(self, name)
-                raise
+                pass
+            self._setters[name](self, value)
 
     def __repr__(self) -> str:
         state = f"frame {self.frame}" if self.alive else "removed"
