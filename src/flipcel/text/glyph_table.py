@@ -134,7 +134,7 @@ class GlyphTable:
                 if wanted == " ":  # A fall-back's space would not suit this face's words.
                     return self._add(Glyph(_NOTHING, 0, 0, face.space), gap)
         parts = unicodedata.normalize("NFD", character)
-        if len(parts) > 1 and all(map(self.has, parts)):  # The font may have the letter and its accent apart.
+        if len(parts) > 1 and is_mark(parts[-1]) and all(map(self.has, parts)):  # The font has its accent apart.
             return self.number(parts)
         return INVISIBLE if category in ("Cc", "Cf") or is_mark(character) else _BOX
 

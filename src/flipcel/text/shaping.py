@@ -33,7 +33,7 @@ class ShapedText:
 
     def __init__(self, table: GlyphTable, text: str, paragraph: Paragraph) -> None:
         self._table, self._text, self._paragraph = table, text, paragraph
-        lines, start = [], 0
+        lines, start = list[list[Unit]](), 0
         for block in normalized(text).split("\n"):
             lines += map(self._in_visual_order, self._wrapped(list(self._units(block, start))))
             start += len(block) + 1

@@ -11,7 +11,7 @@ from flipcel.stage.store.rows import expand
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-Spans = tuple[NDArray[np.intp], Floats, Floats, Floats]
+Spans = tuple[NDArray[np.intp], NDArray[np.number[Any]], Floats, Floats]
 """The shape that each belongs to, its row, its first column and the one past its last."""
 
 _HAIR = 1e-7
