@@ -1,5 +1,6 @@
 import random
 import re
+import sys
 from itertools import pairwise
 
 import numpy as np
@@ -60,6 +61,14 @@ def test_lines_may_break_where_unicode_says():
         text = "".join(rng.choices("aaZéЖ1   .,!?:;'\"()-/%$“”—日っ。「", k=24))
         wanted = list(map(bool, line_break_breakables(text)))
         assert [wrapping._may_break(text, place) for place in range(1, 24)] == wanted[1:], text
+
+
+def test_plain_prose_wraps_without_the_package_that_a_page_would_fetch(monkeypatch):
+    monkeypatch.setitem(sys.modules, "uniseg.linebreak", None)
+    wrapping._stand_in.cache_clear()
+    prose = """"Don't go," she said. It's 12 leagues... Déjà vu? "Привет!" I think: no."""
+    for width in range(50, 120):
+        assert lay_out(fc.Font.builtin().glyphs, [prose], Paragraph(width=width)).widths[0] <= width
 
 
 def test_wrapping_loses_nothing_and_keeps_to_the_width():

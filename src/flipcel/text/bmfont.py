@@ -47,9 +47,10 @@ class Char(NamedTuple):
 
 def is_bmfont(data: bytes) -> bool:
     """Whether a file starts like any of the forms. Without its zero bytes, UTF-16 reads as ASCII."""
-    start = data[:8192].replace(b"\0", b"")
-    is_json = start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and b'"lineHeight"' in data and b'"chars"' in data
-    return is_json or bool(re.search(rb"\ABMF|\bcommon\s[^\n]*\blineHeight|<font[\s>]", start))
+    text = data.replace(b"\0", b"")
+    if re.match(rb"[\x80-\xff]*\s*\{", text):
+        return b'"lineHeight"' in text and b'"chars"' in text
+    return bool(re.search(rb"\ABMF|\bcommon\s[^\n]*\blineHeight|<font[\s>]", text[:8192]))
 
 
 def read(data: bytes, path: Path) -> BitmapFace:
@@ -97,7 +98,8 @@ def read(data: bytes, path: Path) -> BitmapFace:
 def _records(data: bytes) -> Records:
     if data.startswith(b"BMF"):
         return _binary_records(Cursor(data))
-    source, records = Source(data if b"\0" in data else _decoded(data).encode(), None), Records(list)
+    is_wide = b"\0" in data[:4]
+    source, records = Source(data if is_wide else _decoded(data).encode(), None), Records(list)
     if source.text.lstrip().startswith("{"):
         return _json_records(Record(source.json, "the BMFont"))
     if source.text.lstrip().startswith("<"):

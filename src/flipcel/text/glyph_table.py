@@ -151,7 +151,7 @@ class GlyphTable:
                 return self._add(glyph, gap, base.face)
             if all(map(is_mark, seen[1:])):  # An accent takes no room, however the letter's width was rounded.
                 glyph = glyph._replace(advance=base.width)
-        elif any(map(_needs_rules, seen)):
+        elif joins(seen[0]) and any(map(_needs_rules, seen)):
             raise FlipcelError(
                 f"{next(iter(base.face.sources), 'this font')}: a font of pictures cannot shape {text!r}; "
                 "use a TrueType or OpenType font for this script"
@@ -195,7 +195,7 @@ class GlyphTable:
 
 def _needs_rules(character: str) -> bool:
     """Whether it is a vowel sign or a joiner of an Indic script, which moves or merges the letters around it."""
-    return joins(character) and (unicodedata.category(character) == "Mc" or unicodedata.combining(character) == _VIRAMA)
+    return unicodedata.category(character) == "Mc" or unicodedata.combining(character) == _VIRAMA
 
 
 def code_points(text: str) -> NDArray[np.uint32]:

@@ -10,8 +10,8 @@ from flipcel.text.characters import SOFT_HYPHEN
 
 _SPACES = " \u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u200b\u3000"
 _LETTER = "0-9A-Za-z\xc0-\u024f\u0391-\u052f"
-_AFTER_WORD = re.compile(f"""(?<=[{_LETTER}.,!?:;"'] )[{_LETTER}]""")
-_IN_WORD = re.compile(f"""(?<=[{_LETTER}'])[{_LETTER}.,!?:;"']|(?<=[.!?])[.!?"]""")
+_AFTER_WORD = re.compile(f"""(?<=[{_LETTER}.,!?:;"'] )["{_LETTER}]""")
+_IN_WORD = re.compile(f"""(?<=[{_LETTER}'"])[{_LETTER}.,!?:;"']|(?<=[.,!?])[.!?"]""")
 """With `_AFTER_WORD`, what Unicode's rules say of plain prose, which then needs none of their tables."""
 _CONTEXT = 4
 """How many characters on each side of a place those rules are shown."""
