@@ -2,36 +2,77 @@
 
 In the top-down game, foes wander over a 90x60 level, face their way and are sorted by y. In the platformer they run
 and jump among solid tiles. In the shooter they weave over a scrolling sky, and are shot, explode and are replaced.
-Each has a score that changes, and tests every foe against the hero. The code is in benchmarks/games.
+Each has a score that changes, and tests every foe against the hero. Each is written with bodies, by hand one sprite at
+a time, and by hand with swarms. The code is in benchmarks/games.
 
-A figure is the mean of 800 whole frames, drawn on the same surface. The two sides take turns of 20 frames, so that a
-busy spell slows both. The note has the worst frame. "Steadiness" is the 99th percentile of a frame's CPU time over the
-median, for the least steady of a game's three sizes.
+flipcel runs the loop of `fc.run` in a window of SDL's offscreen driver, without the wait between frames. Neither side
+sends its picture to a display. With no Numba it draws with OpenGL, as a desktop build does; there is no graphics card,
+so the draw calls themselves are left out.
+
+A figure is the mean of 600 whole frames. The sides take turns of 20 frames, so that a busy spell slows all. The note
+has the worst frame. "Steadiness" is the 99th percentile of a frame's CPU time over the median, for the least steady of
+a game's sizes, with bodies.
 """
 
+import os
 import time
+from contextlib import ExitStack, contextmanager
+from statistics import geometric_mean
+from types import SimpleNamespace
+from unittest import mock
+
+os.environ["SDL_VIDEODRIVER"] = "offscreen"
 
 import numpy as np
-from games import peers, singles, swarms
-from games.world import DT
+from games import bodies, peers, singles, swarms
+from games.world import DT, SIZE
 from harness import Row
 
+from flipcel import kernels
+
 GAMES = {"top_down": "Top-down game", "platformer": "Platformer", "shooter": "Shooter"}
-TARGETS = {20: 0.6, 200: 1.25, 2000: 1.5}
-WARM_UP, TURNS, FRAMES = 90, 40, 20
+WAYS = {"with bodies": bodies, "with bodies and no Numba": bodies, "by hand": singles, "by hand as a swarm": swarms}
+TARGETS = {("with bodies", 200): 2, ("with bodies", 2000): 5}
+TARGETS |= {("with bodies and no Numba", 200): 1, ("with bodies and no Numba", 2000): 3}
+"""For the geometric mean of the games."""
+LEAST_AT_200 = 1.3
+WARM_UP, TURNS, FRAMES = 90, 30, 20
 SETTLING = 3
 """The frames before each turn, which fill the caches again and are not timed."""
 
 
-def frame_of(stage, update):
-    surface = peers.screen()
+@contextmanager
+def screens():
+    """The CPU renderer's screen and OpenGL's. Nothing waits for the next frame, or is sent to the display."""
+    from flipcel.hosts.desktop.screens import CpuScreen, GpuScreen
 
-    def frame():
-        update(DT)
-        stage.advance(DT)
-        stage.draw(surface)
+    peers.screen()
+    found = CpuScreen("cpu", SIZE), GpuScreen("gpu", SIZE, hardware_only=False)
+    for screen in found:
+        window = screen.window
+        screen.window = SimpleNamespace(get_surface=window.get_surface, size=window.size, flip=lambda: None)
+    found[1]._gl.glClear = lambda bits: None
+    with ExitStack() as stack:
+        stack.enter_context(mock.patch("flipcel.hosts.desktop.frame_pacer.FramePacer.wait", lambda pacer: DT))
+        stack.enter_context(mock.patch("moderngl.VertexArray.render", lambda *_, **__: None))
+        yield found
 
-    return frame
+
+def frame_of(game, screen, mode):
+    from flipcel.hosts.desktop.window import Window
+    from flipcel.hosts.loop import Game
+
+    frames = Window(screen).frames(Game(*game))
+
+    def play(count):
+        with kernels.mode(mode):
+            return timed(frames.__next__, count)
+
+    return play
+
+
+def peer_frame_of(frame):
+    return lambda count: timed(lambda: (peers.pygame.event.get(), frame()), count)
 
 
 def timed(frame, count):
@@ -43,30 +84,37 @@ def timed(frame, count):
     return np.diff(stamps, axis=0).T * 1000
 
 
-def play(*frames):
+def play(*games):
     """For each game, the elapsed times and the CPU times of its frames."""
-    for frame in frames:
-        timed(frame, WARM_UP)
-    turns = [[timed(frame, SETTLING + FRAMES)[:, SETTLING:] for frame in frames] for _ in range(TURNS)]
+    for game in games:
+        game(WARM_UP)
+    turns = [[game(SETTLING + FRAMES)[:, SETTLING:] for game in games] for _ in range(TURNS)]
     return np.concatenate(turns, axis=2)
 
 
-def compared(work, ours, theirs, target):
-    note = f"worst {ours.max():.2g} ms; the peer's {theirs.max():.2g}"
-    return Row(work, float(ours.mean()), float(theirs.mean()), "pygame-ce", target, note=note)
-
-
-def game_rows(game):
-    spreads = []
-    for count, target in TARGETS.items():
-        frames = [frame_of(*getattr(way, game)(count)) for way in (singles, swarms)]
-        (ours, cpu), (swarm, _), (theirs, _) = play(*frames, getattr(peers, game)(count))
-        spreads.append(float(np.percentile(cpu, 99) / np.median(cpu)))
-        yield compared(f"{GAMES[game]}, {count:,} actors", ours, theirs, target)
-        yield compared(f"{GAMES[game]}, a swarm of {count:,}", swarm, theirs, 5 if count == 2000 else None)
-    yield Row(f"{GAMES[game]}, steadiness", max(spreads), 3, "the limit", 1, "times")
+def size_rows(count, cpu_screen, gpu_screen, spreads):
+    means = {way: [] for way in WAYS}
+    for game, title in GAMES.items():
+        ours = [
+            frame_of(getattr(module, game)(count), *((gpu_screen, "off") if "Numba" in way else (cpu_screen, "wait")))
+            for way, module in WAYS.items()
+        ]
+        *times, (theirs, _) = play(*ours, peer_frame_of(getattr(peers, game)(count)))
+        spreads[game].append(float(np.percentile(times[0][1], 99) / np.median(times[0][1])))
+        for way, (elapsed, _) in zip(WAYS, times, strict=True):
+            means[way].append((elapsed.mean(), theirs.mean()))
+            target = LEAST_AT_200 if (way, count) == ("with bodies", 200) else None
+            note = f"worst {elapsed.max():.2g} ms; the peer's {theirs.max():.2g}"
+            yield Row(f"{title} {way}, {count:,} actors", *map(float, means[way][-1]), "pygame-ce", target, note=note)
+    for way, pairs in means.items():
+        work = f"Geometric mean {way}, {count:,} actors"
+        yield Row(work, *map(geometric_mean, zip(*pairs, strict=True)), "pygame-ce", TARGETS.get((way, count)))
 
 
 def rows():
-    for game in GAMES:
-        yield from game_rows(game)
+    spreads = {game: [] for game in GAMES}
+    with screens() as both:
+        for count in 200, 2000:
+            yield from size_rows(count, *both, spreads)
+    for game, title in GAMES.items():
+        yield Row(f"{title}, steadiness", max(spreads[game]), 3, "the limit", 1, "times")

@@ -1,1 +1,1 @@
-"""Three everyday games, each written three ways: with single sprites, with swarms, and in pygame-ce."""
+"""Three everyday games, each written four ways: with bodies, with single sprites, with swarms, and in pygame-ce."""

@@ -74,7 +74,7 @@ def test_separate_spreads_a_heap_but_never_into_its_solids(form):
         crowd.separate(8)
         assert not crowd.hits(tiles)
     apart = np.hypot(crowd.x[:, None] - crowd.x, crowd.y[:, None] - crowd.y)[np.triu_indices(40, 1)]
-    assert apart.min() > 0 and crowd.x.min() >= 18 and crowd.y.min() >= 20
+    assert apart.min() > 7 and crowd.x.min() >= 18 and crowd.y.min() >= 20
 
 
 RAYS = {

@@ -14,6 +14,8 @@ from flipcel.stage.store.rows import Floats, Indices, expand
 
 _MOST_NEIGHBOURS = 8
 """That a sprite looks at in each of two directions, so that a heap costs no more than a crowd."""
+_ROUNDS = 3
+_TINY = 1e-30
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -38,7 +40,7 @@ def separate(scene: Scene, rows: Indices, distance: float) -> None:
 
 
 def _pushes(x: Floats, y: Floats, distance: float) -> tuple[Floats, Floats]:
-    """Each of a pair goes half of the way that would part them, and none goes further than half the distance."""
+    """Each of a pair goes half of the way that would part them. In a crowd it goes less, or the crowd would shiver."""
     first, second = _neighbours(x, y, distance)
     dx, dy = x.take(second) - x.take(first), y.take(second) - y.take(first)
     near = (dx * dx + dy * dy < distance * distance).nonzero()[0]
@@ -46,12 +48,16 @@ def _pushes(x: Floats, y: Floats, distance: float) -> tuple[Floats, Floats]:
     if len(stacked := ((dx == 0) & (dy == 0)).nonzero()[0]):  # Each such pair parts in a direction of its own.
         angles = (first[stacked] + second[stacked] * 7) * _GOLDEN_ANGLE
         dx[stacked], dy[stacked] = np.cos(angles) * 1e-9, np.sin(angles) * 1e-9
-    share = (distance / np.sqrt(dx * dx + dy * dy) - 1) / 2
-    across, down = (
-        np.bincount(second, push, len(x)) - np.bincount(first, push, len(x)) for push in (dx * share, dy * share)
-    )
-    limit = np.fmin(distance / 2 / np.sqrt(across * across + down * down), 1)
-    return across * limit, down * limit
+    count = len(x)
+    damping = 1 / np.sqrt(np.sqrt(np.bincount(first, None, count) + np.bincount(second, None, count) + _TINY))
+    across, down = np.zeros((2, count))
+    for _ in range(_ROUNDS):
+        gap_x, gap_y = dx + (across.take(second) - across.take(first)), dy + (down.take(second) - down.take(first))
+        share = np.fmax(distance / 2 / np.sqrt(gap_x * gap_x + gap_y * gap_y + _TINY) - 0.5, 0)
+        for total, push in (across, gap_x * share), (down, gap_y * share):
+            step = (np.bincount(second, push, count) - np.bincount(first, push, count)) * damping
+            total += np.fmax(np.fmin(step, distance / 2), -distance / 2)
+    return across, down
 
 
 def _neighbours(x: Floats, y: Floats, distance: float) -> tuple[Indices, Indices]:
