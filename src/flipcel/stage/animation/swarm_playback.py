@@ -74,18 +74,11 @@ class SwarmPlayback(Playheads):
         self._apply(rows, old, self._outcomes("face", old * HEADINGS + heading(dx, dy, np.uint8(1)), outcome, HEADINGS))
 
     def steer(self, rows: Indices, steerings: Indices) -> None:
-        """Choose the clips of sprites that are under `auto_play`. In most steps few of them change."""
-
         def outcome(case: int) -> int:
             return self._tracks.outcome(case // STEERINGS, (Track.steered, case % STEERINGS))
 
         old = self.columns.track[rows]
-        outcomes = self._outcomes("steer", old * STEERINGS + steerings, outcome, STEERINGS)
-        if len(changed := (outcomes != old + old).nonzero()[0]) > _FEW:
-            self._apply(rows, old, outcomes)
-        else:
-            for at in changed.tolist():
-                self._single.change(rows.item(at), (Track.steered, steerings.item(at)))
+        self._apply(rows, old, self._outcomes("steer", old * STEERINGS + steerings, outcome, STEERINGS))
 
     def play_once(self, rows: Indices, clip: str | Clip, priority: float, frames: Indices) -> None:
         resting = self.facts.still[self.columns.track[rows]] | self.finished(rows)

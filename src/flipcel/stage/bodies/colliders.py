@@ -81,6 +81,8 @@ class Colliders:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._made = scene, 0
         self._by_key: dict[object, Collider] = {}
+        self._bodies: list[tuple[Collider, Indices]] | None = None
+        self._removals = 0
         self.reactions: dict[int, Reaction] = {}
         """By row. Only those count whose `reacts` column is set, since removal clears that."""
 
@@ -88,6 +90,7 @@ class Colliders:
         """Have one row or many collide in this way from now on."""
         scene, (against, box, fence, then) = self._scene, collision
         columns = scene.cells if isinstance(rows, int) else scene.arrays
+        self._bodies = None
         if against is None:
             columns.collider[rows] = columns.touching[rows] = 0
         else:
@@ -114,8 +117,14 @@ class Colliders:
         for collider in self._by_key.values():
             yield collider, (numbers == collider.number).nonzero()[0]
 
-    def forget(self, unused: Collider) -> None:
-        self._by_key = {key: each for key, each in self._by_key.items() if each is not unused}
+    def bodies(self) -> list[tuple[Collider, Indices]]:
+        """Each collider with the rows of its bodies. One that has none left is forgotten."""
+        scene = self._scene
+        if self._bodies is None or self._removals != scene.removals:
+            self._bodies = [each for each in self.groups(scene.arrays.collider[: scene.table.end]) if len(each[1])]
+            self._by_key = {(collider.against.key, collider.box): collider for collider, _ in self._bodies}
+            self._removals = scene.removals
+        return self._bodies
 
     def numbered(self, number: int) -> Collider | None:
         return next((each for each in self._by_key.values() if each.number == number), None)

@@ -9,10 +9,17 @@ import numpy as np
 
 from flipcel.playback.auto_play import FALL, JUMP
 from flipcel.playback.facing import HEADINGS, heading
+from flipcel.stage.geometry.pose import circle
 from flipcel.stage.solids.slabs import CEILING, FLOOR, LEFT, RIGHT, TOUCH
 
 _CRAWL = 1.0
 """Drag never quite stops a body. Under this many pixels a second, it stands."""
+
+
+def flies_free(columns: Any, rows: Any) -> Any:
+    """Whether sprites have a velocity or gravity, and nothing to stop them. A swarm's empty places may have one too."""
+    flies = (columns.vx[rows] != 0) | (columns.vy[rows] != 0) | (columns.gravity[rows] != 0)
+    return flies & (columns.collider[rows] == 0) & (columns.track[rows] != 0)
 
 
 def launch(ops: Any, columns: Any, rows: Any, box: Any, seconds: float) -> Any:
@@ -108,4 +115,20 @@ def steering(ops: Any, columns: Any, rows: Any, one: Any) -> Any:
     if ops.any(falls):
         in_air = ops.where(columns.vy[rows] > 0, one * FALL, one * JUMP)
         motion = ops.where(falls & (touching & FLOOR == 0), in_air, motion)
-    return motion * HEADINGS + heading(vx, vy, one)
+    chosen = motion * HEADINGS + heading(vx, vy, one)
+    return chosen * (columns.parent[rows] < 0) if columns.attached else chosen
+
+
+def went(ops: Any, columns: Any, rows: Any, smooth: bool) -> Any:
+    """How far sprites have gone in this step, as they are drawn. So the path begins where the last one ended."""
+    dx, dy = columns.went_x[rows], columns.went_y[rows]
+    if smooth:
+        return dx, dy
+    x, y = columns.x[rows] + 0.5, columns.y[rows] + 0.5
+    return ops.floor(x) - ops.floor(x - dx), ops.floor(y) - ops.floor(y - dy)
+
+
+def covered(ops: Any, world: Any, rows: Any, attached: bool) -> Any:
+    """The (x, y, radius) round all that sprites have covered in this step."""
+    x, y, reach, _ = circle(ops, world, rows, attached)
+    return x, y, reach + (abs(world.columns.went_x[rows]) + abs(world.columns.went_y[rows]))

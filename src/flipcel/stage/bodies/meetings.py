@@ -8,11 +8,11 @@ import numpy as np
 
 from flipcel.numeric import arrays, scalars
 from flipcel.numeric.arrays import varies
+from flipcel.stage.bodies.formulas import covered, went
 from flipcel.stage.collision.hitting import HitOptions, hit_as_placed, named_shapes, those_that_hit
 from flipcel.stage.collision.overlaps import overlapping
 from flipcel.stage.collision.shapes import Shapes
 from flipcel.stage.collision.single import Names, Placed, overlap, shapes_of, share_a_pixel
-from flipcel.stage.geometry.pose import circle
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids import many, one
@@ -29,23 +29,19 @@ _FEW_NEAR = 40
 _MOST_SAMPLES = 64
 
 
-def _went(ops: Any, columns: Any, rows: Any, smooth: bool) -> Any:
-    """How far sprites have gone in this step, as they are drawn. So the path begins where the last one ended."""
-    dx, dy = columns.went_x[rows], columns.went_y[rows]
-    if smooth:
-        return dx, dy
-    x, y = columns.x[rows] + 0.5, columns.y[rows] + 0.5
-    return ops.floor(x) - ops.floor(x - dx), ops.floor(y) - ops.floor(y - dy)
-
-
 def meetings_with_sprites(scene: Scene, ones: Indices, others: Indices, options: HitOptions) -> list[Meeting]:
     near = _near_pairs(scene, ones, others)
     if near is not None and len(near) <= _FEW_NEAR:
-        found = []
-    else:
-        found, near = _meetings_in_bulk(scene, ones, others, options)
+        return closer_look(scene, near, options) if near else []
+    found, near = _meetings_in_bulk(scene, ones, others, options)
+    return found + closer_look(scene, near, options)
+
+
+def closer_look(scene: Scene, near: list[tuple[int, int]], options: HitOptions) -> list[Meeting]:
+    """The meetings among some pairs of rows, found one by one."""
+    found: list[Meeting] = []
     shapes = {
-        (row, names): (shapes_of(scene, row, names, False), *_went(scalars, scene.cells, row, scene.one.cels.smooth))
+        (row, names): (shapes_of(scene, row, names, False), *went(scalars, scene.cells, row, scene.one.cels.smooth))
         for pair in near
         for row, names in zip(pair, options[:2], strict=True)
     }
@@ -79,15 +75,10 @@ def _near_pairs(scene: Scene, ones: Indices, others: Indices) -> list[tuple[int,
     return [pair for pair in zip(ones[i].tolist(), others[j].tolist(), strict=True) if pair[0] != pair[1]]
 
 
-def _circles(scene: Scene, rows: Indices) -> tuple[Any, Any, Any]:
-    """Round all that each sprite has covered in this step."""
+def _circles(scene: Scene, rows: Indices) -> Any:
     if len(rows) == 1:
-        at, columns = rows.item(0), scene.cells
-        x, y, reach, _ = circle(scalars, scene.one, at, columns.attached)
-    else:
-        at, columns = rows, scene.arrays
-        x, y, reach, _ = of_rows(circle, scene.many, rows)
-    return x, y, reach + (abs(columns.went_x[at]) + abs(columns.went_y[at]))
+        return covered(scalars, scene.one, rows.item(0), scene.cells.attached)
+    return of_rows(covered, scene.many, rows)
 
 
 def _edges(placed: Placed, dx: float = 0.0, dy: float = 0.0) -> Edges:
@@ -122,9 +113,9 @@ def _entry(scene: Scene, ours: Placed, theirs: Placed, dx: float, dy: float, pix
 
 def _swept(scene: Scene, shapes: Shapes) -> tuple[Floats, Floats, Floats]:
     """The bounds of some shapes, how far they went, and the bounds of all that they covered on the way."""
-    bounds, went = shapes.bounds(), np.array(_went(arrays, scene.arrays, shapes.rows, scene.one.cels.smooth))
-    went[:, ~(abs(went).sum(axis=0) < FURTHEST)] = 0
-    return bounds, went, np.concatenate([bounds[:2] - np.maximum(went, 0), bounds[2:] - np.minimum(went, 0)])
+    bounds, ways = shapes.bounds(), np.array(went(arrays, scene.arrays, shapes.rows, scene.one.cels.smooth))
+    ways[:, ~(abs(ways).sum(axis=0) < FURTHEST)] = 0
+    return bounds, ways, np.concatenate([bounds[:2] - np.maximum(ways, 0), bounds[2:] - np.minimum(ways, 0)])
 
 
 def _meetings_in_bulk(
@@ -161,7 +152,7 @@ def meetings_with_areas(scene: Scene, rows: Indices, solids: Solids, names: Name
 def _touches_of_few(scene: Scene, rows: Indices, solid: Any, names: Names) -> list[tuple[int, int, float, bool]]:
     found = []
     for row in rows.tolist():
-        dx, dy = _went(scalars, scene.cells, row, scene.one.cels.smooth)
+        dx, dy = went(scalars, scene.cells, row, scene.one.cels.smooth)
         for placed in shapes_of(scene, row, names, False):
             box, start = _edges(placed), _edges(placed, dx, dy)
             if sum(map(abs, start + box)) < FURTHEST:
@@ -173,9 +164,9 @@ def _touches_of_few(scene: Scene, rows: Indices, solid: Any, names: Names) -> li
 
 def _touches_of_many(scene: Scene, rows: Indices, solid: Any, names: Names) -> list[tuple[int, int, float, bool]]:
     shapes = named_shapes(scene, rows, names, False)
-    bounds, went, areas = _swept(scene, shapes)
+    bounds, ways, areas = _swept(scene, shapes)
     slabs = solid.near_each(areas)
-    box, (dx, dy) = bounds[:, slabs.area], went[:, slabs.area]
+    box, (dx, dy) = bounds[:, slabs.area], ways[:, slabs.area]
     enters, leaves = crossing(many.OPS, slabs, box - (dx, dy, dx, dy), dx, dy, TOUCH)
     columns = shapes.rows[slabs.area], slabs.part, enters, overlaps(many.OPS, slabs, box)
     return arrays.each(enters < leaves, *columns)

@@ -13,7 +13,8 @@ from flipcel.playback.clock import GAME, REAL, Entry
 from flipcel.playback.track import REMOVE
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.bodies.colliders import Collider, Colliders
-from flipcel.stage.bodies.passes import Passes
+from flipcel.stage.bodies.passes import ArrayPasses, Passes
+from flipcel.stage.bodies.steering import Steering
 from flipcel.stage.bodies.watches import Watches
 from flipcel.stage.moving.boxes import boxes_of
 from flipcel.stage.scene.scene import Scene
@@ -45,7 +46,9 @@ class Bodies:
         self._steps_left = _MOST_STEPS
         self._calls: deque[Callable[[], object]] = deque()
         self._sightings: list[tuple[int, list[float], list[float]]] = []
-        self._steered, self._steered_version = np.zeros(0, np.bool_), -1
+        self._steering = Steering(scene)
+        self._count = 0
+        """How many bodies the last step had."""
         scene.clock.pollers.append(self._poll)
         if scene.clock.stepping:
             self._poll()
@@ -69,50 +72,42 @@ class Bodies:
         if now[REAL] < self._clock.goal[REAL]:
             self._queue_step()
         with np.errstate(all="ignore"):
-            reacting = self._move([(now[each] - before[each]) / FLICKS for each in (GAME, REAL)])
+            passes = self._passes.current(self._count)
+            reacting = self._move(passes, [(now[each] - before[each]) / FLICKS for each in (GAME, REAL)])
             if self._sightings:
                 self._place_sightings(before, now)
             if scene.tracks.steers:
-                self._steer()
+                self._steering.steer(passes)
             # A shot that a wall removes has first hit what was in front of that wall.
-            self._calls += self.watches.calls()
+            self._calls += self.watches.calls(passes)
         self._calls += [partial(self._react, scene.sprite(row)) for row in reacting]
         while self._calls:  # If one raises, the rest are called in the next step.
             self._calls.popleft()()
 
-    def _move(self, seconds: list[float]) -> list[int]:
+    def _move(self, passes: ArrayPasses, seconds: list[float]) -> list[int]:
         """Move all bodies for the game's seconds or the real ones. Gives the rows that have a `then` to call."""
-        scene, reacting = self._scene, []
-        columns, used = scene.arrays, scene.table.used()
-        columns.went_x[used] = columns.went_y[used] = 0.0
-        numbers = columns.collider[used]
-        flying = np.logical_or(np.logical_or(columns.vx[used], columns.vy[used]), columns.gravity[used])
-        if len(free := (flying & (numbers == 0)).nonzero()[0]):
-            free = free[columns.track[free] != 0]  # A write to a whole swarm reaches its empty places too.
-        for collider, rows in [(None, free), *self.colliders.groups(numbers)]:
-            if collider and not len(rows):
-                self.colliders.forget(collider)
+        columns, reacting, self._count = self._scene.arrays, [], 0
+        for collider, rows in [(None, passes.begin()), *self.colliders.bodies()]:
+            self._count += len(rows)
             if columns.attached:
                 rows = rows[columns.parent[rows] < 0]
-            realtime = columns.realtime[rows] if seconds[GAME] != seconds[REAL] else False
-            if arrays.any(realtime):
-                reacting += self._move_group(collider, rows[realtime], seconds[REAL])
+            if seconds[GAME] != seconds[REAL] and arrays.any(realtime := columns.realtime[rows]):
+                reacting += self._move_group(passes, collider, rows[realtime], seconds[REAL])
                 rows = rows[~realtime]
-            reacting += self._move_group(collider, rows, seconds[GAME])
+            if len(rows) and seconds[GAME]:
+                reacting += self._move_group(passes, collider, rows, seconds[GAME])
         if columns.attached and (self._sightings or self.watches):
             self._pass_moves_to_children()
         return reacting
 
-    def _move_group(self, collider: Collider | None, rows: Indices, seconds: float) -> list[int]:
-        if not (len(rows) and seconds):
-            return []
+    def _move_group(self, passes: ArrayPasses, collider: Collider | None, rows: Indices, seconds: float) -> list[int]:
         boxes = boxes_of(self._scene, rows, collider.box) if collider else np.zeros((4, len(rows)))
-        moves = self._passes.launch(rows, boxes, seconds)
+        moves = passes.launch(rows, boxes, seconds)
         if collider:
             collider.move(rows, boxes, moves)
         else:
             moves.unhindered()
-        reacting: list[int] = self._passes.land(rows, boxes, seconds, moves).tolist()
+        reacting: list[int] = passes.land(rows, boxes, seconds, moves).tolist()
         return reacting
 
     def _pass_moves_to_children(self) -> None:
@@ -122,18 +117,6 @@ class Bodies:
         while np.count_nonzero(attached := (above := columns.parent[top]) >= 0):
             top = np.where(attached, above, top)
         columns.went_x[children], columns.went_y[children] = columns.went_x[top], columns.went_y[top]
-
-    def _steer(self) -> None:
-        """Choose the clips and the facing of the sprites under `auto_play`."""
-        scene, tracks = self._scene, self._scene.tracks
-        if self._steered_version != tracks.version:
-            self._steered = np.array([bool(track and track.auto) for track in tracks.all])
-            self._steered_version = tracks.version
-        if len(rows := self._steered.take(scene.arrays.track[: scene.table.end]).nonzero()[0]):
-            steering = self._passes.steering(rows)
-            if scene.arrays.attached:
-                steering[scene.arrays.parent[rows] >= 0] = 0
-            scene.swarm_playback.steer(rows, steering)
 
     def _react(self, sprite: Any) -> None:
         if sprite.alive and self._scene.cells.reacts[sprite._row]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from flipcel.errors import FlipcelError
-from flipcel.stage.bodies.meetings import Meeting, meetings_with_areas, meetings_with_sprites
+from flipcel.stage.bodies.meetings import Meeting, meetings_with_areas
+from flipcel.stage.bodies.passes import ArrayPasses
 from flipcel.stage.collision.hitting import HitOptions
 from flipcel.stage.collision.single import check_boxes
 from flipcel.stage.moving.chosen import Chosen, check_stage, flattened, is_area
@@ -53,26 +55,27 @@ class _Pairing:
             self._ones = None
         return not self.watches or (self._others.is_over() and not self._areas.things)
 
-    def calls(self) -> list[tuple[float, int, Callable[[], None]]]:
-        """For each pair that has begun to hit: when in the step it did, its watch's order, and the call to make."""
+    def calls(self, passes: ArrayPasses) -> list[tuple[tuple[float, ...], Callable[[], None]]]:
+        """For each pair that has begun to hit: its place in the order of calls, and the call to make."""
         scene, lives, hitting, calls = self._scene, self._scene.cells.life, set(), []
-        for one, other, when, still in self._meetings():
+        for one, other, when, still in self._meetings(passes):
             key = (one, lives[one], other, lives[other]) if type(other) is int else (one, lives[one], other)
             if still:
                 hitting.add(key)
             if key not in self._hitting:
                 pair = scene.sprite(one), scene.sprite(other) if type(other) is int else other
                 watch = self.watches.get(None) or self.watches[pair[0]]
-                calls.append((when, watch._order, partial(_call, watch, pair, _states(pair))))
+                order = when, watch._order, one, other if type(other) is int else -1
+                calls.append((order, partial(_call, watch, pair, _states(pair))))
         self._hitting = hitting
         return calls
 
-    def _meetings(self) -> list[Meeting]:
+    def _meetings(self, passes: ArrayPasses) -> list[Meeting]:
         if self._ones is None:
             self._ones = Chosen(self._scene, list(self.watches))
         scene, options, ones, found = self._scene, self._options, self._ones.rows(), []
         if len(ones) and self._others and len(others := self._others.rows()):
-            found = meetings_with_sprites(scene, ones, others, options)
+            found = passes.meetings(ones, others, options)
             if len(found) > 1 and None in self.watches and options.box == options.other_box:
                 pairs = {each[:2] for each in found}  # Two sprites that are on both sides are still one pair.
                 found = [each for each in found if each[0] < each[1] or (each[1], each[0]) not in pairs]
@@ -127,12 +130,12 @@ class Watches:
             if names and len(things) == len(side):  # A kind's sheets are not known yet.
                 check_boxes([sheet for thing in things for sheet in thing._sheets()], names)
 
-    def calls(self) -> list[Callable[[], None]]:
+    def calls(self, passes: ArrayPasses) -> list[Callable[[], None]]:
         """Those for this step, in the order that the hits began."""
         calls = []
         for key, pairing in list(self._pairings.items()):
             if pairing.is_over():
                 del self._pairings[key]
             else:
-                calls += pairing.calls()
-        return [call for _, _, call in sorted(calls, key=lambda each: each[:2])]
+                calls += pairing.calls(passes)
+        return [call for _, call in sorted(calls, key=itemgetter(0))]

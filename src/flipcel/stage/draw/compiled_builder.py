@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from flipcel.stage.draw import loops
 from flipcel.stage.draw.array_rows import DrawColumns
-from flipcel.stage.draw.compiled_world import CompiledWorld
 from flipcel.stage.draw.formulas import Lighting
 from flipcel.stage.draw.loops import BLEND, COLOR, FRAME, OVERLAY, WARP, X, Y
 from flipcel.stage.draw.order import Arrangement, Found, keys_that_matter
 from flipcel.stage.geometry.projection import Projection
+from flipcel.stage.scene.compiled_world import CompiledWorld
 from flipcel.stage.scene.pieces import PIECE
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.table import channels

@@ -14,13 +14,13 @@ from flipcel.playback import playheads
 from flipcel.render import blends, drawlist
 from flipcel.render.compiling import inline, kernel
 from flipcel.stage.draw import formulas
-from flipcel.stage.draw.compiled_world import WORLD
 from flipcel.stage.draw.formulas import WHITE, Lighting, plain_frame, within_range
 from flipcel.stage.geometry import compiled as ops
 from flipcel.stage.geometry import picture, pose, projection
 from flipcel.stage.geometry.picture import Linear
 from flipcel.stage.geometry.projection import Lens, Projection, edges_for, lens_for, placement
 from flipcel.stage.geometry.world import World
+from flipcel.stage.scene.compiled_world import WORLD
 from flipcel.stage.scene.pieces import PIECE
 from flipcel.stage.store import attributes
 

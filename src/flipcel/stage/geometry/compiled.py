@@ -12,7 +12,7 @@ from numba.core.typing.templates import infer_global
 from flipcel.numeric import Values
 from flipcel.render.compiling import inline, subroutine
 
-_shared = []
+_shared: dict[object, object] = {}
 """Numba holds them only weakly."""
 _SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
 
@@ -25,10 +25,10 @@ def share(*modules: ModuleType, apart: Container[str]) -> None:
     """Let compiled code call the formulas that these modules define. Those named `apart` are not inlined."""
     for module in modules:
         for name, function in inspect.getmembers(module, inspect.isfunction):
-            if function.__module__ == module.__name__:
+            if function.__module__ == module.__name__ and function not in _shared:
                 # `register_jitable` would compile each again for callers with other options.
-                _shared.append((subroutine if name in apart else inline)(function))
-                infer_global(function, typeof(_shared[-1]))
+                _shared[function] = (subroutine if name in apart else inline)(function)
+                infer_global(function, typeof(_shared[function]))
 
 
 @inline

@@ -105,13 +105,14 @@ class Solid(Protocol):
 class Solids:
     """All that a box moves against."""
 
-    __slots__ = ("all", "sloped", "travel")
+    __slots__ = ("all", "compiled", "sloped", "travel")
 
     def __init__(self, solids: Iterable[Solid], travel: float = 0.0) -> None:
         self.all = tuple(solids)
         self.sloped = any(solid.sloped for solid in self.all)
         self.travel = travel
         """The greatest `dx` or `dy` of its slabs."""
+        self.compiled: Any = None
 
     def moved(self) -> "Solids | None":
         """The same solids with `dx` and `dy` on their slabs, or None if none has moved."""

@@ -1,42 +1,35 @@
 """The rule for moving, compiled for all boxes in one call."""
 
-import inspect
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import register_jitable
 
 from flipcel.numeric.arrays import varies
 from flipcel.render.compiling import kernel
+from flipcel.stage.geometry.compiled import share
 from flipcel.stage.solids import faces, riding, rule
 from flipcel.stage.solids.compiled import operations as ops
 from flipcel.stage.solids.compiled.search import SEARCH, search_of, shift
 from flipcel.stage.solids.slabs import STUCK, Mover, Solids
 
-for _module in faces, riding, rule:
-    for _, _formula in inspect.getmembers(_module, inspect.isfunction):
-        if _formula.__module__ == _module.__name__:
-            register_jitable(forceinline=_module is faces, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
-                _formula
-            )
-
+share(faces, riding, rule, apart={"sweep", "walk", "slabs_on_the_way", "_slide"})
 _FLOATS, _SWITCHES, _WHOLES = types.float64[::1], types.boolean[::1], types.int64[::1]
 _MOVER_TYPES = (np.float64,) * 4 + (np.bool_, np.bool_, np.int64, np.bool_)
-_NO_SOLIDS, _NO_TURNS = search_of(Solids(())), np.zeros(0, np.int64)
+_NO_TURNS = np.zeros(0, np.int64)
 
 
 def move(solids: Solids, then: Solids | None, mover: Mover, moves: Any, turns: Any, first: int) -> int:
     """Make `many.Moves`, from the first. It stops at one that it cannot make, and gives that one's number."""
     count, now = len(moves.x), search_of(solids)
-    before = search_of(then) if then and then.travel else _NO_SOLIDS._replace(found=now.found)
+    before = search_of(then) if then and then.travel else now
     fields = [
         np.ascontiguousarray(each, kind) if varies(each) else np.full(count, each, kind)
         for each, kind in zip(mover, _MOVER_TYPES, strict=True)
     ]
     own = (solids.all.index(turns.solid), turns.slab) if turns else (-1, _NO_TURNS)
-    stopped: int = _move(now, before, *fields, *moves, *own, first)
+    stopped: int = _move_unchecked(now, before, *fields, *moves, *own, first)
     return stopped
 
 
@@ -82,3 +75,6 @@ def _move(  # type: ignore[no-untyped-def]
             shift(now.solids[own], own_slab[at], x - xs[at], y - ys[at])
         xs[at], ys[at], sides[at], slants[at] = x, y, touching, slant
     return len(xs)
+
+
+_move_unchecked = _move.get_overload(_move.signatures[0])  # Checking the types would take as long as 100 moves.

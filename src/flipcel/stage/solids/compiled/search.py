@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import from_dtype, types
-from numba.extending import intrinsic
 
 from flipcel.render.compiling import inline, kernel, subroutine
+from flipcel.stage.scene.compiled_world import pointer
 from flipcel.stage.solids.grid import FLIPS, SHAPED, GridSolid
 from flipcel.stage.solids.loose import LooseSolid
 from flipcel.stage.solids.slabs import Slab, Solids
@@ -51,9 +51,13 @@ SEARCH = types.NamedTuple([from_dtype(SOLID)[::1], from_dtype(SLAB)[::1], types.
 def search_of(solids: Solids) -> Search:
     for solid in solids.all:
         if solid.compiled is None:
+            solids.compiled = None
             solid.compiled = _packed_grid(solid) if isinstance(solid, GridSolid) else _packed_loose(solid)
-    records = np.frombuffer(bytearray().join([solid.compiled[0] for solid in solids.all]), SOLID)
-    return Search(records, np.empty(_ROOM, SLAB), solids.sloped, solids.travel)
+    if solids.compiled is None:
+        records = np.frombuffer(bytearray().join([solid.compiled[0] for solid in solids.all]), SOLID)
+        solids.compiled = Search(records, np.empty(_ROOM, SLAB), solids.sloped, solids.travel)
+    search: Search = solids.compiled
+    return search
 
 
 def _record(**fields: Any) -> Any:
@@ -95,21 +99,10 @@ def _packed_loose(solid: Any) -> tuple[bytes, object]:
     return record.tobytes(), (table, cells, order)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _pointer(typing_context: Any, address: Any, kind: Any) -> Any:
-    """An address as something to index, with items of a NumPy type."""
-    pointer = types.CPointer(kind.instance_type)
-
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.inttoptr(values[0], context.get_value_type(pointer))
-
-    return pointer(types.int64, kind), lower
-
-
 @inline
 def _field(solid: Any, field: int, at: int) -> Any:
     """Of one of a solid's slabs."""
-    return _pointer(solid.slabs, np.float64)[field * solid.count + at]
+    return pointer(solid.slabs, np.float64)[field * solid.count + at]
 
 
 @inline
@@ -117,7 +110,7 @@ def shift(solid: Any, at: int, dx: float, dy: float) -> None:
     """Move a loose slab. It stays in its cell, so the search must now reach further."""
     solid.reach_x, solid.reach_y = max(solid.reach_x, abs(dx)), max(solid.reach_y, abs(dy))
     for side in range(4):
-        _pointer(solid.slabs, np.float64)[side * solid.count + at] += dy if side & 1 else dx
+        pointer(solid.slabs, np.float64)[side * solid.count + at] += dy if side & 1 else dx
 
 
 @inline
@@ -175,19 +168,19 @@ def _look_in_grid(solid: Any, mover: Any, area: Any, found: Any, count: int) -> 
     past = min(np.ceil((area[2] - solid.x) / solid.width) + solid.reach_x, float(solid.columns))
     first_row = max(np.floor((area[1] - solid.y) / solid.height) - solid.reach_y, 0.0)
     past_row = min(np.ceil((area[3] - solid.y) / solid.height) + solid.reach_y, float(solid.rows))
-    kinds, runs = _pointer(solid.kinds, np.uint8), _pointer(solid.runs, np.int32)
+    kinds, runs = pointer(solid.kinds, np.uint8), pointer(solid.runs, np.int32)
     for row in range(int(first_row), int(past_row)):
         for column in range(int(first), int(past)):
             cell = row * solid.columns + column
             if solid.cell_bytes == 2:
-                number = np.int64(_pointer(solid.cells, np.int16)[cell])
+                number = np.int64(pointer(solid.cells, np.int16)[cell])
             else:
-                number = np.int64(_pointer(solid.cells, np.int32)[cell])
+                number = np.int64(pointer(solid.cells, np.int32)[cell])
             if not (0 <= number < solid.numbers and kinds[number]):
                 continue
             start, length = np.int64(kinds[number]) - 1, 1
             if kinds[number] == SHAPED:
-                flips = _pointer(solid.flags, np.uint8)[cell] // 2 % FLIPS if solid.flags else 0
+                flips = pointer(solid.flags, np.uint8)[cell] // 2 % FLIPS if solid.flags else 0
                 start, length = runs[(number * FLIPS + flips) * 2], runs[(number * FLIPS + flips) * 2 + 1]
             for at in range(start, start + length):
                 one_way = solid.one_way != 0 or _field(solid, _ONE_WAY, at) != 0
@@ -227,7 +220,7 @@ def _look_in_loose(solid: Any, mover: Any, area: Any, found: Any, count: int) ->
 @inline
 def _look_in_cell(solid: Any, mover: Any, area: Any, found: Any, count: int, cell: int) -> int:
     """Note the numbers of the slabs in `part`."""
-    order, cells = _pointer(solid.order, np.int64), _pointer(solid.cells, np.int64)
+    order, cells = pointer(solid.order, np.int64), pointer(solid.cells, np.int64)
     for index in range(cells[cell], cells[cell + 1]):
         at = order[index]
         across = (_field(solid, _LEFT, at) < area[2]) & (_field(solid, _RIGHT, at) > area[0])

@@ -43,11 +43,11 @@ WORLD = from_dtype(_LAYOUT)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _pointer(_: object, address: types.Type, item: types.NumberClass) -> Values:
+def pointer(_: object, address: types.Type, item: types.NumberClass) -> Values:
     """The cast from a number to a pointer, which Numba lacks."""
-    pointer = types.CPointer(item.dtype)
-    return pointer(address, item), lambda context, builder, _, given: builder.inttoptr(
-        given[0], context.get_value_type(pointer)
+    kind = types.CPointer(item.dtype)
+    return kind(address, item), lambda context, builder, _, given: builder.inttoptr(
+        given[0], context.get_value_type(kind)
     )
 
 
@@ -57,11 +57,25 @@ def _read(array: types.Type, at: types.Type) -> Callable[[Values, Values], Value
     if not (isinstance(array, types.Record) and "step" in array.fields and isinstance(at, _INDEX)):
         return None
     if isinstance(at, types.BaseTuple):  # Only `boxes` has more dimensions.
-        return lambda array, at: _pointer(array.f8, np.float64)[at[0] * array.step + at[1] * 4 + at[2]]
+        return lambda array, at: pointer(array.f8, np.float64)[at[0] * array.step + at[1] * 4 + at[2]]
     [name] = array.fields.keys() - {"step"}
     item = np.uint8 if name == "b1" else np.dtype(name).type
     widened = {"b": bool, "f": np.float64}.get(name[0], np.int64)
-    return lambda array, at: widened(_pointer(array[name], item)[at * array.step])
+    return lambda array, at: widened(pointer(array[name], item)[at * array.step])
+
+
+@overload(operator.setitem, strict=False, jit_options=PART_OPTIONS)  # type: ignore[untyped-decorator]
+def _write(array: types.Type, at: types.Type, value: types.Type) -> Callable[[Values, Values, Values], None] | None:
+    """Lets formulas write to a column of numbers. It must be in use."""
+    if not (isinstance(array, types.Record) and "step" in array.fields and isinstance(at, types.Integer)):
+        return None
+    [name] = array.fields.keys() - {"step"}
+    item = np.dtype(name).type
+
+    def write(array: Values, at: int, value: Values) -> None:
+        pointer(array[name], item)[at] = value
+
+    return write
 
 
 class CompiledWorld:
