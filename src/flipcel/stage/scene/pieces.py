@@ -1,6 +1,5 @@
 """Composite sprites: one row of the table that draws as many pieces, as tiles, text and particles do."""
 
-import struct
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Protocol
 
@@ -18,15 +17,7 @@ PIECE = np.dtype(
 Pieces = NDArray[Any] | bytes | memoryview
 Bands = Sequence[tuple[float, int]]
 """For runs of pieces, in their order: the `y` that each sorts by, in the sprite's own pixels, and its length."""
-_FIELDS = struct.Struct("=" + "".join(PIECE[name].char for name in PIECE.names or ()))
-
-
-def plain_piece(x: float, y: float, cel: int, color: int | None = None) -> bytes:
-    """One piece that is neither scaled nor turned."""
-    return _FIELDS.pack(x, y, cel, WHITE if color is None else color, 1, 1, 0)
-
-
-_BLANK = plain_piece(0, 0, 0)
+_BLANK = np.array([(0, 0, 0, WHITE, 1, 1, 0)], PIECE).tobytes()
 
 
 def plain_pieces(count: int) -> NDArray[Any]:
