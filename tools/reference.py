@@ -19,7 +19,7 @@ SECTIONS = {
     "Text and shapes": "Font Text Panel Line Circle",
     "Levels": "load_map load_world Map Level Tiles Objects MapObject Contact",
     "Motion": "Tween EaseName Timer Script Emitter",
-    "Lights and effects": "effects effects.effect.effect Effect Pixel",
+    "Lights and effects": "effects effects.effect.effect Effect Pixel Shade",
     "Input, sound and saves": "Keys Pointer Button Touch Pad Sound storage Storage",
     "Testing a game": "hosts.headless.Headless hosts.script.opened hosts.loop.Game saves.Sandbox",
     "Errors": "FlipcelError hosts.NoWindowError",

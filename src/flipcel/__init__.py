@@ -7,6 +7,7 @@ from flipcel import effects as effects
 from flipcel.effects.effect import Effect as Effect
 from flipcel.effects.effect import effect as effect
 from flipcel.effects.pixel import Pixel as Pixel
+from flipcel.effects.pixel import Shade as Shade
 from flipcel.errors import FlipcelError as FlipcelError
 from flipcel.export import export as export
 from flipcel.formats import load as load
@@ -91,7 +92,7 @@ if TYPE_CHECKING:
     from flipcel.stage.widgets.text import Text as Text
     from flipcel.text.font import Font as Font
 else:
-    _LOADED = "Clip Effect FlipcelError Frame Pixel Sheet effect effects export load save"
+    _LOADED = "Clip Effect FlipcelError Frame Pixel Shade Sheet effect effects export load save"
     __all__ = sorted([*_LOADED.split(), *_MODULE_OF])
 
     def __getattr__(name: str) -> object:

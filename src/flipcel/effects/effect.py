@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, Protocol, overload
 
 from flipcel.arguments import number, pair
-from flipcel.effects.pixel import Pixel, Result
+from flipcel.effects.pixel import Pixel, Shade
 from flipcel.effects.trace import Program, traced
 from flipcel.errors import FlipcelError, naming, unknown
 from flipcel.pixels.color import parse_color
@@ -18,7 +18,7 @@ from flipcel.strict import NoSuchAttribute
 Arguments = ParamSpec("Arguments")
 Kind = Literal["number", "int", "pair", "color"]
 Margin = float | Callable[["Effect"], float]
-Calls = tuple[tuple[Callable[..., Result], tuple[float, ...]], ...]
+Calls = tuple[tuple[Callable[..., Shade], tuple[float, ...]], ...]
 """The passes of a built-in effect. Each function is given `p`, those numbers, and the effect's arguments by name."""
 
 MAX_MARGIN, MAX_CHAIN = 1024, 32
@@ -52,7 +52,7 @@ class Definition:
     """A function that makes effects, with its traces. A built-in one may have `passes` that run before it."""
 
     def __init__(
-        self, function: Callable[..., Result], margin: Margin, passes: Callable[["Effect"], Calls] | None = None
+        self, function: Callable[..., Shade], margin: Margin, passes: Callable[["Effect"], Calls] | None = None
     ) -> None:
         self.function, self.margin, self.passes = function, margin, passes
         self.name = getattr(function, "__name__", "the effect")
@@ -97,12 +97,12 @@ class Definition:
 
     def _trace(
         self,
-        function: Callable[..., Result],
+        function: Callable[..., Shade],
         fields: tuple[tuple[str, Field], ...],
         ints: tuple[float, ...],
         constants: int,
     ) -> Program:
-        def call(p: Pixel, numbers: Sequence[object]) -> Result:
+        def call(p: Pixel, numbers: Sequence[object]) -> Shade:
             arguments: dict[str, object] = {}
             for name, (kind, start) in fields:
                 parts = tuple(numbers[start : start + _LENGTHS[kind]])
@@ -193,14 +193,14 @@ Effects = Effect | Sequence[Effect] | None
 
 
 class Decorator(Protocol):
-    def __call__(self, function: Callable[Concatenate[Pixel, Arguments], Result], /) -> Callable[Arguments, Effect]: ...
+    def __call__(self, function: Callable[Concatenate[Pixel, Arguments], Shade], /) -> Callable[Arguments, Effect]: ...
 
 
 @overload
-def effect(function: Callable[Concatenate[Pixel, Arguments], Result], /) -> Callable[Arguments, Effect]: ...
+def effect(function: Callable[Concatenate[Pixel, Arguments], Shade], /) -> Callable[Arguments, Effect]: ...
 @overload
 def effect(*, margin: Margin) -> Decorator: ...
-def effect(function: Callable[..., Result] | None = None, /, *, margin: Margin = 0) -> object:
+def effect(function: Callable[..., Shade] | None = None, /, *, margin: Margin = 0) -> object:
     """Mark a NumPy function of `p` that returns (r, g, b, a). Calling it with its other arguments makes an effect.
 
     `margin` is how many pixels past a frame's edge it draws: a number, or a function of the effect.

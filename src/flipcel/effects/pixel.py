@@ -11,7 +11,8 @@ from flipcel.pixels import Rect
 Values = NDArray[np.floating]
 """A number for each pixel."""
 Channels = tuple[Values, Values, Values, Values]
-Result = Sequence[ArrayLike]
+Shade = Sequence[ArrayLike]
+"""What an effect's function returns: (r, g, b, a), each a number or one for each pixel."""
 
 FURTHEST = 2.0**24
 """Places are clamped to this, where 32-bit floats still hold every whole number. NaN counts as the lowest place."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from flipcel.effects.derived import DERIVED
-from flipcel.effects.pixel import Result
+from flipcel.effects.pixel import Shade
 from flipcel.errors import FlipcelError
 
 MAX_OPERATIONS = 5_000
@@ -35,14 +35,14 @@ class Step(NamedTuple):
 class Program:
     """A function of `p` and of a list of numbers, with its trace: steps in order, and the four that are its result."""
 
-    function: Callable[[Any, Sequence[object]], Result]
+    function: Callable[[Any, Sequence[object]], Shade]
     steps: tuple[Step, ...]
     result: tuple[int, ...]
     straight: bool
     """Whether the colours that it reads and gives are straight, or else premultiplied."""
 
 
-def traced(function: Callable[[Any, Sequence[object]], Result], numbers: int, *, straight: bool) -> Program:
+def traced(function: Callable[[Any, Sequence[object]], Shade], numbers: int, *, straight: bool) -> Program:
     """Call the function with symbols for `p` and for so many numbers, and keep the steps that its result needs."""
     trace = Trace()
     result = function(TracedPixel(trace), [trace.add("argument", detail=index) for index in range(numbers)])

@@ -2,9 +2,9 @@
 
 import ctypes
 import hashlib
-import threading
+from concurrent import futures
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 
@@ -65,14 +65,12 @@ class EffectProgram:
         parts = max(min(work // _WORK_FOR_A_THREAD, loop.THREADS), 1)
         lines = np.empty((parts, targets[:, 2].max() + _SPARE_PIXELS), np.uint32)
         jobs = [(sources, targets, values, line.ctypes.data, part, parts) for part, line in enumerate(lines)]
-        helpers = [threading.Thread(target=loop.shade, args=job) for job in jobs[1:]]
-        for helper in helpers:
-            helper.start()
+        offered = [(_helpers().submit(loop.shade, *job), job) for job in jobs[1:]]
         try:
             loop.shade(*jobs[0])
         finally:
-            for helper in helpers:
-                helper.join()
+            for offer, job in offered:  # On a busy machine, a helper may not have begun.
+                loop.shade(*job) if offer.cancel() else offer.result()
 
     def _run_on_arrays(self, sources: list[list[int]], target: list[int], given: list[float]) -> None:
         pictures = []
@@ -85,6 +83,11 @@ class EffectProgram:
         made = reference.shaded(self._program, pictures[0], pictures[1], area, setting, given[columns.ARGUMENTS :])
         across, down = (-1 if given[column] else 1 for column in (columns.MIRROR_X, columns.MIRROR_Y))
         _pixels_at(target)[::down, ::across] = reference.pixels_of(made.channels)[..., _order(target)]
+
+
+@cache
+def _helpers() -> futures.Executor:
+    return futures.ThreadPoolExecutor()
 
 
 def _pixels_at(picture: list[int]) -> Pixels:
