@@ -1,8 +1,8 @@
 """Whole frames (move, advance, draw) at 640x360 on the CPU renderer, with 600 sprites unless a row says otherwise.
 
-pygame-ce draws the sprites in their best form, and then filters into a second surface. The user's effect is the manual's
-`ripple` and `infrared`; its peer draws the same frame, and runs the same functions on NumPy arrays. Each dissolving sprite
-has an effect and a tween of its own.
+pygame-ce draws the sprites in their best form, and then filters into a second surface. The user's effects are the
+manual's `ripple` and `infrared`. Their peer draws the same frame, and runs the same functions on NumPy arrays.
+Each of the 1,000 sprites has an effect of its own, and each dissolve has another amount.
 """
 
 import itertools
@@ -60,6 +60,10 @@ def give_outline(stage, sprite, place):
 
 
 def give_dissolve(stage, sprite, place):
+    sprite.effect = fc.effects.dissolve(place / 1000)
+
+
+def give_tweened_dissolve(stage, sprite, place):
     sprite.effect = fc.effects.dissolve(0)
     stage.tween(sprite.effect, 1 + place / 1000, amount=1, yoyo=True, repeat=None)
 
@@ -90,7 +94,8 @@ def rows():
     plain, own = our_frame(None), [ripple(), infrared()]
     times = race(our_frame(None, effect=own), lambda: applied(own, plain(), clamped=True))
     yield Row("A user's two effects on the stage", *times, "NumPy", 5)
-    for name, give in ("an outline", give_outline), ("a dissolve", give_dissolve):
+    gifts = {"an outline": give_outline, "a dissolve": give_dissolve, "a tweened dissolve": give_tweened_dissolve}
+    for name, give in gifts.items():
         times = race(our_frame(surface, 1000, give_effect=give), our_frame(surface, 1000))
         yield Row(f"1,000 sprites with {name} each", *times, "with none", 1 / 4)
     yield Row(
