@@ -48,18 +48,18 @@ def overlap(first: Rectangle, second: Rectangle) -> Rectangle | None:
     return (left, top, width, height) if width > 0 and height > 0 else None
 
 
-def is_covered(area: Rectangle, covers: Sequence[Rectangle]) -> bool:
-    """Whether each pixel of a rectangle lies in one of some others."""
+def uncovered(area: Rectangle, covers: Sequence[Rectangle]) -> list[Rectangle]:
+    """The parts of a rectangle that lie in none of some others."""
     left, top, width, height = area
     if width <= 0 or height <= 0:
-        return True
+        return []
     for index, cover in enumerate(covers):
         if shared := overlap(area, cover):
             x, y, across, down = shared
             above, below = (left, top, width, y - top), (left, y + down, width, top + height - y - down)
             before, after = (left, y, x - left, down), (x + across, y, left + width - x - across, down)
-            return all(is_covered(rest, covers[index + 1 :]) for rest in (above, below, before, after))
-    return False
+            return [part for rest in (above, below, before, after) for part in uncovered(rest, covers[index + 1 :])]
+    return [area]
 
 
 def _steps(drawn: DrawList, target: Target, place: Rectangle, clip: Rectangle, fresh: bool) -> Iterator[Step]:
@@ -69,7 +69,7 @@ def _steps(drawn: DrawList, target: Target, place: Rectangle, clip: Rectangle, f
         yield from _steps(_wash(clip[2], clip[3], drawn), target, clip, clip, False)
     direct = [each for each in drawn.passes if each.target is None and isinstance(each.material, DrawList)]
     if direct and clear:
-        if not is_covered(clip, [_placed(each, place) for each in direct if _is_opaque(each)]):
+        if uncovered(clip, [_placed(each, place) for each in direct if _is_opaque(each)]):
             yield Step(empty_list(clip[2], clip[3], clear, drawn.atlas), None, target, clip, clear)
         clear = None
     for each in drawn.passes:

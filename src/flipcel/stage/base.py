@@ -1,6 +1,8 @@
 """The stage's own part: its sprites, its camera, its time and its picture."""
 
 import math
+from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal, Unpack
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 import numpy as np
 
 from flipcel import kernels
-from flipcel.arguments import number, whole
+from flipcel.arguments import whole
 from flipcel.effects.effect import Effects, chain_of
 from flipcel.errors import FlipcelError, unknown
 from flipcel.pixels import Pixels
@@ -19,11 +21,12 @@ from flipcel.render.drawlist import DrawList
 from flipcel.render.effects.passes import with_effects
 from flipcel.render.loading import load_cpu_renderer
 from flipcel.sheet import Clip, Sheet
+from flipcel.sheet.frame import Point
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.camera import Camera
 from flipcel.stage.draw.debug import DebugMarks
 from flipcel.stage.draw.draw_list import KERNELS, draw_list
-from flipcel.stage.draw.picking import drawn_at
+from flipcel.stage.draw.views import Viewing
 from flipcel.stage.handles.background import Background
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.handles.sprites import Sprites
@@ -106,8 +109,16 @@ class BaseStage(Screen):
         if bool(value) != self.smooth:
             self._scene.tracks.set_smooth(bool(value))
 
-    def _to_stage(self, screen_x: float, screen_y: float) -> tuple[float, float]:
-        return self.camera.to_stage(screen_x, screen_y)
+    def _from_screen(self, screen_x: float, screen_y: float) -> Point:
+        """Its own camera's picture is the whole screen."""
+        return screen_x, screen_y
+
+    def _to_screen(self, x: float, y: float) -> Point:
+        return x, y
+
+    @abstractmethod
+    def _views(self) -> Sequence[Viewing]:
+        """The living views that are on it."""
 
     def _real_time(self) -> float:
         return self._scene.clock.now[REAL]
@@ -191,15 +202,7 @@ class BaseStage(Screen):
         """All living sprites, in order of adding."""
         return Sprites._of(self._scene, self._scene.living())
 
-    def sprite_at(self, x: float | None = None, y: float | None = None) -> Sprite | None:
-        """The frontmost sprite in view with a pixel at that place on the stage, or under the pointer."""
-        place = (self.pointer.x, self.pointer.y) if x is None and y is None else (number(x, "x"), number(y, "y"))
-        rows = drawn_at(self._scene, self.camera._projection(self.sort_by_y), *self.camera.to_screen(*place))
-        return self._scene.sprite(rows.item(-1)) if len(rows) else None
-
-    @property
-    def sheets(self) -> list[Sheet]:
-        """The sheets that its sprites and tiles show, or that its swarms would spawn with."""
+    def _own_sheets(self) -> list[Sheet]:
         scene = self._scene
         return [each for each in scene.wanted_art() if isinstance(each, Sheet) and each is not scene.tracks.blank]
 
@@ -247,10 +250,15 @@ class BaseStage(Screen):
 
     def draw_list(self) -> DrawList:
         """All that a renderer needs to draw this moment."""
-        scene, projection = self._scene, self.camera._projection(self.sort_by_y)
-        scene.tidy()
-        drawn = draw_list(scene, projection, self._background, self._ambient, self.camera._builders)
-        if self._effect:
+        return self._draw_through(self.camera)
+
+    def _draw_through(self, camera: Camera, whole: bool = True) -> DrawList:
+        """Unless `whole`, it is for a view of its own stage, and leaves out fixed sprites and the stage's effect."""
+        scene, projection = self._scene, camera._projection(self.sort_by_y, whole)
+        if whole:
+            scene.tidy()
+        drawn = draw_list(scene, projection, self._background, self._ambient, camera._builders, self._views())
+        if self._effect and whole:
             drawn = with_effects(drawn, chain_of(self._effect), self.time)
         return self._debug_marks.over(drawn, scene, projection, self.fps) if self.debug else drawn
 

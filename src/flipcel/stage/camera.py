@@ -21,10 +21,14 @@ _SHAKES_A_SECOND = 30
 
 
 class Picture(Protocol):
-    """What a camera fills."""
+    """What a camera fills, and where that is on the screen."""
 
     @property
     def _size(self) -> tuple[int, int]: ...
+
+    def _from_screen(self, screen_x: float, screen_y: float) -> Point: ...
+
+    def _to_screen(self, x: float, y: float) -> Point: ...
 
 
 class Camera:
@@ -128,13 +132,17 @@ class Camera:
 
     def to_stage(self, screen_x: float, screen_y: float) -> Point:
         """The place on the stage that shows at a place on the screen."""
+        x, y = self._picture._from_screen(number(screen_x, "a place"), number(screen_y, "a place"))
         shown = self._projection()
-        return to_stage(scalars, shown, world_lens(shown), number(screen_x, "a place"), number(screen_y, "a place"))
+        return to_stage(scalars, shown, world_lens(shown), x, y)
 
     def to_screen(self, x: float, y: float) -> Point:
         """The place on the screen that shows a place on the stage."""
+        return self._picture._to_screen(*self._to_picture(number(x, "a place"), number(y, "a place")))
+
+    def _to_picture(self, x: float, y: float) -> Point:
         shown = self._projection()
-        return to_screen(scalars, shown, world_lens(shown), number(x, "a place"), number(y, "a place"))
+        return to_screen(scalars, shown, world_lens(shown), x, y)
 
     def _projection(self, sort_by_y: bool = False, shows_fixed: bool = True) -> Projection:
         self._catch_up()

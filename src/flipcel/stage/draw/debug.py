@@ -50,6 +50,8 @@ class DebugMarks:
         pivots = np.floor(_on_screen(scene, projection, rows, of_rows(placement, scene.many, rows, projection)[:2]))
         for arm, line, side in (([[-2], [0]], [[5], [0]], 1), ([[0], [-2]], [[0], [5]], -1)):
             parts.append(_lines(drawn, dot, pivots + arm, np.zeros_like(pivots) + line, side, _PIVOT))
+        if not projection.shows_fixed:
+            return joined(parts)
         if (text := f"{fps:.0f} fps") != self._text:
             self._text, self._label = text, Frame.whole(builtin_font().render(text)).pivoted((0, 0), None)
         label = np.full(1, scene.art.cel(self, "label", self._label) * FLIPS)

@@ -1,5 +1,6 @@
 """A stage's draw list: find the sprites in view and make their rows; ask composites for pieces and sort; finish."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 
 from flipcel import kernels
@@ -8,9 +9,10 @@ from flipcel.render.drawlist import DrawList
 from flipcel.stage.draw.array_builder import ArrayBuilder
 from flipcel.stage.draw.array_rows import DrawColumns
 from flipcel.stage.draw.effects import effects_of, widened, with_sprite_effects
-from flipcel.stage.draw.formulas import Lighting
+from flipcel.stage.draw.formulas import WHITE, Lighting
 from flipcel.stage.draw.joining import Joined, joined
 from flipcel.stage.draw.order import Arrangement, Found, arranged
+from flipcel.stage.draw.views import Viewing, Views
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import listed
@@ -33,11 +35,15 @@ Builders = list[Builder[Any]]
 """A camera's. One is taken out for use, so threads never share it."""
 
 
-def draw_list(scene: Scene, projection: Projection, background: Rgba, ambient: int, idle: Builders) -> DrawList:
+def draw_list(
+    scene: Scene, projection: Projection, background: Rgba, ambient: int, idle: Builders, views: Sequence[Viewing]
+) -> DrawList:
     kind = compiled.CompiledBuilder if (compiled := kernels.load(KERNELS)) else ArrayBuilder
     if not idle or type(builder := idle.pop()) is not kind:
         builder = kind()
     lighting = Lighting(ambient, False)
+    if viewed := views and Views(scene, projection, views, lighting != (WHITE, False)):
+        projection = viewed.projection
     if scene.cells.effected:
         projection = widened(scene, projection)
     found, sprites = builder.find(scene, projection, lighting)
@@ -52,9 +58,12 @@ def draw_list(scene: Scene, projection: Projection, background: Rgba, ambient: i
         for row, pieces in order.pieces.items()
         if scene.composites[row]._draws_joined(projection, row in effects) and len(pieces)
     }
-    if not (effects or to_join):
+    if not (effects or to_join or viewed):
         return drawn
     owned = Joined(drawn, order.sprite_rows(found), {})
     if to_join:
         owned = joined(scene, projection, lighting, drawn, owned.owners, to_join)
-    return with_sprite_effects(scene, owned, effects) if effects else owned.drawn
+    if viewed:
+        owned = owned._replace(drawn=viewed.framed(owned.drawn, owned.owners))
+    drawn = with_sprite_effects(scene, owned, effects) if effects else owned.drawn
+    return viewed.inset(drawn, owned.owners) if viewed else drawn

@@ -22,7 +22,7 @@ from flipcel.stage.scene.pieces import PIECE, Pieces, plain_pieces
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Floats, Indices
 
-_MARKER = Frame.whole(np.full((1, 1, 4), 255, np.uint8)).pivoted((0, 0), None)
+MARKER = Frame.whole(np.full((1, 1, 4), 255, np.uint8)).pivoted((0, 0), None)
 """It stands for a joined picture while that one's row is worked out."""
 _SURELY_SMALL, _LONGEST = 512, 4096
 """In pixels a side. More is cut to what is in view, and more still is drawn at a half, a quarter or less."""
@@ -76,9 +76,9 @@ def joined(
     markers = plain_pieces(len(rows))
     markers["x"], markers["y"] = corners.T * shrunk
     markers["scale_x"] = markers["scale_y"] = shrunk
-    markers["cel"] = scene.art.cel(_MARKER, None, _MARKER)
+    markers["cel"] = scene.art.cel(MARKER, None, MARKER)
     shown = piece_rows(scene.many, projection, lighting, State.of_many(scene.many, projection, rows), markers.tobytes())
-    drawn, owners = _replaced(drawn, owners, rows, _showing(shown, frames, sizes))
+    drawn, owners = replaced(drawn, owners, rows, showing(shown, frames, sizes))
     whole = np.array(boxes) / shrunk[:, None] - np.concatenate([corners, np.zeros_like(corners)], axis=1)
     found = dict(zip(frames.tolist(), map(tuple, whole.tolist()), strict=True))
     return Joined(replace(drawn, passes=passes, offscreen=offscreen), owners, found)
@@ -108,7 +108,7 @@ def _edges(art: atlas.Atlas, columns: DrawColumns, lengths: Indices) -> Floats:
     return edges
 
 
-def _showing(markers: DrawColumns, frames: NDArray[np.int32], sizes: NDArray[np.int32]) -> DrawColumns:
+def showing(markers: DrawColumns, frames: NDArray[np.int32], sizes: NDArray[np.int32]) -> DrawColumns:
     """The markers' rows with the joined pictures as their frames. Those are mirrored by a warp, if at all."""
     frame, x, y, warp, *looks = markers
     flips = frame & (atlas.FLIP_X | atlas.FLIP_Y)
@@ -121,7 +121,7 @@ def _showing(markers: DrawColumns, frames: NDArray[np.int32], sizes: NDArray[np.
     return [np.where(frame > 0, frames, frame), x, y, warp, *looks]
 
 
-def _replaced(drawn: DrawList, owners: Indices, rows: Indices, new: DrawColumns) -> tuple[DrawList, Indices]:
+def replaced(drawn: DrawList, owners: Indices, rows: Indices, new: DrawColumns) -> tuple[DrawList, Indices]:
     """The list with one new row in place of all those of each of some sprites."""
     which = np.full(owners.max() + 1, -1)
     which[rows] = np.arange(len(rows))

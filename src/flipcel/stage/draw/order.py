@@ -4,11 +4,14 @@ The sprites in view have positions, in the order of their rows. An entry is a sp
 n, which is a run of one composite's pieces.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from flipcel.stage.geometry.pose import scrolling
 from flipcel.stage.geometry.projection import Projection
+from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.pieces import PIECE, Pieces
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Floats, Indices, Rows, listed, subset
@@ -61,9 +64,17 @@ def keys_that_matter(scene: Scene, by_y: bool) -> list[int]:
     return keys
 
 
+def with_front(scene: Scene, projection: Projection, found: Found) -> Floats:
+    """The keys, after one that puts a stage's own views, and the fixed sprites over them, in front of the world."""
+    if projection.front_z == math.inf:
+        return found.keys
+    fixed, z = of_rows(scrolling, scene.many, found.rows)[0], found.keys[0] if scene.cells.layered else 0.0
+    return np.concatenate([np.full((1, found.keys.shape[1]), fixed & (z >= projection.front_z), float), found.keys])
+
+
 def arranged(scene: Scene, projection: Projection, found: Found) -> Arrangement:
     """Ask the composites for their pieces, and sort."""
-    keys, art = found.keys, scene.art
+    keys, art = with_front(scene, projection, found), scene.art
     positions = scene.arrays.composite[found.rows].nonzero()[0] if scene.composites else _NONE
     if not len(positions):
         return Arrangement(back_to_front(keys), _NONE, [0], {})
@@ -77,7 +88,7 @@ def arranged(scene: Scene, projection: Projection, found: Found) -> Arrangement:
         bounds.append(bounds[-1] + (len(own) if isinstance(own, bytes) else own.nbytes) // PIECE.itemsize)
     entries = np.arange(keys.shape[1])
     if projection.sort_by_y and any(bands := [scene.composites[row]._bands() for row in pieces]):
-        y_key, heights, ends = int(scene.cells.layered), [], [0]
+        y_key, heights, ends = len(keys) - len(found.keys) + scene.cells.layered, [], [0]
         for nth, (row, its_bands) in enumerate(zip(pieces, bands, strict=True)):
             own_y, scale = keys.item(y_key, positions.item(nth)), scene.cells.scale_y[row] if its_bands else 0.0
             for y, length in its_bands or [(0.0, bounds[nth + 1] - bounds[nth])]:

@@ -6,7 +6,7 @@ from flipcel.numeric import Values, arrays
 from flipcel.stage.collision.shapes import Shapes
 from flipcel.stage.draw.array_builder import keys_of, rows_in_view
 from flipcel.stage.draw.array_rows import State
-from flipcel.stage.draw.order import back_to_front
+from flipcel.stage.draw.order import Found, back_to_front, with_front
 from flipcel.stage.geometry.pose import circle, pose
 from flipcel.stage.geometry.projection import Projection, to_stage
 from flipcel.stage.geometry.world import of_rows
@@ -32,7 +32,9 @@ def drawn_at(scene: Scene, projection: Projection, screen_x: float, screen_y: fl
         rows = rows[[row not in scene.composites or scene.composites[row]._pickable for row in rows.tolist()]]
     if not len(rows):
         return rows
-    if (order := back_to_front(keys_of(scene, projection, rows))) is not None:
+    if (
+        order := back_to_front(with_front(scene, projection, Found(rows, keys_of(scene, projection, rows))))
+    ) is not None:
         rows = rows[order]
     state = State.of_many(world, projection, rows)
     shapes = Shapes.of(scene, rows[np.full(len(rows), state.alpha * (state.tint >> 24) >= 0.5)], None, pixels=True)

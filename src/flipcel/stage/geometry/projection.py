@@ -1,5 +1,6 @@
 """The one camera transform: from places on the stage to places in the picture, and back."""
 
+import math
 from typing import NamedTuple
 
 from flipcel.numeric import Ops, Values, scalars
@@ -34,6 +35,8 @@ class Projection(NamedTuple):
     """It tells one camera from another, for whatever keeps work between frames."""
     margin: float = 0.0
     """How far past the picture's edges `fixed` sprites must be drawn."""
+    front_z: float = math.inf
+    """Fixed sprites of this `z` or more are in front of all that are not fixed."""
 
 
 Lens = tuple[Values, Values, Values, Values]

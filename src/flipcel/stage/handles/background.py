@@ -46,7 +46,7 @@ class Background(Composite):
         return self._kept[1]
 
     def _draws_joined(self, projection: Projection, has_effect: bool) -> bool:
-        return has_effect
+        return has_effect or self._is_turned(projection)
 
     def _whole_box(self) -> Box:
         frame = self.sheet[self.frame]

@@ -7,7 +7,7 @@ from typing import Self
 from numpy.typing import ArrayLike
 
 from flipcel.numeric import scalars
-from flipcel.sheet.frame import Box
+from flipcel.sheet.frame import Box, Point
 from flipcel.stage.geometry.picture import untransformed
 from flipcel.stage.geometry.projection import Projection, edges_for, placement
 from flipcel.stage.handles.sprite import Sprite
@@ -41,6 +41,18 @@ class Composite(Sprite):
         corners = ((across - x, down - y) for across in (left, right) for down in (top, bottom))
         us, vs = zip(*(untransformed(scalars, linear, *corner, math.nan) for corner in corners), strict=True)
         return min(us), min(vs), max(us), max(vs)
+
+    def _pixel_size(self, projection: Projection) -> Point:
+        """The width and height of a pixel of the picture, in its own pixels."""
+        placed = placement(scalars, self._scene.one, self._row, self._place is not self._cells, projection)
+        return 1 / (abs(placed[2] * placed[8]) or math.nan), 1 / (abs(placed[3] * placed[8]) or math.nan)
+
+    def _is_turned(self, projection: Projection) -> bool:
+        """If so, its pieces would show seams: filtering softens their edges, or a pixel may fall between two."""
+        if not (projection.angle or self._cells.turned):
+            return False
+        placed = placement(scalars, self._scene.one, self._row, self._place is not self._cells, projection)
+        return bool((placed[4] - placed[9]) % 180 or placed[5])
 
     def _pieces(self, projection: Projection) -> Pieces:
         """What to draw, back to front, as contiguous `PIECE` records. It is called on each frame that shows it."""

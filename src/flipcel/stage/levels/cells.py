@@ -62,6 +62,11 @@ class LayerCells:
         """How many frames the sheet has."""
         return self._count[0]
 
+    def check_number(self, number: int) -> None:
+        """Refuse a tile that arithmetic on the grid has put there."""
+        if number >= self.count:
+            raise FlipcelError(f"the grid holds tile {number}, but the sheet has {self.count} frames")
+
     def recount(self, count: int) -> None:
         """Follow a sheet that has been reloaded. The cells of frames that it has lost become empty."""
         if count < self.count:

@@ -1,5 +1,6 @@
 """The tiles of a layer that are in view, as pieces to draw."""
 
+from copy import copy
 from itertools import pairwise
 from typing import Any
 
@@ -11,11 +12,12 @@ from flipcel.maps.grids import Span
 from flipcel.maps.model import LOOSE, TileLayer
 from flipcel.stage.animation.art import Art
 from flipcel.stage.levels.cells import LayerCells
+from flipcel.stage.levels.overview import Overview
 from flipcel.stage.scene.pieces import Bands, plain_pieces
 from flipcel.stage.solids.slabs import Edges
 from flipcel.stage.store.rows import Indices, expand
 
-_BEHIND_ALL = -1e12
+BEHIND_ALL = -1e12
 
 
 class TileView:
@@ -33,6 +35,15 @@ class TileView:
             self._by_cell = np.argsort(loose["cell"], kind="stable")
             self._loose_cells = loose["cell"][self._by_cell]
         self._reach = self._overhang.tolist()
+        self._start_afresh()
+
+    def for_another_camera(self) -> "TileView":
+        other = copy(self)
+        other._start_afresh()
+        return other
+
+    def _start_afresh(self) -> None:
+        self.overview = Overview(self._layer, self._cells, self.box, self._art)
         self.forget_cels()
 
     def forget_cels(self) -> None:
@@ -70,7 +81,7 @@ class TileView:
         if upright not in self._bands:
             cels, height, shown = self._art.cels.arrays, self._layer.grid.height, self._pieces["cel"]
             tall = upright | (cels.top.take(shown) + cels.stored_y.take(shown) < -height / 4)
-            ys = np.where(tall, self._pieces["y"] + height, _BEHIND_ALL)
+            ys = np.where(tall, self._pieces["y"] + height, BEHIND_ALL)
             limits = [0, *((ys[1:] != ys[:-1]).nonzero()[0] + 1).tolist(), len(ys)] if len(ys) else []
             self._bands[upright] = [(ys.item(start), end - start) for start, end in pairwise(limits)]
         return self._bands[upright]
@@ -93,10 +104,7 @@ class TileView:
                 np.concatenate([more, pieces]),
                 np.concatenate([loose["number"] * LOOSE + loose["flips"], looks]),
             )
-        if looks.max(initial=0) >= len(self._cels):
-            raise FlipcelError(
-                f"the grid holds tile {looks.max() // LOOSE}, but the sheet has {self._cells.count} frames"
-            )
+        self._cells.check_number(int(looks.max(initial=0)) // LOOSE)
         cels = self._cels.take(looks)
         if not cels.all():
             for look in np.unique(looks[cels == 0]).tolist():

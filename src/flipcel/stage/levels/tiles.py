@@ -17,7 +17,7 @@ from flipcel.numeric import scalars
 from flipcel.sheet import Sheet
 from flipcel.sheet.frame import Box, Point
 from flipcel.stage.collision.single import BoxNames, box_names
-from flipcel.stage.geometry.picture import turned
+from flipcel.stage.geometry.picture import transformed, untransformed
 from flipcel.stage.geometry.pose import pose, signed_scales
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
@@ -25,7 +25,7 @@ from flipcel.stage.levels.cells import LayerCells
 from flipcel.stage.levels.outlines import outlines_of
 from flipcel.stage.levels.slanted import SlantedSolid
 from flipcel.stage.levels.tile_shapes import TileShapes, says
-from flipcel.stage.levels.tile_view import TileView
+from flipcel.stage.levels.tile_view import BEHIND_ALL, TileView
 from flipcel.stage.moving.chosen import check_stage
 from flipcel.stage.moving.hitting import hit_solids, parts_hit
 from flipcel.stage.scene.pieces import Bands, Pieces
@@ -36,14 +36,18 @@ from flipcel.stage.store.rows import Mask
 
 _UNKNOWN = None, Solids(())
 
+_MOST_CAMERAS = 16
+
 
 class Tiles(Composite):
     """A grid of tiles, from `stage.add_tiles` or a map. It has a sprite's attributes, with `x, y` at its top left."""
 
     __slots__ = (
         "__weakref__",
+        "_by_camera",
         "_given",
         "_held",
+        "_is_far",
         "_kept",
         "_kept_hits",
         "_known_shapes",
@@ -193,6 +197,8 @@ class Tiles(Composite):
 
     def _read_tiles(self, layer: TileLayer, scene: Scene) -> None:
         self._layer, self._view, self._known_shapes = layer, TileView(layer, self._held, scene.art), None
+        self._by_camera: dict[int, TileView] = {}
+        """Each camera keeps its own pieces. `_view` is the one that drew last."""
         self._kept = self._kept_hits = _UNKNOWN
 
     @property
@@ -205,33 +211,34 @@ class Tiles(Composite):
                     self._known_shapes.set(tile, *given)
         return self._known_shapes
 
-    def _pose(self) -> Any:
-        """Its x, y, two scales and angle on the stage."""
+    def _pose(self) -> tuple[float, ...]:
+        """Its x and y on the stage, and its `Linear`."""
         if self._place is self._cells:
-            c, row = self._cells, self._row
-            return c.x[row], c.y[row], *signed_scales(c, row), c.angle[row]
-        return pose(scalars, self._scene.one, self._row, True, False)[:5]
+            cells, row = self._cells, self._row
+            return cells.x[row], cells.y[row], *signed_scales(cells, row), cells.angle[row], 0.0
+        x, y, scale_x, scale_y, angle, _, shear = pose(scalars, self._scene.one, self._row, True, False)
+        return x, y, scale_x, scale_y, angle, shear
 
     def _on_stage(self, u: float, v: float) -> Point:
-        x, y, scale_x, scale_y, angle = self._pose()
-        dx, dy = turned(scalars, u * scale_x, v * scale_y, angle)
+        x, y, scale_x, scale_y, angle, shear = self._pose()
+        dx, dy = transformed(scalars, (scale_x, scale_y, angle, shear), u, v)
         return x + dx, y + dy
 
     def _cell(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
-        left, top, scale_x, scale_y, angle = self._pose()
-        u, v = turned(scalars, x - left, y - top, -angle)
+        left, top, scale_x, scale_y, angle, shear = self._pose()
+        u, v = untransformed(scalars, (scale_x, scale_y, angle, shear), x - left, y - top, math.nan)
         (box_x, box_y, _, _), (first_column, first_row), (rows, columns) = (
             self._view.box,
             self._layer.first,
             self._held.numbers.shape,
         )
-        column, row = self._layer.grid.cell_at(u / (scale_x or math.nan) + box_x, v / (scale_y or math.nan) + box_y)
+        column, row = self._layer.grid.cell_at(u + box_x, v + box_y)
         row, column = row - first_row, column - first_column
         return row, column, (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
 
     def _placement(self) -> tuple[float, float, float, float]:
-        x, y, scale_x, scale_y, angle = self._pose()
-        if angle or not (scale_x > 1e-9 and scale_y > 1e-9 and abs(x) + abs(y) + scale_x + scale_y < 1e12):
+        x, y, scale_x, scale_y, angle, shear = self._pose()
+        if angle or shear or not (scale_x > 1e-9 and scale_y > 1e-9 and abs(x) + abs(y) + scale_x + scale_y < 1e12):
             raise FlipcelError(
                 f"{self!r} is turned, mirrored or out of range, so nothing can move against it or hit it"
             )
@@ -278,14 +285,25 @@ class Tiles(Composite):
         box = self._view_box(projection)
         if not abs(box[0]) + abs(box[1]) + abs(box[2]) + abs(box[3]) < 1e15:
             box = -1e15, -1e15, -1e15, -1e15
-        return self._view.pieces(box, int(self._scene.playback.exact(self._row) + 0.5))
+        if (seen := self._by_camera.get(projection.camera)) is None:
+            if len(self._by_camera) >= _MOST_CAMERAS:
+                self._by_camera.popitem()
+            seen = self._by_camera[projection.camera] = self._view.for_another_camera()
+        self._view, self._is_far = seen, False
+        if projection.zoom < 1 or self._cells.scaled:
+            self._is_far = seen.overview.suits(box, pixel := self._pixel_size(projection))
+            if self._is_far:
+                return seen.overview.pieces(box, pixel, 2 * (projection.width + projection.height))
+        return seen.pieces(box, int(self._scene.playback.exact(self._row) + 0.5))
 
     def _bands(self) -> Bands | None:
-        return self._view.bands(bool(self.upright))
+        return [(BEHIND_ALL, 1)] if self._is_far else self._view.bands(bool(self.upright))
 
     def _draws_joined(self, projection: Projection, has_effect: bool) -> bool:
-        """Tiles that sort among sprites cannot be one picture."""
-        return has_effect and not (projection.sort_by_y and len(self._bands() or ()) > 1)
+        """Filtering softens the edges of diamonds and hexagons too. Tiles that sort among sprites stay apart."""
+        slanted = projection.smooth and self._layer.grid.orientation != "orthogonal"
+        wanted = has_effect or (not self._is_far and (slanted or self._is_turned(projection)))
+        return wanted and not (projection.sort_by_y and len(self._bands() or ()) > 1)
 
     def _whole_box(self) -> Box:
         return 0, 0, *self._view.box[2:]
@@ -308,10 +326,11 @@ class Tiles(Composite):
         return outlines_of(solids, area)
 
     def _owners(self) -> Iterable[Hashable]:
-        return self._layer.tileset, self.sheet
+        return self._layer.tileset, self.sheet, *(each.overview for each in self._by_camera.values())
 
     def _forget_cels(self) -> None:
-        self._view.forget_cels()
+        for each in self._by_camera.values():
+            each.forget_cels()
 
     def __repr__(self) -> str:
         rows, columns = self._held.numbers.shape
