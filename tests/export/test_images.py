@@ -174,3 +174,10 @@ def test_a_real_animation_survives(corpus, tmp_path, entry):
         pictures, ms = by_pillow(fc.export(sheet, tmp_path / f"a{suffix}"))
         assert sum(ms) == pytest.approx(clip.duration * 1000, abs=0.5)
         assert_same(pictures, [sheet[clip.frame_at((start + 1) / 1000)].pixels for start in np.cumsum(ms) - ms])
+
+
+def test_a_gif_says_when_it_leaves_frames_out(tmp_path):
+    sheet = fc.Sheet([np.full((2, 2, 4), (20 * shade, 0, 0, 255), np.uint8) for shade in range(12)])
+    sheet.add_clip("quick", fps=60)
+    with pytest.warns(UserWarning, match="at most 50 frames a second, so 2 of 12 were left out"):
+        fc.export(sheet, tmp_path / "quick.gif")

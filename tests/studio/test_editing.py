@@ -86,7 +86,7 @@ def test_a_clip_is_lined_up_in_one_step(start, uneven, by, down):
 
 
 def test_feet_are_where_the_art_stands_and_messages_leave_the_problems_clear(start, tmp_path):
-    pixels = np.zeros((60, 80, 4), np.uint8)
+    pixels = np.full((60, 80, 4), 200, np.uint8)
     pixels[10:28, 20:30] = pixels[10:14, 30:50] = 255
     Image.fromarray(pixels).save(art := tmp_path / "king.png")
     user = start(art, grid=(1, 1))

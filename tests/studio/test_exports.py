@@ -13,8 +13,10 @@ import numpy as np
 import pytest
 from PIL import Image
 from playback import by_ffmpeg, by_pillow
-from studio_user import User, color_of, draw_sheet, serving
+from studio_user import User, color_of, draw_sheet, run_python, serving
 from support import ROOT, lacking
+
+import flipcel as fc
 
 FRAMES, TIMES, SKY = [7, 0, 4], [100, 300, 200], [0x8E, 0xCA, 0xE6]
 COLORS = [color_of(number)[:3] for number in FRAMES]
@@ -193,3 +195,21 @@ def test_the_godot_resource_plays_by_godots_rules(export, tmp_path):
         x, y, width, height = map(int, regions[texture].split(","))
         played.append((middle(image.crop((x, y, x + width, y + height))), 1000 * float(duration) / float(speed)))
     assert played == list(zip(COLORS, TIMES, strict=True))
+
+
+def test_effects_are_tried_with_sliders_and_go_into_exports_and_python(start, hero):
+    user = start(hero)
+    user.pick(0)
+    assert set(user.page.locator("#add-effect option").all_text_contents()) == {"Add", *fc.effects.__all__}
+    for name in fc.effects.__all__:
+        user.page.select_option("#add-effect", name)
+    user.wait()
+    assert user.page.get_by_role("alert").is_hidden()
+    user.click("Reset")
+    user.choose("Add an effect", "outline")
+    user.field("outline width").fill("2")
+    user.sees([255, 255, 255, 255], 3, 10)
+    python, wanted = user.python(), fc.load(hero).with_effect(fc.effects.outline(width=2))
+    assert 'sheet.with_effect(fc.effects.outline(width=2, color="#ffffffff"))' in python
+    for sheet in run_python(python)["previewed"], fc.load(user.export("Animated PNG").path()):
+        assert np.array_equal(sheet[0].trimmed, wanted[0].trimmed)

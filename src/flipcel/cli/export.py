@@ -9,7 +9,7 @@ import typer
 
 from flipcel.cli.maps import LevelOption, map_in
 from flipcel.cli.options import LoadOptions, with_load_options
-from flipcel.cli.progress import progress_bar
+from flipcel.cli.progress import progress_bar, telling_losses
 from flipcel.errors import FlipcelError
 from flipcel.files import Batch, replacing_folder
 from flipcel.formats import load
@@ -45,7 +45,7 @@ def export(
     presses = [_parse_press(text) for text in press] if press else None
     source = _open(file, options, level, fps)
     outputs = _outputs(source, output, clip)
-    with _batch_for(output, force) as batch:
+    with telling_losses(), _batch_for(output, force) as batch:
         for path, name in outputs.items():
             with progress_bar(f"Exporting {path}") as progress:
                 job = Job(path, name, seconds, fps, scale, None, presses, background, loop, columns, force, progress)

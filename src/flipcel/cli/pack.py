@@ -1,15 +1,12 @@
 """`flipcel pack`."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from flipcel.cli.options import LoadOptions, with_load_options
-from flipcel.cli.progress import progress_bar
+from flipcel.cli.progress import progress_bar, telling_losses
 from flipcel.formats.saving import FORMATS, save
 
 
@@ -31,9 +28,9 @@ def pack(
     """Pack an atlas, and print the files written. Bare images are sliced only when an option says so."""
     from flipcel.formats.gathering import gather
 
-    with _telling_losses(), progress_bar("Reading") as progress:
+    with telling_losses(), progress_bar("Reading") as progress:
         sheet = gather(inputs, detect, progress, **options)
-    with _telling_losses(), progress_bar("Packing") as progress:
+    with telling_losses(), progress_bar("Packing") as progress:
         files = save(
             sheet,
             output,
@@ -49,12 +46,3 @@ def pack(
         )
     for file in files:
         typer.echo(file)
-
-
-@contextmanager
-def _telling_losses() -> Iterator[None]:
-    with warnings.catch_warnings(record=True) as losses:
-        warnings.simplefilter("always", UserWarning)
-        yield
-    for loss in losses:
-        typer.echo(f"flipcel: {loss.message}", err=True)

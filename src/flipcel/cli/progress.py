@@ -1,6 +1,7 @@
-"""A progress bar for long work."""
+"""A progress bar for long work, and what that work had to leave out."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -19,3 +20,13 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(escape(label), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def telling_losses() -> Iterator[None]:
+    """Print each warning as a plain line on standard error, once the work is done."""
+    with warnings.catch_warnings(record=True) as losses:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    for loss in losses:
+        print(f"flipcel: {loss.message}", file=sys.stderr)

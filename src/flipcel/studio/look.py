@@ -1,12 +1,14 @@
 """The preview: one clip, prerendered as the user asks and described for the player."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from flipcel import effects
 from flipcel.arguments import number, whole
+from flipcel.errors import unknown
 from flipcel.export.layout import Alignment
 from flipcel.export.timelines import describe, describe_clip
 from flipcel.formats.recipe import Call
@@ -14,9 +16,27 @@ from flipcel.pixels import Rect
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.recolor import hue_of
 from flipcel.sheet import Clip, Frame, Sheet, placement
+from flipcel.sheet.slicing import call_text
 from flipcel.studio.pictures import commonest_colors
 
 _SWATCHES, _SAMPLED_FRAMES, _SAMPLED_SIDE = 20, 8, 128
+
+
+@dataclass(frozen=True, repr=False)
+class _BuiltIn:
+    """One of `fc.effects` with its arguments. Its `repr` is the Python that makes it."""
+
+    name: str
+    arguments: Mapping[str, Any]
+
+    def made(self) -> Any:
+        if self.name not in effects.__all__:
+            raise unknown("effect", self.name, effects.__all__)
+        return getattr(effects, self.name)(**self.arguments)
+
+    def __repr__(self) -> str:
+        arguments = {name: tuple(each) if isinstance(each, list) else each for name, each in self.arguments.items()}
+        return call_text(f"fc.effects.{self.name}", (), arguments)
 
 
 @dataclass(frozen=True)
@@ -32,6 +52,8 @@ class Look:
     """Team colours, as (old, new)."""
     shades: bool = False
     """Whether the other shades of an old colour's hue change with it."""
+    effects: Sequence[tuple[str, Mapping[str, Any]]] = ()
+    """Built-in effects in order, as (name, arguments)."""
 
     def calls(self) -> list[Call]:
         """The prerendering calls, each on the result of the last."""
@@ -41,13 +63,14 @@ class Look:
         return [
             *([Call("recolored", (exact,))] if exact else []),
             *(Call("rehued", tuple(pair)) for pair in by_hue),
+            *(Call("with_effect", (_BuiltIn(*each),)) for each in self.effects),
             *([Call("flipped", (), flips)] if flips else []),
             *([Call("rotations", (self.angles,))] if self.angles != 1 else []),
         ]
 
     def on(self, sheet: Sheet) -> Sheet:
         for call in self.calls():
-            sheet = call.on(sheet)
+            sheet = sheet.with_effect(call.args[0].made()) if call.method == "with_effect" else call.on(sheet)
         return sheet
 
     @property
@@ -60,6 +83,7 @@ class Look:
 def preview(sheet: Sheet, clip: Clip, rects: Sequence[Rect], look: Look) -> dict[str, Any]:
     """A description for the player. With no `images`, it draws from the sheet's picture, where `rects` lie."""
     colors = _swatches([sheet.frames[number] for number in clip.frames[:_SAMPLED_FRAMES]])
+    sizes = [sheet.frames[number].size for number in clip.frames]
     if look.calls():
         sheet, clip = _dressed(sheet, clip, look)
         description = describe(sheet, [clip])
@@ -71,8 +95,11 @@ def preview(sheet: Sheet, clip: Clip, rects: Sequence[Rect], look: Look) -> dict
 
         description = {"images": [], "clips": [describe_clip(sheet, clip, locate)]}
     layout = Alignment(clip, sheet.frames)
-    placed = zip(layout.frames, layout.corners, strict=True)
-    corners = [(x - frame.offset[0], y - frame.offset[1]) for frame, (x, y) in placed]
+    # An effect may have grown the frames all round, and the handles belong on the frames as they were.
+    corners = [
+        (x - frame.offset[0] + (frame.size[0] - width) // 2, y - frame.offset[1] + (frame.size[1] - height) // 2)
+        for frame, (x, y), (width, height) in zip(layout.frames, layout.corners, sizes, strict=True)
+    ]
     return description | {"places": clip.timeline.places, "corners": corners, "turn": look.turn, "colors": colors}
 
 

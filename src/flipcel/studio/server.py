@@ -23,7 +23,7 @@ from flipcel.web.server import server_for
 USUAL_PORT = 8642
 
 _PAGE = Path(__file__).with_name("page")
-_ACTIONS = ("files", "drop", "adopt", "open", "state", "view", "picture", "save", "export", "warnings")
+_ACTIONS = ("files", "drop", "adopt", "open", "state", "view", "stance", "picture", "save", "export", "warnings")
 _POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
 
 

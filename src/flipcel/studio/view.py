@@ -6,7 +6,7 @@ from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import CUTS
 from flipcel.formats.fit import Fit
 from flipcel.formats.recipe import Recipe
-from flipcel.sheet import Clip, Frame, Sheet
+from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
 from flipcel.studio.applying import applied
 from flipcel.studio.art import ArtSource, Bare, Cut
@@ -121,19 +121,11 @@ def _details(clip: Clip, sheet: Sheet) -> dict[str, Any]:
     for number, flicks, offset in zip(clip.frames, clip.flicks, offsets, strict=True):
         frame = sheet.frames[number]
         art = {"pivot": frame.pivot, "boxes": list(frame.boxes.items()), "bounds": frame.bounds}
-        art["feet"] = _feet(frame)
         places.append({"frame": number, "ms": flicks * 1000 / FLICKS, "offset": offset, "marks": [], **art})
     for mark, at in clip.marks.items():
         for place in at:
             places[place]["marks"].append(mark)
     return _summary(clip) | {"direction": clip.direction, "repeat": clip.repeat, "places": places}
-
-
-def _feet(frame: Frame) -> tuple[int, int]:
-    """From where to where the lowest quarter of the art reaches, across the frame."""
-    left, _, _, height = frame.bounds
-    columns = frame.trimmed[3 * height // 4 :, :, 3].any(axis=0).nonzero()[0]
-    return (left + int(columns[0]), left + int(columns[-1]) + 1) if len(columns) else (0, frame.size[0])
 
 
 def _preview(sheet: Sheet, clip: Clip, cut: Cut, look: Look, problems: list[str]) -> dict[str, Any] | None:

@@ -12,11 +12,13 @@ from flipcel.formats.common.numbered import natural_key
 from flipcel.formats.common.source import CUTS
 from flipcel.formats.following import Arguments
 from flipcel.formats.recipe import SUFFIX, Recipe
+from flipcel.sheet.frame import Point
 from flipcel.studio.document import Document
 from flipcel.studio.downloads import Download, download, warnings_for
 from flipcel.studio.dropping import APART, adopted, placed
 from flipcel.studio.look import Look
 from flipcel.studio.merging import Keep
+from flipcel.studio.stance import stance
 from flipcel.studio.view import view
 
 _SPRITE_FILES = ".png .apng .gif .webp .jpg .jpeg .bmp .tga .qoi .tif .tiff .pcx .aseprite .ase .json .xml .plist"
@@ -84,6 +86,10 @@ class Workspace:
     def view(self, file: str, edits: Any, clip: str | None = None, look: Any = None) -> dict[str, Any]:
         document, recipe = self._edited(file, edits)
         return view(document, recipe, clip, Look(**look or {})) | {"stamp": document.stamp_when_read()}
+
+    def stance(self, file: str, edits: Any, frame: int) -> dict[str, Point]:
+        document, recipe = self._edited(file, edits)
+        return stance(document.art(recipe.load).load(recipe.load).sheet[frame])
 
     def picture(self, file: str, name: str) -> Download:
         for picture in self._document(file).pictures():

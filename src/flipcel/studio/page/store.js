@@ -98,9 +98,9 @@ let beforeTrial = null;
 
 /** Let `change(edits, view)` alter a copy of the edits. A quick run of one `kind` is undone as one. */
 export function edit(change, kind = null) {
-  return schedule(() => {
+  return schedule(async () => {
     const [before, edits] = [moment(), structuredClone(state.edits)];
-    change(edits, state.view);
+    await change(edits, state.view);
     if (same(edits, before.edits)) return;
     const { undo, redo, view } = state;
     if (same(edits.load, before.edits.load)) beforeTrial = { ...before, undo, redo, view };

@@ -1,5 +1,6 @@
 // The pivot and the boxes: handles on the preview, and their fields.
 
+import { request } from "../api.js";
 import { $, dragged, fill, lay, list, onDrag, onToggle, onValue, same, toast, unused } from "../dom.js";
 import { fitRects, movePivot, renameBox, setBox, setOptions, setPivot } from "../edits.js";
 import { edit, on, state } from "../store.js";
@@ -129,27 +130,28 @@ for (const id of ["pivot-x", "pivot-y"]) {
     ),
   );
 }
-
-/** Under the chosen frame's feet, or over its head. It stays in the middle of the frame if the feet stand there. */
-function pivotOnArt(edits, view, isAtFeet) {
-  const { frame, bounds, feet } = chosenPlace();
-  if (!bounds[3]) return;
-  const middle = view.rects[frame][2] / 2;
-  const x = feet[0] <= middle && middle <= feet[1] ? middle : Math.round((feet[0] + feet[1]) / 2);
-  movePivot(edits, view, [x, bounds[1] + (isAtFeet ? bounds[3] : 0)], frame);
-}
-
 onValue($("pivot-preset"), (preset) => {
   $("pivot-preset").value = "";
+  const point = { "0.5,1": "feet", "0.5,0": "top" }[preset];
+  if (point && !state.edits.load.rects) return pivotOnFigure(point);
   edit((edits, view) => {
     setOptions(edits, { pivot: preset !== "own" && preset.split(",").map(Number), pivot_px: null });
-    if (!preset.startsWith("0.5")) return;
-    if (!edits.load.rects) return preset !== "0.5,0.5" && pivotOnArt(edits, view, preset === "0.5,1");
     // The edges of a rectangle that was drawn by hand say nothing of where the art's are.
+    if (!edits.load.rects || !preset.startsWith("0.5")) return;
     fitRects(edits, view);
     if (!same(edits.load.rects, view.rects)) toast("The rectangles now fit their art, so that the frames line up.");
   });
 });
+
+/** Put the pivot at the "feet" or the "top" of the chosen frame's figure. */
+function pivotOnFigure(point) {
+  edit(async (edits, view) => {
+    const { frame } = chosenPlace();
+    const stance = await request("stance", { file: state.file, edits, frame }).catch(({ message }) => toast(message, true));
+    if (stance) movePivot(edits, view, stance[point], frame);
+  });
+}
+
 $("new-box").onclick = () => {
   pause();
   const [width, height] = state.view.rects[chosenPlace().frame].slice(2);

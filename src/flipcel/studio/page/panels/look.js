@@ -1,7 +1,8 @@
-// Trying the clip out: flips, baked angles, team colours and the background.
+// Trying the clip out: flips, baked angles, team colours, effects and the background.
 
 import { $, fill, list, onToggle, onValue } from "../dom.js";
 import { on, schedule, state } from "../store.js";
+import { chosenEffects, clearEffects, onEffects } from "./effects.js";
 
 /** Old colour to new. */
 const swaps = new Map();
@@ -17,6 +18,7 @@ function apply() {
     angle: Number($("angle").value),
     swaps: [...swaps],
     shades: $("shades").checked,
+    effects: chosenEffects(),
   };
   schedule(() => (state.look = look), "look");
 }
@@ -24,6 +26,7 @@ function apply() {
 /** Put the controls back, without fetching a view. */
 function resetLook() {
   swaps.clear();
+  clearEffects();
   for (const id of ["flip-x", "flip-y"]) $(id).ariaPressed = "false";
   $("angles").value = "1";
   Object.assign($("angle"), { value: 0, disabled: true });
@@ -49,6 +52,7 @@ const showGround = () => ($("preview").style.background = ground());
 for (const id of ["flip-x", "flip-y"]) onToggle($(id), apply);
 for (const id of ["angles", "shades"]) onValue($(id), apply);
 $("angle").oninput = apply;
+onEffects(apply);
 $("plain").onclick = () => schedule(resetLook);
 $("ground").onchange = showGround;
 $("ground-color").oninput = () => {
