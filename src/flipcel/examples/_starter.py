@@ -4,12 +4,12 @@ import flipcel as fc
 
 stage = fc.Stage(320, 180, title="NAME")
 level = stage.add_map(fc.load_map("art/forest.tmx"))
-solids = [level["ground"], level["walls"]]
-lift = level.find("lift")[0].sprite
+lift = stage.find("lift")[0]
 start = level.find("start")[0]
 
-hero = stage.add(fc.load("art/hero.json"), "idle", x=start.x, y=start.y)
-hero.data.vy = 0  # How fast it falls, in pixels a second.
+hero = stage.add(fc.load("art/hero.json"), x=start.x, y=start.y, gravity=600)
+hero.collide([level["ground"], level["walls"]], one_way=lift, box="body")
+hero.auto_play()
 stage.camera.follow(hero, lag=0.15)
 stage.camera.bounds = level.bounds
 
@@ -19,15 +19,9 @@ stage.add_text("Arrows run   Space jumps", x=160, y=166, align="center", outline
 
 
 def update(dt: float) -> None:
-    dx = stage.keys.axis("left", "right")
-    hero.data.vy += 600 * dt
-    contact = hero.move(90 * dx * dt, hero.data.vy * dt, against=solids, one_way=lift, box="body")
-    if contact.floor or contact.ceiling:
-        hero.data.vy = 0
-    if contact.floor and stage.keys.pressed("jump"):
-        hero.data.vy = -250
-    hero.face(dx, 0)
-    hero.play(("run" if dx else "idle") if contact.floor else "jump")
+    hero.vx = 90 * stage.keys.axis("left", "right")
+    if hero.contact.floor and stage.keys.buffered("jump", 0.1):
+        hero.vy = -250
 
 
 fc.run(stage, update)
