@@ -22,7 +22,7 @@ from flipcel.stage.handles.composite import Composite
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.motion.targets import TweenTiming
 from flipcel.stage.motion.tweens import Tween
-from flipcel.stage.scene.pieces import Pieces, plain_piece
+from flipcel.stage.scene.pieces import Pieces, plain_pieces
 from flipcel.stage.store.options import Number, SpriteOptions, SpriteTargets
 
 
@@ -101,7 +101,9 @@ class View(Composite):
         """One pixel holds its place among the rows. It never shows within a view of its own stage."""
         if not self._shows or (self._shows_own_stage and not projection.shows_fixed):
             return b""
-        return plain_piece(0, 0, self._scene.art.cel(MARKER, None, MARKER))
+        piece = plain_pieces(1)
+        piece["cel"] = self._scene.art.cel(MARKER, None, MARKER)
+        return piece
 
     def _owners(self) -> Iterable[Hashable]:
         return [MARKER]
