@@ -16,9 +16,9 @@ from support import ROOT
 
 from flipcel import FlipcelError, cli
 from flipcel.web import library, site
-from flipcel.web.contents import trial_run
 from flipcel.web.contents.selection import Wishes
 from flipcel.web.site import write_site
+from flipcel.web.trial import run as trial_run
 
 
 def tree(folder):

@@ -15,9 +15,9 @@ from flipcel.errors import FlipcelError
 from flipcel.files import Link, read_bytes
 from flipcel.web.contents.program import Program
 from flipcel.web.contents.selection import Selection, Wishes
-from flipcel.web.contents.trial_run import tried
 from flipcel.web.library import Files
 from flipcel.web.site import Build
+from flipcel.web.trial.run import tried
 
 _ENTRY = """
 import gc, os

@@ -3,7 +3,6 @@
 import atexit
 import functools
 import warnings
-from contextlib import suppress
 from contextvars import ContextVar, Token
 from typing import Any
 
@@ -42,33 +41,28 @@ class Sandbox:
         self._tokens: list[Token[Any]] = []
 
     def __enter__(self) -> None:
-        _end_frame_quietly()
+        _end_frame(_real())
         self._tokens.append(_sandboxed.set(self._saves))
 
     def __exit__(self, *_: object) -> None:
-        _end_frame_quietly()  # What was changed in here must not be found, and written, later.
+        _end_frame(_real())  # What was changed in here must not be found, and written, later.
         _sandboxed.reset(self._tokens.pop())
 
 
 def flush() -> None:
     """Store the changes inside the saves' lists and dicts, and take up another copy's. It is for each frame's end."""
-    for saved in *_real().values(), *(_sandboxed.get() or {}).values():
-        saved._end_frame()
+    if faults := _end_frame(_real()) + _end_frame(_sandboxed.get() or {}):
+        raise faults[0]
 
 
 def flush_for_good() -> None:
     """`flush`, for when no frame may follow: at exit, and when a page is hidden."""
-    for saved in _real().values():
-        try:
-            saved._end_frame(last=True)
-        except FlipcelError as error:
-            warnings.warn(str(error), stacklevel=1)
+    for fault in _end_frame(_real(), last=True):
+        warnings.warn(str(fault), stacklevel=1)
 
 
-def _end_frame_quietly() -> None:
-    for saved in _real().values():
-        with suppress(FlipcelError):
-            saved._end_frame()
+def _end_frame(saves: dict[str, Storage], *, last: bool = False) -> list[FlipcelError]:
+    return [fault for saved in saves.values() for fault in saved._end_frame(last=last)]
 
 
 @functools.cache

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, Self
 
-from flipcel.errors import FlipcelError, naming
+from flipcel.errors import FlipcelError
 from flipcel.saves.slots import Slot, Texts
 from flipcel.saves.values import ABSENT, as_json, merged, snapshot
 
@@ -31,13 +31,9 @@ class Storage(dict[str, Any]):
         """Our values when they were last looked at."""
         self._snapshot: object = {}
         self._unstored: set[str] = set()
-        self._stored: Texts = {}
-        """The slot's values when it was last read or written."""
         self._base: Texts = {}
-        """The stored values that ours started from. Where `_stored` differs, another copy of the game has written."""
-        self._stamp: object = None
+        """The stored values that ours started from. Where the slot's differ, another copy of the game has written."""
         self._next_look = self._next_try = 0.0
-        self._has_warned = False
 
     def __getitem__(self, key: str) -> Any:
         self._freshen([key])
@@ -74,8 +70,7 @@ class Storage(dict[str, Any]):
     def update(self, /, *values: Any, **more: Any) -> None:
         """Set several keys in one write. If one value is refused, none is set."""
         given = dict(*values, **more)
-        with naming(f"storage {self._name!r}"):
-            texts = {key: as_json(key, value) for key, value in given.items()}
+        texts = {key: as_json(self._name, key, value) for key, value in given.items()}
         self._freshen(given)
         super().update(given)
         if not texts.items() <= self._texts.items():  # Games set their best score in every frame, to what it was.
@@ -85,8 +80,7 @@ class Storage(dict[str, Any]):
         """Delete a key, and return its value."""
         self._freshen([key])
         value = super().pop(key, *default)
-        if key in self._texts:
-            self._store_changes()
+        self._store_changes()
         return value
 
     def popitem(self) -> tuple[str, Any]:
@@ -103,35 +97,28 @@ class Storage(dict[str, Any]):
 
     def _reopen(self) -> None:
         """Take up what is stored. If nothing is, as when the author has deleted the file, start empty."""
-        try:
-            if self._slot and not self._read(self._slot) and not self._unstored:
-                self._stored = {}
-        except OSError as error:
-            self._warn(error)
-        self._take_up(None)
+        with suppress(OSError):  # The first write says what is wrong.
+            if self._slot and not self._slot.load() and not self._unstored:
+                self._slot.texts = {}
+        self._freshen(None)
 
-    def _end_frame(self, *, last: bool = False) -> None:
+    def _end_frame(self, *, last: bool = False) -> list[FlipcelError]:
         """Store the changes inside lists and dicts, and take up another copy's. The `last` frame must miss nothing."""
-        faults = []
-        if last or self._may_have_changed() or (self._unstored and time.monotonic() >= self._next_try):
-            faults = self._store_changes(in_any_case=last)
+        is_same = False
+        with suppress(ValueError, TypeError):  # As from comparing a NumPy array.
+            is_same = self == self._snapshot and sum(map(len, self._texts.values())) > _SHORT_TEXT
+        is_due = bool(self._unstored) and time.monotonic() >= self._next_try
+        faults = self._store_changes(retry=last or is_due) if last or is_due or not is_same else []
         self._next_look = 0.0
         self._freshen(None)
-        with naming(f"storage {self._name!r}"):
-            for fault in faults:
-                raise fault
+        return faults
 
-    def _may_have_changed(self) -> bool:
-        with suppress(ValueError, TypeError):  # As from comparing a NumPy array.
-            return self != self._snapshot or sum(map(len, self._texts.values())) < _SHORT_TEXT
-        return True
-
-    def _store_changes(self, *, in_any_case: bool = False) -> list[FlipcelError]:
+    def _store_changes(self, *, retry: bool = False) -> list[FlipcelError]:
         """Store each value that has changed. Return the faults of those that cannot be stored."""
         texts, faults = {}, []
         for key, value in self.items():
             try:
-                texts[key] = as_json(key, value)
+                texts[key] = as_json(self._name, key, value)
             except FlipcelError as error:
                 faults.append(error)
                 texts[key] = self._texts.get(key, "null")
@@ -139,7 +126,7 @@ class Storage(dict[str, Any]):
         self._texts, self._snapshot = texts, None if faults else snapshot(self)
         if self._slot and not self._is_sandboxed():
             self._unstored |= changed
-            if self._unstored and (changed or in_any_case or time.monotonic() >= self._next_try):
+            if changed or (retry and self._unstored):
                 self._write(self._slot)
         return faults
 
@@ -148,68 +135,43 @@ class Storage(dict[str, Any]):
         keys = [key for key in self._texts | self._base if key in self._unstored]
         try:
             with slot.locked():
-                self._read(slot)
-                self._take_up(keys)
-                _copy_keys(keys, self._texts, stored := dict(self._stored))
-                slot.store(stored)
-                self._stamp = slot.stamp()
+                slot.load()
+                self._merge(keys, slot.texts)
+                slot.store(_with_keys(slot.texts, keys, self._texts))
+            self._base, self._unstored = _with_keys(self._base, keys, self._texts), set()
         except (OSError, FlipcelError) as error:
-            self._warn(error)
-        else:
-            _copy_keys(keys, stored, self._base)
-            self._stored, self._unstored = stored, set()
-
-    def _read(self, slot: Slot) -> bool:
-        """Whether anything is stored. The stamp is taken first, so that a write meanwhile is seen next time."""
-        self._stamp = slot.stamp()
-        if (stored := slot.load()) is not None:
-            self._stored = stored
-        return stored is not None
-
-    def _warn(self, error: Exception) -> None:
-        self._next_try = time.monotonic() + _RETRY_SECONDS
-        if not self._has_warned:
-            self._has_warned = True
-            message = f"storage {self._name!r}: {error}; the game keeps its values, and tries again to store them"
-            warnings.warn(message, stacklevel=2)
+            is_first, self._next_try = not self._next_try, time.monotonic() + _RETRY_SECONDS
+            if is_first:
+                message = f"storage {self._name!r}: {error}; the game keeps its values, and tries again to store them"
+                warnings.warn(message, stacklevel=1)
 
     def _freshen(self, keys: Iterable[str] | None) -> None:
         """Take up what another copy has stored. A read takes up only its own key, since the game may be in a loop."""
-        if not self._slot or self._is_sandboxed():
-            return
-        if (now := time.monotonic()) >= self._next_look:
-            self._next_look = now + _LOOK_SECONDS
-            if self._slot.stamp() != self._stamp:
-                with suppress(OSError, FlipcelError):  # The next write says what is wrong.
-                    self._read(self._slot)
-        self._take_up(keys)
+        if (slot := self._slot) and not self._is_sandboxed():
+            if (now := time.monotonic()) >= self._next_look:
+                self._next_look = now + _LOOK_SECONDS
+                slot.load_if_changed()
+            if keys is not None or slot.texts != self._base:
+                self._merge(slot.texts | self._base if keys is None else keys, slot.texts)
 
-    def _take_up(self, keys: Iterable[str] | None) -> None:
-        """Merge the stored values of these keys, or of all, into ours."""
-        if keys is None:
-            keys = () if self._stored == self._base else self._stored | self._base
-        for key in [key for key in keys if self._stored.get(key) != self._base.get(key)]:
+    def _merge(self, keys: Iterable[str], stored: Texts) -> None:
+        for key in [key for key in keys if stored.get(key) != self._base.get(key)]:
+            base, theirs = (json.loads(texts[key]) if key in texts else ABSENT for texts in (self._base, stored))
             with suppress(FlipcelError):  # Ours cannot be saved, as the frame's end will say.
-                self._merge(key)
-
-    def _merge(self, key: str) -> None:
-        mine = super().get(key, ABSENT)
-        if mine is not ABSENT and as_json(key, mine) != self._texts.get(key):
-            self._unstored.add(key)
-        base, theirs = (json.loads(each[key]) if key in each else ABSENT for each in (self._base, self._stored))
-        if (value := merged(base, mine, theirs)) is ABSENT:
-            super().pop(key, None)
-            self._texts.pop(key, None)
-        else:
-            super().__setitem__(key, value)
-            self._texts[key] = as_json(key, value)
-        _copy_keys([key], self._stored, self._base)
+                mine = super().get(key, ABSENT)
+                if mine is not ABSENT and as_json(self._name, key, mine) != self._texts.get(key):
+                    self._unstored.add(key)
+                if (value := merged(base, mine, theirs)) is ABSENT:
+                    super().pop(key, None)
+                    self._texts.pop(key, None)
+                else:
+                    super().__setitem__(key, value)
+                    self._texts[key] = as_json(self._name, key, value)
+                self._base.pop(key, None)
+                self._base |= {key: stored[key]} if key in stored else {}
 
 
-def _copy_keys(keys: Iterable[str], source: Texts, target: Texts) -> None:
-    """Those that the source lacks are deleted."""
-    for key in keys:
-        if key in source:
-            target[key] = source[key]
-        else:
-            target.pop(key, None)
+def _with_keys(texts: Texts, keys: list[str], source: Texts) -> Texts:
+    """`texts`, with these keys as the source has them, or without those that it lacks."""
+    given = {key: source.get(key) for key in keys}
+    return {key: text for key, text in (texts | given).items() if text is not None}

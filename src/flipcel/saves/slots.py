@@ -31,16 +31,21 @@ class Slot(ABC):
 
     def __init__(self, name: str, address: str) -> None:
         self.name, self.address = name, address
+        self.texts: Texts = {}
+        """The values that it held when it was last read or written."""
+        self._last_stamp: object = None
 
-    def load(self) -> Texts | None:
-        """The stored values, or None if there are none. A damaged save is moved aside, with a warning."""
+    def load(self) -> bool:
+        """Read `texts`, and tell whether there were any. A damaged save is moved aside, with a warning."""
+        self._last_stamp = self._stamp()  # First, so that a write meanwhile is seen next time.
         if (text := self._read()) is None:
-            return None
+            return False
         version = VERSION
         with suppress(ValueError, RecursionError, FlipcelError):
             match json.loads(text):
                 case {"flipcel_save": 1, "values": dict(values)}:
-                    return {key: as_json(key, value) for key, value in values.items()}
+                    self.texts = {key: as_json(self.name, key, value) for key, value in values.items()}
+                    return True
                 case {"flipcel_save": int(stated)}:
                     version = stated
         if version > VERSION:
@@ -50,20 +55,26 @@ class Slot(ABC):
             )
         kept = self._set_aside()
         warnings.warn(f"{self.address}: the save is damaged; it is kept as {kept}, and a new one begins", stacklevel=2)
-        return None
+        return False
+
+    def load_if_changed(self) -> None:
+        if self._stamp() != self._last_stamp:
+            with suppress(OSError, FlipcelError):  # The next write says what is wrong.
+                self.load()
 
     def store(self, texts: Texts) -> None:
         """Replace the stored values, whole or not at all."""
         values = ", ".join(f"{json.dumps(key)}: {text}" for key, text in texts.items())
         self._write(f'{{"flipcel_save": {VERSION}, "name": {json.dumps(self.name)}, "values": {{{values}}}}}\n')
-
-    @abstractmethod
-    def stamp(self) -> object:
-        """Something quick to get, which changes whenever the save does."""
+        self.texts, self._last_stamp = texts, self._stamp()
 
     def locked(self) -> AbstractContextManager[None]:
         """A block in which no other process stores anything."""
         return nullcontext()
+
+    @abstractmethod
+    def _stamp(self) -> object:
+        """Something quick to get, which changes whenever the save does."""
 
     @abstractmethod
     def _read(self) -> str | bytes | None: ...
@@ -88,7 +99,7 @@ class FileSlot(Slot):
         self._path = platformdirs.user_data_path("flipcel", appauthor=False).absolute() / "saves" / file
         super().__init__(name, str(self._path))
 
-    def stamp(self) -> object:
+    def _stamp(self) -> object:
         with suppress(OSError):
             status = self._path.stat()
             return status.st_ino, status.st_mtime_ns, status.st_size
@@ -124,7 +135,7 @@ class BrowserSlot(Slot):
         super().__init__(name, f"flipcel-save:{name}")
         self._items, self._count_changes = items, import_module("flipcel_page").countChanges
 
-    def stamp(self) -> object:
+    def _stamp(self) -> object:
         return self._count_changes(self._items, self.address)
 
     def _read(self) -> str | None:

@@ -14,14 +14,15 @@ ABSENT: Any = object()
 _CONTAINERS = list, tuple, dict
 
 
-def as_json(key: object, value: object) -> str:
+def as_json(name: str, key: object, value: object) -> str:
     """The value of a save's key as JSON. What would not come back as it was is refused."""
     try:
         _check_keys({key: value}, 0)
         return _encode(value)
     except (TypeError, ValueError) as error:
         raise FlipcelError(
-            f"{key!r:.60} cannot be saved: {error}; use strings, finite numbers, booleans, None, lists and dicts"
+            f"storage {name!r}: {key!r:.60} cannot be saved: {error}; "
+            "use strings, finite numbers, booleans, None, lists and dicts"
         ) from None
 
 

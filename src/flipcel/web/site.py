@@ -15,10 +15,10 @@ from flipcel.files import read_bytes, replacing_folder
 from flipcel.web.contents.folder import SITE_FOLDER
 from flipcel.web.contents.references import SOUNDS
 from flipcel.web.contents.selection import Selection, Wishes
-from flipcel.web.contents.trial_run import Poster, tried
 from flipcel.web.library import Files, Library, zipped
 from flipcel.web.packages import ON_DEMAND, with_requirements
 from flipcel.web.runtime import Runtime
+from flipcel.web.trial.run import Poster, tried
 
 _HERE = Path(__file__).parent
 _PRELOADED = re.compile(r"flipcel\..*|numpy\.(random|fft|ma)")

@@ -25,6 +25,11 @@ def has_suffix(pattern: str) -> bool:
     return bool(_SUFFIX.search(pattern))
 
 
+def is_vague(pattern: str) -> bool:
+    """Whether it spells out nothing but a suffix, if that."""
+    return not re.search(r"[^\W_]", _SUFFIX.sub("", pattern))
+
+
 def from_glob(glob: str) -> str:
     return re.sub(r"\*\*/|\*\*$|\*+|\?|\[[^/]+?\]", lambda found: _GLOB.get(found[0], LETTER), glob.replace("\\", "/"))
 
@@ -46,7 +51,7 @@ def matching(pattern: str, names: Iterable[str], words: Container[str]) -> Itera
     word or a number: when it spans folders, or starts a pattern that spells out too little to tell where it leads.
     """
     pattern = folded(pattern)
-    spelt = re.search(r"[^\W_]", _SUFFIX.sub("", pattern))
+    spelt = not is_vague(pattern)
     if not spelt and not has_suffix(pattern) and STAR not in pattern:
         doubtful = len(pattern)
     else:

@@ -64,23 +64,29 @@ class Asset:
     def _as_font(self) -> None:
         self.needs, self.kind = Font(self._path).files.sources, "font"
 
+    def is_media(self) -> bool:
+        """Whether it is art, a map, a font or a sound. For a picture, its first bytes are not proof enough."""
+        with suppress(FlipcelError):
+            return bool(_pixels(self._path).size) if _is_picture(self._path) else self.kind != "data"
+        return False
+
     def shows(self, path: Path) -> bool:
         """Whether one of its `needs` is art or a part of a map, and if a picture, one that can be seen in it."""
         if not _is_picture(path):
-            return Asset(path).kind != "data" or bool(_PART_OF_A_MAP.search(read_bytes(path)))
-        if self.kind != "map" and sum(map(_is_picture, self.needs)) == 1:
-            return True
-        pixels = codec.decode(data) if codec.image_format(data := read_bytes(path)) else load(path)[0].pixels
+            return Asset(path).is_media() or bool(_PART_OF_A_MAP.search(read_bytes(path)))
+        if self.kind == "font" or (self.kind == "sheet" and sum(map(_is_picture, self.needs)) == 1):
+            return True  # A font opens only the pages that it has glyphs on.
+        pixels = _pixels(path)
         # A colour may have been made transparent.
         return any((page == pixels)[page[..., 3] > 0].all() for page in self._pages if page.shape == pixels.shape)
 
     @cached_property
     def _pages(self) -> list[Pixels]:
-        """The pictures that its frames, glyphs or placed tiles are cut from."""
+        """The pictures that its frames or its placed tiles are cut from."""
         if self.kind == "map":
             images = [image for level in _levels(self._path) for layer in level.layers for image in _images(layer)]
         else:
-            images = [frame.image for frame in load(self._path)] if self.kind == "sheet" else []
+            images = [frame.image for frame in load(self._path)]
         wholes = (image.base if np.ndim(image.base) == 3 else image for image in images)
         return [page for page in {id(page): np.asarray(page) for page in wholes}.values() if page.any()]
 
@@ -91,10 +97,15 @@ def _is_picture(path: Path) -> bool:
     return False
 
 
+def _pixels(path: Path) -> Pixels:
+    return codec.decode(data) if codec.image_format(data := read_bytes(path)) else load(path)[0].pixels
+
+
 def _levels(path: Path) -> list[Map]:
     """All the levels that open, since the game may never ask for one that does not."""
     with suppress(FlipcelError):
-        return list(load_world(path).values())
+        if world := load_world(path):
+            return list(world.values())
     levels = [load_map(path)]
     for name in levels[0].levels[1:]:
         with suppress(FlipcelError):

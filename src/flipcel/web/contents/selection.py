@@ -13,7 +13,7 @@ from flipcel.formats.folder import pictures_in
 from flipcel.formats.recipe import SUFFIX
 from flipcel.web.contents.folder import Folder
 from flipcel.web.contents.imports import Imports
-from flipcel.web.contents.patterns import OTHER, STAR, UNKNOWN, folded, is_exact, matching
+from flipcel.web.contents.patterns import OTHER, STAR, UNKNOWN, folded, is_exact, is_vague, matching
 from flipcel.web.contents.program import Program
 from flipcel.web.contents.references import MEDIA, Asset, words_in, words_in_file
 from flipcel.web.contents.uses import Use, Uses
@@ -84,7 +84,7 @@ class Selection:
             return
         self._refuse_outside(name, place)
         privacy = "hidden" if name not in folder.files else "ignored by git" * folder.ignored(name, self.script.name)
-        if not privacy or (exact and self._asset(name).kind != "data") or (user and user.shows(folder.root / name)):
+        if not privacy or (exact and self._asset(name).is_media()) or (user and user.shows(folder.root / name)):
             self._chosen.add(name)
         else:
             self._unsettled.setdefault(name, f"{privacy}; {place}")
@@ -130,19 +130,17 @@ class Selection:
 
     def _add_matching(self, use: Use, words: set[str]) -> None:
         """A loader's pattern brings the files that it opens. Any other must tell more of a file than its suffix."""
-        files = self._folder.files
-        if use.kind not in ("data", "mention"):
-            for name in matching(use.pattern, files, words):
-                if self._asset(name).kind == use.kind:
-                    self._admit(name, use.place)
-            return
-        for name in matching(use.pattern.replace(UNKNOWN, OTHER), files, words):
-            if use.pattern.endswith(".py") or not name.endswith(".py"):
+        files, is_loaders = self._folder.files, use.kind not in ("data", "mention")
+        is_told = is_loaders or (use.kind == "data" and not is_vague(use.pattern))
+        named = set(matching(use.pattern if is_told else use.pattern.replace(UNKNOWN, OTHER), files, words))
+        for name in matching(use.pattern, files, words):
+            is_code = name.endswith(".py") and not use.pattern.endswith(".py")
+            if is_code or (is_loaders and self._asset(name).kind != use.kind):
+                continue
+            if name in named and (is_loaders or use.pattern != STAR):
                 self._admit(name, use.place)
-        if use.kind == "data":
-            for name in set(matching(use.pattern, files, words)) - self._excluded:
-                if not name.endswith(".py"):
-                    self._unsettled.setdefault(name, f"not named, but it fits the path; {use.place}")
+            elif use.kind == "data" and name not in self._excluded:
+                self._unsettled.setdefault(name, f"not named, but it fits the path; {use.place}")
 
     def _folders_matching(self, pattern: str, words: set[str]) -> Iterator[str]:
         """A folder brings in much, so one whose whole name is unknown must be a word of the game's."""

@@ -13,11 +13,11 @@ from flipcel.web.contents.program import Program, Variable
 _MOST_PATHS = 500
 _LONGEST_PATH = 400
 _DEEPEST = 80
-_FIELD = re.compile(r"%[-#0 +]*\d*[sdi]|\{[^{}]*\}")
+_FIELD = re.compile(r"%(?:\(\w+\))?[-#0 +]*\d*[sdi]|\{[^{}]*\}")
 # These give back what they are given, or some of it, or the same file by another path.
 _PASSING = re.compile(
-    r"(os\.path\.\w+path|os\.fspath|str|list|tuple|sorted|reversed|enumerate|zip|random\.choice"
-    r"|\.resolve|\.absolute|\.as_posix|\.lower|\.strip|\.items|\.keys|\.values|\.get|\.pop)"
+    r"os\.path\.\w+path|os\.fspath|str|list|tuple|sorted|reversed|enumerate|zip|random\.choice"
+    r"|\.(resolve|absolute|as_posix|lower|strip|items|keys|values|get|pop)"
 )
 
 
@@ -49,9 +49,8 @@ class Spellings:
                 return {OTHER}
             case ast.JoinedStr():
                 return self._strung(map(self.of, node.values))
-            case ast.BinOp(left, ast.Add(), right):
-                is_list = isinstance(left, ast.List) or isinstance(right, ast.List)
-                return self.of(left, right) if is_list else self._strung([self.of(left), self.of(right)])
+            case ast.BinOp(left, ast.Add(), right) if ast.List not in (type(left), type(right)):
+                return self._strung([self.of(left), self.of(right)])
             case ast.BinOp(left, ast.Div(), right):
                 return self._joined(self.of(left), self.of(right))
             case ast.BinOp(template, ast.Mod(), given):
@@ -60,23 +59,22 @@ class Spellings:
                 return {self._program.files[node]}
             case ast.Attribute(value=path, attr="parent"):
                 return _folders_of(self.of(path))
+            case ast.Attribute(attr="sep"):
+                return {"/"}
             case ast.Name() | ast.Attribute():
                 # A library's object may have an attribute of the same name.
                 is_own = isinstance(node, ast.Name) or ast.unparse(node.value) == "self" or node.attr.isupper()
                 return self._held_by(self._program.variable(node)) | (set() if is_own else {UNKNOWN})
             case ast.Subscript(value=whole):
                 return self.of(whole, None)
-            case ast.FormattedValue(value=item) | ast.ListComp(elt=item) | ast.GeneratorExp(elt=item):
+            case ast.FormattedValue(value=item):
                 return self.of(item)
-            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items) | ast.BoolOp(values=items):
-                return self.of(*items)
-            case ast.Dict():
-                return self.of(*node.keys, *node.values)
             case ast.IfExp():
                 return self.of(node.body, node.orelse)
             case ast.Call():
                 return self._result(node)
-        return {UNKNOWN}
+        # Such as a list, a dict or a comprehension: it stands for its parts.
+        return self.of(*(part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))) or {UNKNOWN}
 
     def _held_by(self, variable: Variable) -> set[str]:
         if variable not in self._known:
@@ -111,20 +109,17 @@ class Spellings:
                 return self._strung([part for item in arguments[1].elts for part in (between, self.of(item))][1:])
             case ".format", [templates, *_]:
                 return self._filled(templates, self.of(*call.args, *(each.value for each in call.keywords)))
-            case "glob.glob" | "glob.iglob" | ".glob", [*folder, globs]:
-                return self._joined(*folder, set(map(from_glob, globs)))
-            case ".rglob", [folders, globs]:
-                return self._joined(folders, {FOLDERS + from_glob(glob) for glob in globs})
-            case ".iterdir" | "os.scandir" | "os.listdir" | "os.walk", folders:
-                names = {FOLDERS * (name == "os.walk") + each for each in self._kept(call)}
-                self.listings[call] = self._joined(*folders[:1], names)
-                return {"os.listdir": names, "os.walk": {UNKNOWN}}.get(name, self.listings[call])
-            case _ if _PASSING.fullmatch(name):
-                return self.of(*arguments)
-        return {UNKNOWN}
+            case "glob.glob" | "glob.iglob" | ".glob" | ".rglob", [*folder, globs]:
+                folder += [self.of(each.value) for each in call.keywords if each.arg == "root_dir"]
+                return self._listed(call, folder, {FOLDERS * (name == ".rglob") + from_glob(each) for each in globs})
+            case ".iterdir" | "os.scandir" | "os.listdir" | "os.walk", folder:
+                paths = self._listed(call, folder[:1], {FOLDERS * (name == "os.walk") + STAR})
+                return {"os.listdir": set(map(posixpath.basename, paths)), "os.walk": {UNKNOWN}}.get(name, paths)
+        return self.of(*arguments) | (set() if _PASSING.fullmatch(name) else {UNKNOWN})
 
-    def _kept(self, listing: ast.AST) -> set[str]:
-        """The names in a listing that its loop uses: all, unless that begins by testing their suffix."""
+    def _listed(self, call: ast.Call, folder: list[set[str]], names: set[str]) -> set[str]:
+        """What a listing finds, less the names that its loop passes over for how they start or end."""
+        listing: ast.AST = call
         while isinstance(loop := self._program.parents[listing], ast.Call):
             listing = loop
         match loop:
@@ -132,10 +127,13 @@ class Spellings:
                 ast.comprehension(ifs=[test])
                 | ast.For(body=[ast.If(test, orelse=[])])
                 | ast.For(body=[ast.If(ast.UnaryOp(ast.Not(), test), body=[ast.Continue()]), *_])
-            ) if not re.search(r"\b(not|or)\b|!=", ast.unparse(test)):
+            ) if names <= {STAR, FOLDERS + STAR} and not re.search(r"\b(not|or)\b|!=", source := ast.unparse(test)):
                 texts = self.of(*(node for node in ast.walk(test) if isinstance(node, ast.Constant | ast.Name)))
-                return {STAR + text for text in texts if re.fullmatch(r"\.\w+", text)} or {STAR}
-        return {STAR}
+                ends = {text for text in texts if re.fullmatch(r"\.\w+", text)}
+                starts = {text for text in texts if f".startswith({text!r})" in source}
+                names = self._strung([{name[:-1] for name in names}, starts or {""}, {STAR}, ends or {""}])
+        self.listings[call] = self._joined(*folder, names)
+        return self.listings[call]
 
     def _filled(self, templates: set[str], given: set[str]) -> set[str]:
         """For `%` and `format`. Any argument may go into any field."""

@@ -72,7 +72,7 @@ def _check(script: Path, report: Mapping[str, Any]) -> None:
 def _run(
     selection: Selection, others: Sequence[str], seconds: float, steps: Sequence[str]
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The report of trial_process.py, and the files that it made."""
+    """The report of process.py, and the files that it made."""
     job = {"script": str(selection.script), "others": others, "steps": steps, "seconds": seconds, "page": None}
     # Code that calls JavaScript cannot run here, so such a game takes its desktop branches.
     if selection.supplied is not None and not selection.program.libraries & {"js", "pyodide", "pyodide_js"}:
@@ -85,7 +85,7 @@ def _run(
             (folder / "game" / name).write_bytes(data)
         (folder / "made").mkdir()
         # With -P, a random.py in the current folder cannot stand in for Python's.
-        command = [sys.executable, "-P", "-B", "-X", "utf8", "-m", f"{__package__}.trial_process", str(folder)]
+        command = [sys.executable, "-P", "-B", "-X", "utf8", "-m", f"{__package__}.process", str(folder)]
         ran = subprocess.run(command, input=json.dumps(job).encode(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         if not (folder / "report.json").exists():
             return {"fault": _last_words(ran.stderr.decode(errors="replace"), ran.returncode, seconds, folder)}, {}

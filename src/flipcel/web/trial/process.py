@@ -1,4 +1,4 @@
-"""The process that trial_run.py starts. It takes a scratch folder, reads its job from standard input and reports."""
+"""The process that run.py starts. It takes a scratch folder, reads its job from standard input and reports."""
 
 import faulthandler
 import json
@@ -20,7 +20,7 @@ from flipcel.hosts.script import opened
 from flipcel.pixels import Pixels, codec
 from flipcel.pixels.browser_codec import decoded_name, reads_itself
 from flipcel.text import baking
-from flipcel.web.contents.as_page import AsPage
+from flipcel.web.trial.as_page import AsPage
 
 
 def main(folder: Path, script: str, others: list[str], steps: list[str], seconds: float, page: Any) -> None:

@@ -1,0 +1,1 @@
+"""A trial run: playing a game for one frame before it is built."""
