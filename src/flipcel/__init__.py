@@ -38,6 +38,8 @@ _LAZY = {
     "stage.levels.objects": "MapObject Objects",
     "stage.levels.tiles": "Tiles",
     "stage.motion.easing": "EaseName",
+    "stage.menus.items": "Binding Choice MenuItem Slider",
+    "stage.menus.menu": "Menu",
     "stage.motion.scripts": "Script",
     "stage.motion.tasks": "Timer",
     "stage.motion.tweens": "Tween",
@@ -78,6 +80,11 @@ if TYPE_CHECKING:
     from flipcel.stage.levels.objects import MapObject as MapObject
     from flipcel.stage.levels.objects import Objects as Objects
     from flipcel.stage.levels.tiles import Tiles as Tiles
+    from flipcel.stage.menus.items import Binding as Binding
+    from flipcel.stage.menus.items import Choice as Choice
+    from flipcel.stage.menus.items import MenuItem as MenuItem
+    from flipcel.stage.menus.items import Slider as Slider
+    from flipcel.stage.menus.menu import Menu as Menu
     from flipcel.stage.motion.easing import EaseName as EaseName
     from flipcel.stage.motion.scripts import Script as Script
     from flipcel.stage.motion.tasks import Timer as Timer

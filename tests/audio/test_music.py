@@ -117,3 +117,22 @@ def test_a_mistake_is_named_and_changes_nothing(stage, call, says):
         exec(call, {"stage": stage})
     stage.advance(2)
     assert (stage.sounds.take()[0], music.level) == ([music], 1)
+
+
+def test_on_a_split_screen_the_nearest_players_view_counts_and_not_the_minimap(stage):
+    left, right, minimap = stage.add_view(50, 50), stage.add_view(50, 50, x=50), stage.add_view(20, 10)
+    left.camera.x, right.camera.x, minimap.camera.zoom = 1000, 2000, 0.001
+    sprite = stage.add(fc.Sheet(solid(2, 2, (9, 9, 9, 255))), x=2075, y=25)
+    sound = stage.sound("a.wav", at=sprite)
+    assert (sound.pan, sound.level) == (1, 0.5)
+    sprite.x = 50
+    assert sound.level == 0
+
+
+def test_a_new_screens_music_is_not_disturbed_when_its_menu_joins_the_game_too(stage):
+    host, options = Headless(Game(stage)), fc.Stage(8, 8)
+    options.add_menu()
+    music = options.music("a.wav", fade=0)
+    stage.push(options)
+    host.step(2)
+    assert (music.finished, music.level) == (False, 1)

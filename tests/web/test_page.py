@@ -1,11 +1,13 @@
 """One built game in Chromium. Starting Python takes seconds, so the tests share its page."""
 
+import json
 import re
 import shutil
 import zlib
 from pathlib import Path
 
 import numpy as np
+import options_screen
 import page_scenes
 import pytest
 from hand_lists import noise
@@ -349,6 +351,34 @@ def test_full_screen_follows_the_game_and_the_player(tab):
     tab.wait("document.fullscreenElement")
     tab.page.evaluate("document.exitFullscreen()")
     tab.wait("!flipcel.pyodide.runPython('import __main__; __main__.stage.fullscreen')")
+
+
+def test_the_options_screen_is_worked_by_keys_a_pad_the_mouse_and_a_finger(tab):
+    restarted(tab, (320, 180)).python(options_screen.CODE)
+    tab.step()
+    items = tab.python("[item.bounds for item in menu.items]")
+    for key in "ArrowLeft", "ArrowUp", "Enter", "Tab":
+        tab.page.keyboard.press(key)
+        tab.step()
+    for button in 12, None, 0, None, 3:
+        buttons = [{"value": int(each == button)} for each in range(16)]
+        pad = {"index": 0, "id": "Pad", "connected": True, "mapping": "standard", "buttons": buttons, "axes": []}
+        tab.page.evaluate("(pad) => void (navigator.getGamepads = () => [pad])", pad)
+        tab.step()
+    tab.page.evaluate("delete navigator.getGamepads")
+    for share in 0.75, 0.25:
+        tab.touch(options_screen.place(items[1], share))
+        tab.step()
+    tab.touch()
+    tab.step()
+    tab.page.mouse.click(*options_screen.place(items[2]))
+    tab.step()
+    tab.wait("document.fullscreenElement")
+    tab.page.evaluate("document.exitFullscreen()")
+    assert json.loads(tab.python("import json; json.dumps(dict(save))")) == {
+        "options": [0.9, 0.25, True],
+        "keys": {"jump": ["space", "pad_y"], "fire": ["tab", "pad_x"]},
+    }
 
 
 def test_a_sound_is_pitched_paused_and_resumed(tab):

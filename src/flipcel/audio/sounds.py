@@ -73,6 +73,7 @@ class Sounds:
     def take_over(self, other: "Sounds") -> None:
         """Do here what a stage asked for before it joined the game."""
         self.mix.volumes |= other.mix.volumes
+        other.mix.volumes.clear()
         for sound in [sound for sound, told in other.listed.items() if told is None]:
             del other.listed[sound]
             sound._join(self.mix)
@@ -80,6 +81,7 @@ class Sounds:
                 self._list(sound)
         if other._last_fade is not None:
             self._change_music(other._music, other._last_fade)
+            other._music = other._last_fade = None
 
     def _change_music(self, music: Sound | None, fade: float) -> None:
         playing = self._music if self._music and not self._music.finished else None

@@ -128,6 +128,7 @@ class KeyState(ButtonSet):
         """Do here what a stage did to its bindings before it joined the game."""
         self.names |= other.names
         self.replace_bindings({name: keys for name, keys in other.bindings.items() if name in other._replaced})
+        other._replaced.clear()
         for name, keys in other.bindings.items():
             self.bind(name, keys)
 

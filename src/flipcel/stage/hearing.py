@@ -7,11 +7,14 @@ from typing import overload
 from flipcel.audio.sound import Sound
 from flipcel.errors import FlipcelError
 from flipcel.files import PathLike
-from flipcel.stage.base import BaseStage
 from flipcel.stage.handles.sprite import Sprite
+from flipcel.stage.views import ViewMethods
+
+_LEAST_VIEW = 1 / 5
+"""A view that takes less of the picture than this is a map or an inset, and no player's ears."""
 
 
-class SoundMethods(BaseStage):
+class SoundMethods(ViewMethods):
     """A part of `Stage`."""
 
     def sound(
@@ -30,7 +33,7 @@ class SoundMethods(BaseStage):
         """
         if at is not None and not (isinstance(at, Sprite) and at._scene is self._scene):
             raise FlipcelError(f"at takes one Sprite of the stage that plays the sound, not {at!r}")
-        place = None if at is None else partial(self._heard_from, at)
+        place = None if at is None else partial(self._pan_and_share, at)
         return self._session.sounds.play(path, volume=volume, loop=loop, pitch=pitch, pan=pan, place=place)
 
     @overload
@@ -44,13 +47,21 @@ class SoundMethods(BaseStage):
         """
         return self._session.sounds.play_music(path, fade, loop, volume)
 
-    def _heard_from(self, sprite: Sprite) -> tuple[float, float]:
-        """A sprite's pan, which is full at the view's edge, and its volume, which ends a view's width outside it."""
+    def _pan_and_share(self, sprite: Sprite) -> tuple[float, float]:
+        """By the view in which a sprite is loudest, and then nearest to the middle."""
         x, y = sprite.x, sprite.y
         if not math.isfinite(x + y):
             return 0.0, 0.0
-        if not sprite.fixed:
-            x, y = self.camera.to_screen(x, y)
-        width, height = self._size
-        outside = math.hypot(max(-x, x - width, 0), max(-y, y - height, 0))
-        return min(max(2 * x / width - 1, -1.0), 1.0), max(1 - outside / width, 0.0)
+        if sprite.fixed:
+            return _pan_and_share(x, y, *self._size)
+        views = [view for view in self._views() if view._shows_own_stage] + self._viewers()
+        least = _LEAST_VIEW * self.width * self.height
+        cameras = [view.camera for view in views if view._shows and view.w * view.h >= least] or [self.camera]
+        places = (_pan_and_share(*camera._to_picture(x, y), *camera.view) for camera in cameras)
+        return max(places, key=lambda place: (place[1], -abs(place[0])))
+
+
+def _pan_and_share(x: float, y: float, width: int, height: int) -> tuple[float, float]:
+    """The pan is full at a picture's edge. The share of the volume falls to nothing one width outside it."""
+    outside = math.hypot(max(-x, x - width, 0), max(-y, y - height, 0))
+    return min(max(2 * x / width - 1, -1.0), 1.0), max(1 - outside / width, 0.0)

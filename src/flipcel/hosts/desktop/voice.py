@@ -26,7 +26,7 @@ class Voice:
         self._rate = cast("tuple[int, int, int]", pygame.mixer.get_init())[0]
         self._stream: Stream | None = None
         self.needs_feeding = samples is None
-        self._played = 0.0
+        self._pieces, self._played = 0, 0.0
         self._since: float | None = None
         """The seconds that the mixer had played by itself at that time."""
         self._pitch, self._balance, self._paused = sound.pitch, sound._balance(), sound.paused
@@ -61,7 +61,8 @@ class Voice:
         stream = self._stream
         if stream is None or not self.needs_feeding or self._paused or self.channel.get_queue() is not None:
             return None
-        is_steady = self._sound._is_music and self._pitch == 1 and self._balance == (1, 1) and self.channel.get_busy()
+        self._pieces += 1  # The first two are short, so that starting costs little.
+        is_steady = self._sound._is_music and self._pitch == 1 and self._balance == (1, 1) and self._pieces > 2
         samples = stream.read(int(PIECE * self._rate) * (_MUSIC_PIECES if is_steady else 1), self._pitch)
         if not len(samples):
             self.needs_feeding = False

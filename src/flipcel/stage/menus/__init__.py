@@ -1,0 +1,1 @@
+"""Menus, which are made of texts, panels and a view."""
