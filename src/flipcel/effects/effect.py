@@ -46,6 +46,8 @@ class Plan:
 
     passes: tuple[Pass, ...]
     margin: int
+    numbers: int
+    """How many its arguments come to."""
 
 
 class Definition:
@@ -93,7 +95,7 @@ class Definition:
     def _plan(self, fields: tuple[tuple[str, Field], ...], ints: tuple[float, ...], margin: int, calls: Calls) -> Plan:
         calls, self.widest = (*calls, (self.function, ())), max(self.widest, margin)
         passes = [Pass(self._program(each, fields, ints, len(given)), given) for each, given in calls]
-        return Plan(tuple(passes), margin)
+        return Plan(tuple(passes), margin, len(ints))
 
     def _trace(
         self,

@@ -108,7 +108,7 @@ class ArrayPixel:
 
     def noise(self, x: ArrayLike, y: ArrayLike) -> Values:
         across, down = (self._whole(each).astype(np.uint32) for each in (x, y))
-        return np.divide(scrambled(across, down), FURTHEST, dtype=np.float32)
+        return np.asarray(scrambled(across, down) / FURTHEST, np.float32)
 
     def _whole(self, place: ArrayLike) -> NDArray[np.int32]:
         clamped = np.fmin(np.fmax(np.floor(np.asarray(place, np.float32)), -FURTHEST), FURTHEST)

@@ -143,7 +143,7 @@ class Symbol(NDArrayOperatorsMixin):
         _refuse("an effect's values cannot be indexed; use p.at for another pixel, and np.where to choose")
 
     def __setitem__(self, index: object, value: object) -> NoReturn:
-        self[index]
+        self.__getitem__(index)
 
 
 class TracedPixel:

@@ -1,6 +1,6 @@
 """The passes that take frames, or a whole picture, through a chain of effects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.effects.effect import Effect
+from flipcel.effects.effect import Effect, Plan
 from flipcel.render.drawlist import DrawList, Offscreen, Pass, Shading, empty_list
 from flipcel.render.effects import values as columns
 from flipcel.render.effects.programs import EffectProgram
@@ -34,14 +34,22 @@ class Subjects(NamedTuple):
     """The DX and DY that the area is to be drawn with."""
     mirrored: Ints
 
-    def some(self, chosen: NDArray[np.intp]) -> "Subjects":
-        return self._make(each.take(chosen, axis=0) for each in self)
+
+def numbers_of(effects: Iterable[Effect], rows: int) -> NDArray[np.float64]:
+    """The arguments of some effects, one after another, in so many rows."""
+    return np.frombuffer(b"".join([each._values for each in effects])).reshape(rows, -1)
 
 
 def effect_passes(
-    offscreen: Offscreen, subjects: Subjects, chains: Sequence[Sequence[Effect]], time: float, *, clamped: bool = False
+    offscreen: Offscreen,
+    subjects: Subjects,
+    plans: Sequence[Plan],
+    numbers: NDArray[np.float64],
+    time: float,
+    *,
+    clamped: bool = False,
 ) -> tuple[list[Pass], Ints]:
-    """The passes, and the frames that they end in. The chains, one for each frame or one for all, have equal plans.
+    """The passes, and the frames that they end in. `numbers` has a row for each frame, with all the plans' arguments.
 
     Unless they are `clamped`, as a stage's picture is, the areas grow on each side by the effects' margins.
     """
@@ -50,14 +58,14 @@ def effect_passes(
     shared[:, columns.WIDTH : columns.HEIGHT + 1] = subjects.whole_sizes
     shared[:, columns.TIME], shared[:, columns.CLAMPED] = time, clamped
     passes, margin = [], 0
-    for place, first in enumerate(chains[0]):
-        arguments = np.frombuffer(b"".join([chain[place]._values for chain in chains])).reshape(len(chains), -1)
-        originals, margin = frames, 0 if clamped else margin + first._plan.margin
+    for plan in plans:
+        arguments, numbers = numbers[:, : plan.numbers], numbers[:, plan.numbers :]
+        originals, margin = frames, 0 if clamped else margin + plan.margin
         shared[:, columns.SOURCE_X + 2 : columns.SOURCE_Y + 3] = corners
         shared[:, columns.TARGET_X : columns.TARGET_Y + 1] = area_at = subjects.area_at - margin
         rectangles = np.concatenate([subjects.area_sizes + 2 * margin, subjects.places - margin], axis=1)
         targets: list[Ints] = []
-        for program, constants in first._plan.passes:
+        for program, constants in plan.passes:
             # Passes take turns at two frames, so a wide blur needs no more memory than a narrow one.
             targets.append(targets[-2] if len(targets) > 1 else offscreen.add_many(rectangles))
             shared[:, columns.SOURCE_X : columns.SOURCE_Y + 1] = corners
@@ -76,8 +84,9 @@ def with_effects(drawn: DrawList, chain: Sequence[Effect], time: float) -> DrawL
     """A list whose picture is another's, through the effects."""
     offscreen, size, zero = Offscreen(), np.array([[drawn.width, drawn.height]], np.int32), np.zeros((1, 2), np.int32)
     picture = offscreen.add(drawn.width, drawn.height)
+    plans = [each._plan for each in chain]
     subjects = Subjects(np.array([picture], np.int32), size, zero, zero, size, zero, zero)
-    passes, frames = effect_passes(offscreen, subjects, [chain], time, clamped=True)
+    passes, frames = effect_passes(offscreen, subjects, plans, numbers_of(chain, 1), time, clamped=True)
     blank = empty_list(drawn.width, drawn.height, (0, 0, 0, 0), drawn.atlas)
     rows = replace(blank, frame=frames, x=zero[0, :1], y=zero[0, :1], smooth=drawn.smooth)
     return replace(rows, passes=[Pass(drawn, picture), *passes], offscreen=offscreen)

@@ -93,7 +93,7 @@ def _helpers() -> futures.Executor:
 def _pixels_at(picture: list[int]) -> Pixels:
     address, pitch, width, height = picture[:4]
     memory = (ctypes.c_uint32 * ((height - 1) * pitch + width)).from_address(address)
-    return np.ndarray((height, width, 4), np.uint8, memory, strides=(4 * pitch, 4, 1))
+    return np.ndarray((height, width, 4), np.uint8, memoryview(memory), strides=(4 * pitch, 4, 1))
 
 
 def _order(picture: list[int]) -> list[int]:

@@ -1,25 +1,26 @@
 """Sprites' effects in a draw list: passes draw each frame through them, and its row shows the result."""
 
-from collections.abc import Hashable
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from flipcel.effects.effect import Effect, chain_of
-from flipcel.effects.reference import margin_of
+from flipcel.effects.effect import Effect, Plan, chain_of
 from flipcel.playback.clock import GAME
 from flipcel.render import atlas
 from flipcel.render.drawlist import DrawList, Offscreen
-from flipcel.render.effects.passes import Ints, Subjects, effect_passes
+from flipcel.render.effects.passes import Ints, Subjects, effect_passes, numbers_of
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.animation.art import FLIPS
 from flipcel.stage.draw.joining import Joined, moved_warps
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.scene.scene import Scene
-from flipcel.stage.store.rows import Indices
+from flipcel.stage.store.rows import Floats, Indices
 
-Chains = dict[int, tuple[Effect, ...]]
-"""The effects of some sprites, by row."""
+EffectsByRow = dict[int, Effect | tuple[Effect, ...]]
 _MOST_ENLARGED = 8
 _SPARE = 16
 """How much of a tile layer an effect can read beyond the view, besides its margin."""
@@ -36,59 +37,56 @@ def widened(scene: Scene, projection: Projection) -> Projection:
     return projection._replace(left=left, top=top, right=right, bottom=bottom, margin=by)
 
 
-def effects_of(scene: Scene, rows: Indices) -> Chains:
+def effects_of(scene: Scene, rows: Indices) -> EffectsByRow:
     """For those of these sprites that have effects: their own, and then those of the groups that they are in."""
     column, given = scene.table.column, scene.cells.effects
     rows = above = rows[~column("group")[rows] | column("composite")[rows]]  # A plain group has no picture.
     own = rows[column("has_effect")[rows]].tolist()
-    chains = {row: (each,) if type(each := given[row]) is Effect else chain_of(each) for row in own}
+    found = {row: each if type(each := given[row]) is Effect else chain_of(each) for row in own}
     while scene.cells.grouped and (attached := column("parent")[above] >= 0).any():
         rows, above = rows[attached], column("parent")[above[attached]]
         passing = column("group")[above] & column("has_effect")[above]
         for row, group in zip(rows[passing].tolist(), above[passing].tolist(), strict=True):
-            chains[row] = chains.get(row, ()) + chain_of(given[group])
-    return chains
+            found[row] = chain_of(found.get(row)) + chain_of(given[group])
+    return found
 
 
-def with_sprite_effects(scene: Scene, joined: Joined, chains: Chains) -> DrawList:
-    """Rows that show the same frame through equal effects share the work. Equal plans make one batch."""
+def with_sprite_effects(scene: Scene, joined: Joined, effects: EffectsByRow) -> DrawList:
+    """Effects with equal plans make one batch. In it, rows that would come out the same share the work."""
     drawn, owners, _ = joined
-    batches: dict[Hashable, dict[Hashable, int]] = {}
-    distinct, numbers = [], []
-    for chain in chains.values():
-        if len(chain) == 1:
-            plans, arguments = chain[0]._plan, chain[0]._values.tobytes()
-        else:
-            plans, arguments = tuple([each._plan for each in chain]), b"".join([each._values for each in chain])
-        numbers.append(
-            number := (batches.get(plans) or batches.setdefault(plans, {})).setdefault(arguments, len(distinct))
-        )
-        if number == len(distinct):
-            distinct.append(chain)
-    number_of = np.full(scene.table.end, -1)
-    number_of[list(chains)] = numbers
-    at = np.flatnonzero((number_of[owners] >= 0) & (drawn.frame != 0))
-    cases, case_of = np.unique(number_of[owners[at]] << 32 | drawn.frame[at].view(np.uint32), return_inverse=True)
-    frames, case_chains = cases.astype(np.int32), cases >> 32
-
     offscreen, passes, time = drawn.offscreen or Offscreen(), list(drawn.passes), scene.clock.now[GAME] / FLICKS
-    subjects, margins = _subjects(scene, offscreen, joined, frames), np.zeros((len(cases), 1), np.int32)
-    for plans, batch in batches.items():
-        chosen = (
-            np.flatnonzero(np.isin(case_chains, list(batch.values()))) if len(batches) > 1 else np.arange(len(cases))
-        )
-        if plans and len(chosen):
-            theirs = list(map(distinct.__getitem__, case_chains[chosen].tolist()))
-            more, frames[chosen] = effect_passes(offscreen, subjects.some(chosen), theirs, time)
-            passes, margins[chosen] = passes + more, margin_of(theirs[0])
+    frames, warps = drawn.frame.copy(), None if drawn.warp is None else drawn.warp.copy()
+    for plans, rows, numbers, which in _batches(effects):
+        number_of = np.full(scene.table.end, -1)
+        number_of[rows] = which
+        if not len(at := np.flatnonzero((number_of[owners] >= 0) & (frames != 0))):
+            continue
+        cases, case_of = np.unique(number_of[owners[at]] << 32 | frames[at].view(np.uint32), return_inverse=True)
+        subjects = _subjects(scene, offscreen, joined, cases.astype(np.int32))
+        more, made = effect_passes(offscreen, subjects, plans, numbers[cases >> 32], time)
+        passes, frames[at] = passes + more, made[case_of]
+        if warps is not None and (warped := warps[at, :4].any(1)).any():
+            margin = sum(plan.margin for plan in plans)
+            shifts, sizes = subjects.area_at - subjects.stored_at - margin, subjects.area_sizes + 2 * margin
+            warps[at[warped]] = moved_warps(warps[at[warped]], shifts[case_of[warped]], sizes[case_of[warped]])
+    return replace(drawn, frame=frames, warp=warps, passes=passes, offscreen=offscreen)
 
-    drawn = replace(drawn, frame=drawn.frame.copy(), passes=passes, offscreen=offscreen)
-    drawn.frame[at] = frames[case_of]
-    if drawn.warp is not None and (warped := drawn.warp[at, :4].any(1)).any():
-        shifts, sizes = subjects.area_at - subjects.stored_at - margins, subjects.area_sizes + 2 * margins
-        drawn.warp, at, case_of = drawn.warp.copy(), at[warped], case_of[warped]
-        drawn.warp[at] = moved_warps(drawn.warp[at], shifts[case_of], sizes[case_of])
-    return drawn
+
+def _batches(effects: EffectsByRow) -> Iterator[tuple[tuple[Plan, ...], list[int], Floats, Sequence[int]]]:
+    """For each chain of plans: the sprites that have it, rows of its numbers, and which of those each sprite has."""
+    batches: defaultdict[Plan | tuple[Plan, ...], list[int]] = defaultdict(list)
+    for row, given in effects.items():
+        batches[given._plan if isinstance(given, Effect) else tuple([each._plan for each in given])].append(row)
+    batches.pop((), None)
+    for plans, rows in batches.items():
+        theirs = list(map(effects.__getitem__, rows))
+        distinct: list[Any] = list(dict.fromkeys(theirs))
+        numbers = numbers_of(distinct if isinstance(plans, Plan) else itertools.chain(*distinct), len(distinct))
+        if (numbers == numbers[0]).all():
+            which: Sequence[int] = [0]
+        else:
+            which = list(map(dict(zip(distinct, itertools.count())).__getitem__, theirs))
+        yield (plans,) if isinstance(plans, Plan) else plans, rows, numbers, which
 
 
 def _subjects(scene: Scene, offscreen: Offscreen, joined: Joined, frames: Ints) -> Subjects:

@@ -48,15 +48,15 @@ def joined(
     pieces: dict[int, Pieces],
 ) -> Joined:
     """Join the composites that have these pieces, by row. Each has at least one."""
-    rows, data = np.array(list(pieces)), b"".join(pieces.values())
-    lengths = np.array([memoryview(each).nbytes // PIECE.itemsize for each in pieces.values()])
+    rows, parts = np.array(list(pieces)), [bytes(each) for each in pieces.values()]
+    data, lengths = b"".join(parts), np.array([len(each) // PIECE.itemsize for each in parts])
     unmoved, unlit = projection._replace(zoom=1.0, angle=0.0), Lighting(WHITE, False)
     columns = piece_rows(scene.many, unmoved, unlit, State(), data)
     edges = _edges(drawn.atlas, columns, lengths)
     boxes = [scene.composites[row]._whole_box() or _box(*own) for row, own in zip(pieces, edges.tolist(), strict=True)]
     for at in np.flatnonzero((edges[:, 2:] - edges[:, :2]).max(1) > _SURELY_SMALL).tolist():
-        shown = np.nan_to_num(scene.composites[rows.item(at)]._view_box(projection))
-        edges[at] = np.clip(edges[at].reshape(2, 2), np.floor(shown[:2]), np.ceil(shown[2:])).ravel()
+        box = np.nan_to_num(scene.composites[rows.item(at)]._view_box(projection))
+        edges[at] = np.clip(edges[at].reshape(2, 2), np.floor(box[:2]), np.ceil(box[2:])).ravel()
     longest = min(2 * math.hypot(projection.width, projection.height) + _SURELY_SMALL, _LONGEST)
     shrunk = 2 ** np.ceil(np.log2(np.maximum((edges[:, 2:] - edges[:, :2]).max(1) / longest, 1)))
     if (shrunk > 1).any():
@@ -69,9 +69,9 @@ def joined(
     offscreen = drawn.offscreen or Offscreen()
     frames = offscreen.add_many(np.concatenate([sizes, np.zeros_like(sizes)], axis=1))
     passes, bounds = list(drawn.passes), pairwise([0, *lengths.cumsum().tolist()])
-    for frame, size, (start, end) in zip(frames.tolist(), sizes.tolist(), bounds, strict=True):
-        own = [None if each is None else each[start:end] for each in columns]
-        passes.append(Pass(DrawList(*size, (0, 0, 0, 0), drawn.smooth, drawn.atlas, *own), frame))
+    for frame, (width, height), (start, end) in zip(frames.tolist(), sizes.tolist(), bounds, strict=True):
+        own: DrawColumns = [None if each is None else each[start:end] for each in columns]
+        passes.append(Pass(DrawList(width, height, (0, 0, 0, 0), drawn.smooth, drawn.atlas, *own), frame))
 
     markers = plain_pieces(len(rows))
     markers["x"], markers["y"] = corners.T * shrunk
@@ -96,7 +96,8 @@ def _box(left: float, top: float, right: float, bottom: float) -> tuple[float, f
 def _edges(art: atlas.Atlas, columns: DrawColumns, lengths: Indices) -> Floats:
     """The whole (left, top, right, bottom) round each run of rows. It is 0 wide if they draw nothing."""
     frame, x, y, warp = columns[:4]
-    sizes, places = np.split(art.frames.values.take(frame, axis=0)[:, atlas.WIDTH : atlas.DY + 1].T.astype(float), 2)
+    table = art.frames.values[frame].T.astype(float)
+    sizes, places = table[atlas.WIDTH : atlas.HEIGHT + 1], table[atlas.DX : atlas.DY + 1]
     lows, highs = places, places + sizes
     if warp is not None:
         across, down, origin, warped = warp.T[:2] * sizes[0], warp.T[2:4] * sizes[1], warp.T[4:], warp[:, :4].any(1)

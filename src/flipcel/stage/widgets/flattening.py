@@ -1,4 +1,4 @@
-"""A text's shadow, outline and letters as one picture, which fades evenly."""
+"""A text's shadow, outline and letters as one picture, in which translucent silhouettes are even."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +7,8 @@ import numpy as np
 
 from flipcel.pixels.layers import lay_over
 from flipcel.sheet import Frame
+
+MOST_PIXELS = 1 << 22
 
 
 def flattened(layers: Any, frame_of: Callable[[int], Frame]) -> Frame:

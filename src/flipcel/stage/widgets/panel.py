@@ -17,8 +17,7 @@ from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import PIECE, Pieces
 from flipcel.stage.store.attributes import WHITE
 from flipcel.stage.store.options import Number, SpriteTargets
-from flipcel.stage.widgets.joined import JoinedWidget
-from flipcel.stage.widgets.widget import Reaches
+from flipcel.stage.widgets.widget import Reaches, Widget
 
 
 class PanelTween(TweenTiming, SpriteTargets, total=False):
@@ -26,7 +25,7 @@ class PanelTween(TweenTiming, SpriteTargets, total=False):
     h: Number
 
 
-class Panel(JoinedWidget):
+class Panel(Widget):
     """A sprite from `stage.add_panel`. It plays its sheet's clips as any sprite does."""
 
     __slots__ = ("_border", "_h", "_pivot", "_sliced", "_w")
@@ -76,10 +75,6 @@ class Panel(JoinedWidget):
             self._sliced = frame
         return super()._pieces(view)
 
-    def _frame_of(self, cel: int) -> Frame:
-        frame: Frame = self._cels[cel]
-        return frame
-
     def _border_of(self, frame: Frame) -> Border:
         if (border := self._border or frame.border) is None:
             raise FlipcelError(f"{frame!r} has no nine-slice border of its own; give add_panel one, as in border=4")
@@ -104,8 +99,7 @@ class Panel(JoinedWidget):
             if (part := (column.art_start, row.art_start, column.art_end, row.art_end)) not in self._cels:
                 pixels = frame.pixels[row.art_start : row.art_end, column.art_start : column.art_end]
                 cut = Frame.whole(pixels).pivoted((0, 0), None)
-                self._cels[part] = cel = self._scene.art.cel(frame, part, cut)
-                self._cels[cel] = cut
+                self._cels[part] = self._scene.art.cel(frame, part, cut)
             pieces.append((x + column.start, y + row.start, self._cels[part], WHITE, column.scale, row.scale, 0))
         self._made = np.array(pieces, PIECE).tobytes()
         return abs(x) + abs(y) + width + height

@@ -16,9 +16,8 @@ from flipcel.stage.motion.targets import TweenTiming
 from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import plain_pieces
 from flipcel.stage.store.options import Number, SpriteTargets
-from flipcel.stage.widgets.joined import JoinedWidget
 from flipcel.stage.widgets.spans import Floats, disc, line_boxes
-from flipcel.stage.widgets.widget import Reaches, split
+from flipcel.stage.widgets.widget import Reaches, Widget, split
 from flipcel.text.face import white
 
 Points = Iterable[Sequence[float]] | NDArray[np.number[Any]]
@@ -95,7 +94,7 @@ class LineTween(TweenTiming, SpriteTargets, total=False):
     width: Number
 
 
-class Line(JoinedWidget):
+class Line(Widget):
     """A sprite from `stage.add_line`. It is drawn as boxes that are all one stretched pixel."""
 
     __slots__ = ("_points",)
@@ -133,9 +132,6 @@ class Line(JoinedWidget):
         self._style = width
 
     def _owner(self) -> Hashable:
-        return _DOT
-
-    def _frame_of(self, cel: int) -> Frame:
         return _DOT
 
     def _make(self, group: Sequence[Self]) -> Reaches:

@@ -18,10 +18,9 @@ from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import PIECE, plain_pieces
 from flipcel.stage.store.options import Number, Paint, SpriteTargets
 from flipcel.stage.store.parsing import packed_color
-from flipcel.stage.widgets.flattening import flattened
-from flipcel.stage.widgets.joined import JoinedWidget
+from flipcel.stage.widgets.flattening import MOST_PIXELS, flattened
 from flipcel.stage.widgets.text_style import CHECKS, TextStyle, unpacked
-from flipcel.stage.widgets.widget import Cels, Reaches, split
+from flipcel.stage.widgets.widget import Cels, Reaches, Widget, split
 from flipcel.text.characters import is_simple
 from flipcel.text.font import Font, layout_of
 from flipcel.text.glyph_table import Ints, Silhouette
@@ -58,15 +57,17 @@ class TextTween(TweenTiming, SpriteTargets, total=False):
     width: Number
 
 
-class Text(JoinedWidget):
+class Text(Widget):
     """A sprite from `stage.add_text`. Its `x, y` is the top left, top centre or top right, as `align` says."""
 
-    __slots__ = ("_color", "_laid_out", "_shaped", "_sheet", "_shown", "_text")
+    __slots__ = ("_color", "_flat", "_laid_out", "_shaped", "_sheet", "_shown", "_text")
     _style: TextStyle
     _color: int | None
     """The colour of the letters, where an outline or a shadow keeps that from being the tint."""
     _laid_out: tuple[Any, ...]
     """Its width and its height, and then for each layer the pieces of all its characters, shown or not."""
+    _flat: tuple[bytes, Frame]
+    """The pieces that it was last flattened from, and their picture."""
 
     font = StyleField[Font, Font | None]()
     """Its `fc.Font`."""
@@ -183,7 +184,7 @@ class Text(JoinedWidget):
         outline, shadow = self._style.outline, self._style.shadow
         if not (view and outline) or self._sheet or min(outline[3], (shadow or outline)[3]) == 255:
             return self._made or b""
-        return self._as_one_piece(self._made or b"")  # Translucent silhouettes would show through each other.
+        return self._flattened(self._made or b"")
 
     def _draws_joined(self, projection: View, has_effect: bool) -> bool:
         """As it faded, the outlines and shadows of its letters would show through the letters."""
@@ -192,9 +193,16 @@ class Text(JoinedWidget):
         alpha, tint, _ = look(scalars, self._scene.one, self._row, self._place is not self._cells, False)
         return bool(alpha < 1 or tint >> 24 < 255)
 
-    def _joined(self, made: bytes) -> Frame:
-        layers = np.frombuffer(made, PIECE).reshape(len(self._laid_out) - 2, -1)
-        return flattened(layers, self._scene.art.frame)
+    def _flattened(self, made: bytes) -> bytes:
+        """One piece in place of these, since a translucent outline or shadow must not darken where it overlaps."""
+        if not (box := self._box()) or box[2] * box[3] > MOST_PIXELS:
+            return made
+        if not hasattr(self, "_flat") or self._flat[0] is not made:
+            layers = np.frombuffer(made, PIECE).reshape(len(self._laid_out) - 2, -1)
+            self._flat = made, flattened(layers, self._scene.art.frame)
+        piece = plain_pieces(1)
+        piece["cel"] = self._scene.art.cel(self, None, self._flat[1])
+        return piece.tobytes()
 
     def _visible(self) -> bytes:
         if self._shown is None or self._sheet or self._shaped:

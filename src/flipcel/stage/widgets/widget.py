@@ -92,7 +92,8 @@ class Widget(Composite):
         return self._made or b""
 
     def _draws_joined(self, projection: View, has_effect: bool) -> bool:
-        return has_effect
+        """A smooth stage softens the edges of turned pieces, which would show as seams."""
+        return has_effect or (projection.smooth and self._is_turned(projection))
 
     def _owners(self) -> Iterable[Hashable]:
         return [self._owner()]
