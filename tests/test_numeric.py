@@ -3,16 +3,7 @@
 import numpy as np
 import pytest
 
-from flipcel.numeric import arrays, scalars
-
-
-@pytest.mark.parametrize("table", [range(7, 27), [7, 8, 9, 8, 7] * 4, [*range(7, 26), 0], range(26, 6, -1)])
-@pytest.mark.parametrize("count", [0, 5, 5000])
-@pytest.mark.parametrize(("first", "past"), [(0, 20), (3, 4), (5, 8)])
-def test_a_look_up_is_right_whether_or_not_the_table_counts_up(table, count, first, past):
-    table, at = np.array(table, np.int32), np.random.default_rng(0).integers(first, past, count)
-    found = arrays.look_up(table, at)
-    assert (found.dtype, found.tolist()) == (np.int32, [scalars.look_up(table, each) for each in at])
+from flipcel.numeric import arrays
 
 
 @pytest.mark.parametrize("period", [700.0, np.full(4, 700.0)])

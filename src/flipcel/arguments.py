@@ -7,7 +7,7 @@ from typing import Any
 from flipcel.errors import FlipcelError
 
 
-def number(value: Any, name: str) -> float:
+def number(value: object, name: str) -> float:
     """A finite number."""
     too_large = isinstance(value, int) and value.bit_length() > 990
     if too_large or not isinstance(value, float | int | Real) or not abs(float(value)) < 1e300:
@@ -42,7 +42,7 @@ def numbers(value: Any, name: str, count: int) -> tuple[float, ...]:
     return parts
 
 
-def pair(value: Any, name: str) -> tuple[float, float]:
+def pair(value: object, name: str) -> tuple[float, float]:
     """Two finite numbers."""
     first, second = numbers(value, name, 2)
     return first, second
@@ -56,7 +56,7 @@ def switch(value: object, name: str) -> bool:
         raise FlipcelError(f"{name} must be True or False, not {value!r:.60}") from None
 
 
-def text(value: Any, name: str) -> str:
+def text(value: object, name: str) -> str:
     """A string."""
     if not isinstance(value, str):
         raise FlipcelError(f"{name} must be text, not {value!r}")

@@ -2,13 +2,24 @@
 
 from collections.abc import Callable
 from inspect import get_annotations
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 from flipcel.errors import FlipcelError, unknown
 
 
 class NoSuchAttribute(FlipcelError, AttributeError):
     """A write to an attribute that does not exist."""
+
+
+Value = TypeVar("Value")
+
+
+class Writable(Protocol[Value]):
+    """The type of a property that a function makes, for editors."""
+
+    def __get__(self, thing: object, owner: type | None = None) -> Value: ...
+
+    def __set__(self, thing: object, value: Value) -> None: ...
 
 
 class Setters(dict[str, Callable[[Any, object], None]]):

@@ -5,7 +5,6 @@ import numpy as np
 from flipcel.numeric import Values
 
 floor, minimum, maximum, sqrt, arctan2 = np.floor, np.fmin, np.fmax, np.sqrt, np.arctan2
-_WORTH_COMPARING, _WORTH_SUMMING, _LONGEST_RUN = 200, 4000, 64
 
 
 def varies(values: object) -> bool:
@@ -31,22 +30,7 @@ def index(values: Values) -> Values:
     return values.astype(np.intp) if varies(values) else int(values)
 
 
-def keys(numbers: Values) -> Values:
-    """Whole numbers to look up tables with. A swarm's are often all alike, and one look-up then serves for all."""
-    if not varies(numbers) or len(numbers) < _WORTH_COMPARING:
-        return numbers
-    if (first := numbers.item(0)) == numbers.item(-1) and not np.count_nonzero(numbers != first):
-        return first
-    return numbers.astype(np.intp)
-
-
 def look_up(table: Values, at: Values) -> Values:
-    """`table[at]`. A strip's cels count up with their slots, and a sum is then several times faster."""
-    if varies(at) and len(at) >= _WORTH_SUMMING and abs(at.item(0) - at.item(-1)) < _LONGEST_RUN:
-        first, last = int(at.min()), int(at.max())
-        run = table[first : min(last + 1, first + _LONGEST_RUN)].tolist()
-        if len(run) > last - first and run == list(range(run[0], run[0] + len(run))):
-            return np.add(at, run[0] - first, dtype=table.dtype)
     return table.take(at, mode="clip")  # Checking each index would be slower.
 
 

@@ -6,7 +6,7 @@ import operator
 from flipcel.numeric import Values
 
 any = all = bool
-index = keys = int
+index = int
 sqrt, arctan2 = math.sqrt, math.atan2
 look_up = operator.getitem
 wrapped = operator.mod

@@ -10,7 +10,7 @@ from math import inf
 from typing import Any
 
 from flipcel.arguments import number
-from flipcel.numeric import scalars
+from flipcel.numeric import Values, scalars
 from flipcel.playback.clock import Clock
 from flipcel.playback.events import Callback, Event, check_mark
 from flipcel.playback.facing import heading
@@ -197,6 +197,6 @@ class Playback(Playheads):
         return first_time
 
 
-def due_at(playhead: Any, way: Any, start: Any, rate: Any) -> Any:
+def due_at(playhead: Values, way: Values, start: Values, rate: Values) -> Values:
     """The first whole flick on the clock at which a rounded playhead has reached a value, going that way."""
     return (playhead - 0.5 * way + start) / rate // 1 + 1

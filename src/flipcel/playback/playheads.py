@@ -8,13 +8,14 @@ from abc import ABC, abstractmethod
 from math import inf
 from typing import Any
 
+from flipcel.numeric import Ops, Values
 from flipcel.playback.clock import GAME, REAL, Clock
 from flipcel.playback.track import Track
 from flipcel.playback.tracks import Change
 from flipcel.sheet.time import FLICKS
 
 MAX_SPEED = 1e6
-COLUMNS: dict[str, tuple[Any, str | None]] = {
+COLUMNS: dict[str, tuple[object, str | None]] = {
     "track": (0, None),
     "start": (0.0, None),
     "speed": (1.0, "paced"),
@@ -32,7 +33,21 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
 """What playback stores for each sprite: a default, and the feature that must be in use before it is written."""
 
 
-def exact_playhead(ops: Any, columns: Any, now: Any, at: Any, plus: float) -> Any:
+class OneRowCells:
+    """Playback's columns for one sprite with no stage."""
+
+    paced = watched = True
+
+    def __init__(self) -> None:
+        vars(self).update(
+            {name: [default] for name, (default, _) in COLUMNS.items()}, flip_x=[False], order=[0], life=[0]
+        )
+
+    def use(self, feature: str) -> None:
+        """All are there from the start."""
+
+
+def exact_playhead(ops: Ops, columns: Any, now: list[float], at: Values, plus: float) -> Values:
     """Before rounding, and before a finite clip's ends hold it. Adding `plus` here spares arrays a pass."""
     return (
         (ops.where(columns.realtime[at], now[1], now[0]) * columns.rate[at] if columns.paced else now[0])
@@ -47,50 +62,50 @@ class Playheads(ABC):
     `columns` and `facts` (those of `Tracks`) are indexed by rows and by track numbers of the same kind.
     """
 
-    def __init__(self, ops: Any, columns: Any, facts: Any, clock: Clock) -> None:
+    def __init__(self, ops: Ops, columns: Any, facts: Values, clock: Clock) -> None:
         self.ops, self.columns, self.facts, self.clock = ops, columns, facts, clock
         self.reversed = False
         """Whether the stage's speed is negative. Its clock still runs forwards, and rates change sign instead."""
 
     @abstractmethod
-    def change(self, at: Any, change: Change, passed: Any = 0.0) -> None:
+    def change(self, at: Values, change: Change, passed: Values = 0.0) -> None:
         """Move sprites to the tracks that a change leads to. Those that start anew did so `passed` flicks ago."""
 
     @abstractmethod
-    def _wake(self, at: Any) -> None:
+    def _wake(self, at: Values) -> None:
         """Find the next events of these sprites now, in the middle of a step."""
 
-    def now(self, at: Any) -> Any:
+    def now(self, at: Values) -> Values:
         columns, now = self.columns, self.clock.now
         return self.ops.where(columns.realtime[at], now[REAL], now[GAME])
 
-    def exact(self, at: Any) -> Any:
+    def exact(self, at: Values) -> Values:
         return exact_playhead(self.ops, self.columns, self.clock.now, at, 0.0)
 
-    def held(self, time: Any, number: Any) -> Any:
+    def held(self, time: Values, number: Values) -> Values:
         ops, facts = self.ops, self.facts
         return ops.minimum(ops.maximum(time, facts.first[number]), facts.end[number])
 
-    def playhead(self, at: Any) -> Any:
+    def playhead(self, at: Values) -> Values:
         return self.held(self.ops.floor(self.exact(at) + 0.5), self.columns.track[at])
 
-    def backwards(self, at: Any) -> Any:
+    def backwards(self, at: Values) -> Values:
         columns = self.columns
         return (columns.speed[at] < 0) ^ (columns.realtime[at] ^ True) if self.reversed else columns.speed[at] < 0
 
-    def overrun(self, at: Any) -> Any:
+    def overrun(self, at: Values) -> Values:
         """How far playheads have run past their ends. It is negative until then."""
         number, time = self.columns.track[at], self.exact(at)
         return self.ops.where(self.backwards(at), self.facts.first[number] - time, time - self.facts.end[number])
 
-    def finished(self, at: Any) -> Any:
+    def finished(self, at: Values) -> Values:
         return self.overrun(at) >= -0.5
 
-    def begin(self, at: Any, number: Any, passed: Any = 0.0) -> None:
+    def begin(self, at: Values, number: Values, passed: Values = 0.0) -> None:
         """Start a track from its beginning, which is its end for a finite clip that runs backwards."""
         ops, columns = self.ops, self.columns
         self._set_track(at, number)
-        first: Any = 0.0
+        first: Values = 0.0
         if columns.paced:
             columns.paused[at] = False
             backwards = self.backwards(at)
@@ -103,7 +118,7 @@ class Playheads(ABC):
             columns.delivered[at], columns.fresh[at] = first, True
             self._reschedule(at, number)
 
-    def switch(self, at: Any, old: Any, new: Any) -> None:
+    def switch(self, at: Values, old: Values, new: Values) -> None:
         """Go from one track to another, and keep the time into the clip."""
         ops, columns, facts = self.ops, self.columns, self.facts
         if columns.watched:
@@ -120,14 +135,14 @@ class Playheads(ABC):
         if columns.watched:
             self._reschedule(at, new)
 
-    def hold(self, at: Any, number: Any, frame: Any) -> None:
+    def hold(self, at: Values, number: Values, frame: Values) -> None:
         """Show one frame of a still track."""
         columns = self.columns
         columns.track[at], columns.rate[at], columns.start[at] = number, 0.0, -frame
         if columns.watched:
             columns.due[at] = inf
 
-    def seek(self, at: Any, seconds: Any) -> None:
+    def seek(self, at: Values, seconds: Values) -> None:
         """Jump to a time, firing nothing on the way. A still has no time, and stays."""
         ops, columns, facts = self.ops, self.columns, self.facts
         number, time = columns.track[at], ops.floor(seconds * FLICKS + 0.5)
@@ -137,7 +152,7 @@ class Playheads(ABC):
             columns.delivered[at], columns.fresh[at] = time, columns.fresh[at] & (time == 0)
             self._reschedule(at, number)
 
-    def pace(self, at: Any, name: str, value: Any) -> None:
+    def pace(self, at: Values, name: str, value: Values) -> None:
         """Write `speed`, `paused` or `realtime`, leaving the playheads where they are."""
         columns = self.columns
         if not columns.paced:
@@ -151,12 +166,12 @@ class Playheads(ABC):
         if columns.watched:
             self._reschedule(at, number)
 
-    def flipped_by_hand(self, at: Any) -> None:
+    def flipped_by_hand(self, at: Values) -> None:
         """The game has written `flip_x`, which now stays until the next `face`."""
         if self.facts.mirrors and self.ops.any(self.facts.mirrored[self.columns.track[at]] >= 0):
             self.change(at, (Track.flipped_by_hand,))
 
-    def listen(self, at: Any, listeners: Any, listening: Any) -> None:
+    def listen(self, at: Values, listeners: Values, listening: Values) -> None:
         """Give sprites new listeners. Those that had none hear what happens from now on."""
         ops, columns = self.ops, self.columns
         columns.use("watched")
@@ -167,25 +182,25 @@ class Playheads(ABC):
         columns.listeners[at], columns.listening[at] = listeners, listening
         self._reschedule(at, number)
 
-    def _beginning(self, at: Any, number: Any) -> Any:
+    def _beginning(self, at: Values, number: Values) -> Values:
         end = self.facts.end[number]
         return self.ops.where(self.backwards(at) & (end < inf), end, 0.0)
 
-    def _set_track(self, at: Any, number: Any) -> None:
+    def _set_track(self, at: Values, number: Values) -> None:
         columns = self.columns
         columns.track[at] = number
         if self.facts.mirrors:
             mirrored = self.facts.mirrored[number]
             columns.flip_x[at] = (mirrored > 0) | ((mirrored < 0) & columns.flip_x[at])
 
-    def _set_rate(self, at: Any, number: Any, time: Any) -> None:
+    def _set_rate(self, at: Values, number: Values, time: Values) -> None:
         columns = self.columns
         rate = columns.speed[at] * ((columns.paused[at] | self.facts.still[number]) ^ True)
         if self.reversed:
             rate = self.ops.where(columns.realtime[at], rate, -rate)
         columns.rate[at], columns.start[at] = rate, self.now(at) * rate - time
 
-    def _catch_up(self, at: Any) -> None:
+    def _catch_up(self, at: Values) -> None:
         """Move `delivered` up to the playheads, but for sprites with an event at this very moment still to come."""
         columns = self.columns
         if self.ops.any(columns.listening[at]):
@@ -193,7 +208,7 @@ class Playheads(ABC):
                 columns.due[at] > self.now(at), self.playhead(at), columns.delivered[at]
             )
 
-    def _move_delivered(self, at: Any, old: Any, new: Any, delivered: Any, time: Any) -> None:
+    def _move_delivered(self, at: Values, old: Values, new: Values, delivered: Values, time: Values) -> None:
         """A finite clip that is retimed still fires the marks that it skips, and its finish."""
         columns, facts = self.columns, self.facts
         columns.delivered[at] = self.held(delivered, new)
@@ -205,7 +220,7 @@ class Playheads(ABC):
             step = min(facts.timing[before].step_at(was), timing.steps - 1)
             columns.delivered[row] = min(timing.timeline.start_of(step), now)
 
-    def _reschedule(self, at: Any, number: Any) -> None:
+    def _reschedule(self, at: Values, number: Values) -> None:
         """A `due` of minus infinity asks the next step to work it out."""
         columns = self.columns
         columns.due[at] = self.ops.where(columns.listening[at] | self.facts.follows[number], -inf, inf)

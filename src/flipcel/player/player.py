@@ -1,64 +1,56 @@
 """A sprite with no stage, for a pygame program that keeps its own groups."""
 
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+import numpy as np
 
 from flipcel.arguments import number, numbers
 from flipcel.errors import FlipcelError, unknown
 from flipcel.playback.clock import Clock
 from flipcel.playback.events import Callback, check_listener, with_callback, without
 from flipcel.playback.playback import Playback
-from flipcel.playback.playheads import COLUMNS, MAX_SPEED
+from flipcel.playback.playheads import MAX_SPEED, OneRowCells
 from flipcel.playback.track import Then, Track, check_sheet
 from flipcel.playback.tracks import Tracks
-from flipcel.player.surfaces import Shot, load_pygame, nearest_turn
+from flipcel.player.surfaces import Cue, load_pygame, nearest_turn, ring_of
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
+from flipcel.strict import Writable
+
+if TYPE_CHECKING:
+    import pygame
 
 _MOST_RINGS = 16
 
 
-class _Cells:
-    """Playback's columns for one row."""
-
-    paced = watched = True
-
-    def __init__(self) -> None:
-        vars(self).update(
-            {name: [default] for name, (default, _) in COLUMNS.items()}, flip_x=[False], order=[0], life=[0]
-        )
-
-    def use(self, feature: str) -> None:
-        """All are there from the start."""
+class PlayerOptions(TypedDict, total=False):
+    x: float
+    y: float
+    flip_x: bool
+    flip_y: bool
+    angle: float
+    speed: float
+    time: float
+    frame: int | str
 
 
-class _Cue:
-    """One step of a cycle as a Player shows it. A cycle's cues form a ring."""
-
-    __slots__ = ("next", "seconds", "shot")
-    next: "_Cue"
-
-    def __init__(self, shot: Shot, seconds: float) -> None:
-        self.shot, self.seconds = shot, seconds
-
-
-def _played(doc: str, read: Callable[["Player"], Any], write: Callable[["Player", Any], None] | None = None) -> Any:
-    def up_to_date(player: "Player") -> Any:
+def _played(doc: str, read: Callable[["Player"], object], write: Callable[["Player", Any], None]) -> Any:
+    def up_to_date(player: "Player") -> object:
         player._catch_up()
         return read(player)
 
-    def change(player: "Player", value: Any) -> None:
-        assert write
+    def change(player: "Player", value: object) -> None:
         player._change(write, player, value)
 
-    return property(up_to_date, change if write else None, doc=doc)
+    return property(up_to_date, change, doc=doc)
 
 
-def _setting(doc: str, read: Callable[["Player"], Any], write: Callable[["Player", Any], None]) -> Any:
+def _setting(doc: str, read: Callable[["Player"], object], write: Callable[["Player", Any], None]) -> Any:
     """An attribute that time does not change. Games often write the same value in every frame."""
 
-    def change(player: "Player", value: Any) -> None:
+    def change(player: "Player", value: object) -> None:
         if value != read(player) or player._tracks.mirrored[player._cells.track[0]] >= 0 or not player.alive:
             player._change(write, player, value)
 
@@ -87,30 +79,35 @@ class Player:
         "_place", "_playback", "_quiet", "_rect", "_rings", "_spent", "_tracks",
     )  # fmt: skip
     _cells: Any
-    _cue: _Cue
+    _cue: Cue
     _layer: int
     _box: tuple[int, ...] | None
     _corner: tuple[int, int]
 
     def __init__(
-        self, sheet: Sheet, clip: str | Clip | None = None, *, loop: bool | None = None, then: Then = None, **given: Any
+        self,
+        sheet: Sheet,
+        clip: str | Clip | None = None,
+        *,
+        loop: bool | None = None,
+        then: Then = None,
+        **attributes: Unpack[PlayerOptions],
     ) -> None:
         check_sheet(sheet)
-        cells: Any = _Cells()
-        self._cells = cells
+        self._cells = OneRowCells()
         self._tracks = Tracks(self._cells.use)
         self._playback = Playback(self._cells, self._tracks, Clock(), lambda _: self, lambda _: self.remove())
         self._playback.clock.pollers.append(self._poll)
-        self._cells.speed[0] = _within(given.pop("speed", 1), "speed", MAX_SPEED)
+        self._cells.speed[0] = _within(attributes.pop("speed", 1), "speed", MAX_SPEED)
         self._left = self._spent = self._quiet = self._angle = 0.0
         self._flip_y = False
         self._place = [0.0, 0.0]
         self._rect: Any = None
-        self._rings: dict[object, list[_Cue]] = {}
+        self._rings: dict[object, list[Cue]] = {}
         self._groups: list[Any] = []
         sheet.watchers.add(self)
         self._change(self._playback.begin, 0, self._tracks.number(Track(sheet).played(clip, loop, then, True)[0]))
-        for name, value in given.items():
+        for name, value in attributes.items():
             if getattr(getattr(Player, name, None), "fset", None) is None:
                 raise FlipcelError(f"a Player has no attribute {name!r}; for scales and tints, prerender the sheet")
             setattr(self, name, value)
@@ -140,12 +137,12 @@ class Player:
     """The name that `Group.update(dt)` calls."""
 
     @property
-    def image(self) -> Any:
+    def image(self) -> "pygame.Surface":
         """The current frame as a surface. It is shared, so copy it before drawing on it."""
         return self._cue.shot.surface or self._cue.shot.load()
 
     @property
-    def rect(self) -> Any:
+    def rect(self) -> "pygame.Rect":
         """Where `image` belongs."""
         box = self._cue.shot.box
         if self._rect is None or box != self._box:
@@ -157,7 +154,7 @@ class Player:
         return self._rect
 
     @rect.setter
-    def rect(self, value: Any) -> None:
+    def rect(self, value: "pygame.Rect | pygame.FRect | Sequence[float]") -> None:
         self.rect.topleft = numbers(value, "rect", 4)[:2]
 
     def _follow_rect(self) -> list[float]:
@@ -271,39 +268,61 @@ class Player:
             raise FlipcelError("a Player turns only on a sheet with baked angles; make one with sheet.rotations(32)")
         self._angle = float(value)
 
-    x = _placed(0, "Where the pivot lands, in pixels to the right.")
-    y = _placed(1, "Where the pivot lands, in pixels down.")
-    flip_x = _setting("Mirror left and right about the pivot.", lambda self: self._cells.flip_x[0], _flip_x)
-    flip_y = _setting(
+    x: Writable[float] = _placed(0, "Where the pivot lands, in pixels to the right.")
+    y: Writable[float] = _placed(1, "Where the pivot lands, in pixels down.")
+    flip_x: Writable[bool] = _setting(
+        "Mirror left and right about the pivot.", lambda self: self._cells.flip_x[0], _flip_x
+    )
+    flip_y: Writable[bool] = _setting(
         "Mirror top and bottom about the pivot.",
         lambda self: self._flip_y,
         lambda self, value: setattr(self, "_flip_y", _switch(value, "flip_y")),
     )
-    angle = _setting("Degrees clockwise. The nearest baked angle shows.", lambda self: self._angle, _turn)
-    clip = _played("The name of the clip that shows, or None.", lambda self: self._track.name)
-    action = _played("The clip's name without its direction, or None.", lambda self: self._track.action)
-    facing = _played(
-        "The `(dx, dy)` of the nearest of eight directions.", lambda self: self._track.direction(self._cells.flip_x[0])
+    angle: Writable[float] = _setting(
+        "Degrees clockwise. The nearest baked angle shows.", lambda self: self._angle, _turn
     )
-    finished = _played("Whether a finite clip has reached its end.", lambda self: self._playback.finished(0))
-    sheet = _played(
+    sheet: Writable[Sheet] = _played(
         "Writing it swaps the art and keeps the clip and the playhead.", lambda self: self._track.sheet, _swap
     )
-    time = _played(
+    time: Writable[float] = _played(
         "Seconds into the clip, or into its current cycle if it is endless.",
         lambda self: self._tracks.timing[self._cells.track[0]].seconds(self._playback.playhead(0)),
         lambda self, value: self._playback.seek(0, _within(value, "time", 1e9)),
     )
-    frame = _played(
+    frame: Writable[int] = _played(
         "The sheet's frame number. Writing it holds that still.",
         lambda self: self._playback.frame(0),
         lambda self, value: self._playback.show(0, value),
     )
-    speed = _setting(
+    speed: Writable[float] = _setting(
         "How fast the clip plays: 1 is its own timing, and negative is backwards.",
         lambda self: self._cells.speed[0],
         lambda self, value: self._playback.pace(0, "speed", _within(value, "speed", MAX_SPEED)),
     )
+
+    @property
+    def clip(self) -> str | None:
+        """The name of the clip that shows, or None."""
+        self._catch_up()
+        return self._track.name
+
+    @property
+    def action(self) -> str | None:
+        """The clip's name without its direction, or None."""
+        self._catch_up()
+        return self._track.action
+
+    @property
+    def facing(self) -> tuple[int, int]:
+        """The `(dx, dy)` of the nearest of eight directions."""
+        self._catch_up()
+        return self._track.direction(self._cells.flip_x[0])
+
+    @property
+    def finished(self) -> bool:
+        """Whether a finite clip has reached its end."""
+        self._catch_up()
+        return self._playback.finished(0)
 
     @property
     def alive(self) -> bool:
@@ -324,7 +343,7 @@ class Player:
             self._quiet, self._spent = self._quiet - behind, self._left
             self._playback.clock.advance(max(behind, 0.0))
 
-    def _change(self, change: Callable[..., object], *arguments: Any) -> None:
+    def _change(self, change: Callable[..., object], *arguments: object) -> None:
         if not self.alive:
             raise FlipcelError(f"{self!r} has been removed and cannot be changed; make a new Player")
         self._catch_up()
@@ -349,7 +368,7 @@ class Player:
         if left > FLICKS:
             self._quiet = 0.0  # The count stops short of the cue's end, so that it keeps its precision.
 
-    def _ring(self, rate: float, step: int) -> _Cue:
+    def _ring(self, rate: float, step: int) -> Cue:
         number, flips = self._cells.track[0], (self._cells.flip_x[0], self._flip_y)
         timing, angle = self._tracks.timing[number], self._angle % 360
         steps = range(len(timing.frames)) if rate else range(step, step + 1)
@@ -357,29 +376,20 @@ class Player:
         if (ring := self._rings.get(key)) is None:
             if len(self._rings) > _MOST_RINGS:
                 self._rings.clear()
-            start_of = timing.timeline.start_of
-            ring = self._rings[key] = [
-                _Cue(
-                    Shot(timing.art[timing.frames[each]], timing.offset(each), flips, angle),
-                    (start_of(each + 1) - start_of(each)) / (abs(rate) or 1) / FLICKS,
-                )
-                for each in steps
-            ]
-            for index, cue in enumerate(ring):
-                cue.next = ring[(index + (1 if rate > 0 else -1)) % len(ring)]
+            ring = self._rings[key] = ring_of(timing, steps, rate, flips, angle)
         return ring[step - steps.start]
 
     def __repr__(self) -> str:
         return f"<Player {self.clip!r} at ({self.x:g}, {self.y:g}), frame {self.frame}>"
 
 
-def _within(value: Any, name: str, largest: float) -> float:
+def _within(value: float, name: str, largest: float) -> float:
     if abs(number(value, name)) > largest:
         raise FlipcelError(f"{name} cannot be {value}; keep it within {largest:,.0f} of zero")
     return float(value)
 
 
-def _switch(value: Any, name: str) -> bool:
-    if value not in (True, False):
+def _switch(value: object, name: str) -> bool:
+    if isinstance(value, np.ndarray) or value not in (True, False):
         raise FlipcelError(f"{name} takes True or False, not {value!r}")
     return bool(value)

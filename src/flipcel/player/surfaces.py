@@ -1,4 +1,4 @@
-"""Frames as pygame surfaces, for `Player`."""
+"""Frames as pygame surfaces, and the ring of them that a `Player` steps through."""
 
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -6,9 +6,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from flipcel.errors import FlipcelError
+from flipcel.playback.timing import Timing
 from flipcel.sheet import Frame
 from flipcel.sheet.frame import Point
 from flipcel.sheet.placement import baked, corners
+from flipcel.sheet.time import FLICKS
 
 Flips = tuple[bool, bool]
 _surfaces: WeakKeyDictionary[Frame, dict[Flips, Any]] = WeakKeyDictionary()
@@ -50,3 +52,28 @@ class Shot:
             made[self._flips] = pygame.image.frombuffer(np.ascontiguousarray(pixels), self._frame.size, "BGRA").copy()
         self.surface = made[self._flips]
         return self.surface
+
+
+class Cue:
+    """One step of a cycle as a Player shows it. A cycle's cues form a ring."""
+
+    __slots__ = ("next", "seconds", "shot")
+    next: "Cue"
+
+    def __init__(self, shot: Shot, seconds: float) -> None:
+        self.shot, self.seconds = shot, seconds
+
+
+def ring_of(timing: Timing, steps: range, rate: float, flips: Flips, angle: float) -> list[Cue]:
+    """The cues of these steps, each linked to the one that follows it at that rate."""
+    start_of = timing.timeline.start_of
+    ring = [
+        Cue(
+            Shot(timing.art[timing.frames[step]], timing.offset(step), flips, angle),
+            (start_of(step + 1) - start_of(step)) / (abs(rate) or 1) / FLICKS,
+        )
+        for step in steps
+    ]
+    for index, cue in enumerate(ring):
+        cue.next = ring[(index + (1 if rate > 0 else -1)) % len(ring)]
+    return ring

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flipcel.numeric.arrays import keys
+from flipcel.numeric import Values
 from flipcel.playback.timing import Timing
 from flipcel.playback.track import REMOVE, Track
 from flipcel.playback.tracks import Tracks
@@ -32,21 +32,11 @@ class _CelTable(NamedTuple):
 class _Same:
     """Stands in for an array whose values are all one, which spares formulas a look-up."""
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: object) -> None:
         self.value = value
 
-    def __getitem__(self, numbers: Any) -> Any:
+    def __getitem__(self, numbers: Values) -> object:
         return self.value
-
-
-class _Keyed:
-    """Stands in for an array that is indexed by a plain column. It finds its own `keys`, as `_Same` needs none."""
-
-    def __init__(self, values: list[float]) -> None:
-        self.values = np.array(values)
-
-    def __getitem__(self, numbers: Any) -> Any:
-        return self.values[keys(numbers)]
 
 
 class TrackArrays:
@@ -55,14 +45,14 @@ class TrackArrays:
     def __init__(self, tracks: "StageTracks") -> None:
         self._tracks = tracks
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> Values:
         tracks = self._tracks
         found = getattr(tracks, name)
         if name not in ("timing", "mirrors", "ends"):
             in_use = {value for value, track in zip(found, tracks.all, strict=True) if track}
             if name == "reach" and max(in_use, default=0) <= _SMALL_REACH:
                 in_use = {max(in_use, default=0)}
-            found = _Same(in_use.pop()) if len(in_use) == 1 else _Keyed(found) if name == "reach" else np.array(found)
+            found = _Same(in_use.pop()) if len(in_use) == 1 else np.array(found)
         vars(self)[name] = found
         return found
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from flipcel.arguments import number, pair, whole
 from flipcel.errors import FlipcelError
-from flipcel.numeric import arrays, scalars
+from flipcel.numeric import Values, arrays, scalars
 from flipcel.playback.clock import LONGEST_STEP, Entry
 from flipcel.sheet.frame import Box
 from flipcel.sheet.time import FLICKS
@@ -38,6 +38,7 @@ from flipcel.stage.scene.pieces import Pieces, plain_pieces
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.options import Gradual, Number, Paint, Place
 from flipcel.stage.store.rows import Floats
+from flipcel.strict import Writable
 
 _TICK = FLICKS // 240
 """The births within one tick share a place."""
@@ -58,7 +59,7 @@ class _Run(NamedTuple):
     pose: list[float]
 
 
-def _range(value: Any, name: str) -> Range:
+def _range(value: object, name: str) -> Range:
     if isinstance(value, Real):
         return number(value, name)
     try:
@@ -67,7 +68,7 @@ def _range(value: Any, name: str) -> Range:
         raise FlipcelError(f"{name} must be a finite number, or a range such as (1, 2), not {value!r}") from None
 
 
-def _life(value: Any, name: str) -> Range:
+def _life(value: object, name: str) -> Range:
     life = _range(value, name)
     if not 0 <= np.min(life) <= np.max(life) <= LONGEST_STEP:
         raise FlipcelError(f"life must be from 0 to {LONGEST_STEP:g} seconds, not {value!r}")
@@ -82,7 +83,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = dict(
 def _sprayed(name: str, doc: str) -> Any:
     """An attribute that is a field of the spray."""
 
-    def write(emitter: "Emitter", value: Any) -> None:
+    def write(emitter: "Emitter", value: object) -> None:
         emitter._at()
         spray = emitter._spray._replace(**{name: _CHECKS[name](value, name)})
         emitter._catch_up()
@@ -113,15 +114,19 @@ class Emitter(Composite):
     )
     _pickable = False
 
-    life = _sprayed("life", "The seconds that a new particle lasts: a number or a range.")
-    velocity = _sprayed("velocity", "A new particle's pixels a second: a number or a range.")
-    direction = _sprayed("direction", "Degrees clockwise from the emitter's own right: a number or a range.")
-    gravity = _sprayed("gravity", "The (x, y) that a new particle's velocity gains each second.")
-    area = _sprayed("area", "The (w, h) around the emitter in which particles are born.")
+    life: Writable[Range] = _sprayed("life", "The seconds that a new particle lasts: a number or a range.")
+    velocity: Writable[Range] = _sprayed("velocity", "A new particle's pixels a second: a number or a range.")
+    direction: Writable[Range] = _sprayed(
+        "direction", "Degrees clockwise from the emitter's own right: a number or a range."
+    )
+    gravity: Writable[tuple[float, float]] = _sprayed(  # type: ignore[assignment]
+        "gravity", "The (x, y) that a new particle's velocity gains each second."
+    )
+    area: Writable[tuple[float, float]] = _sprayed("area", "The (w, h) around the emitter in which particles are born.")
 
     if TYPE_CHECKING:
 
-        def tween(self, seconds: float, **options: Unpack[EmitterTween]) -> Tween: ...
+        def tween(self, seconds: float, **options: Unpack[EmitterTween]) -> Tween: ...  # type: ignore[override]
 
     def __init__(self, spray: Spray, over_life: Mapping[str, Any] | None, seed: int) -> None:
         self._spray = Spray(*(_CHECKS[name](value, name) for name, value in spray._asdict().items()))
@@ -137,7 +142,7 @@ class Emitter(Composite):
         """How many of the stream are made, the first that has no run yet, and how many bursts have made."""
         self._realtime, self._shift = False, 0.0
 
-    def _start(self, scene: Scene, track: int, given: dict[str, Any]) -> Self:
+    def _start(self, scene: Scene, track: int, given: Mapping[str, object]) -> Self:
         self._join(scene, math.inf, given, track)
         for name in ("group", "loose"):
             scene.cells.put(name, self._row, True)
@@ -200,7 +205,7 @@ class Emitter(Composite):
             self._await_birth(now[realtime] + self._shift)
         return now[self._realtime] + self._shift
 
-    def _write(self, name: str, value: Any) -> None:
+    def _write(self, name: str, value: object) -> None:
         super()._write(name, value)
         self._now()
 
@@ -304,12 +309,12 @@ def _make_pieces(scene: Scene, wanted: Emitter) -> None:
             each._made = state, pieces[start:end]
 
 
-def _cels(scene: Scene, track: int, step: int, starts: Floats, backwards: bool) -> Any:
+def _cels(scene: Scene, track: int, step: int, starts: Floats, backwards: bool) -> Values:
     """Each particle plays as a sprite would whose clip began at its birth."""
     cels, end, many = scene.tracks.cels[track], scene.tracks.end[track], scene.many
     if len(cels) == 1 or scene.tracks.still[track]:
         return cels[step]
-    columns = SimpleNamespace(
+    columns: Any = SimpleNamespace(
         track=(track,), start=(starts - end if backwards and end < math.inf else starts,), paced=False
     )
     return cel_at(arrays, World(columns, scene.tracks, many.slots, many.cels, [0.0, 0.0]), 0)

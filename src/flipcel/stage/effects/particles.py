@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError, unknown
-from flipcel.numeric import arrays
+from flipcel.numeric import Values, arrays
 from flipcel.pixels.color import parse_color
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.geometry.picture import cos_sin, turned
@@ -78,7 +78,7 @@ def life_tables(over_life: Mapping[str, Any] | None) -> LifeTables:
     return found
 
 
-def mixed(words: Any) -> Any:
+def mixed(words: Values) -> Values:
     """SplitMix64's finaliser, on a Python number or an array of uint64."""
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
         words = (words ^ words >> shift) * factor & 0xFFFFFFFFFFFFFFFF
@@ -136,10 +136,10 @@ def give_birth(litters: Sequence[tuple[Particles, list[Births]]], now: float) ->
     """Add new particles to those of several emitters."""
     if not (litters := [each for each in litters if each[1]]):
         return
-    sizes, words, numbers = zip(*(births for _, its_births in litters for births in its_births), strict=True)
-    table, words = np.array(numbers).T, np.array(words, np.uint64)
+    sizes, first_words, numbers = zip(*(births for _, its_births in litters for births in its_births), strict=True)
+    table = np.array(numbers).T
     which, places = expand(np.array(sizes))
-    words = mixed(words[which] + places.astype(np.uint64) * _STRIDE)
+    words = mixed(np.array(first_words, np.uint64)[which] + places.astype(np.uint64) * _STRIDE)
     began, period, first, x, y, scale_x, scale_y, angle, *spray = table[:, which] if len(sizes) > 1 else table
     for_life, for_velocity, for_direction = _fractions(words)
     new = np.zeros((_FIELDS, len(places)))

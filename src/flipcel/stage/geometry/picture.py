@@ -12,7 +12,7 @@ Linear = tuple[Values, Values, Values, Values]
 
 def cel_at(ops: Ops, world: World, rows: Values) -> Values:
     """The cel that a living sprite shows, before any baked angle."""
-    tracks, slots, track = world.tracks, world.slots, ops.keys(world.columns.track[rows])
+    tracks, slots, track = world.tracks, world.slots, world.columns.track[rows]
     time = exact_playhead(ops, world.columns, world.now, rows, 0.5)
     if tracks.ends:
         time = ops.maximum(ops.minimum(time, tracks.last[track]), tracks.first[track])

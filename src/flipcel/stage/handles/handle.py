@@ -17,7 +17,7 @@ from flipcel.stage.motion.scripts import ClipWait
 from flipcel.stage.motion.targets import Plan
 from flipcel.stage.motion.tasks import whole_flicks
 from flipcel.stage.motion.tweens import Tween
-from flipcel.stage.moving.hitting import Areas
+from flipcel.stage.moving.hitting import area_of
 from flipcel.stage.scene.row_handle import Obstacle
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import Attributes
@@ -123,8 +123,7 @@ def hits(
     and removed sprites never hit.
     """
     for given, sprites, its_box in (b, a, box), (a, b, other_box):
-        area: Any = Areas(given) if isinstance(given, list) else given
-        if hasattr(area, "_hit_by"):  # Tiles or a map's objects, which count as one.
+        if (area := area_of(given)) is not None:
             found = np.flatnonzero(area._hit_by(sprites, its_box, pixels))
             return (found, found * 0) if given is b else (found * 0, found)
     check_same_stage(a, b, "hits")

@@ -1,8 +1,8 @@
 """A Sprite's commonest attributes as properties that go straight to their cells, several times sooner than by name."""
 
 from operator import attrgetter
-from typing import Any
 
+from flipcel.stage.scene.row_handle import RowHandle
 from flipcel.stage.store.attributes import COLORS, STORED, SWITCHES, Attributes
 from flipcel.stage.store.parsing import packed_color
 
@@ -11,25 +11,25 @@ def _stored(name: str) -> property:
     """A write that the cells refuse, as they do for a removed sprite or a column not yet in use, takes the long way."""
     column = attrgetter(name)
 
-    def read(sprite: Any) -> Any:
+    def read(sprite: RowHandle) -> object:
         return column(sprite._cells)[sprite._row]
 
-    def read_color(sprite: Any) -> tuple[int, ...]:
+    def read_color(sprite: RowHandle) -> tuple[int, ...]:
         return tuple(column(sprite._cells)[sprite._row].to_bytes(4, "little"))
 
-    def write(sprite: Any, value: Any) -> None:
+    def write(sprite: RowHandle, value: object) -> None:
         try:
             column(sprite._cells)[sprite._row] = value
         except (TypeError, ValueError):
             sprite._write(name, value)
 
-    def write_color(sprite: Any, value: Any) -> None:
+    def write_color(sprite: RowHandle, value: object) -> None:
         try:
-            column(sprite._cells)[sprite._row] = packed_color(value) if value else None
+            column(sprite._cells)[sprite._row] = packed_color(value) if isinstance(value, (str, tuple)) else None
         except (TypeError, ValueError):
             sprite._write(name, value)
 
-    def write_switch(sprite: Any, value: Any) -> None:
+    def write_switch(sprite: RowHandle, value: object) -> None:
         if type(value) is bool and not (name == "flip_x" and sprite._scene.tracks.mirrors):
             try:
                 column(sprite._cells)[sprite._row] = value
@@ -43,22 +43,22 @@ def _stored(name: str) -> property:
     return property(read, write_switch if name in SWITCHES else write)
 
 
-def _read_x(sprite: Any) -> float:
+def _read_x(sprite: RowHandle) -> float:
     return sprite._place.x[sprite._row]
 
 
-def _read_y(sprite: Any) -> float:
+def _read_y(sprite: RowHandle) -> float:
     return sprite._place.y[sprite._row]
 
 
-def _read_frame(sprite: Any) -> int:
+def _read_frame(sprite: RowHandle) -> int:
     if sprite._row < 0:
         _, timing, time = sprite._cells.played
         return timing.frames[timing.step_in_cycle(time + 0.5)]
     return sprite._scene.playback.frame(sprite._row)
 
 
-def _write_frame(sprite: Any, value: int | str) -> None:
+def _write_frame(sprite: RowHandle, value: int | str) -> None:
     sprite._scene.playback.show(sprite._at(), value)
 
 

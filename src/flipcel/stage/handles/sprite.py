@@ -23,7 +23,7 @@ from flipcel.stage.handles.properties import PROPERTIES
 from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.targets import AfterTween, Plan, plan_of
 from flipcel.stage.motion.tweens import Tween, Tweener
-from flipcel.stage.moving.hitting import Areas
+from flipcel.stage.moving.hitting import area_of
 from flipcel.stage.moving.move import move_one
 from flipcel.stage.scene import attachments
 from flipcel.stage.scene.attributes import check_attached
@@ -203,10 +203,8 @@ class Sprite(RowHandle, Handle):
 
     def _hits(self, other: Any, box: BoxNames, other_box: BoxNames, pixels: bool) -> Any:
         scene, row = self._scene, self._row
-        if isinstance(other, list):
-            other = Areas(other)
-        if hasattr(other, "_hit_by"):
-            return other._hit_by(self, box, pixels)
+        if (area := area_of(other)) is not None:
+            return area._hit_by(self, box, pixels)
         if getattr(other, "_scene", None) is not scene:
             check_same_stage(self, other, "hits")
         if hasattr(self, "_hit_by"):
@@ -342,11 +340,6 @@ class Sprite(RowHandle, Handle):
 
     def _playback(self) -> Playback:
         return self._scene.playback
-
-    def _at(self) -> int:
-        if self._row < 0:
-            raise FlipcelError(f"{self!r} cannot be changed; check `alive` first, or add a new sprite")
-        return self._row
 
     def _members(self) -> tuple[Indices, Indices | slice]:
         return np.array([self._row][: self._row >= 0], np.intp), slice(0, int(self._row >= 0))

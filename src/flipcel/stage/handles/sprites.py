@@ -26,7 +26,7 @@ from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.targets import AfterTween, Plan, plan_of
 from flipcel.stage.motion.tweens import Tween, Tweener
-from flipcel.stage.moving.hitting import Areas
+from flipcel.stage.moving.hitting import area_of
 from flipcel.stage.moving.move import move_many
 from flipcel.stage.scene import attachments
 from flipcel.stage.scene.attributes import read
@@ -277,8 +277,7 @@ class Sprites(Members):
         pixels: bool = False,
     ) -> Mask:
         """A mask of the members that overlap `other`, or any of it, which is true if any does. See `fc.hits`."""
-        area: Any = Areas(other) if isinstance(other, list) else other
-        if hasattr(area, "_hit_by"):
+        if (area := area_of(other)) is not None:
             return area._hit_by(self, box, pixels)
         if isinstance(other, Sprite):
             return other.hits(self, other_box, box, pixels)

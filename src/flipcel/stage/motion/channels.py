@@ -4,23 +4,25 @@ A tween is known here by its `order`. It holds an attribute until a newer one be
 each moment, so what a game writes over it stays until time moves on.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
-from typing import Any
+from types import SimpleNamespace
 
 import numpy as np
 
 from flipcel.errors import FlipcelError
-from flipcel.numeric import arrays, scalars
+from flipcel.numeric import Ops, Values, arrays, scalars
 from flipcel.stage.motion.easing import Ease
 from flipcel.stage.motion.targets import LAID_OVER, Plan, start_of
 from flipcel.stage.scene import attributes
+from flipcel.stage.scene.row_handle import RowHandle
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import COLORS
 from flipcel.stage.store.records import Records
-from flipcel.stage.store.rows import Indices, listed
+from flipcel.stage.store.rows import Indices, Rows, listed
+from flipcel.stage.store.table import Columns
 
 WHEN_USED, ALWAYS, ON_BEATS = range(3)
 """When a value is written: at the end of a step or when its column is used; whenever time moves; at a fixed beat."""
@@ -28,7 +30,7 @@ _FEW = 32
 """So many sprites are served sooner one by one."""
 _CHUNK = 16_000
 """So many sprites at once keep NumPy's temporary arrays small enough to be reused."""
-Fail = Callable[[Any, Exception], None]
+Fail = Callable[[Values, Exception], None]
 """Told the orders of the tweens whose ease, or whose attribute, raised an error."""
 
 
@@ -43,18 +45,18 @@ class Curve:
     realtime: bool
     written: int
 
-    def progress(self, ops: Any, legs: Any) -> Any:
+    def progress(self, ops: Ops, legs: Values) -> Values:
         """How far from the start to the target a value is, after that many legs."""
         if self.repeats:
             legs -= ops.floor(legs / 2) * 2 if self.yoyo else ops.floor(legs)
         return self.ease(1 - abs(legs - 1) if self.yoyo else legs)
 
 
-_Group = tuple[Curve, Any, Any]
+_Group = tuple[Curve, int | Rows, Rows | None]
 """A curve, and one slot; or several slots, and their rows."""
 
 
-def blended_color(ops: Any, name: str, start: Any, target: Any, progress: Any) -> Any:
+def blended_color(ops: Ops, name: str, start: Values, target: Values, progress: Values) -> Values:
     """Stored colours, part of the way. An ease may overshoot, so each byte is clipped."""
     if name in LAID_OVER:  # A clear colour takes the other's hue, so that white fades in as white and not as grey.
         start = ops.where(start >> 24 == 0, target & 0xFFFFFF, start)
@@ -72,7 +74,7 @@ class SpriteChannel:
     `slots` is one number or an array of them. `ago` is how many flicks before now something happened.
     """
 
-    def __init__(self, scene: Scene, name: str, curves: Any, fail: Fail) -> None:
+    def __init__(self, scene: Scene, name: str, curves: Mapping[Hashable, Curve], fail: Fail) -> None:
         self._scene, self.name, self._curves, self._fail = scene, name, curves, fail
         values = dict.fromkeys(("start", "target", "last"), np.uint32 if name in COLORS else np.float64)
         times = dict.fromkeys(("began", "length", "end", "written"), np.float64)
@@ -90,7 +92,7 @@ class SpriteChannel:
         self._in_column = False
         """While it uses its own column, that must not ask it for an update."""
 
-    def slots_for(self, rows: Any) -> Any:
+    def slots_for(self, rows: Values) -> Values:
         """The slots of living sprites, for a tween that is about to be made."""
         scene, one = self._scene, type(rows) is int
         self._rows.cover(len(scene.table.state))
@@ -110,18 +112,18 @@ class SpriteChannel:
             trips.life[slots], trips.holder[gone], trips.curve[gone] = columns.life[rows], scene.clock.created + 0.5, 0
         return slots
 
-    def held_by(self, slots: Any, order: float) -> Any:
+    def held_by(self, slots: Values, order: float) -> Values:
         """Whether a tween has these, or still may when its delay has passed."""
         _, trips, columns = self._forms(slots)
         return (trips.holder[slots] <= order) & (trips.life[slots] == columns.life[trips.row[slots]])
 
-    def take(self, slots: Any, order: float, ago: Any = 0.0) -> None:
+    def take(self, slots: Values, order: float, ago: Values = 0.0) -> None:
         """Leave these as they were then, and keep them from older tweens."""
         self.write(slots, ago)
         trips = self._forms(slots)[1]
         trips.holder[slots], trips.curve[slots], self._groups = order, 0, None
 
-    def begin(self, slots: Any, order: float, curve: Curve, plan: Plan, began: Any, target: Any) -> None:
+    def begin(self, slots: Values, order: float, curve: Curve, plan: Plan, began: Values, target: Values) -> None:
         """Start a tween from the values that its sprites have."""
         self.take(slots, order, self._scene.clock.now[curve.realtime] - began)
         trips = self._forms(slots)[1]
@@ -135,14 +137,14 @@ class SpriteChannel:
         if not plan.length:
             self.write(slots)
 
-    def end(self, slots: Any, order: float) -> None:
+    def end(self, slots: Values, order: float) -> None:
         """Leave those that a tween has as they are now."""
         if type(slots) is not int:
             self.take(slots[self._trips.arrays.holder[slots] == order], order)
         elif self._trips.cells.holder[slots] == order and self._trips.cells.curve[slots]:
             self.take(slots, order)
 
-    def write(self, slots: Any, ago: Any = 0.0) -> None:
+    def write(self, slots: Values, ago: Values = 0.0) -> None:
         now = self._scene.clock.now
         if type(slots) is not int:
             for curve, some in self._by_curve(slots):
@@ -158,7 +160,7 @@ class SpriteChannel:
             else:
                 self._write_many(curve, slots, time, rows)
 
-    def update(self, name: str, at: Any) -> None:
+    def update(self, name: str, at: Values) -> None:
         """Bring one row of the column, or else all of it, up to now. The table calls this."""
         if self._in_column:
             return
@@ -178,13 +180,13 @@ class SpriteChannel:
         """
         trips, columns = self._trips.arrays, self._scene.arrays
         for curve, slots, _ in self._moving(ALWAYS) if self.name in ("x", "y") else ():
-            slots = np.atleast_1d(listed(slots))
+            slots = np.array([slots]) if isinstance(slots, int) else listed(slots)
             slots = slots[trips.written[slots] < self._scene.clock.now[curve.realtime]]
             rows = trips.row[slots]
             for column, shift in (columns.x, trips.shift_x), (columns.y, trips.shift_y):
                 column[rows] -= shift[slots] * (columns.parent[rows] >= 0)
 
-    def _forms(self, slots: Any) -> tuple[Any, Any, Any]:
+    def _forms(self, slots: Values) -> tuple[Ops, SimpleNamespace, Columns]:
         if type(slots) is int:
             return scalars, self._trips.cells, self._scene.cells
         return arrays, self._trips.arrays, self._scene.arrays
@@ -237,7 +239,7 @@ class SpriteChannel:
                 self._put(curve, slot, trips.row[slot], trips.last[slot])
 
     @np.errstate(all="ignore")  # A start may be infinite.
-    def _write_many(self, curve: Curve, slots: Any, time: Any, rows: Any = None) -> None:
+    def _write_many(self, curve: Curve, slots: Values, time: Values, rows: Values = None) -> None:
         trips = self._trips.arrays
         due, ended = trips.written[slots] < time, trips.end[slots] <= time
         if rows is not None and due.all() and not ended.any():
@@ -251,7 +253,7 @@ class SpriteChannel:
         if len(slots := slots[moving]):
             self._move(arrays, trips, curve, slots, trips.row[slots], time[moving] if arrays.varies(time) else time)
 
-    def _move(self, ops: Any, trips: Any, curve: Curve, slots: Any, rows: Any, time: Any) -> None:
+    def _move(self, ops: Ops, trips: SimpleNamespace, curve: Curve, slots: Values, rows: Values, time: Values) -> None:
         try:
             progress = curve.progress(ops, (time - trips.began[slots]) / trips.length[slots])
             start, target = trips.start[slots], trips.target[slots]
@@ -262,7 +264,7 @@ class SpriteChannel:
         except Exception as error:
             self._fail(trips.holder[slots], error)
 
-    def _get(self, rows: Any, curve: Curve) -> Any:
+    def _get(self, rows: Values, curve: Curve) -> Values:
         scene, one = self._scene, type(rows) is int
         if curve.written != WHEN_USED:
             return getattr(scene.sprite(rows), self.name) if one else attributes.read(scene, self.name, rows)
@@ -271,7 +273,7 @@ class SpriteChannel:
         self._in_column = False
         return values
 
-    def _put(self, curve: Curve, slots: Any, rows: Any, values: Any) -> None:
+    def _put(self, curve: Curve, slots: Values, rows: Values, values: Values) -> None:
         scene, one = self._scene, type(rows) is int
         if curve.written == WHEN_USED:
             self._in_column = True
@@ -301,7 +303,9 @@ class ObjectChannel:
     While it is written whenever time moves, it is in `followed`.
     """
 
-    def __init__(self, scene: Scene, thing: Any, name: str, followed: dict["ObjectChannel", None], fail: Fail) -> None:
+    def __init__(
+        self, scene: Scene, thing: object, name: str, followed: dict["ObjectChannel", None], fail: Fail
+    ) -> None:
         self._now, self._thing, self.name, self._followed, self._fail = scene.clock.now, thing, name, followed, fail
         self._holder = 0.0
         self._curve: Curve | None = None
@@ -309,7 +313,7 @@ class ObjectChannel:
     def held_by(self, slots: int, order: float) -> bool:
         return self._holder <= order
 
-    def begin(self, slots: int, order: float, curve: Curve, plan: Plan, began: float, target: Any) -> None:
+    def begin(self, slots: int, order: float, curve: Curve, plan: Plan, began: float, target: Values) -> None:
         self.end(slots, self._holder)
         self._holder, self._target = order, target
         try:
@@ -333,8 +337,8 @@ class ObjectChannel:
         if not curve or (time := self._now[curve.realtime]) == self._written:
             return
         self._written = time
-        if getattr(type(self._thing), "_row", None) and self._thing._row < 0:
-            return  # It is a sprite, and has just been removed.
+        if isinstance(self._thing, RowHandle) and self._thing._row < 0:
+            return
         try:
             if time - self._began >= self._plan.duration:
                 setattr(self._thing, self.name, self._start if curve.yoyo else self._target)
@@ -349,7 +353,7 @@ class ObjectChannel:
         except Exception as error:
             self._fail(self._holder, error)
 
-    def _value(self, progress: float) -> Any:
+    def _value(self, progress: float) -> object:
         start, target = self._start, self._target
         if type(target) is not tuple:
             value = start + (target - start) * progress

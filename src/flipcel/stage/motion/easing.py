@@ -4,14 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from flipcel.arguments import number
 from flipcel.errors import unknown
+from flipcel.numeric import Values
 
-Ease = Callable[[Any], Any]
+Ease = Callable[[Values], Values]
 EaseName = Literal[
     "linear",
     "sine_in", "sine_out", "sine_in_out", "quad_in", "quad_out", "quad_in_out",
@@ -31,7 +32,7 @@ def _elastic(period: float) -> Ease:
     return lambda t: 2.0 ** (10 * t - 10) * np.cos((t - 1) * (2 * np.pi / period)) * (t > 0)
 
 
-def _bounce(t: Any) -> Any:
+def _bounce(t: Values) -> Values:
     """The highest of four arcs, each a quarter as high as the next."""
     at = (1 - t) * 2.75
     first, second = np.maximum(1 - at * at, 0.25 - (at - 1.5) ** 2), 0.0625 - (at - 2.25) ** 2
@@ -43,7 +44,7 @@ def _out(ease_in: Ease) -> Ease:
 
 
 def _in_out(ease_in: Ease) -> Ease:
-    def ease(t: Any) -> Any:
+    def ease(t: Values) -> Values:
         from_middle = t - 0.5
         return 0.5 + ((from_middle > 0) - 0.5) * (1 - ease_in(1 - 2 * abs(from_middle)))
 
@@ -74,7 +75,7 @@ class OwnEase:
     function: Ease
     identity: object
 
-    def __call__(self, t: Any) -> Any:
+    def __call__(self, t: Values) -> Values:
         if not isinstance(t, np.ndarray):
             return self.function(t)
         if len(t) > 1:

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Hashable, Mapping
 from itertools import count
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from flipcel.errors import FlipcelError
-from flipcel.numeric import arrays
+from flipcel.numeric import Values, arrays
 from flipcel.playback.clock import REAL, Entry
 from flipcel.playback.track import REMOVE
 from flipcel.sheet.time import FLICKS
@@ -21,6 +21,7 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import GRADUAL, STORED
 from flipcel.stage.store.rows import Indices
 
+Side = Literal["left", "right"]
 _RATES = {"speed", "rate", "life", "velocity", "direction", "gravity", "area"}
 """Attributes of sprites and emitters whose effect adds up over time. They are written at a fixed beat."""
 _BEAT, _STAGE_BEAT = FLICKS // 240, FLICKS // 1200
@@ -55,8 +56,8 @@ class _Change(NamedTuple):
     """What a run does to one attribute. For a swarm, `slots` and `target` are arrays."""
 
     channel: SpriteChannel | ObjectChannel
-    slots: Any
-    target: Any
+    slots: Values
+    target: Values
     curve: Curve
 
 
@@ -68,7 +69,7 @@ class _Run:
     """
 
     def __init__(
-        self, tweener: "Tweener", tween: Tween, realtime: bool, rows: Any, begins: Any, changes: list[_Change]
+        self, tweener: "Tweener", tween: Tween, realtime: bool, rows: Values, begins: Values, changes: list[_Change]
     ):
         self._tweener, self._scene, self.tween, self._realtime = tweener, tweener.scene, tween, realtime
         self._rows, self._begins, self._changes = rows, begins, changes
@@ -79,7 +80,7 @@ class _Run:
         self._position: slice | None = None
         self._single, self._count, times = type(rows) is int, 1, [begins]
         if self._single:
-            self._lives: Any = self._scene.cells.life[rows] if rows >= 0 else None
+            self._lives: Values = self._scene.cells.life[rows] if rows >= 0 else None
         else:
             self._count, self._lives = len(rows), self._scene.arrays.life[rows]
             distinct = begins[np.diff(begins, append=inf) > 0]
@@ -135,11 +136,11 @@ class _Run:
             self._changes = []
             self._leave(completed=True)
 
-    def _passed(self, time: float, side: Any) -> int:
+    def _passed(self, time: float, side: Side) -> int:
         """How many members begin before a time, or with "right" also at it."""
         return int(self._begins <= time if self._single else self._begins.searchsorted(time, side))
 
-    def _begin_members(self, now: float, side: str) -> None:
+    def _begin_members(self, now: float, side: Side) -> None:
         first, self._begun = self._begun, max(self._passed(now, side), self._begun)
         if first == self._begun:
             return
@@ -152,7 +153,7 @@ class _Run:
                 channel.begin(slots[held], order, curve, plan, self._begins[held], target[held])
         self._tweener.check_runs(self._rows if self._single else self._rows[some], but=self)
 
-    def _end_members(self, now: float, side: str) -> None:
+    def _end_members(self, now: float, side: Side) -> None:
         first, self._ended = self._ended, max(self._passed(now - self.tween._plan.duration, side), self._ended)
         if first == self._ended:
             return
@@ -197,12 +198,12 @@ class _Run:
         elif self._scene.clock.now[self._realtime] < self._end or not arrays.any(self._alive(slice(None))):
             self._leave(completed=False)
 
-    def _alive(self, some: slice | None) -> Any:
+    def _alive(self, some: slice | None) -> Values:
         if self._single:
             return self._rows < 0 or self._scene.cells.life[self._rows] == self._lives
         return self._scene.arrays.life[self._rows[some]] == self._lives[some]
 
-    def _kept(self, some: slice | None) -> Any:
+    def _kept(self, some: slice | None) -> Values:
         """Which members live, and have not lost all their attributes."""
         held = not self._changes
         for channel, slots, _, _ in self._changes:
@@ -252,7 +253,7 @@ class Tweener:
         return scene.tweener
 
     def tween_one(
-        self, thing: Any, plan: Plan, delay: Any, targets: Mapping[str, Any], is_stage: bool = False
+        self, thing: Any, plan: Plan, delay: Any, targets: Mapping[str, object], is_stage: bool = False
     ) -> Tween:
         """Tween a sprite, or any other object. `is_stage` says that it is the one whose time this is."""
         scene, row = self.scene, thing._row if isinstance(thing, RowHandle) else -id(thing)
@@ -274,7 +275,7 @@ class Tweener:
         _Run(self, tween, realtime, row, scene.clock.now[realtime] + wait, changes).start()
         return tween
 
-    def tween_many(self, sprites: Any, plan: Plan, delay: Any, targets: Mapping[str, Any]) -> Tween:
+    def tween_many(self, sprites: Any, plan: Plan, delay: Any, targets: Mapping[str, object]) -> Tween:
         """Tween the living members of a swarm."""
         scene, (rows, positions), size = self.scene, sprites._members(), len(sprites)
         values = {
@@ -314,7 +315,7 @@ class Tweener:
                 if run is not but:
                     run.check()
 
-    def _sprite_change(self, name: str, rows: Any, target: Any, plan: Plan, realtime: bool) -> _Change:
+    def _sprite_change(self, name: str, rows: Values, target: Values, plan: Plan, realtime: bool) -> _Change:
         scene = self.scene
         if (channel := self._channels.get(name)) is None:
             channel = self._channels[name] = SpriteChannel(scene, name, self._curves, self._fail)
@@ -334,7 +335,7 @@ class Tweener:
             self._curves[key] = self._curves[curve.number] = curve
         return curve
 
-    def _fail(self, orders: Any, error: Exception) -> None:
+    def _fail(self, orders: Values, error: Exception) -> None:
         """Have the clock stop these tweens and raise the error. Raised here, it would leave a change half made."""
 
         def stop(failed: set[float]) -> None:

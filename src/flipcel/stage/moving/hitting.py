@@ -54,6 +54,13 @@ class Areas:
         return hit_solids(self._things, handle, box, pixels)
 
 
+def area_of(thing: object) -> Any:
+    """Tiles, a map's objects or a list of those, as one thing with `_hit_by`. None for anything else."""
+    if isinstance(thing, list | tuple):
+        return Areas(thing)
+    return thing if hasattr(thing, "_hit_by") else None
+
+
 def hit_solids(things: Sequence[Any], handle: Any, box: BoxNames, pixels: bool) -> Any:
     """Whether a sprite overlaps any of some tile layers or map objects; a mask for many."""
     if not hasattr(handle, "_members") or hasattr(handle, "_hit_by") or pixels:

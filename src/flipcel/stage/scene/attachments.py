@@ -4,16 +4,18 @@
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from flipcel.arguments import text
 from flipcel.errors import FlipcelError, unknown
+from flipcel.numeric import Ops, Values
 from flipcel.sheet import Sheet
 from flipcel.stage.geometry.pose import look, offset_change, pose, scrolling, sort_keys
 from flipcel.stage.geometry.world import World
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.store.table import Columns
 
 MAX_DEPTH = 64
 
@@ -22,8 +24,8 @@ class Attachment(NamedTuple):
     """What `attach` was told."""
 
     socket: int
-    offset_x: Any
-    offset_y: Any
+    offset_x: Values
+    offset_y: Values
     upright: bool
     own_z: bool
 
@@ -35,7 +37,7 @@ def check_box(sheets: Iterable[Sheet], name: str) -> None:
         raise unknown("box", name, {box: None for sheet in sheets for frame in sheet for box in frame.boxes})
 
 
-def attach(scene: Scene, ops: Any, world: World, at: Any, parent: Any, how: Attachment) -> None:
+def attach(scene: Scene, ops: Ops, world: World, at: Values, parent: Values, how: Attachment) -> None:
     columns = world.columns
     if not columns.attached:
         columns.use("attached")
@@ -51,7 +53,7 @@ def attach(scene: Scene, ops: Any, world: World, at: Any, parent: Any, how: Atta
     columns.carries[parent] = True
 
 
-def _check_depth(ops: Any, columns: Any, at: Any) -> None:
+def _check_depth(ops: Ops, columns: Columns, at: Values) -> None:
     for _ in range(MAX_DEPTH + 1):
         if not ops.any(above := (parent := columns.parent[at]) >= 0):
             return
@@ -59,7 +61,7 @@ def _check_depth(ops: Any, columns: Any, at: Any) -> None:
     raise FlipcelError(f"attach would make a cycle, or a chain of more than {MAX_DEPTH} sprites; detach one first")
 
 
-def place(ops: Any, world: World, at: Any, name: str, values: Any) -> None:
+def place(ops: Ops, world: World, at: Values, name: str, values: Values) -> None:
     """Set the offsets of attached sprites so that their `x` or `y` on the stage has these values."""
     columns = world.columns
     for column in columns.x, columns.y:
@@ -69,7 +71,7 @@ def place(ops: Any, world: World, at: Any, name: str, values: Any) -> None:
     columns.x[at], columns.y[at] = columns.x[at] + du, columns.y[at] + dv
 
 
-def detach(ops: Any, world: World, at: Any) -> None:
+def detach(ops: Ops, world: World, at: Values) -> None:
     """Make all that attached sprites take from their parents their own, so that the picture stays as it is."""
     columns = world.columns
     x, y, scale_x, scale_y, angle, visible, _ = pose(ops, world, at, True, False)

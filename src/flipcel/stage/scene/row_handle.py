@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from flipcel.errors import FlipcelError
 from flipcel.playback.timing import Timing
 from flipcel.playback.track import Track
-from flipcel.stage.store.attributes import FEATURES, OneRow
+from flipcel.stage.store.attributes import FEATURES, Attributes, OneRow
 from flipcel.stage.store.table import DEFAULTS
 
 
@@ -32,7 +33,7 @@ Obstacles = Obstacle | str | Iterable[Obstacle | str | Iterable[Obstacle]]
 """One thing, the word for a kind of sprites, or a list of those."""
 
 
-class RowHandle(OneRow):
+class RowHandle(OneRow, Attributes):
     __slots__ = ("_cells", "_place", "_row", "_scene")
     _scene: Any
     _row: int
@@ -41,3 +42,8 @@ class RowHandle(OneRow):
     """The table's cells, or its `LastValues`."""
     _place: Any
     """What has its `x` and `y` on the stage: `_cells`, unless it is attached."""
+
+    def _at(self) -> int:
+        if self._row < 0:
+            raise FlipcelError(f"{self!r} cannot be changed; check `alive` first, or add a new sprite")
+        return self._row

@@ -33,6 +33,8 @@ Kinds = Kind | Sequence[Kind] | NDArray[Any]
 NumberT = TypeVar("NumberT")
 PaintT = TypeVar("PaintT")
 SwitchT = TypeVar("SwitchT")
+KindT = TypeVar("KindT")
+EffectT = TypeVar("EffectT")
 
 
 class Place(TypedDict, Generic[NumberT], total=False):
@@ -82,11 +84,16 @@ class Stepped(TypedDict, Generic[NumberT, SwitchT], total=False):
     fixed: SwitchT
     realtime: SwitchT
     frame: NumberT | str
-    kind: Kinds
-    effect: EffectsEach
 
 
-class AddOptions(Gradual[Number, Paint], Falling[Number], Stepped[Number, Switch]):
+class Others(TypedDict, Generic[KindT, EffectT], total=False):
+    """The attributes that hold other things than numbers."""
+
+    kind: KindT
+    effect: EffectT
+
+
+class AddOptions(Gradual[Number, Paint], Falling[Number], Stepped[Number, Switch], Others[Kind, Effects]):
     """For `stage.add`, which names `x` and `y` itself."""
 
 
@@ -94,7 +101,7 @@ class SpriteOptions(AddOptions, Place[Number]):
     """For the other methods that add one sprite."""
 
 
-class EmitterOptions(Place[Number], Gradual[Number, Paint], Stepped[Number, Switch]):
+class EmitterOptions(Place[Number], Gradual[Number, Paint], Stepped[Number, Switch], Others[Kind, Effects]):
     """For `stage.add_emitter`."""
 
 
@@ -106,7 +113,7 @@ class SwarmTargets(Place[Numbers], Gradual[Numbers, Paints], Falling[Numbers]):
     """For `Sprites.tween`."""
 
 
-class SwarmOptions(SwarmTargets, Stepped[Numbers, Switches]):
+class SwarmOptions(SwarmTargets, Stepped[Numbers, Switches], Others[Kinds, EffectsEach]):
     """For `stage.add_many`."""
 
 
