@@ -139,7 +139,7 @@ class Addresses:
 
     def found(self, picture: Checksum) -> int | None:
         """The one frame that shows the picture, however it is framed now."""
-        holders = self._holders.get(picture.frame) or self._art_holders.get(picture.art or "", ())
+        holders = self._holders.get(picture.frame) or self._art_holders.get(picture.art or "") or []
         return holders[0] if len(holders) == 1 else None
 
     def shows(self, number: int, picture: Checksum) -> bool:

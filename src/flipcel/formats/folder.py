@@ -51,7 +51,7 @@ def read(
     options = replace(options, unedited=False)  # It means nothing to a picture's reader.
     # `export` writes these, and they must come back unchanged.
     is_export = options.key is None and any(map(_FIRST_EXPORTED.fullmatch, names))
-    files = dict(_opened(path, names, options, on_fault))
+    files = dict(_opened(path, names, edited, options, on_fault))
     # A picture with a studio file is among them too, so that cutting it changes nothing for the others.
     detected = _Detection(path, {name: file for name, file in files.items() if not isinstance(file, Sheet)}, options)
     parts = {}
@@ -131,13 +131,13 @@ def _warn(name: str, message: str) -> None:
 
 
 def _opened(
-    folder: Path, names: list[str], options: Options, on_fault: OnFault | None
+    folder: Path, names: list[str], edited: set[str], options: Options, on_fault: OnFault | None
 ) -> Iterator[tuple[str, Pixels | Sheet]]:
     """A still image's pixels, or the sheet of a file that has frames of its own."""
     total = 0
     for name in names:
         with _reported(name, on_fault):
-            file = _as_it_is(folder / name, options)
+            file = _as_it_is(folder / name, Options() if name in edited else options)
             total += len(file) * file[0].size[0] * file[0].size[1] if isinstance(file, Sheet) else file.size // 4
             yield name, file
         if total > MAX_PIXELS:
@@ -194,11 +194,11 @@ class _Detection:
     def _singles(self) -> set[str]:
         """A film's frames, and all of a set that is mostly single pictures, though one may look like a strip.
 
-        A set is a numbered run, or the other pictures of one size in one subfolder.
+        A set is a numbered run of three or more, or the other pictures of one size in one subfolder.
         """
         singles = set(filter(_COUNTED.search, self._pages))
         names = [name for name in self._pages if name not in singles and not size_in(basename(name))]
-        runs = {place: run for run, places in numbered_runs(names).items() if len(places) > 1 for place in places}
+        runs = {place: run for run, places in numbered_runs(names).items() if len(places) > 2 for place in places}
         sets = defaultdict(list)
         for place, name in enumerate(names):
             sets[runs.get(place) or (dirname(name), self._pages[name].shape)].append(name)
