@@ -53,7 +53,7 @@ def screens():
         screen.window = SimpleNamespace(get_surface=window.get_surface, size=window.size, flip=lambda: None)
     found[1]._gl.glClear = lambda bits: None
     with ExitStack() as stack:
-        stack.enter_context(mock.patch("flipcel.hosts.desktop.frame_pacer.FramePacer.wait", lambda pacer: DT))
+        stack.enter_context(mock.patch("flipcel.hosts.desktop.window.FramePacer.wait", lambda pacer: DT))
         stack.enter_context(mock.patch("moderngl.VertexArray.render", lambda *_, **__: None))
         yield found
 

@@ -116,7 +116,7 @@ def rows():
     with (
         virtual_display(),
         display(),
-        mock.patch("flipcel.hosts.desktop.frame_pacer.FramePacer.wait", lambda pacer: 1 / 60),
+        mock.patch("flipcel.hosts.desktop.window.FramePacer.wait", lambda pacer: 1 / 60),
     ):
         screen = CpuScreen("flipcel", WINDOW)
         window = screen.window

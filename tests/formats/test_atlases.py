@@ -24,8 +24,8 @@ from sprite_files import (
 
 import flipcel as fc
 from flipcel.formats.common import regions as atlas
+from flipcel.formats.common.regions import masked
 from flipcel.pixels.codec import decode, encode_png
-from flipcel.pixels.polygon import masked
 from flipcel.pixels.trim import padded
 
 each_atlas = pytest.mark.parametrize("name", ATLASES)

@@ -5,7 +5,7 @@ import pytest
 from support import solid
 
 import flipcel as fc
-from flipcel.hosts.desktop.frame_pacer import FramePacer
+from flipcel.hosts.desktop.window import FramePacer
 from flipcel.hosts.headless import Headless
 from flipcel.hosts.launch import hosted_by
 from flipcel.hosts.loop import Game, Loop

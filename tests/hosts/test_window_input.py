@@ -47,7 +47,7 @@ class Played:
 @pytest.fixture
 def game(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr("flipcel.hosts.desktop.frame_pacer.FramePacer.wait", lambda pacer: 0.01)
+    monkeypatch.setattr("flipcel.hosts.desktop.window.FramePacer.wait", lambda pacer: 0.01)
     with display():
         played = Played(CpuScreen("test", (640, 400)))
         yield played
@@ -208,7 +208,7 @@ def test_the_window_lets_go_of_a_stage_that_is_left_and_of_its_art(game):
 
 def test_the_platformer_is_finished_by_a_gamepad_and_keeps_its_best_score(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr("flipcel.hosts.desktop.frame_pacer.FramePacer.wait", lambda pacer: 1 / 30)
+    monkeypatch.setattr("flipcel.hosts.desktop.window.FramePacer.wait", lambda pacer: 1 / 30)
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path)
     with opened(scripts()["platformer"], real_saves=True) as game, open_window(game.stage, "cpu") as window:
         for frame, _ in enumerate(window.frames(game)):

@@ -3,9 +3,8 @@
 import importlib
 import sys
 
-from flipcel.hosts.handover import hosted_by as hosted_by
-from flipcel.hosts.handover import receiver
-from flipcel.hosts.loop import Game, Update
+from flipcel.hosts.loop import Game, Update, receiver
+from flipcel.hosts.loop import hosted_by as hosted_by
 from flipcel.stage import Stage
 
 

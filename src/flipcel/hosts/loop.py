@@ -1,6 +1,9 @@
 """The one loop. A host supplies the time and the input, and draws afterwards."""
 
 import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import cast
 
@@ -46,6 +49,20 @@ class Game:
         check_update(self.update)
         if self.tick_rate is not None and positive(self.tick_rate, "tick_rate") > MAX_TICK_RATE:
             raise FlipcelError(f"tick_rate must be at most {MAX_TICK_RATE:,} steps a second, not {self.tick_rate!r}")
+
+
+Receiver = Callable[[Game], object]
+receiver: ContextVar[Receiver | None] = ContextVar("receiver", default=None)
+
+
+@contextmanager
+def hosted_by(host: Receiver) -> Iterator[None]:
+    """Within the block, and in this thread alone, `run` gives its game to `host`."""
+    token = receiver.set(host)
+    try:
+        yield
+    finally:
+        receiver.reset(token)
 
 
 @dataclass(slots=True)

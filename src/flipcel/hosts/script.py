@@ -11,8 +11,7 @@ from typing import NoReturn
 
 from flipcel.errors import FlipcelError
 from flipcel.files import PathLike, read_bytes
-from flipcel.hosts.handover import hosted_by
-from flipcel.hosts.loop import Game
+from flipcel.hosts.loop import Game, hosted_by
 from flipcel.saves import Sandbox
 
 _MARK = "__flipcel_script__"

@@ -2,21 +2,50 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from flipcel.arguments import number, text, whole
 from flipcel.audio.sound import Volumes
 from flipcel.audio.sounds import Sounds
 from flipcel.errors import MAX_STAGE_SIDE, FlipcelError, unknown
+from flipcel.input.devices import Devices
 from flipcel.input.keys import Keys
 from flipcel.input.pads import Pad
 from flipcel.input.pointer import Pointer, Touch
-from flipcel.stage.session import Session
 from flipcel.strict import Strict
 
 Update = Callable[[float], object]
 
 FITS = ("auto", "integer", "contain", "fill")
 MAX_TOUCH_BUTTONS = 8
+S = TypeVar("S")
+
+
+class Session(Generic[S]):
+    """Each stage starts with one of its own, and joins another stage's by `go` or `push`."""
+
+    __slots__ = ("_clock", "_offset", "devices", "fade", "fps", "fullscreen", "running", "sounds", "stack", "started")
+
+    def __init__(self, first: S, clock: Callable[[], float]) -> None:
+        self._clock, self._offset = clock, 0.0
+        self.devices, self.sounds = Devices(self.now), Sounds(self.now)
+        self.stack: tuple[S, ...] = (first,)
+        """The stages that show from the next step on, back to front. The last one runs."""
+        self.fade = 0.0
+        """The seconds that the change to `stack` is to take."""
+        self.started = False
+        """Whether a loop has played it."""
+        self.running, self.fullscreen, self.fps = True, False, 0.0
+
+    def now(self) -> float:
+        """The game's real time in flicks: the sum of the times for which each stage has run."""
+        return self._offset + self._clock()
+
+    def hand_over(self, clock: Callable[[], float]) -> None:
+        """Go on by the clock of the stage that is about to run."""
+        if clock != self._clock:
+            self._clock, self._offset = clock, self.now() - clock()
+            self.devices.keys.change_screens()
 
 
 def check_update(update: Update | None) -> None:

@@ -1,20 +1,33 @@
 """All that the page shows for a document of edits."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import CUTS
 from flipcel.formats.fit import Fit
-from flipcel.formats.recipe import Recipe
+from flipcel.formats.following import Arguments
+from flipcel.formats.recipe import Call, Recipe
 from flipcel.sheet import Clip, Sheet
+from flipcel.sheet.slicing import call_text, load_call
 from flipcel.sheet.time import FLICKS
 from flipcel.studio.applying import applied
 from flipcel.studio.art import ArtSource, Bare, Cut
-from flipcel.studio.code import python_for
 from flipcel.studio.document import Document
 from flipcel.studio.look import Look, preview
 
 _LONGEST_FIRST_CLIP, _MOST_POSES = 64, 500
+
+
+def python_for(art: Path, options: Arguments, calls: Sequence[Call], look: Look) -> str:
+    """A script that makes the sheet, when it is run from the folder where the studio was started."""
+    path = art.relative_to(Path.cwd()) if art.is_relative_to(Path.cwd()) else art
+    lines = ["import flipcel as fc", "", f"sheet = {load_call(path, None, **options)}"]
+    lines += [f"sheet.{call_text(*call)}" for call in calls]
+    if look.calls():
+        lines.append("previewed = sheet" + "".join(f".{call_text(*call)}" for call in look.calls()))
+    return "\n".join(lines) + "\n"
 
 
 def view(document: Document, recipe: Recipe, chosen: str | None, look: Look) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError
-from flipcel.formats.common.shapes import misfit
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
 from flipcel.pixels.grid import Gap
@@ -17,6 +16,24 @@ from flipcel.unreadable import refuse_pointer
 
 CUTS = ("cell", "grid", "rects", "layout")
 """The options that say how to cut an image."""
+_NAMES = {float: "a number", str: "text", list: "a list", dict: "a table of names and values"}
+
+
+def misfit(value: Any, shape: Any, place: str = "") -> str | None:
+    """A description of the first value that does not have its shape, if there is one."""
+    choices = shape if isinstance(shape, tuple) else (shape,)
+    found = float if isinstance(value, int) else type(value)
+    fitting = next((each for each in choices if found in (each, type(each))), None)
+    if fitting is None:
+        wanted = " or ".join(_NAMES[each if isinstance(each, type) else type(each)] for each in choices)
+        return f"{place or 'it'} is {value!r:.40}, not {wanted}"
+    parts: Any = ()
+    if isinstance(fitting, list):
+        parts = ((each, fitting[0], f"{place}[{number}]") for number, each in enumerate(value))
+    elif isinstance(fitting, dict):
+        known = (key for key in value if str in fitting or key in fitting)
+        parts = ((value[key], fitting.get(key, fitting.get(str)), f"{place}.{key}".lstrip(".")) for key in known)
+    return next(filter(None, (misfit(*part) for part in parts)), None)
 
 
 @dataclass(frozen=True)
@@ -93,7 +110,7 @@ def parsing(what: str | Callable[[], str], value: Any = None, shape: Any = None)
     """Report a missing field, a bad number or an early end as a fault in `what`.
 
     A TypeError or an AttributeError is the file's fault only if its parsed `value` does not have the `shape` that the
-    reader expects (see shapes.py). That is checked after the error, so a sound file pays nothing for it.
+    reader expects. That is checked after the error, so a sound file pays nothing for it.
     Around a loop, `what` and `value` can be functions that give the item at fault.
     """
     try:

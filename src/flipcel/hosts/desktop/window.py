@@ -2,13 +2,13 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flipcel import kernels
 from flipcel.errors import naming
 from flipcel.hosts.desktop.events import translated
-from flipcel.hosts.desktop.frame_pacer import FramePacer
 from flipcel.hosts.desktop.gamepads import Gamepads
 from flipcel.hosts.desktop.screens import CpuScreen, GpuScreen, Size, open_screen
 from flipcel.hosts.desktop.sdl import display, pygame
@@ -19,6 +19,25 @@ from flipcel.input.key_state import KeyState
 from flipcel.stage import Stage
 
 _MAX_FIRST_SCALE = 8
+
+
+class FramePacer:
+    """Holds a loop to `rate` frames a second. Frames are due on a fixed beat, so that late wake-ups do not add up."""
+
+    def __init__(self, rate: float) -> None:
+        self.period = 1 / rate
+        """Seconds a frame."""
+        self._beat: float | None = None
+
+    def wait(self) -> float:
+        """Sleep until the next frame is due, and return the seconds since the last one was."""
+        now = time.perf_counter()
+        # The first frame is due at once, and counts as one period.
+        last = now - self.period if self._beat is None else self._beat
+        self._beat = max(last + self.period, now)
+        if self._beat > now:
+            time.sleep(self._beat - now)
+        return self._beat - last
 
 
 def run(game: Game) -> None:

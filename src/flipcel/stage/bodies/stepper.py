@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from flipcel.numeric import arrays
+from flipcel.playback.auto_play import STEERINGS
 from flipcel.playback.clock import GAME, REAL, Entry
-from flipcel.playback.track import REMOVE
+from flipcel.playback.track import REMOVE, Track
 from flipcel.sheet.time import FLICKS
 from flipcel.stage.bodies.colliders import Collider, Colliders
 from flipcel.stage.bodies.passes import ArrayPasses, Passes
-from flipcel.stage.bodies.steering import Steering
 from flipcel.stage.bodies.watches import Watches
 from flipcel.stage.moving.boxes import boxes_of
 from flipcel.stage.scene.scene import Scene
@@ -23,6 +23,32 @@ from flipcel.stage.store.rows import Indices
 _LONGEST_STEP = FLICKS // 30
 _MOST_STEPS = 18_000
 """In one `advance`, so that it cannot hang. That is ten minutes; after a longer one, the steps are longer too."""
+_FEW = 16
+"""So many sprites are served sooner one by one."""
+
+
+class Steering:
+    """In most steps most sprites go on as they were. It learns which steerings leave each track as it is."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._version = scene, -1
+        self._automatic = self._steady = np.zeros(0, np.bool_)
+
+    def steer(self, passes: ArrayPasses) -> None:
+        scene, tracks = self._scene, self._scene.tracks
+        if self._version != tracks.version:
+            self._automatic = np.array([bool(track and track.auto) for track in tracks.all])
+            self._steady, self._version = np.zeros(len(tracks.all) * STEERINGS, np.bool_), tracks.version
+        rows, steerings = passes.steer(self._automatic, self._steady)
+        if len(rows) > _FEW:
+            scene.swarm_playback.steer(rows, steerings)
+            if self._version == tracks.version:
+                self._steady[scene.arrays.track[rows] * STEERINGS + steerings] = True
+            return
+        for row, steering in zip(rows.tolist(), steerings.tolist(), strict=True):
+            scene.playback.change(row, (Track.steered, steering))
+            if self._version == tracks.version:
+                self._steady[scene.cells.track[row] * STEERINGS + steering] = True
 
 
 def bodies_of(scene: Scene) -> "Bodies":

@@ -29,7 +29,7 @@ from flipcel.stage.effects.particles import (
 )
 from flipcel.stage.geometry.picture import cel_at
 from flipcel.stage.geometry.pose import pose
-from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.geometry.world import World
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.motion.targets import TweenTiming
@@ -270,7 +270,7 @@ class Emitter(Composite):
 
     # As a composite
 
-    def _pieces(self, view: View) -> Pieces:
+    def _pieces(self, projection: Projection) -> Pieces:
         if self._made[0] != self._state():
             _make_pieces(self._scene, self)
         return self._made[1]

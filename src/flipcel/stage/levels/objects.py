@@ -13,8 +13,7 @@ from flipcel.stage.collision.single import BoxNames
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.handles.sprite import Sprite
-from flipcel.stage.levels.outlines import outlines_of
-from flipcel.stage.levels.tile_shapes import Outline, says
+from flipcel.stage.levels.tile_shapes import Outline, outlines_of, says
 from flipcel.stage.moving.chosen import check_stage
 from flipcel.stage.moving.hitting import hit_solids
 from flipcel.stage.scene.pieces import Pieces

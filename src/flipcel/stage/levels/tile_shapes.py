@@ -11,13 +11,23 @@ from flipcel.maps.model import TileLayer
 from flipcel.sheet.frame import Frame, Point
 from flipcel.stage.solids.cutting import cut
 from flipcel.stage.solids.grid import FLIPS, ONE_WAY, SHAPED, WHOLE, Shapes
-from flipcel.stage.solids.slabs import Slab
+from flipcel.stage.solids.slabs import Edges, Slab, Solids
 
 _SPARE = 1 << 15
 """Kinds for -1, and for the wrong numbers that NumPy's own functions can write past the grid's checks."""
 _SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
 Outline = tuple[Sequence[Point], bool, bool]
 """Points, whether they close, and whether the shape is only a floor."""
+
+
+def outlines_of(solids: Solids, area: Edges) -> list[Edges]:
+    """Lines as (x, y, x, y), clockwise round each solid in an area. An edge that two slabs share is left out."""
+    slabs, lines = solids.within(area), dict[Edges, None]()
+    floors = np.broadcast_to(slabs.one_way, slabs.area.shape).tolist()
+    for corners, one_way in zip(slabs.corners().round(6).tolist(), floors, strict=True):
+        for side in range(1 if one_way else 4):
+            lines[*corners[side], *corners[(side + 1) % 4]] = None
+    return [(x, y, end_x, end_y) for x, y, end_x, end_y in lines if (end_x, end_y, x, y) not in lines]
 
 
 def says(properties: Mapping[str, Any], word: str, kind: str = "") -> bool | None:

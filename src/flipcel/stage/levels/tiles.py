@@ -22,9 +22,8 @@ from flipcel.stage.geometry.pose import pose, signed_scales
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.levels.cells import LayerCells
-from flipcel.stage.levels.outlines import outlines_of
 from flipcel.stage.levels.slanted import SlantedSolid
-from flipcel.stage.levels.tile_shapes import TileShapes, says
+from flipcel.stage.levels.tile_shapes import TileShapes, outlines_of, says
 from flipcel.stage.levels.tile_view import BEHIND_ALL, TileView
 from flipcel.stage.moving.chosen import check_stage
 from flipcel.stage.moving.hitting import hit_solids, parts_hit

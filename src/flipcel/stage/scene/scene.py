@@ -17,11 +17,10 @@ from flipcel.stage.animation.cel_tables import StageTracks
 from flipcel.stage.animation.swarm_playback import SwarmPlayback
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import World, of_rows
-from flipcel.stage.scene.kinds import Kinds
 from flipcel.stage.scene.pieces import DrawsPieces
 from flipcel.stage.scene.row_handle import LastValues, RowHandle
 from flipcel.stage.store.options import Number
-from flipcel.stage.store.parsing import parse_one
+from flipcel.stage.store.parsing import check_kind, parse_one
 from flipcel.stage.store.rows import Indices
 from flipcel.stage.store.table import ALIVE, HANDLED, RESERVED, Table
 
@@ -32,6 +31,21 @@ _FEW = 8
 _set_scene, _set_row, _set_cells, _set_place = (
     vars(RowHandle)[name].__set__ for name in ("_scene", "_row", "_cells", "_place")
 )
+
+
+class Kinds:
+    """Number 0 is for sprites with no kind."""
+
+    def __init__(self) -> None:
+        self.names: list[str | None] = [None]
+        self._numbers: dict[str | None, int] = {None: 0}
+
+    def number(self, kind: str | None) -> int:
+        check_kind(kind)
+        if kind not in self._numbers:
+            self._numbers[kind] = len(self.names)
+            self.names.append(str(kind))
+        return self._numbers[kind]
 
 
 class Spawner(Protocol):

@@ -11,7 +11,7 @@ from flipcel.arguments import number, pair, whole
 from flipcel.errors import FlipcelError
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Border, Point
-from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.motion.targets import TweenTiming
 from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import PIECE, Pieces
@@ -68,12 +68,12 @@ class Panel(Widget):
     def _owner(self) -> Hashable:
         return self._sliced
 
-    def _pieces(self, view: View | None = None) -> Pieces:
+    def _pieces(self, projection: Projection | None = None) -> Pieces:
         if (frame := self.sheet[self.frame]) is not self._sliced:
             self._border_of(frame)
             self._change()
             self._sliced = frame
-        return super()._pieces(view)
+        return super()._pieces(projection)
 
     def _border_of(self, frame: Frame) -> Border:
         if (border := self._border or frame.border) is None:

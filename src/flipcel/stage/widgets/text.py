@@ -1,6 +1,6 @@
 """`Text`: a sprite that draws words as glyphs, which all texts in its font share."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, Unpack, overload
 
 import numpy as np
@@ -8,17 +8,17 @@ import numpy as np
 from flipcel.arguments import number
 from flipcel.numeric import scalars
 from flipcel.pixels.color import Color, Rgba
+from flipcel.pixels.layers import lay_over
 from flipcel.playback.track import check_sheet
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Point
 from flipcel.stage.geometry.pose import look
-from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.motion.targets import TweenTiming
 from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.scene.pieces import PIECE, plain_pieces
 from flipcel.stage.store.options import Number, Paint, SpriteTargets
 from flipcel.stage.store.parsing import packed_color
-from flipcel.stage.widgets.flattening import MOST_PIXELS, flattened
 from flipcel.stage.widgets.text_style import CHECKS, TextStyle, unpacked
 from flipcel.stage.widgets.widget import Cels, Reaches, Widget, split
 from flipcel.text.characters import is_simple
@@ -29,6 +29,30 @@ from flipcel.text.shaping import ShapedText
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
+MOST_PIXELS = 1 << 22
+
+
+def flattened(layers: Any, frame_of: Callable[[int], Frame]) -> Frame:
+    """`layers` has a row of pieces, all of one colour, for each layer. The last is the letters."""
+    frames = {cel: frame_of(cel) for cel in set(layers["cel"].ravel().tolist())}
+    placed = [
+        [(round(x - frames[cel].pivot[0]), round(y - frames[cel].pivot[1]), frames[cel].pixels) for x, y, cel in row]
+        for row in layers[["x", "y", "cel"]].tolist()
+    ]
+    edges = np.array([(x, y, x + part.shape[1], y + len(part)) for row in placed for x, y, part in row])
+    (left, top), (right, bottom) = edges[:, :2].min(0).tolist(), edges[:, 2:].max(0).tolist()
+    picture = np.zeros((bottom - top, right - left, 4), np.uint8)
+    for row, color in zip(placed, layers["color"][:, 0].tolist(), strict=True):
+        layer = np.zeros_like(picture)
+        for x, y, part in row:
+            if row is placed[-1]:
+                lay_over(layer, part, x - left, y - top)
+            else:  # Silhouettes are white, and where two overlap the stronger counts.
+                under = layer[y - top : y - top + len(part), x - left : x - left + part.shape[1]]
+                np.maximum(under, part, out=under)
+        channels = np.array(list(color.to_bytes(4, "little")), np.uint16)
+        lay_over(picture, ((layer * channels + 127) // 255).astype(np.uint8), 0, 0)
+    return Frame.whole(picture).pivoted(None, (-left, -top))
 
 
 class StyleField(Generic[Read, Written]):
@@ -178,15 +202,15 @@ class Text(Widget):
     def _owners(self) -> Iterable[Hashable]:
         return self._owner(), self, self._style.font.files
 
-    def _pieces(self, view: View | None = None) -> bytes:
+    def _pieces(self, projection: Projection | None = None) -> bytes:
         if self._made is None:
             self._widgets.make_pieces()
         outline, shadow = self._style.outline, self._style.shadow
-        if not (view and outline) or self._sheet or min(outline[3], (shadow or outline)[3]) == 255:
+        if not (projection and outline) or self._sheet or min(outline[3], (shadow or outline)[3]) == 255:
             return self._made or b""
         return self._flattened(self._made or b"")
 
-    def _draws_joined(self, projection: View, has_effect: bool) -> bool:
+    def _draws_joined(self, projection: Projection, has_effect: bool) -> bool:
         """As it faded, the outlines and shadows of its letters would show through the letters."""
         if has_effect or self._color is None or self._sheet:
             return has_effect

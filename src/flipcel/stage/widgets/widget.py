@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.sheet.frame import Box
-from flipcel.stage.geometry.view import View
+from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import PIECE, Pieces
 from flipcel.stage.scene.scene import Scene
@@ -86,12 +86,12 @@ class Widget(Composite):
         """Set `_made` and `_cels` of these widgets, which share its style. Return how far the pieces of each reach."""
         raise NotImplementedError
 
-    def _pieces(self, view: View | None = None) -> Pieces:
+    def _pieces(self, projection: Projection | None = None) -> Pieces:
         if self._made is None:
             self._widgets.make_pieces()
         return self._made or b""
 
-    def _draws_joined(self, projection: View, has_effect: bool) -> bool:
+    def _draws_joined(self, projection: Projection, has_effect: bool) -> bool:
         """A smooth stage softens the edges of turned pieces, which would show as seams."""
         return has_effect or (projection.smooth and self._is_turned(projection))
 
