@@ -1,0 +1,79 @@
+"""`Light`: a sprite that lights what `stage.ambient` darkens."""
+
+from typing import TYPE_CHECKING, Unpack
+
+from flipcel.arguments import number
+from flipcel.errors import FlipcelError
+from flipcel.pixels.color import Rgba
+from flipcel.stage.handles.sprite import Sprite
+from flipcel.stage.motion.targets import TweenTiming
+from flipcel.stage.motion.tweens import Tween
+from flipcel.stage.moving.against import polygons_within
+from flipcel.stage.scene.row_handle import Obstacles
+from flipcel.stage.store.options import Number, Paint, SpriteTargets
+
+
+class LightTween(TweenTiming, SpriteTargets, total=False):
+    radius: Number
+    cone: Number
+    color: Paint
+
+
+class Light(Sprite):
+    """A sprite from `stage.add_light`. It has no picture, and never hits.
+
+    `alpha` is its strength, `scale` multiplies its radius, and a cone opens along its `angle`.
+    """
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def tween(self, seconds: float, **options: Unpack[LightTween]) -> Tween: ...
+
+    @property
+    def radius(self) -> float:
+        """The distance at which it has faded to nothing."""
+        return float(self._cells.light_radius[self._row])
+
+    @radius.setter
+    def radius(self, value: Number) -> None:
+        self._cells.put("light_radius", self._at(), _not_negative(value, "a light's radius"))
+
+    @property
+    def cone(self) -> float:
+        """How wide its beam is, in degrees. From 360 on, it shines all round."""
+        return float(self._cells.light_cone[self._row])
+
+    @cone.setter
+    def cone(self, value: Number) -> None:
+        self._cells.put("light_cone", self._at(), _not_negative(value, "a light's cone"))
+
+    @property
+    def color(self) -> Rgba:
+        """Its colour, which is the same as its `tint`. It reads as RGBA."""
+        return self.tint
+
+    @color.setter
+    def color(self, value: Paint) -> None:
+        self.tint = value
+
+    @property
+    def blocked_by(self) -> Obstacles | None:
+        """The solids that cast its shadows, as `move` takes them. It reads as a tuple, or None."""
+        solids: Obstacles | None = self._cells.light_blockers[self._row]
+        return solids
+
+    @blocked_by.setter
+    def blocked_by(self, solids: Obstacles | None) -> None:
+        row = self._at()
+        if solids is not None:
+            solids = tuple(solids) if isinstance(solids, list | tuple) else (solids,)
+            polygons_within(self._scene, solids, (0, 0, 0, 0))  # It refuses what is no solid.
+        self._cells.put("light_blockers", row, solids)
+
+
+def _not_negative(value: Number, name: str) -> float:
+    if (checked := number(value, name)) < 0:
+        raise FlipcelError(f"{name} cannot be negative, as {value!r} is")
+    return checked
