@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from map_files import load_tmx
+from map_files import tmx
 
 import flipcel as fc
 from flipcel import kernels
@@ -155,7 +155,8 @@ def test_slopes_and_lines_of_a_map_cast_shadows(tmp_path):
     shapes = """<objectgroup name="walls">
         <object id="1" x="60" y="70"><polygon points="0,0 40,-40 40,0"/></object>
         <object id="2" x="0" y="20"><polyline points="0,0 50,0"/></object></objectgroup>"""
-    stage.add_light(150, x=30, y=45, blocked_by=stage.add_map(load_tmx(tmp_path, shapes))["walls"])
+    (tmp_path / "cave.tmx").write_text(tmx(shapes))
+    stage.add_light(150, x=30, y=45, blocked_by=stage.add_map(fc.load_map(tmp_path / "cave.tmx"))["walls"])
     shown, free = level(stage), falloff(stage, 30, 45, 150)
     lit, dark = [(70, 50), (90, 35), (30, 22), (50, 75)], [(105, 50), (102, 68), (30, 18), (10, 2)]
     assert [shown[y, x] for x, y in lit] == pytest.approx([free[y, x] for x, y in lit], abs=0.01)
