@@ -23,6 +23,12 @@ class _PartLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     Numba would optimise it and make machine code of it, and then do both again for each function up to the kernel.
     """
 
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration and not function.linkage and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 

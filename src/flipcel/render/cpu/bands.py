@@ -9,32 +9,44 @@ from typing import Any
 from flipcel.render.compiling import kernel, subroutine
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.band_passes import enlarge, fill, straighten, uncover
-from flipcel.render.cpu.blending import OPAQUE, premultiplied
-from flipcel.render.cpu.blits import STRIP, Band, draw_scaled, open_rows, probe_plain, warp_rows
-from flipcel.render.cpu.intrinsics import atomic_add, count_bits, greater, lesser, long, longs_at, lowest_bit, words_at
+from flipcel.render.cpu.blending import premultiplied
+from flipcel.render.cpu.blits import STRIP, Band, open_rows
+from flipcel.render.cpu.intrinsics import (
+    atomic_add,
+    caller,
+    count_bits,
+    greater,
+    lesser,
+    long,
+    longs_at,
+    lowest_bit,
+    words_at,
+)
 from flipcel.render.cpu.job import (
     BAND_HEIGHT,
     COUNT,
     COVERED,
+    EXTRAS,
     NEXT_BAND,
     PROBING,
     RETURNED,
     SPANS,
     SPARE_SPANS,
     TABLE,
+    VISIT,
     JobColumns,
     JobPlan,
     blit_of,
     columns_at,
-    hides,
+    needs_extras,
     plan_of,
-    warp_of,
 )
 from flipcel.render.cpu.plain import draw_plain
 from flipcel.render.cpu.vectors import LANES, bits, load
 from flipcel.render.cpu.worker_pool import finish, next_job, offer, register
 
 _BLOCK, _BATCH, _ITEMS = SPARE_SPANS, 2048, 1 << 15
+_visit = caller(VISIT)
 
 
 def scratch_words(width: int) -> int:
@@ -65,25 +77,17 @@ def _collect(band: Band, spans: Any, first: int, end: int, items: Any) -> int:
 
 
 @subroutine
-def _visit(band: Band, columns: JobColumns, plan: JobPlan, items: Any, first: int, end: int, picked: int) -> int:
-    """Draw these items; or, unless `picked` is 0, probe them from the last and stack those that show below it."""
-    for step in range(end - first):
-        at = end - 1 - step if picked else first + step
-        index, rows = items[2 * at], items[2 * at + 1]
-        blit, (warped, warp) = blit_of(columns, index, plan), warp_of(columns, index)
-        opaque = blit.color >= OPAQUE and hides(blit.blend)
-        if not warped and picked:
-            rows = probe_plain(band, blit, opaque)
-        elif not warped:
-            draw_plain(band, blit, rows)
-        elif picked or plan.smooth or warp[1] or warp[2]:
-            rows = warp_rows(band, blit, warp, plan.smooth != 0, rows, picked != 0, opaque)
-        else:
-            draw_scaled(band, blit, warp, rows)
-        if picked:
-            items[2 * picked - 2], items[2 * picked - 1] = index, rows
-            picked -= rows != 0
-    return picked
+def _draw(band: Band, columns: JobColumns, plan: JobPlan, items: Any, first: int, end: int, extras: int) -> None:
+    """Draw these items, handing each run of those that need it to the kernel at `extras`."""
+    while first < end:
+        stop = first
+        while extras and stop < end and needs_extras(columns, items[2 * stop]):
+            stop += 1
+        if stop > first:
+            _visit(extras, band, columns, plan, items, first, stop, 0)
+        if stop < end:
+            draw_plain(band, blit_of(columns, items[2 * stop], plan), items[2 * stop + 1])
+        first = stop + 1
 
 
 @kernel("void(int64[::1], int64[::1], int64, uint32[::1])", SOURCES)
@@ -117,17 +121,17 @@ def draw_bands(given: Any, pool: Any, number: int, scratch: Any) -> None:
         if top < job[COVERED]:
             fill(band, premultiplied(plan.background, plan.swapped != 0), plan.address)
         # Probe from the front until the band is covered or the picks are full; draw what is behind; draw the picks.
-        end, picked = job[COUNT], long(_ITEMS)
+        end, picked, extras = job[COUNT], long(_ITEMS), job[EXTRAS]
         if job[PROBING]:
             uncover(band)
         while job[PROBING] and end and picked > 2 * _BATCH + 8:
             first = (end - 1) // _BATCH * _BATCH
-            picked = _visit(band, columns, plan, items, zero, _collect(band, spans, first, end, items), picked)
+            picked = _visit(extras, band, columns, plan, items, 0, _collect(band, spans, first, end, items), picked)
             end = first if open_rows(band, zero, band.width) else 0
         for first in range(0, end, _BATCH):
             count = _collect(band, spans, first, lesser(first + _BATCH, end), items)
-            _visit(band, columns, plan, items, zero, count, zero)
-        _visit(band, columns, plan, items, picked, long(_ITEMS), zero)
+            _draw(band, columns, plan, items, zero, count, extras)
+        _draw(band, columns, plan, items, picked, long(_ITEMS), extras)
         if plan.straightens:
             straighten(band)
         if plan.scale > 1:

@@ -116,6 +116,28 @@ store_addresses = define(
 """Write the address of each of a tuple of arrays, or 0 for an empty one, from `pointer[first]` on."""
 
 
+def caller(signature: Any) -> Any:
+    """A way to call a kernel of that signature which is compiled apart: give its address, and then its arguments."""
+
+    def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+        function = builder.inttoptr(values[0], kind.as_pointer())
+        return context.call_conv.call_function(builder, function, signature.return_type, signature.args, values[1:])[1]
+
+    return define(
+        lambda *given: None,
+        lambda *given: (signature.return_type, types.intp, *signature.args),
+        lower,
+        types.VarArg(types.Any),
+    )
+
+
+def address_of(kernel: Any) -> int:
+    """For `caller`."""
+    (compiled,) = kernel.overloads.values()
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
 def c_function(name: str, result: str, *parameters: str) -> Any:
     """A function of CPython's C API, found by name so that kernels can be cached. Types are `p`ointers held as
     integers, `i`nts, `q` for long long, and `v`oid.

@@ -8,7 +8,7 @@ from flipcel.render.blends import ADD, LIT, NORMAL
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import OPAQUE, WHITE, overlaid, premultiplied
-from flipcel.render.cpu.blits import MOST_ROWS, Blit, extent
+from flipcel.render.cpu.blits import MOST_ROWS, Band, Blit, extent
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
 from flipcel.render.cpu.intrinsics import (
     bytes_at,
@@ -25,7 +25,7 @@ from flipcel.render.cpu.intrinsics import (
 from flipcel.render.cpu.vectors import LANES, store, words
 from flipcel.render.drawlist import COLUMNS
 
-RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, BAND_HEIGHT, PROBING, COVERED, _OFFSCREEN, _COLUMNS = range(10)
+RETURNED, NEXT_BAND, COUNT, SPANS, TABLE, BAND_HEIGHT, PROBING, COVERED, EXTRAS, _OFFSCREEN, _COLUMNS = range(11)
 """Two counters, what `prepare_job` settles, then the address of each column, or 0; and last the `JobPlan`."""
 _AT = {column.name: _COLUMNS + index for index, column in enumerate(COLUMNS)}
 _FRAME, _X, _Y, _WARP, _COLOR = _AT["frame"], _AT["x"], _AT["y"], _AT["warp"], _AT["color"]
@@ -143,6 +143,12 @@ def warp_of(columns: JobColumns, index: int) -> tuple[bool, Any]:
 
 
 @inline
+def needs_extras(columns: JobColumns, index: int) -> bool:
+    """Whether a row is for the kernel in extras.py."""
+    return _blend_of(columns, index) > ADD or warp_of(columns, index)[0]
+
+
+@inline
 def _opaque(columns: JobColumns, index: int) -> bool:
     translucent = columns.color != 0 and words_at(columns.color)[index] < OPAQUE
     return not translucent and hides(_blend_of(columns, index))
@@ -179,6 +185,7 @@ def _measure(job: Any, width: int, height: int) -> tuple[float, float, int, int]
         spans[index] = 0
         if left < right and top < bottom and across:
             spans[index] = top << 16 | bottom
+            job[EXTRAS] |= warped | (_blend_of(columns, index) > ADD)
             cost *= ((right - left + LANES - 1) >> 4) * (bottom - top)
             work += cost
             probes += cost * (_WARPED_PROBE_SHARE if warped else _PLAIN_PROBE_SHARE)
@@ -194,6 +201,14 @@ def _measure(job: Any, width: int, height: int) -> tuple[float, float, int, int]
     return -1.0 if missing else work, probes, solid - width * (height - covered), covered
 
 
+_WORDS, _ADDRESSES = numba.types.CPointer(numba.uint32), numba.types.CPointer(numba.int64)
+VISIT = numba.int64(
+    numba.types.NamedTuple([_WORDS, *[numba.int64] * 5, _WORDS, _ADDRESSES, _WORDS, numba.int64], Band),
+    *(numba.types.NamedUniTuple(numba.int64, len(each._fields), each) for each in (JobColumns, JobPlan)),
+    _ADDRESSES,
+    *[numba.int64] * 3,
+)
+"""The signature of the kernel in extras.py."""
 _LONGS = numba.int64[::1]
 _READ_ONLY_COLUMNS = [numba.typeof(column).copy(readonly=True) for column in NO_COLUMNS]
 _GIVEN = numba.types.Tuple(_READ_ONLY_COLUMNS), numba.types.UniTuple(numba.int64, _PLAN_SIZE)
@@ -204,9 +219,10 @@ def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, t
     """Write a job into `room`, with each sprite's top and bottom row in `spans`, and return the threads it is worth.
 
     Returns 0 if it has asked the frame cache for frames. `probing` is 1 or 0, or -1 to decide by the overdraw.
+    If it sets EXTRAS, the caller must put the address of that kernel there.
     """
     job, count = longs_at(room.ctypes.data), len(given[0])
-    job[RETURNED], job[NEXT_BAND], job[COUNT] = 0, 0, count
+    job[RETURNED], job[NEXT_BAND], job[EXTRAS], job[COUNT] = 0, 0, 0, count
     job[SPANS], job[TABLE] = spans.ctypes.data, frames.ctypes.data
     store_addresses(job, _COLUMNS, given)
     for index in range(_PLAN_SIZE):
@@ -223,6 +239,7 @@ def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, t
     layers = solid / (plan.width * plan.height)
     saved, spent = work * layers / (layers + 3.2), (_PROBE_COST * count + probes) * 12 / greater(layers, 12)
     job[PROBING] = saved > spent if probing < 0 else probing > 0
+    job[EXTRAS] |= job[PROBING]
     work += plan.width * (job[COVERED] + plan.height * (plan.scale * plan.scale - 1)) / LANES
     worth: int = greater(lesser(threads, long(work / _VECTORS_A_THREAD)), 1)
     bands = -(-plan.height // (MOST_ROWS * worth)) * worth

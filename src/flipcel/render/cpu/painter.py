@@ -2,6 +2,9 @@
 
 import ctypes
 import threading
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,7 +17,7 @@ from flipcel.pixels.color import Rgba
 from flipcel.render import atlas
 from flipcel.render.cpu.bands import draw_bands, scratch_words
 from flipcel.render.cpu.frame_cache import DY, HEIGHT, SOFT, TEXELS, WIDTH, FrameCache
-from flipcel.render.cpu.job import JOB_SIZE, KEEP, NO_COLUMNS, SPARE_SPANS, prepare_job
+from flipcel.render.cpu.job import EXTRAS, JOB_SIZE, KEEP, NO_COLUMNS, SPARE_SPANS, prepare_job
 from flipcel.render.cpu.vectors import LANES
 from flipcel.render.cpu.worker_pool import WorkerPool
 from flipcel.render.drawlist import DrawList, Lights, Offscreen, Rectangle, Shading, columns_of
@@ -69,6 +72,13 @@ scratch = _Scratch()
 _pool = WorkerPool(lambda slots, number: draw_bands(np.zeros(0, np.int64), slots, number, scratch.bands))
 
 
+@cache
+@kernels.without_collecting()
+def later(name: str) -> ModuleType:
+    """A module of this folder whose kernel is compiled, and waited for, only when a picture needs it."""
+    return import_module(f"flipcel.render.cpu.{name}")
+
+
 class Painter:
     """Draws lists on canvases, and keeps the frames of their atlases ready."""
 
@@ -115,14 +125,16 @@ class Painter:
         art, job = drawn.atlas, scratch.job
         if (caches := self._caches.get(art)) is None:
             caches = self._caches[art] = FrameCache(swapped=False), FrameCache(swapped=True)
-        cache = caches[canvas.swapped]
-        if cache.version != art.frames.version:
-            cache.update(art)
+        frames = caches[canvas.swapped]
+        if frames.version != art.frames.version:
+            frames.update(art)
         columns = tuple([none if given is None else given for given, none in zip(columns_of(drawn), NO_COLUMNS)])  # noqa: B905
         plan = *canvas, *finish, drawn.smooth, KEEP if clear is None else int.from_bytes(clear, "little"), *sources
         spans = scratch.buffer("spans", len(drawn.frame) + SPARE_SPANS)
-        while not (threads := prepare_job(job, columns, plan, spans, cache.table, self._threads, self._probing)):
-            cache.make_wanted(art)
+        while not (threads := prepare_job(job, columns, plan, spans, frames.table, self._threads, self._probing)):
+            frames.make_wanted(art)
+        if job[EXTRAS]:
+            job[EXTRAS] = later("extras").ADDRESS
         draw_bands(job, _pool.slots(threads - 1), threads - 1, scratch.bands)
 
 

@@ -1,11 +1,10 @@
-"""Drawing a sprite that is neither turned nor scaled, in one band."""
+"""Drawing a sprite that is neither turned nor scaled, and whose blend is NORMAL or ADD, in one band."""
 
 from typing import Any
 
-from flipcel.render.blends import ADD
-from flipcel.render.compiling import inline, subroutine
+from flipcel.render.compiling import inline
 from flipcel.render.cpu.blending import WHITE, over, tinted
-from flipcel.render.cpu.blits import Band, Blit, lay
+from flipcel.render.cpu.blits import Band, Blit
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, WIDTH
 from flipcel.render.cpu.intrinsics import greater, lesser, long, lowest_bit, words_at
 from flipcel.render.cpu.vectors import (
@@ -31,9 +30,7 @@ def draw_plain(band: Band, blit: Blit, rows: int) -> None:
     art = table[frame + TEXELS] + 4 * ((band.top - blit.y - table[frame + DY]) * width - left)
     first, end = greater(left, 0), lesser(left + width, band.width)
     # With constants for the blend and for the last vector's size, LLVM makes a short loop for each case.
-    if blit.blend > ADD:
-        _lay_rows(band, blit, art, width, first, end, rows)
-    elif blit.color != WHITE or blit.blend or blit.overlay:
+    if blit.color != WHITE or blit.blend or blit.overlay:
         _draw_rows(band, blit, art, width, first, end, rows, long(_TINTED))
     elif table[frame + SOFT]:
         _draw_rows(band, blit, art, width, first, end, rows, long(_SOFT))
@@ -41,18 +38,6 @@ def draw_plain(band: Band, blit: Blit, rows: int) -> None:
         _copy_rows(band, art, width, first, end, rows)
     else:
         _draw_rows(band, blit, art, width, first, end, rows, long(_HARD))
-
-
-@subroutine
-def _lay_rows(band: Band, blit: Blit, art: int, width: int, first: int, end: int, rows: int) -> None:
-    """Any blend, and light."""
-    for start in range(first, end, LANES):
-        at = lesser(start, band.width - LANES)
-        inside, remaining = choose(words(WHITE), words(0), (lanes() - (start - at)) < end - start), rows
-        while remaining:
-            row = lowest_bit(remaining)
-            remaining &= remaining - 1
-            lay(band, blit, row, at, load(words_at(art), row * width + at) & inside)
 
 
 @inline

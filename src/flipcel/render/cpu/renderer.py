@@ -1,8 +1,5 @@
 """The CPU renderer, which is the reference for the others."""
 
-from functools import cache
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import numba
@@ -10,18 +7,12 @@ import numpy as np
 
 from flipcel.errors import FlipcelError
 from flipcel.pixels import Pixels
-from flipcel.render.cpu.painter import Canvas, Painter, scratch
+from flipcel.render.cpu.painter import Canvas, Painter, later, scratch
 from flipcel.render.cpu.vectors import LANES
 from flipcel.render.cpu.worker_pool import MOST_THREADS
 from flipcel.render.drawlist import DrawList
 
 _SWAPPED_BY_MASKS = {(0xFF, 0xFF00, 0xFF0000): False, (0xFF0000, 0xFF00, 0xFF): True}
-
-
-@cache
-def _stretching() -> ModuleType:
-    """Its kernel is compiled only for those who need it."""
-    return import_module("flipcel.render.cpu.stretching")
 
 
 class CpuRenderer:
@@ -48,7 +39,6 @@ class CpuRenderer:
     def stretch(self, drawn: DrawList, surface: Any) -> None:
         """Paint over the whole of a pygame surface. Unless the list is `smooth`, its pixels stay sharp at any size."""
         size = surface.get_size()
-        _stretching()  # Now, so that a window does not wait for it when it is resized.
         if not self._paint_over(drawn, surface, size, drawn.smooth):
             self._blit(drawn, surface, size, drawn.smooth)
 
@@ -68,7 +58,7 @@ class CpuRenderer:
         try:
             target = surface._pixels_address, surface.get_pitch() // 4, width, height
             if size == (drawn.width, drawn.height) and (opaque or not drawn.background[3]):
-                self._paint(drawn, Canvas(*target, swapped, layer=False), over=not opaque)
+                self._paint(drawn, Canvas(*target, swapped, False), not opaque)
             else:
                 self._paint_stretched(drawn, target, swapped, size, smooth)
         finally:
@@ -87,7 +77,7 @@ class CpuRenderer:
             self._paint(drawn, small, finish=(False, address, pitch, scale))
             return
         self._paint(drawn, small)
-        samples, stretch = _stretching().samples, _stretching().stretch
+        samples, stretch = later("stretching").samples, later("stretching").stretch
         across, down = samples(drawn.width, size[0], smooth)[:width], samples(drawn.height, size[1], smooth)[:height]
         stretch(picture, small_width, across, down, scratch.buffer("lines", 2 * width), address, pitch, not opaque)
 
