@@ -14,7 +14,7 @@ from flipcel.hosts.desktop.sdl import pygame
 from flipcel.hosts.loop import NoWindowError
 from flipcel.hosts.view import Area, Placement
 from flipcel.render.drawlist import DrawList
-from flipcel.render.loading import load_cpu_renderer
+from flipcel.render.loading import load_whole_cpu_renderer
 from flipcel.stage.draw.draw_list import KERNELS
 
 Size = tuple[int, int]
@@ -29,8 +29,7 @@ class CpuScreen:
     synced = False
 
     def __init__(self, title: str, size: Size) -> None:
-        kernels.prepare(KERNELS)
-        self._renderer = load_cpu_renderer()()  # First, since a window would hang unpainted through a compile.
+        self._renderer = load_whole_cpu_renderer()()  # First, since a window would hang unpainted through a compile.
         self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
         self._layout: tuple[Size, list[Area]] | None = None
 

@@ -1,6 +1,7 @@
 """A stage's lights as a pass of its draw list."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.numeric import arrays, scalars
 from flipcel.render import lighting
@@ -56,7 +57,7 @@ def _values(scene: Scene, projection: Projection, rows: Indices) -> tuple[Floats
     colors = channels(np.full(len(rows), tint, np.uint32)) / 255
     strength = colors[:, 3] * np.minimum(alpha, 1)
     values[:, lighting.RED : lighting.BLUE + 1] = colors[:, :3] * strength[:, None]
-    if (half := world.columns.light_cone[rows] / 2).min(initial=180) < 180:
+    if (half := scene.table.column("light_cone")[rows] / 2).min(initial=180) < 180:
         axis = np.exp(1j * np.radians(angle - lens[3])) * np.sign(scale_x)
         edge, full = np.cos(np.radians([half, np.maximum(half - _CONE_BLUR, half / 2)]))
         values[:, lighting.AXIS_X], values[:, lighting.AXIS_Y] = axis.real, axis.imag
@@ -69,12 +70,12 @@ def _values(scene: Scene, projection: Projection, rows: Indices) -> tuple[Floats
     return values, (shows if projection.shows_fixed else shows & np.logical_not(fixed)).nonzero()[0]
 
 
-def _block(scene: Scene, projection: Projection, rows: Indices, values: Floats) -> np.ndarray:
+def _block(scene: Scene, projection: Projection, rows: Indices, values: Floats) -> NDArray[np.float32]:
     """Cast the rays of the lights that are blocked, and write which are whose into `values`."""
-    blockers, groups = scene.arrays.light_blockers[rows], dict[tuple[int, ...], list[int]]()
-    for index, solids in enumerate(blockers):
+    groups: dict[object, list[int]] = {}
+    for index, solids in enumerate(scene.table.column("light_blockers")[rows]):
         if solids:
-            groups.setdefault(tuple(map(id, solids)), []).append(index)
+            groups.setdefault(solids, []).append(index)
     if not groups:
         return _NO_RAYS
     blocked = np.concatenate(list(groups.values()))
@@ -83,8 +84,8 @@ def _block(scene: Scene, projection: Projection, rows: Indices, values: Floats) 
     wanted = int(_RAYS_A_PIXEL * radii[blocked].max())
     count = min(max(1 << wanted.bit_length(), _FEWEST_RAYS), lighting.MOST_RAYS)
     rays = []
-    for members in groups.values():
-        polygons = _polygons(scene, projection, blockers[members[0]], centres[members], radii[members])
+    for solids, members in groups.items():
+        polygons = _polygons(scene, projection, solids, centres[members], radii[members])
         rays.append(cast_rays(centres[members], radii[members], polygons, count))
     return np.concatenate(rays)
 

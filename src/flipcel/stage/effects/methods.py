@@ -5,6 +5,10 @@ from typing import Any, Unpack
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
+from flipcel.pixels.color import Color
+from flipcel.stage.handles.light import Light
+from flipcel.stage.scene.row_handle import Obstacles
+from flipcel.stage.store.options import Number, SpriteOptions
 from flipcel.sheet import Clip, Sheet
 from flipcel.stage.base import BaseStage
 from flipcel.stage.effects.emitter import Emitter
@@ -55,6 +59,18 @@ class EffectMethods(BaseStage):
         goes on at that moment. A bare `yield` waits for the next frame.
         """
         return Script(self._scene, generator, realtime)
+
+    def add_light(
+        self,
+        radius: Number,
+        color: Color = "white",
+        *,
+        cone: Number = 360,
+        blocked_by: Obstacles | None = None,
+        **attributes: Unpack[SpriteOptions],
+    ) -> Light:
+        """Add a sprite that lights what `ambient` darkens. Solids in `blocked_by` cast shadows. See `Light`."""
+        return Light()._start(self._scene, radius, cone, blocked_by, {"tint": color, **attributes})
 
     def freeze(self, seconds: float) -> None:
         """Hold the game's time for that many real seconds, as a hit-stop. `dt` is 0 meanwhile."""

@@ -1,6 +1,8 @@
 """`Light`: a sprite that lights what `stage.ambient` darkens."""
 
-from typing import TYPE_CHECKING, Unpack
+from collections.abc import Mapping
+from flipcel.stage.scene.scene import Scene
+from typing import TYPE_CHECKING, Self, Unpack
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
@@ -8,7 +10,8 @@ from flipcel.pixels.color import Rgba
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.motion.targets import TweenTiming
 from flipcel.stage.motion.tweens import Tween
-from flipcel.stage.moving.against import polygons_within
+from flipcel.stage.moving.against import Against
+from flipcel.stage.moving.chosen import flattened
 from flipcel.stage.scene.row_handle import Obstacles
 from flipcel.stage.store.options import Number, Paint, SpriteTargets
 
@@ -30,6 +33,18 @@ class Light(Sprite):
     if TYPE_CHECKING:
 
         def tween(self, seconds: float, **options: Unpack[LightTween]) -> Tween: ...
+
+    def _start(
+        self, scene: Scene, radius: Number, cone: Number, solids: Obstacles | None, given: Mapping[str, object]
+    ) -> Self:
+        scene.add(self, scene.blank_track(), 0.0, 0.0)
+        try:
+            self.radius, self.cone, self.blocked_by = radius, cone, solids
+        except BaseException:
+            self.remove()
+            raise
+        self._start_with(given)
+        return self
 
     @property
     def radius(self) -> float:
@@ -66,11 +81,9 @@ class Light(Sprite):
 
     @blocked_by.setter
     def blocked_by(self, solids: Obstacles | None) -> None:
-        row = self._at()
-        if solids is not None:
-            solids = tuple(solids) if isinstance(solids, list | tuple) else (solids,)
-            polygons_within(self._scene, solids, (0, 0, 0, 0))  # It refuses what is no solid.
-        self._cells.put("light_blockers", row, solids)
+        row, listed = self._at(), tuple(flattened(solids))
+        Against.of(self._scene, listed)  # It refuses those of another stage.
+        self._cells.put("light_blockers", row, listed or None)
 
 
 def _not_negative(value: Number, name: str) -> float:

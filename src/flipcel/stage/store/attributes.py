@@ -202,6 +202,10 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     "flash_end": (0.0, "overlaid"),
     "effects": (None, "effected"),
     "has_effect": (False, "effected"),
+    # See handles/light.py. Any other sprite has a radius of 0.
+    "light_radius": (0.0, "shining"),
+    "light_cone": (360.0, "shining"),
+    "light_blockers": (None, "shining"),
     # See scene/kinds.py.
     "kind_number": (0, "kinded"),
     # See moving/rows.py: the solids of its last move, and the sides from which it was crushed there, and where.
