@@ -8,14 +8,12 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from flipcel import kernels
 from flipcel.errors import FlipcelError
 from flipcel.hosts.desktop.sdl import pygame
 from flipcel.hosts.loop import NoWindowError
 from flipcel.hosts.view import Area, Placement
 from flipcel.render.drawlist import DrawList
 from flipcel.render.loading import load_whole_cpu_renderer
-from flipcel.stage.draw.draw_list import KERNELS
 
 Size = tuple[int, int]
 

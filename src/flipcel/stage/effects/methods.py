@@ -6,20 +6,19 @@ from typing import Any, Unpack
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
 from flipcel.pixels.color import Color
-from flipcel.stage.handles.light import Light
-from flipcel.stage.scene.row_handle import Obstacles
-from flipcel.stage.store.options import Number, SpriteOptions
 from flipcel.sheet import Clip, Sheet
 from flipcel.stage.base import BaseStage
 from flipcel.stage.effects.emitter import Emitter
 from flipcel.stage.effects.particles import MOST_PARTICLES, Range, Spray
 from flipcel.stage.handles.handle import Handle
+from flipcel.stage.handles.light import Light
 from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.scripts import Script
 from flipcel.stage.motion.targets import AfterTween, plan_of
 from flipcel.stage.motion.tasks import Timer, whole_flicks
 from flipcel.stage.motion.tweens import Tween, Tweener
-from flipcel.stage.store.options import EmitterOptions, Numbers, Paints
+from flipcel.stage.scene.row_handle import Obstacles
+from flipcel.stage.store.options import EmitterOptions, Number, Numbers, Paints, SpriteOptions
 
 
 class EffectMethods(BaseStage):

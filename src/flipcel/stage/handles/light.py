@@ -1,7 +1,6 @@
 """`Light`: a sprite that lights what `stage.ambient` darkens."""
 
 from collections.abc import Mapping
-from flipcel.stage.scene.scene import Scene
 from typing import TYPE_CHECKING, Self, Unpack
 
 from flipcel.arguments import number
@@ -13,6 +12,7 @@ from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.moving.against import Against
 from flipcel.stage.moving.chosen import flattened
 from flipcel.stage.scene.row_handle import Obstacles
+from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.options import Number, Paint, SpriteTargets
 
 
