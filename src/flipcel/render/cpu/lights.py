@@ -92,6 +92,12 @@ def _shine(pixels: Any, width: int, top: int, bottom: int, light: Any, color: in
             store(pixels, place, add_bytes(load(pixels, place), multiplied(words(color), weight, weight)))
 
 
+@inline
+def _byte(level: float) -> int:
+    byte: int = long(level * 255 + 0.5)
+    return byte
+
+
 @kernel(
     "void(int64, int64, int64, boolean, int64, float32[:, ::1], float32[:, :, ::1], uint32[:, ::1])",
     (*SOURCES, lighting),
@@ -114,9 +120,3 @@ def draw_lights(
             row = long(light[RAYS_ROW])
             its_rays = long(packed.ctypes.data) + 4 * (count + 2) * row if row >= 0 else 0
             _shine(pixels, width, top, bottom, light, color, its_rays, count)
-
-
-@inline
-def _byte(level: float) -> int:
-    byte: int = long(level * 255 + 0.5)
-    return byte
