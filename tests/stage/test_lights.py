@@ -90,7 +90,7 @@ def test_a_cone_opens_along_its_angle_and_turns_with_its_carrier():
 def test_lights_follow_the_camera_and_fixed_ones_the_screen():
     stage = room()
     light = stage.add_light(20, x=80, y=40)
-    stage.camera.x, stage.camera.zoom, stage.camera.angle = 70, 2, 90
+    stage.camera.x, stage.camera.zoom, stage.camera.angle = 10, 2, 90
     assert np.abs(level(stage) - falloff(stage, 60, 20, 40)).max() < 0.01
     light.fixed = True
     assert np.abs(level(stage) - falloff(stage, 80, 40, 20)).max() < 0.01

@@ -11,6 +11,7 @@ from flipcel.stage.draw.array_rows import DrawColumns
 from flipcel.stage.draw.effects import effects_of, widened, with_sprite_effects
 from flipcel.stage.draw.formulas import WHITE, Lighting
 from flipcel.stage.draw.joining import Joined, joined
+from flipcel.stage.draw.lights import light, lights_in_view
 from flipcel.stage.draw.order import Arrangement, Found, arranged
 from flipcel.stage.draw.views import Viewing, Views
 from flipcel.stage.geometry.projection import Projection
@@ -41,9 +42,10 @@ def draw_list(
     kind = compiled.CompiledBuilder if (compiled := kernels.load(KERNELS)) else ArrayBuilder
     if not idle or type(builder := idle.pop()) is not kind:
         builder = kind()
-    lighting = Lighting(ambient, False)
-    if viewed := views and Views(scene, projection, views, lighting != (WHITE, False)):
+    if viewed := views and Views(scene, projection, views, ambient != WHITE):
         projection = viewed.projection
+    lights = lights_in_view(scene, projection, ambient) if scene.cells.shining else None
+    lighting = Lighting(ambient | 0xFFFFFF, True) if lights else Lighting(ambient, False)
     if scene.cells.effected:
         projection = widened(scene, projection)
     found, sprites = builder.find(scene, projection, lighting)
@@ -51,6 +53,8 @@ def draw_list(
     idle.append(builder)
     width, height = int(projection.width), int(projection.height)
     drawn = DrawList(width, height, background, projection.smooth, scene.art.atlas, *columns)
+    if lights:
+        light(drawn, lights)
 
     effects = effects_of(scene, listed(found.rows)) if scene.cells.effected else {}
     to_join = {

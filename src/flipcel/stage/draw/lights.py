@@ -26,7 +26,7 @@ _NO_RAYS = np.zeros((0, _FEWEST_RAYS, 2), np.float32)
 @np.errstate(all="ignore")
 def lights_in_view(scene: Scene, projection: Projection, ambient: int) -> Lights | None:
     """The material that lights a picture, or None if no light changes it."""
-    if not scene.cells.shining or ambient & 0xFFFFFF == 0xFFFFFF:
+    if ambient & 0xFFFFFF == 0xFFFFFF or projection.left > projection.right:  # Views may cover it all.
         return None
     rows = scene.table.column("light_radius")[: scene.table.end].nonzero()[0]
     values, shows = _values(scene, projection, rows)
