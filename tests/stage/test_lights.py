@@ -175,7 +175,7 @@ def test_a_light_shines_out_of_its_own_solid_and_along_the_floor_it_stands_on():
 
 def test_shadows_turn_with_the_camera_and_come_from_out_of_view():
     stage = room(size=(80, 80))
-    stage.add_light(200, x=-60, y=40, blocked_by=stage.add(SQUARE, x=-20, y=40))
+    stage.add_light(200, x=-63, y=40, blocked_by=stage.add(SQUARE, x=-20, y=40))
     upright = level(stage)
     assert upright[35:45].max() == 0 < upright[5].min()
     stage.camera.angle = 90

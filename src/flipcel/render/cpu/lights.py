@@ -71,7 +71,8 @@ def _shine(pixels: Any, width: int, top: int, bottom: int, light: Any, color: in
     """Add one light to some rows. `rays` is the address of its packed rays, or 0."""
     x, y, radius = double(light[X]) - 0.5, double(light[Y]) - 0.5, double(light[RADIUS])
     axis_x, axis_y, cone_edge, cone_gain = light[AXIS_X], light[AXIS_Y], light[CONE_EDGE], light[CONE_GAIN]
-    unblocked, inverse = floats_at(rays)[count + 1] if rays else 0, -1 / (radius * radius)
+    unblocked = double(floats_at(rays)[count + 1]) if rays else math.inf
+    inverse = -1 / (radius * radius)
     for row in range(long(greater(y - radius, top)), long(lesser(y + radius + 1, bottom))):
         dy = row - y
         half = math.sqrt(greater(radius * radius - dy * dy, 0))
@@ -84,7 +85,8 @@ def _shine(pixels: Any, width: int, top: int, bottom: int, light: Any, color: in
             if cone_gain:
                 cosine = (dx * axis_x + dy * axis_y) / root(squared + 1e-6)
                 share = share * clamp((cosine - cone_edge) * cone_gain, 1)
-            if rays and bits((distance := magnitude(dx) + abs(dy)) > unblocked):
+            distance = magnitude(dx) + abs(dy)
+            if rays and bits(distance > unblocked):
                 share = share * _passing(words_at(rays), count, dx, dy, distance, radius)
             level = choose(to_words(share * 65535), words(0), lanes() < end - at)
             weight = halves(level | level << 16)
@@ -108,7 +110,8 @@ def draw_lights(
     """Fill an offscreen frame. `packed` is working memory, with a row for each of `rays` and two more columns."""
     pixels, count, red = words_at(address), rays.shape[1], 16 * swapped
     for index in range(len(values)):
-        if (row := long(values[index, RAYS_ROW])) >= 0:
+        row = long(values[index, RAYS_ROW])
+        if row >= 0:
             _pack(floats_at(rays[row].ctypes.data), count, double(values[index, RADIUS]), packed[row])
     for top in range(0, height, _BAND):
         bottom = lesser(top + _BAND, height)
