@@ -32,6 +32,7 @@ _LAZY = {
     "stage.camera": "Camera",
     "stage.effects.emitter": "Emitter",
     "stage.handles.handle": "hits",
+    "stage.handles.light": "Light",
     "stage.handles.sprite": "Sprite",
     "stage.handles.sprites": "Sprites",
     "stage.levels.level": "Level",
@@ -74,6 +75,7 @@ if TYPE_CHECKING:
     from flipcel.stage.camera import Camera as Camera
     from flipcel.stage.effects.emitter import Emitter as Emitter
     from flipcel.stage.handles.handle import hits as hits
+    from flipcel.stage.handles.light import Light as Light
     from flipcel.stage.handles.sprite import Sprite as Sprite
     from flipcel.stage.handles.sprites import Sprites as Sprites
     from flipcel.stage.levels.level import Level as Level

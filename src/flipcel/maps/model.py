@@ -47,7 +47,7 @@ class MapLayer:
     visible: bool = True
     alpha: float = 1
     tint: Rgba = (255, 255, 255, 255)
-    additive: bool = False
+    blend: str = "normal"
     offset: Point = (0, 0)
     scale: Point = (1, 1)
     """About its offset."""

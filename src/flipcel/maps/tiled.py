@@ -21,6 +21,7 @@ from flipcel.maps.tiled_cells import decode
 from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, MapLibrary, TiledFiles
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.grid import strips
+from flipcel.render import blends
 from flipcel.sheet.frame import Box, Point
 
 _CHUNK = 16
@@ -119,7 +120,7 @@ def _leaves(group: Record, outer: MapLayer) -> Iterator[tuple[Record, MapLayer]]
             visible=outer.visible and record.flag("visible", True),
             alpha=outer.alpha * min(max(record.number("opacity", 1), 0), 1),
             tint=(red, green, blue, alpha),
-            additive=record.text("mode", "") == "add",
+            blend=mode if (mode := record.text("mode", "")) in blends.NAMES else "normal",
             offset=(outer.offset[0] + x, outer.offset[1] + y),
             parallax=(
                 outer.parallax[0] * record.number("parallaxx", 1),

@@ -48,12 +48,12 @@ class State(NamedTuple):
     def of_one(cls, world: World, projection: Projection, row: int) -> "State":
         columns, attached = world.columns, world.columns.parent[row] >= 0
         placed = placement(scalars, world, row, attached, projection)
-        return cls(*placed, *look(scalars, world, row, attached, True), columns.additive[row], columns.loose[row])
+        return cls(*placed, *look(scalars, world, row, attached, True), columns.blend_number[row], columns.loose[row])
 
     @classmethod
     def of_many(cls, world: World, projection: Projection, rows: Rows) -> "State":
         placed, columns = of_rows(placement, world, rows, projection), world.columns
-        return cls._make([*placed, *of_rows(look, world, rows, True), columns.additive[rows], columns.loose[rows]])
+        return cls._make([*placed, *of_rows(look, world, rows, True), columns.blend_number[rows], columns.loose[rows]])
 
     @property
     def linear(self) -> Linear:

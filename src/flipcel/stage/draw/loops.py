@@ -207,7 +207,7 @@ def find(
                 row = found[_at(at)]
                 attached = columns.parent[row] >= 0
                 alpha, tint, overlay = pose.look(ops, world, row, attached, np.True_)
-                fixed, blend = pose.scrolling(ops, world, row, attached)[0], np.int64(columns.additive[row])
+                fixed, blend = pose.scrolling(ops, world, row, attached)[0], np.int64(columns.blend_number[row])
                 color, blend = formulas.color_and_blend(ops, lighting, tint, alpha, blend, fixed)
                 used = _store_colors(out, used, at, (color, blend, overlay))
         if wanted_keys:
@@ -275,7 +275,7 @@ def finish(
             at += 1
             continue
         row, first, end = owners[~entry], bounds[~entry], bounds[~entry + 1]
-        attached, loose, blend = columns.parent[row] >= 0, columns.loose[row], np.int64(columns.additive[row])
+        attached, loose, blend = columns.parent[row] >= 0, columns.loose[row], np.int64(columns.blend_number[row])
         placed = placement(ops, world, row, attached, projection)
         x, y, owner, lens, fixed = placed[0], placed[1], placed[2:6], placed[6:10], placed[10]
         alpha, tint, overlay = pose.look(ops, world, row, attached, np.True_)

@@ -27,7 +27,8 @@ from flipcel.stage.store.table import DEFAULTS
 from flipcel.stage.store.write_back import WriteBackArray
 
 ALL = slice(None)
-_WHEN_REMOVED = DEFAULTS | dict.fromkeys(["clip", "action", "sheet", "kind", "effect"]) | {"frame": -1, "tint": 255}
+_WHEN_REMOVED = DEFAULTS | dict.fromkeys(["clip", "action", "sheet", "kind", "effect"])
+_WHEN_REMOVED |= {"frame": -1, "tint": 255, "blend": "normal"}
 
 
 class _OutOfRange(FlipcelError, IndexError):

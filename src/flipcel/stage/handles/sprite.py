@@ -13,6 +13,7 @@ from flipcel.numeric import scalars
 from flipcel.playback.events import Event, Listeners
 from flipcel.playback.playback import Playback
 from flipcel.playback.track import Then
+from flipcel.render import blends
 from flipcel.sheet import Clip, Sheet
 from flipcel.stage.bodies.colliders import touched
 from flipcel.stage.collision.hitting import HitOptions, hit, hit_by_one, hit_options, mask
@@ -32,7 +33,7 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.contact import Contact
 from flipcel.stage.store.attributes import BOTH, ManyRows
 from flipcel.stage.store.options import Number, SpriteTargets
-from flipcel.stage.store.parsing import in_order, parse_one
+from flipcel.stage.store.parsing import blend_after, blend_number, in_order, parse_one
 from flipcel.stage.store.rows import Indices, Mask
 
 _PLAIN_HITS = HitOptions(None, None, False)
@@ -270,6 +271,10 @@ class Sprite(RowHandle, Handle):
             return getattr(self, BOTH[name][0])
         if name == "kind":
             return scene.kinds.names[cells.kind_number[row]]
+        if name == "blend":
+            return blends.NAMES[cells.blend_number[row]]
+        if name == "additive":
+            return cells.blend_number[row] == blends.ADD
         if name == "effect":
             return cells.effects[row]
         if name in ("speed", "realtime"):
@@ -297,6 +302,9 @@ class Sprite(RowHandle, Handle):
         if name == "kind":
             cells.put("kind_number", row, scene.kinds.number(value))
             return
+        if name == "blend":
+            cells.put("blend_number", row, blend_number(value))
+            return
         if name == "effect":
             if (present := scene.take_on_effects(value)) or cells.effected:
                 cells.put("effects", row, value)
@@ -309,6 +317,8 @@ class Sprite(RowHandle, Handle):
         elif name in BOTH:
             for each in BOTH[name]:
                 setattr(self, each, value)
+        elif name == "additive":
+            cells.put("blend_number", row, blend_after(scalars, cells.blend_number[row], value))
         elif name == "time":
             scene.playback.seek(row, value)
         elif name in ("offset_x", "offset_y"):

@@ -36,6 +36,7 @@ _SHARED = (
     "parallax_y",
     "fixed",
     "additive",
+    "blend",
     "overlay",
     "speed",
     "realtime",
@@ -186,7 +187,7 @@ class _Builder:
             "tint": (tint, (255, 255, 255, 255)),
             "alpha": (layer.alpha * self._alpha * alpha, 1),
             "visible": (layer.visible and self._visible, True),
-            "additive": (layer.additive, False),
+            "blend": (layer.blend, "normal"),
         }
         return found | {name: value for name, (value, plain) in looks.items() if value != plain} | self._rest
 

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError
 from flipcel.numeric import arrays
+from flipcel.render import blends
 from flipcel.stage.geometry.picture import cel_at
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene import attachments
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import BOTH, COLORS, COLUMNS, STORED
-from flipcel.stage.store.parsing import part
+from flipcel.stage.store.parsing import blend_after, blend_number, part
 from flipcel.stage.store.rows import Indices, Rows, listed, subset
 from flipcel.stage.store.table import channels
 
@@ -39,6 +40,10 @@ def write(scene: Scene, name: str, rows: Rows, values: NDArray[Any]) -> None:
             playback.swap(listed(rows)[[each is sheet for each in values] if values.ndim else slice(None)], sheet)
     elif name == "kind":
         columns.put("kind_number", rows, np.reshape([scene.kinds.number(each) for each in values.flat], values.shape))
+    elif name == "blend":
+        columns.put("blend_number", rows, np.reshape([blend_number(each) for each in values.flat], values.shape))
+    elif name == "additive":
+        columns.put("blend_number", rows, blend_after(arrays, columns.blend_number[rows], values))
     elif name == "effect":
         present = np.reshape([scene.take_on_effects(each) for each in values.flat], values.shape)
         if columns.effected or present.any():
@@ -95,6 +100,10 @@ def read(scene: Scene, name: str, rows: Indices) -> NDArray[Any]:
         values = values[positions]
     elif name == "kind":
         values = np.array(scene.kinds.names, object)[scene.table.column("kind_number")[rows]]
+    elif name == "blend":
+        values = np.array(blends.NAMES, object)[scene.table.column("blend_number")[rows]]
+    elif name == "additive":
+        values = scene.table.column("blend_number")[rows] == blends.ADD
     elif name == "effect":
         values = scene.table.column("effects")[rows]
     elif name == "facing":

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from flipcel.effects.effect import Effects
 from flipcel.pixels.color import Rgba
 from flipcel.playback import playheads
+from flipcel.render.blends import Blend
 from flipcel.sheet import Sheet
 from flipcel.stage.store.options import (
+    Blends,
     EffectsEach,
     Kind,
     Kinds,
@@ -123,8 +125,10 @@ class Attributes:
     """A colour laid over the art's own shape, as strongly as the colour's alpha. It reads as RGBA."""
     visible: SwitchAttribute = Stored(True, "hidden")
     """A hidden sprite still plays, but is not drawn and never hits."""
-    additive: SwitchAttribute = Stored(False, "glowing")
-    """Add light to the picture instead of covering it."""
+    blend: Attribute[str, NDArray[np.object_], Blend, Blends] = Attribute()
+    """How its pixels meet those behind it: "normal", "add", "multiply" or "screen"."""
+    additive: SwitchAttribute = Attribute()
+    """Whether `blend` is "add"."""
     parallax_x: NumberAttribute = Stored(1.0, "scrolled")
     """`parallax` for sideways scrolling alone."""
     parallax_y: NumberAttribute = Stored(1.0, "scrolled")
@@ -202,6 +206,8 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     "flash_end": (0.0, "overlaid"),
     "effects": (None, "effected"),
     "has_effect": (False, "effected"),
+    # A place in `blends.BLENDS`.
+    "blend_number": (np.uint8(0), "glowing"),
     # See handles/light.py. Any other sprite has a radius of 0.
     "light_radius": (0.0, "shining"),
     "light_cone": (360.0, "shining"),
@@ -233,4 +239,4 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
 }
 """All that the table stores: each column's default, which also gives its type, and its feature."""
 FEATURES = sorted({feature for _, feature in COLUMNS.values() if feature})
-SWITCHES = {name for name, (default, _) in COLUMNS.items() if type(default) is bool}
+SWITCHES = {name for name, (default, _) in COLUMNS.items() if type(default) is bool} | {"additive"}

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from flipcel.effects.effect import Effects
 from flipcel.pixels.color import Color
+from flipcel.render.blends import Blend
 from flipcel.sheet import Sheet
 
 Number = float | np.floating[Any] | np.integer[Any]
@@ -24,6 +25,7 @@ Numbers = Number | Sequence[Number] | NDArray[Any]
 Switches = Switch | Sequence[Switch] | NDArray[Any]
 Paints = Paint | Sequence[Paint]
 Sheets = Sheet | Sequence[Sheet] | NDArray[np.object_]
+Blends = Blend | Sequence[Blend] | NDArray[Any]
 EffectsEach = Effects | NDArray[np.object_]
 """A list is a chain for every member. An array has an effect for each."""
 
@@ -81,6 +83,7 @@ class Stepped(TypedDict, Generic[NumberT, SwitchT], total=False):
     flip_y: SwitchT
     visible: SwitchT
     additive: SwitchT
+    blend: Blends
     fixed: SwitchT
     realtime: SwitchT
     frame: NumberT | str

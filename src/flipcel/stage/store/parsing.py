@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from flipcel.effects.effect import chain_of
 from flipcel.errors import FlipcelError, unknown
+from flipcel.numeric import Ops, Values
 from flipcel.pixels.color import parse_color
 from flipcel.playback.playheads import MAX_SPEED
 from flipcel.playback.track import check_sheet
+from flipcel.render import blends
 from flipcel.stage.store.attributes import COLORS, SWITCHES, WRITABLE
 from flipcel.stage.store.table import DEFAULTS
 
@@ -58,6 +60,10 @@ def parse(name: str, value: Any, count: int | None) -> NDArray[Any]:
         values = np.array(value, object)
         for each in values.flat:
             check_kind(each)
+    elif name == "blend":
+        values = np.array(value, object)
+        for each in values.flat:
+            blend_number(each)
     elif name == "effect":
         values = value.astype(object) if isinstance(value, np.ndarray) else np.fromiter([value], object).reshape(())
         for each in values.flat:
@@ -70,6 +76,18 @@ def parse(name: str, value: Any, count: int | None) -> NDArray[Any]:
         takes = "one value" if count is None else f"one value, or one for each of the {count} sprites"
         raise FlipcelError(f"{name} got {'x'.join(map(str, values.shape))} values; it takes {takes}")
     return values
+
+
+def blend_number(name: object) -> int:
+    """A blend as its column holds it."""
+    if not isinstance(name, str) or name not in blends.NAMES:
+        raise unknown("blend", name, blends.NAMES)
+    return blends.NAMES.index(name)
+
+
+def blend_after(ops: Ops, blend: Values, additive: Values) -> Values:
+    """Writing `additive` sets the blend to "add", or takes that one away."""
+    return ops.where(additive, blends.ADD, ops.where(blend == blends.ADD, blends.NORMAL, blend))
 
 
 def check_kind(kind: object) -> None:
