@@ -26,7 +26,8 @@ from importlib.util import find_spec
 import flipcel as fc
 from levels import first
 stage = fc.Stage(8, 4, background="blue", title=f"{next(csv.reader(open(first)))} {find_spec('numba')}")
-stage.add(fc.load("art/hero.png"), x=2, y=2)
+stage.add(fc.load("art/hero.png"), x=2, y=2, effect=fc.effects.grey(amount=0))
+stage.add_text("a\\u0301 b-c \\u05d0", x=99, width=20)
 stage.add(fc.load("art/hero.png").with_effect(fc.effects.grey()), x=99)
 fc.storage("flipcel-test")["best"] = 3
 fc.run(stage)

@@ -25,6 +25,12 @@ if __file__.startswith("/game/"):
     while True:
         pass
 """
+STEP_FOR_A_MINUTE = """() => {
+  let calls = 0;
+  performance.now = () => (calls++ < 20000 ? 0 : 60000);
+  step(1, 16);
+  delete performance.now;
+}"""
 RED, GREEN, BLACK = [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 0, 255]
 
 
@@ -87,6 +93,9 @@ def test_art_is_swapped_in_place_code_and_data_restart_and_faults_show(browser, 
             (folder / "settings.py").write_text(STUCK_IN_THE_PAGE)
         (folder / "settings.py").write_text("X = int(open('place.txt').read())")
         wait_for(BLACK, GREEN)
+        tab.python("stage.after(0, lambda: [0 for _ in iter(int, 1) if _])")
+        tab.page.evaluate(STEP_FOR_A_MINUTE)
+        assert "KeyboardInterrupt" in tab.message and "endless loop" in tab.message
         (folder / "place.txt").write_text("2")
         wait_for(GREEN, BLACK)
         (folder / "hero.png").write_bytes(encode_png(solid(4, 4))[:40])

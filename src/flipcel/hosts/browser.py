@@ -118,6 +118,8 @@ class Host:
                 return ""
         except FlipcelError as error:
             return self._with_users_paths(f"keeping the old art: {error}")
+        except KeyboardInterrupt:  # From live.js, for a newer save.
+            pass
         self._page.silence()
         self.start()
         return ""

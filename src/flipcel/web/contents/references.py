@@ -87,8 +87,10 @@ class Asset:
             images = [image for level in _levels(self._path) for layer in level.layers for image in _images(layer)]
         else:
             images = [frame.image for frame in load(self._path)]
-        wholes = (image.base if np.ndim(image.base) == 3 else image for image in images)
-        return [page for page in {id(page): np.asarray(page) for page in wholes}.values() if page.any()]
+        wholes = (
+            image.base if isinstance(image.base, np.ndarray) and image.base.ndim == 3 else image for image in images
+        )
+        return [page for page in {id(page): page for page in wholes}.values() if page.any()]
 
 
 def _is_picture(path: Path) -> bool:

@@ -5,7 +5,7 @@ const GONE = "The server has gone, so saved files no longer show. Start `flipcel
 const NOTICE = "position: fixed; inset: auto 0 0; margin: 0; padding: 0.5rem 1rem; background: #3b1020ee; font: 14px monospace";
 
 const STATE = "flipcel-web/state.json", SIGINT = 2, ASK_MS = 1000, PATIENCE_MS = 15000;
-let runningBuild;
+let runningBuild, wasOutdated = false;
 
 // While Python runs, the page does nothing else. But Pyodide often reads this "buffer" to see whether it should stop.
 // A call that has not returned is stopped as soon as there is a newer build, or else when it has run for too long.
@@ -26,9 +26,11 @@ export async function interruptEndlessLoops(pyodide) {
         queueMicrotask(() => (started = undefined)); // It runs once the call has returned.
       }
       if (now - asked < ASK_MS) return 0;
-      const mustStop = now - started > PATIENCE_MS || isOutdated();
+      wasOutdated = isOutdated();
       asked = performance.now();
-      return mustStop ? SIGINT : 0;
+      if (!wasOutdated && now - started < PATIENCE_MS) return 0;
+      started = asked; // Reporting it takes time too.
+      return SIGINT;
     },
   });
 }
@@ -48,7 +50,9 @@ export async function follow({ pyodide, host, preload, files, report }) {
     install(pyodide, saved);
     await preload(saved);
     files = fresh;
-    if (seen.fault || (seen.build && document.body.dataset.state === "failed")) brokenArt = void host.start();
+    const mustRestart = seen.fault || wasOutdated;
+    wasOutdated = false;
+    if (mustRestart) brokenArt = void host.start();
     else if (saved.size || gone.length) brokenArt = host.saved([...saved.keys(), ...gone]);
   }
 
