@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from flipcel.numeric import arrays, scalars
-from flipcel.numeric.arrays import varies
 from flipcel.stage.bodies.formulas import covered, went
 from flipcel.stage.collision.hitting import HitOptions, hit_as_placed, named_shapes, those_that_hit
 from flipcel.stage.collision.overlaps import overlapping
@@ -24,15 +23,17 @@ Meeting = tuple[int, Any, float, bool]
 """A row; another row, or tiles or an object; the share of the step at which they met; and whether they still hit."""
 _FEW_PAIRS = 1 << 16
 """Up to this many pairs are quicker to compare all at once than to sort."""
-_FEW_NEAR = 40
+_FEW_NEAR = 32
 """Up to this many sprites' shapes are quicker to find one by one."""
 _MOST_SAMPLES = 64
 
 
 def meetings_with_sprites(scene: Scene, ones: Indices, others: Indices, options: HitOptions) -> list[Meeting]:
     near = _near_pairs(scene, ones, others)
-    if near is not None and len(near) <= _FEW_NEAR:
-        return closer_look(scene, near, options) if near else []
+    if near is not None:
+        if len(near) <= _FEW_NEAR:
+            return closer_look(scene, near, options) if near else []
+        ones, others = (np.unique(side) for side in zip(*near, strict=True))
     found, near = _meetings_in_bulk(scene, ones, others, options)
     return found + closer_look(scene, near, options)
 
@@ -61,18 +62,18 @@ def _near_pairs(scene: Scene, ones: Indices, others: Indices) -> list[tuple[int,
     """Where one side is small, as a player's shots are, few sprites are near enough to need their shapes."""
     if len(ones) * len(others) > _FEW_PAIRS:
         return None
+    if len(ones) > len(others):
+        return [(second, first) for first, second in _near_pairs(scene, others, ones) or ()]
     (x, y, reach), (xs, ys, reaches) = _circles(scene, ones), _circles(scene, others)
     if len(ones) == 1:
         first, room = ones.item(0), reach + reaches
         near = (abs(xs - x) < room) & (abs(ys - y) < room)
-        return [
-            (first, second)
-            for second in (others[near] if varies(near) else others[: int(near)]).tolist()
-            if first != second
-        ]
-    room = (reach[:, None] if varies(reach) else reach) + reaches
-    i, j = np.divmod((np.maximum(abs(x[:, None] - xs), abs(y[:, None] - ys)) < room).ravel().nonzero()[0], len(others))
-    return [pair for pair in zip(ones[i].tolist(), others[j].tolist(), strict=True) if pair[0] != pair[1]]
+        return [(first, second) for second in others[np.atleast_1d(near)].tolist() if first != second]
+    # Most pairs are ruled out by one axis, and by one reach for all.
+    i, j = np.divmod((abs(y[:, None] - ys) < np.fmax.reduce(reach) + reaches).ravel().nonzero()[0], len(others))
+    near = (np.maximum(abs(x[i] - xs[j]), abs(y[i] - ys[j])) < reach[i] + reaches[j]).nonzero()[0]
+    pairs = zip(ones[i[near]].tolist(), others[j[near]].tolist(), strict=True)
+    return [pair for pair in pairs if pair[0] != pair[1]]
 
 
 def _circles(scene: Scene, rows: Indices) -> Any:

@@ -1,8 +1,9 @@
 """Cutting polygons and lines into slabs."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from flipcel.sheet.frame import Point
@@ -27,29 +28,29 @@ def cut(points: Sequence[Point], closed: bool, one_way: bool = False) -> list[Sl
 
 def _between(lines: list[_Line]) -> Iterator[tuple[_Line, _Line, float, float]]:
     """Sweep from left to right. A slab lasts as long as the same two lines are its top and its bottom."""
-    starts: dict[float, list[_Line]] = defaultdict(list)
-    ends: dict[float, list[_Line]] = defaultdict(list)
-    for line in lines:
-        starts[line[0][0]].append(line)
-        ends[line[1][0]].append(line)
     crossing: list[_Line] = []  # From top to bottom, so each two of them hold a slab.
     began: dict[tuple[_Line, _Line], float] = {}
-    for x in sorted(starts.keys() | ends.keys()):
-        # Only the pairs from the highest of the ends here to the lowest can change.
-        heights = [_height(line, x) for line in starts[x] + ends[x]]
-        first = bisect_left(crossing, min(heights) - TOUCH, key=lambda line: _height(line, x)) // 2 * 2
-        past = (bisect_left(crossing, max(heights) + TOUCH, key=lambda line: _height(line, x)) + 1) // 2 * 2
-        if sum(line[1][0] == x for line in crossing[first:past]) < len(ends[x]):
+    for x, highest, lowest, meeting in _corners(lines):
+        height, ending = partial(_height, x=x), [line for line in meeting if line[1][0] == x]
+        first = bisect_left(crossing, highest - TOUCH, key=height) // 2 * 2
+        past = (bisect_left(crossing, lowest + TOUCH, key=height) + 1) // 2 * 2
+        if Counter(ending) - Counter(crossing[first:past]):
             first, past = 0, len(crossing)  # The outline crosses itself, so the lines have changed their order.
         old = crossing[first:past]
-        crossing[first:past] = new = sorted(
-            [line for line in old if line[1][0] > x] + starts[x],
-            key=lambda line: (round(_height(line, x), 9), _height(line, x + 1)),
-        )
+        new = [*(Counter(old) - Counter(ending)).elements(), *(line for line in meeting if line[0][0] == x)]
+        crossing[first:past] = new = sorted(new, key=lambda line: (round(height(line), 9), _height(line, x + 1)))
         before, after = (set(zip(each[::2], each[1::2], strict=True)) for each in (old, new))
-        for top, bottom in before - after:
-            yield top, bottom, began.pop((top, bottom), x), x
+        for pair in before - after:
+            if (left := began.pop(pair, x)) < x:
+                yield *pair, left, x
         began.update(dict.fromkeys(after - before, x))
+
+
+def _corners(lines: list[_Line]) -> Iterator[tuple[float, float, float, list[_Line]]]:
+    """In order, each corner or upright edge: its `x`, its least and greatest `y`, and the two lines that end there."""
+    ends = sorted((end, line) for line in lines for end in line)
+    for ((x, highest), line), ((_, lowest), other) in zip(ends[::2], ends[1::2], strict=True):
+        yield x, highest, lowest, [line, other]
 
 
 def _height(line: _Line, x: float) -> float:
@@ -61,7 +62,7 @@ def _slab(upper: _Line, lower: _Line, left: float, right: float, one_way: bool) 
     (top_left, bottom_left), (top_right, bottom_right) = (
         sorted((_height(upper, x), _height(lower, x))) for x in (left, right)
     )
-    top, width = min(top_left, top_right), (right - left) or 1
+    top, width = min(top_left, top_right), right - left
     upright = Slab(left, top, right, max(bottom_left, bottom_right), one_way)
     if top_left == top_right and bottom_left == bottom_right:
         return upright

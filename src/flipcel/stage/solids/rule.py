@@ -27,28 +27,28 @@ def move(ops: Any, solids: Any, mover: Any, x: Any, y: Any, dx: Any, dy: Any, pr
     `pressed` holds the sides from which a moving solid has pushed the box. If it is still inside one it is crushed,
     and can only move away. Any other box that begins inside a solid is STUCK, and stays where it is.
     """
-    free_x, free_y, steps = x + dx, y + dy, 1.0
-    if ops.any((abs(dy) > STRIDE) & (abs(dx) > STRIDE)):
+    steps = 1.0
+    if ops.any(abs(dx) > STRIDE):
         across = abs(dx) / ops.maximum(mover.right - mover.left, STRIDE)
         down = abs(dy) / ops.maximum(mover.bottom - mover.top, STRIDE)
         steps = _whole_steps(ops, ops.minimum(across, down), _MOST_STEPS)
+    start, whole, sides, slant, several = (x, y), (dx, dy), 0, 0.0, ops.any(steps > 1)
+    if several:
         dx, dy = dx / steps, dy / steps
-    sides, slant = 0, 0.0
-    while True:
-        going = steps > 0
+    while ops.any(steps > 0):
         new_x, new_y, new_sides, new_slant, rough = _step(ops, solids, mover, x, y, dx, dy, pressed)
-        parts = 1.0
+        going = steps > 0
         if ops.any(rough):  # The step is taken again, in parts.
             most = ops.floor(_MOST_STEPS / ops.maximum(steps, 1.0))
-            parts = ops.where(rough, _whole_steps(ops, abs(dx) / _RUN, most), 1.0)
+            parts, several = ops.where(rough, _whole_steps(ops, abs(dx) / _RUN, most), 1.0), True
             going, steps, dx, dy = going & (parts == 1), steps * parts, dx / parts, dy / parts
-        stopped = (new_x == x) & (new_y == y)
+        if not several:
+            return new_x, new_y, new_sides, new_slant
+        steps = ops.where(going, ops.where((new_x == x) & (new_y == y), 0.0, steps - 1), steps)
         x, y, sides = ops.where(going, new_x, x), ops.where(going, new_y, y), ops.where(going, new_sides, sides)
         slant = ops.where(going & (new_slant != 0), new_slant, slant)
-        steps = ops.where(going, ops.where(stopped, 0.0, steps - 1), steps)
-        if not ops.any(steps > 0):
-            break
     # The sum of the steps is a hair off the whole.
+    free_x, free_y = start[0] + whole[0], start[1] + whole[1]
     return ops.where(abs(x - free_x) < 1e-9, free_x, x), ops.where(abs(y - free_y) < 1e-9, free_y, y), sides, slant
 
 
@@ -165,12 +165,14 @@ def sweep(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, axis: int, distance:
 
 def walk(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, dx: Any, steps_up: Any) -> Any:
     """Go across, led up or down by gentle slopes. It gives the place, and the side that a slope has wedged."""
-    way, lift, held, wedged = ops.where(dx > 0, 1.0, -1.0), 0.0, False, False
-    for _ in range(_TURNS):
+    way, lift, held, wedged = 0.0, 0.0, False, False
+    for turn in range(_TURNS):
         x, y, rest, slope, extent = sweep(ops, slabs, mover, x, y, 0, dx)
+        if turn == 0:
+            if not (ops.any(slope != 0) or ops.any(steps_up)):
+                return x, y, 0
+            way = ops.where(dx > 0, 1.0, -1.0)
         blocked, gentle = abs(rest) > TOUCH, (slope != 0) & (abs(slope) <= STEEPEST)
-        if not ops.any(lift != 0) and not ops.any(blocked & (gentle | steps_up)) and not ops.any(wedged):
-            return x, y, 0
         held, wedged = ops.where(dx != 0, blocked, held), ops.where(dx != 0, blocked & gentle, wedged)
         wanted = ops.where(blocked & gentle, slope * way * ops.minimum(abs(rest), extent), 0.0)
         at_lip = blocked & steps_up & (gentle ^ True)
@@ -206,8 +208,7 @@ def _slide(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, axis: int, distance
 
     It gives the place, the side that a face has wedged, and the slope of a face that it met from above.
     """
-    side = ops.where(distance > 0, FLOOR if axis else RIGHT, CEILING if axis else LEFT)
-    wedged, slant, going = False, 0.0, False
+    forwards, wedged, slant, going = distance, False, 0.0, False
     for _ in range(_TURNS):
         x, y, rest, slope, extent = sweep(ops, slabs, mover, x, y, axis, distance)
         going = abs(slope) > ops.where(mover.top_down, 0.0, STEEPEST)
@@ -226,6 +227,9 @@ def _slide(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, axis: int, distance
         stopped = abs(along - short) <= TOUCH
         wedged, going = wedged | (going & stopped), going & (stopped ^ True)
         distance = ops.where(going, rest - (along - short) / share, 0.0)
+    if not ops.any(wedged | going):
+        return x, y, 0, slant
+    side = ops.where(forwards > 0, FLOOR if axis else RIGHT, CEILING if axis else LEFT)
     return x, y, ops.where(wedged | going, side, 0), slant
 
 
