@@ -37,7 +37,7 @@ pre { width: min(100%, 120ch); margin: 0 auto; font-size: 0.8rem; white-space: p
 /* On a phone the game takes every touch, so some of the page always shows beside it, to scroll by. */
 @media (pointer: coarse) and (orientation: portrait) {
   iframe { width: 100vw; margin: 0 -1rem; border-radius: 0;
-           height: min(100vw / var(--shape) + 13rem, 60svh) }  /* Touch controls need room under the picture. */
+           height: min(100vw / var(--shape) + 11rem, 60svh) }  /* Touch controls need room under the picture. */
 }
 @media (max-height: 32rem) {
   body:has(.example) { padding-top: 0 }

@@ -62,7 +62,9 @@ def test_a_pushed_stage_lies_in_the_picture_under_it(size, fit, view):
 
 
 @pytest.mark.parametrize("buttons", ["z", "z x", "z x c"])
-@pytest.mark.parametrize(("phone", "least"), [((844, 390), 590), ((750, 369), 500), ((390, 844), 390)])
+@pytest.mark.parametrize(
+    ("phone", "least"), [((844, 390), 590), ((750, 369), 500), ((390, 844), 390), ((390, 480), 390)]
+)
 def test_on_a_phone_the_picture_is_large_and_clear_of_the_touch_controls(phone, least, buttons):
     stage = fc.Stage(320, 180)
     stage.add_touch_controls("arrows", *buttons.split())

@@ -140,7 +140,7 @@ class TouchControls:
 
 def _placed(keys: tuple[str, ...], width: int, height: int) -> list[_Control]:
     """Directions go under the left thumb, and other keys under the right one, the first nearest to the corner."""
-    floor = height - _MARGIN * (4 if height > width else 1)  # An upright phone is held further from its end.
+    floor = height - _MARGIN * (4 if height > 1.3 * width else 1)  # An upright phone is held further from its end.
     pitch, edge = 2 * _BUTTON_RADIUS + _GAP, _MARGIN + _BUTTON_RADIUS
     directions = ["arrows"] if "arrows" in keys else [key for key in ARROWS if key in keys]
     controls = [
