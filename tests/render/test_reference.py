@@ -8,6 +8,8 @@ from reference import random_scene
 from sprite_kit import block
 from support import lacking
 
+from view_scenes import differing, with_views
+
 import flipcel as fc
 
 seeds = st.integers(0, 2**31)
@@ -20,6 +22,12 @@ def renderer(request):
     except fc.FlipcelError as error:
         lacking(f"OpenGL ({error})")
     return request.param
+
+
+@pytest.mark.parametrize("renderer", ["gpu"], indirect=True)
+def test_views_agree_with_the_cpus(renderer):
+    for stage in map(with_views, range(12)):
+        assert differing(stage.render(renderer=renderer), stage.render()) < 0.005
 
 
 @given(seed=seeds, warped=st.booleans(), turned=st.booleans())

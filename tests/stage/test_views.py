@@ -112,7 +112,7 @@ def test_another_stage_advances_once_a_step_and_hears_the_keys():
     stage.add_view(5, 5, of=left)
     view = stage.add_view(6, 6, of=right)
     view.camera.follow(runner := right.add(block()), lag=0.1)
-    runner.tween(2, x=200, ease="linear")
+    runner.vx = 100
     stage.keys.press("a")
     stage.advance(2)
     assert [each.time for each in (stage, left, right, inner)] == [2] * 4

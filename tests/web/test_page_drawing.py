@@ -5,6 +5,7 @@ import shutil
 import hand_lists
 import numpy as np
 import pytest
+import view_scenes
 from hand_lists import composited, crowd_list, layered, nested_list, noise, tinted_list
 from pages import NO_WEBGL, opened_tab, static_host
 
@@ -12,6 +13,7 @@ GAME = """
 import flipcel as fc
 from flipcel.render.page import PageRenderer
 from hand_lists import *
+from view_scenes import with_views
 
 lists, show = [], PageRenderer.show
 PageRenderer.show = lambda self, layers: show(self, [(each, (0, 0, *size)) for each in lists] or layers)
@@ -24,6 +26,7 @@ def tab(request, browser, builder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lists")
     (folder / "game.py").write_text(GAME)
     shutil.copy(hand_lists.__file__, folder)
+    shutil.copy(view_scenes.__file__, folder)
     scripts = [NO_WEBGL] * (request.param == "Canvas2d")
     with (
         static_host(builder.common | builder.page(folder / "game.py").files) as host,
@@ -51,6 +54,12 @@ def test_passes_and_blends(tab):
     for seed in range(4):
         expected = composited(nested_list(seed, lit=lit))[:, :, :3]
         assert np.abs(shown(tab, f"[nested_list({seed}, lit={lit})]", 64, 48) - expected).max() <= 4
+
+
+def test_views(tab):
+    for seed in range(6):
+        picture = shown(tab, f"[with_views({seed}).draw_list()]", *view_scenes.SIZE)
+        assert view_scenes.differing(picture, view_scenes.with_views(seed).render()) < 0.005, seed
 
 
 @pytest.mark.parametrize(("kind", "tolerance"), [("plain", 0), ("mixed", 3)])

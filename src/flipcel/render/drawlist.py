@@ -171,9 +171,9 @@ def empty_list(width: int, height: int, background: Rgba, atlas: Atlas) -> DrawL
 
 def sliced(drawn: DrawList, rows: slice, background: Rgba = (0, 0, 0, 0)) -> DrawList:
     """A run of a list's rows, without its passes, to be the material of one."""
-    columns = [None if values is None else values[rows] for values in columns_of(drawn)]
-    named: dict[str, Any] = {column.name: values for column, values in zip(COLUMNS, columns, strict=True)}
-    return replace(drawn, **named, background=background, passes=())
+    columns: list[Any] = [None if values is None else values[rows] for values in columns_of(drawn)]
+    whole = drawn.width, drawn.height, background, drawn.smooth, drawn.atlas
+    return DrawList(*whole, *columns, offscreen=drawn.offscreen, light=drawn.light)
 
 
 def joined(parts: list[DrawList]) -> DrawList:

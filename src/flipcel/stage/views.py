@@ -34,14 +34,15 @@ class ViewTween(TweenTiming, SpriteTargets, total=False):
 class View(Composite):
     """A sprite from `stage.add_view`. It shows a stage through its own camera, with its top left at `x, y`."""
 
-    __slots__ = ("_camera", "_h", "_host", "_shown", "_w")
+    __slots__ = ("_camera", "_h", "_host", "_shown", "_shows_own_stage", "_size", "_w")
 
     if TYPE_CHECKING:
 
         def tween(self, seconds: float, **options: Unpack[ViewTween]) -> Tween: ...
 
     def __init__(self, host: "ViewMethods", shown: "ViewMethods", w: float, h: float) -> None:
-        self._host, self._shown, self._w, self._h = host, shown, _side(w, "w"), _side(h, "h")
+        self._host, self._shown, self._shows_own_stage = host, shown, shown is host
+        self._resize(w, h)
         self._camera = Camera(shown._scene, self)
 
     @property
@@ -56,7 +57,7 @@ class View(Composite):
 
     @w.setter
     def w(self, value: float) -> None:
-        self._resize(_side(value, "w"), self._h)
+        self._resize(value, self._h)
 
     @property
     def h(self) -> float:
@@ -65,21 +66,13 @@ class View(Composite):
 
     @h.setter
     def h(self, value: float) -> None:
-        self._resize(self._w, _side(value, "h"))
+        self._resize(self._w, value)
 
     def _resize(self, w: float, h: float) -> None:
-        self._cells.reach[self._at()] = w + h
-        self._w, self._h = w, h
+        self._w, self._h = _side(w, "w"), _side(h, "h")
+        self._size = math.floor(self._w + 0.5), math.floor(self._h + 0.5)
 
     # Drawing
-
-    @property
-    def _size(self) -> tuple[int, int]:
-        return math.floor(self._w + 0.5), math.floor(self._h + 0.5)
-
-    @property
-    def _shows_own_stage(self) -> bool:
-        return self._shown is self._host
 
     @property
     def _is_opaque(self) -> bool:
@@ -87,7 +80,7 @@ class View(Composite):
 
     @property
     def _shows(self) -> bool:
-        return all(self._size) and pose(scalars, self._scene.one, self._row, True, False)[5]
+        return all(self._size) and bool(pose(scalars, self._scene.one, self._row, True, False)[5])
 
     @property
     def _depth(self) -> tuple[float, ...]:
@@ -99,7 +92,7 @@ class View(Composite):
 
     def _pieces(self, projection: Projection) -> Pieces:
         """One pixel holds its place among the rows. It never shows within a view of its own stage."""
-        if not self._shows or (self._shows_own_stage and not projection.shows_fixed):
+        if not all(self._size) or (self._shows_own_stage and not projection.shows_fixed):
             return b""
         piece = plain_pieces(1)
         piece["cel"] = self._scene.art.cel(MARKER, None, MARKER)
@@ -150,6 +143,7 @@ class ViewMethods(BaseStage):
     """A part of `Stage`."""
 
     _added_views: tuple[View, ...] = ()
+    _is_advanced_by_another = False
 
     def add_view(
         self, w: float, h: float, *, of: "ViewMethods | None" = None, **attributes: Unpack[SpriteOptions]
@@ -165,7 +159,7 @@ class ViewMethods(BaseStage):
         if self in shown._shown_stages():
             raise FlipcelError(f"cannot show {of!r}, which itself shows this stage; remove one of its views first")
         view = View(self, shown, w, h)
-        view._join(self._scene, view.w + view.h, {"fixed": True, **attributes} if shown is self else attributes)
+        view._join(self._scene, math.inf, {"fixed": True, **attributes} if shown is self else attributes)
         self._added_views = (*self._views(), view)
         self._share_session()
         return view
@@ -191,22 +185,31 @@ class ViewMethods(BaseStage):
     def advance(self, dt: float) -> None:
         """Let `dt` seconds pass, firing each event on the way. The stages that its views show advance too."""
         super().advance(dt)
-        if self._added_views:
-            self._share_session()
-            for stage in (shown := self._shown_stages()):
-                BaseStage.advance(stage, dt)
+        if self._added_views and not self._is_advanced_by_another:
+            if shown := self._shown_stages():
+                self._share_session()
+            for stage in shown:
+                stage._is_advanced_by_another = True
+                try:
+                    stage.advance(dt)
+                finally:
+                    stage._is_advanced_by_another = False
             for stage in self, *shown:
-                for view in stage._views():
-                    view.camera._end_step()
+                for view in stage._added_views:
+                    view._camera._end_step()
 
     @property
     def sheets(self) -> list[Sheet]:
         """The sheets that its sprites, tiles and views show, or that its swarms would spawn with."""
         return list(dict.fromkeys(sheet for stage in (self, *self._shown_stages()) for sheet in stage._own_sheets()))
 
+    def _views_to_draw(self, whole: bool) -> list[View]:
+        return [view for view in self._views() if (whole or not view._shows_own_stage) and view._shows]
+
     def _views(self) -> tuple[View, ...]:
-        if self._added_views:
-            self._added_views = tuple(view for view in self._added_views if view._row >= 0)
+        for view in self._added_views:
+            if view._row < 0:
+                self._added_views = tuple(each for each in self._added_views if each is not view)
         return self._added_views
 
     def _viewers(self) -> list[View]:
@@ -247,7 +250,7 @@ class ViewMethods(BaseStage):
         """The frontmost sprite at a place in a camera's picture."""
         whole = not (isinstance(camera._picture, View) and camera._picture._shows_own_stage)
         projection = camera._projection(self.sort_by_y, whole)
-        projection = projection._replace(front_z=front_z(self._views()))
+        projection = projection._replace(front_z=front_z(self._views_to_draw(whole)))
         for row in drawn_at(self._scene, projection, x, y)[::-1].tolist():
             sprite: Sprite = self._scene.sprite(row)
             if not isinstance(sprite, View):

@@ -5,6 +5,7 @@ n, which is a run of one composite's pieces.
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,8 @@ class Arrangement(NamedTuple):
         if self.entries is None:
             return rows
         # Negative entries count from the end.
-        lengths = np.concatenate([np.ones(len(rows), np.intp), np.diff(self.bounds)[::-1]])
+        lengths = np.ones(len(rows) + len(self.owners), np.intp)
+        lengths[len(rows) :] = [end - start for start, end in pairwise(self.bounds)][::-1]
         return np.concatenate([rows, self.owners[::-1]])[self.entries].repeat(lengths[self.entries])
 
 

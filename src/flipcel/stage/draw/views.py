@@ -32,18 +32,12 @@ class Viewing(Protocol):
     """What drawing asks of a `View`."""
 
     _row: int
+    _size: tuple[int, int]
+    _shows_own_stage: bool
 
-    @property
-    def _size(self) -> tuple[int, int]: ...
-
-    @property
-    def _shows_own_stage(self) -> bool: ...
 
     @property
     def _is_opaque(self) -> bool: ...
-
-    @property
-    def _shows(self) -> bool: ...
 
     @property
     def _depth(self) -> tuple[float, ...]:
@@ -57,6 +51,7 @@ class _Inset(NamedTuple):
 
     view: Viewing
     area: Rectangle
+    fixed: bool
 
     @property
     def hides(self) -> bool:
@@ -71,27 +66,28 @@ class Views:
         self._insets: dict[int, _Inset] = {}
         self._others: list[Viewing] = []
         self._whole = 0, 0, int(projection.width), int(projection.height)
-        covers = []
         for view in views:
-            if not view._shows:
-                continue
             state = State.of_one(scene.one, projection, view._row)
             x, y = state.x - state.scroll_x, state.y - state.scroll_y
             moved = state.linear == (1, 1, 0, 0) and (state.zoom, state.turn, x % 1, y % 1) == (1, 0, 0, 0)
             colored = not state.alpha >= 1 or state.tint != WHITE or state.overlay or state.blend
             has_effect = scene.cells.effected and effects_of(scene, np.array([view._row]))
             if moved and not (colored or has_effect or (shaded and not state.fixed)):
-                self._insets[view._row] = inset = _Inset(view, (int(x), int(y), *view._size))
-                if view._shows_own_stage and state.fixed and projection.shows_fixed:
-                    covers.append(inset.area)
+                self._insets[view._row] = _Inset(view, (int(x), int(y), *view._size), state.fixed)
             else:
                 self._others.append(view)
-        narrowed = _narrowed(projection, uncovered(self._whole, covers)) if covers else projection
-        self.projection = narrowed._replace(front_z=front_z(views))
+        covers = [each.area for each in self._insets.values() if each.fixed and each.view._shows_own_stage]
+        if not (rest := uncovered(self._whole, covers)):
+            projection = projection._replace(left=math.inf, top=math.inf, right=-math.inf, bottom=-math.inf)
+        elif (z := front_z(views)) < math.inf:
+            projection = _narrowed(projection._replace(front_z=z), rest)
+        self.projection = projection
         """For what is left of the stage's own picture."""
 
     def framed(self, drawn: DrawList, owners: Indices) -> DrawList:
         """The list with the rows of the other views showing their pictures."""
+        if not self._others:
+            return drawn
         offscreen, passes = drawn.offscreen or Offscreen(), list(drawn.passes)
         for view in self._others:
             if len(at := np.flatnonzero(owners == view._row)):
@@ -99,11 +95,11 @@ class Views:
                 passes.append(Pass(view._draw_list(), frame))
                 row = showing(markers, np.array([frame], np.int32), np.array([view._size], np.int32))
                 drawn, _ = replaced(drawn, owners, np.array([view._row]), row)
-        return replace(drawn, passes=passes, offscreen=offscreen) if self._others else drawn
+        return replace(drawn, passes=passes, offscreen=offscreen)
 
     def inset(self, drawn: DrawList, owners: Indices) -> DrawList:
         """The list with a pass for each view that is only placed, and for the rows behind each."""
-        found = [(at, inset) for row, inset in self._insets.items() for at in np.flatnonzero(owners == row).tolist()]
+        found = [(at, inset) for row, inset in self._insets.items() for at in (owners == row).nonzero()[0].tolist()]
         found.sort(key=lambda each: each[0])
         passes, first = list(drawn.passes), 0
         for nth, (at, inset) in enumerate(found):
@@ -121,14 +117,15 @@ class Views:
 
 def front_z(views: Sequence[Viewing]) -> float:
     """The `z` from which fixed sprites are in front of the whole world, as the stage's own views must be."""
-    return min((view._depth[0] for view in views if view._shows_own_stage and view._shows), default=math.inf)
+    return min((view._depth[0] for view in views if view._shows_own_stage), default=math.inf)
 
 
 def _showing_round(drawn: DrawList, area: Rectangle, hiding: list[_Inset]) -> list[Pass]:
     """Passes that draw a list in an area, but not where these views lie in front of it."""
-    parts = uncovered(area, [each.area for each in hiding])
+    if (parts := uncovered(area, [each.area for each in hiding])) == [area]:
+        return [Pass(drawn, clip=area)]
     share = sum(width * height for _, _, width, height in parts) / (area[2] * area[3])
-    if share == 1 or (share > _WORTH_CUTTING and all(each.view._is_opaque for each in hiding)):
+    if share > _WORTH_CUTTING and all(each.view._is_opaque for each in hiding):
         return [Pass(drawn, clip=area)]
     passes = []
     for part in parts:
@@ -143,5 +140,4 @@ def _narrowed(projection: Projection, areas: list[Rectangle]) -> Projection:
     corners = [(x + across, y + down) for x, y, width, height in areas for across in (0, width) for down in (0, height)]
     places = [to_stage(scalars, projection, lens, *corner) for corner in corners]
     xs, ys = [x for x, _ in places], [y for _, y in places]
-    left, top = min(xs, default=math.inf), min(ys, default=math.inf)
-    return projection._replace(left=left, top=top, right=max(xs, default=-math.inf), bottom=max(ys, default=-math.inf))
+    return projection._replace(left=min(xs), top=min(ys), right=max(xs), bottom=max(ys))
