@@ -117,8 +117,8 @@ class BaseStage(Screen):
         return x, y
 
     @abstractmethod
-    def _views(self) -> Sequence[Viewing]:
-        """The living views that are on it."""
+    def _views_to_draw(self, whole: bool) -> Sequence[Viewing]:
+        """The visible views that are on it. Unless `whole`, those of its own stage are left out."""
 
     def _real_time(self) -> float:
         return self._scene.clock.now[REAL]
@@ -259,7 +259,7 @@ class BaseStage(Screen):
         scene, projection = self._scene, camera._projection(self.sort_by_y, whole)
         if whole:
             scene.tidy()
-        drawn = draw_list(scene, projection, self._background, self._ambient, camera._builders, self._views())
+        drawn = draw_list(scene, projection, self._background, self._ambient, camera._builders, self._views_to_draw(whole))
         if self._effect and whole:
             drawn = with_effects(drawn, chain_of(self._effect), self.time)
         return self._debug_marks.over(drawn, scene, projection, self.fps) if self.debug else drawn
