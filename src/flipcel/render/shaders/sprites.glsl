@@ -22,7 +22,8 @@ precision highp isampler2DArray;
 #ifdef MAPPED
 flat SHARED ivec3 memory;  // The address of texel (0, 0), and the steps right and down; or -1, and a corner offscreen.
 flat SHARED vec4 to_texels;
-flat SHARED vec4 origin_and_size;
+flat SHARED vec4 place_and_size;
+flat SHARED vec2 texel_at_place;  // Added to a whole place, a warp's fraction of a pixel would lose its nudge.
 #else
 SHARED vec3 texel_place;
 #endif
@@ -76,10 +77,12 @@ in vec4 overlay;
 vec2 corner_of(ivec3 stored, vec4 rectangle, vec2 which) {
     bool warped = vec4(warp[0], warp[1]) != vec4(0);
     vec4 axes = warped ? vec4(warp[0], warp[1]) : vec4(1, 0, 0, 1);
-    vec2 origin = vec2(x, y) + (warped ? warp[2] : rectangle.xy);
+    vec2 whole = vec2(x, y) + (warped ? vec2(0) : rectangle.xy), offset = warped ? warp[2] : vec2(0);
+    vec2 origin = whole + offset;
     memory = stored;
     to_texels = vec4(axes.w, -axes.z, -axes.y, axes.x) / (axes.x * axes.w - axes.y * axes.z);
-    origin_and_size = vec4(origin, rectangle.zw);
+    place_and_size = vec4(whole, rectangle.zw);
+    texel_at_place = -vec2(dot(to_texels.xy, offset), dot(to_texels.zw, offset));
     float margin = 0.0;
 #ifdef SMOOTH
     margin = float(axes.yz != vec2(0));
@@ -145,7 +148,7 @@ vec4 premultiplied(ivec3 at) {
 
 #ifdef MAPPED
 vec4 texel(vec2 at) {
-    ivec2 within = ivec2(clamp(at, vec2(0), origin_and_size.zw - 1.0));
+    ivec2 within = ivec2(clamp(at, vec2(0), place_and_size.zw - 1.0));
 #ifdef CANVAS
     if (memory.x < 0) return texelFetch(offscreen, memory.yz + within, 0);
 #endif
@@ -160,8 +163,8 @@ vec4 blend_of_four(vec2 at) {
 }
 
 vec4 art() {
-    vec2 pixel = gl_FragCoord.xy - corners.xy - origin_and_size.xy, size = origin_and_size.zw;
-    vec2 uv = vec2(dot(to_texels.xy, pixel), dot(to_texels.zw, pixel));
+    vec2 pixel = gl_FragCoord.xy - corners.xy - place_and_size.xy, size = place_and_size.zw;
+    vec2 uv = vec2(dot(to_texels.xy, pixel), dot(to_texels.zw, pixel)) + texel_at_place;
     vec2 edges = vec2(greaterThanEqual(uv, vec2(0))) * vec2(lessThan(uv, size));
 #ifdef SMOOTH
     if (fade_and_filtered.x > 0.0) edges = clamp(min(uv, size - uv) * fade_and_filtered.xy + 0.5, 0.0, 1.0);
