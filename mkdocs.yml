@@ -13,7 +13,7 @@ nav:
   - index.md
   - Start: [tutorial.md, examples.md, coming-from.md]
   - Prepare art: [sheets.md, formats.md, clips.md, prerendering.md, studio.md, notebooks.md]
-  - Make a game: [sprites.md, characters.md, games.md, levels.md, bodies.md, motion.md, lights.md, effects.md, text.md]
+  - Make a game: [sprites.md, characters.md, games.md, levels.md, bodies.md, motion.md, views.md, lights.md, effects.md, text.md]
   - Run it: [loop.md, input.md, sound.md, screens.md, menus.md, saves.md, guests.md]
   - Share it: [web.md, desktop.md, export.md, atlases.md]
   - Look up: [speed.md, rendering.md, limits.md, reference.md, architecture.md]
