@@ -47,6 +47,7 @@ _LAZY = {
     "stage.moving.rays": "RayHit raycast",
     "stage.solids.contact": "Contact",
     "stage.stage": "Stage",
+    "stage.views": "View",
     "stage.widgets.panel": "Panel",
     "stage.widgets.shapes": "Circle Line",
     "stage.widgets.text": "Text",
@@ -95,6 +96,7 @@ if TYPE_CHECKING:
     from flipcel.stage.moving.rays import raycast as raycast
     from flipcel.stage.solids.contact import Contact as Contact
     from flipcel.stage.stage import Stage as Stage
+    from flipcel.stage.views import View as View
     from flipcel.stage.widgets.panel import Panel as Panel
     from flipcel.stage.widgets.shapes import Circle as Circle
     from flipcel.stage.widgets.shapes import Line as Line

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from reference import random_scene
 from sprite_kit import block
 from support import lacking
-
 from view_scenes import differing, with_views
 
 import flipcel as fc

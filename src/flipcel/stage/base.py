@@ -259,7 +259,8 @@ class BaseStage(Screen):
         scene, projection = self._scene, camera._projection(self.sort_by_y, whole)
         if whole:
             scene.tidy()
-        drawn = draw_list(scene, projection, self._background, self._ambient, camera._builders, self._views_to_draw(whole))
+        views = self._views_to_draw(whole)
+        drawn = draw_list(scene, projection, self._background, self._ambient, camera._builders, views)
         if self._effect and whole:
             drawn = with_effects(drawn, chain_of(self._effect), self.time)
         return self._debug_marks.over(drawn, scene, projection, self.fps) if self.debug else drawn

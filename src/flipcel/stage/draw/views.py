@@ -35,7 +35,6 @@ class Viewing(Protocol):
     _size: tuple[int, int]
     _shows_own_stage: bool
 
-
     @property
     def _is_opaque(self) -> bool: ...
 
