@@ -22,7 +22,7 @@ test-platforms: .venv/test.done
 lint: .venv/test.done .venv/lint.done
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	$(BIN)/python tools/check_types.py
 	$(BIN)/lint-imports
 
 bench: guests .venv/test.done .venv/bench.done .venv/npm.done
