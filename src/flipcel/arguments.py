@@ -2,9 +2,15 @@
 
 import math
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol
 
 from flipcel.errors import FlipcelError
+
+
+class Action(Protocol):
+    """A function of no arguments. As a `Callable`, it would have mypy refuse `lambda name=name: ...`."""
+
+    def __call__(self) -> object: ...
 
 
 def number(value: object, name: str) -> float:

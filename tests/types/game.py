@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 import flipcel as fc
 
-Floats, Mask = NDArray[np.float64], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 sheet, rng = fc.load("hero.png"), np.random.default_rng()
 stage = fc.Stage(320, 180, background="#223")
 level = stage.add_map(fc.load_map("cave.tmx"))
@@ -69,6 +70,7 @@ def tweens() -> None:
     smoke.tween(1, rate=0, gravity=(0, 1))
     stage.tween(stage.camera, 1, zoom=2, ease="sine_in_out")
     stage.tween(hero.effect, 0.4, amount=1, then=hero.remove)
+    stage.after(1, lambda sprite=hero: sprite.remove())
     hero.tween(1, angel=90)  # type: ignore
     hero.tween(1, x=9, ease="bakc_out")  # type: ignore
     hero.tween(1, visible=False)  # type: ignore

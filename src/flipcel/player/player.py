@@ -21,6 +21,9 @@ from flipcel.strict import Writable
 
 if TYPE_CHECKING:
     import pygame
+    from pygame.sprite import Sprite as GroupMember  # So that editors let a `Group` hold a Player.
+else:
+    GroupMember = object
 
 _MOST_RINGS = 16
 
@@ -65,7 +68,7 @@ def _placed(axis: int, doc: str) -> Any:
     return property(lambda player: player._follow_rect()[axis], write, doc=doc)
 
 
-class Player:
+class Player(GroupMember):
     """A sprite's playback, with a pygame `image` and `rect`. A pygame `Group` can hold, update and draw it.
 
     It has a Sprite's `x, y, flip_x, flip_y, speed, time, frame, sheet, clip, action, facing, finished, alive`, and

@@ -1,9 +1,9 @@
 """The stage's methods for things that happen over time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Unpack
 
-from flipcel.arguments import number
+from flipcel.arguments import Action, number
 from flipcel.errors import FlipcelError
 from flipcel.pixels.color import Color
 from flipcel.sheet import Clip, Sheet
@@ -43,11 +43,11 @@ class EffectMethods(BaseStage):
             return thing._tween(plan, delay, targets)
         return Tweener.of(self._scene).tween_one(thing, plan, delay, targets, is_stage=thing is self)
 
-    def after(self, seconds: float, fn: Callable[[], object], *, realtime: bool = False) -> Timer:
+    def after(self, seconds: float, fn: Action, *, realtime: bool = False) -> Timer:
         """Call a function of no arguments once, that many seconds from now."""
         return Timer(self._scene.clock, seconds, fn, False, realtime)
 
-    def every(self, seconds: float, fn: Callable[[], object], *, realtime: bool = False) -> Timer:
+    def every(self, seconds: float, fn: Action, *, realtime: bool = False) -> Timer:
         """Call a function of no arguments each time that many seconds have passed."""
         return Timer(self._scene.clock, seconds, fn, True, realtime)
 
@@ -86,7 +86,7 @@ class EffectMethods(BaseStage):
         direction: Range = (0, 360),
         gravity: tuple[float, float] = (0, 0),
         area: tuple[float, float] = (0, 0),
-        over_life: Mapping[str, Any] | None = None,
+        over_life: Mapping[str, Iterable[Any]] | None = None,
         seed: int = 0,
         loop: bool | None = None,
         **attributes: Unpack[EmitterOptions],

@@ -221,7 +221,9 @@ class _Builder:
         given = self._attributes(layer, depth, place, tile.scale, tile.alpha)
         turns = {"angle": data.angle, "flip_x": tile.flip[0], "flip_y": tile.flip[1]}
         given |= {name: value for name, value in turns.items() if value} | ({} if data.visible else {"visible": False})
-        return self._stage.add(self._sheet(tile), **given | ({"kind": data.type} if data.type else {}))
+        if data.type:
+            given["kind"] = data.type
+        return self._stage.add(self._sheet(tile), **given)
 
     def _object(self, data: ObjectData, layer: MapLayer, sprite: Sprite | None) -> MapObject:
         one_way = says(data.properties, "oneway", data.type)

@@ -1,7 +1,9 @@
 """The stage's methods that add tiles and maps. Their modules load on first use, since they bring the file readers."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
+
+from numpy.typing import ArrayLike
 
 from flipcel.arguments import pair, whole
 from flipcel.errors import FlipcelError, check_size
@@ -60,7 +62,7 @@ class LevelMethods(BaseStage):
             self._map_color = self.background
 
     def add_tiles(
-        self, sheet: Sheet, grid: Any, *, cell: tuple[int, int] | None = None, **attributes: Unpack[SpriteOptions]
+        self, sheet: Sheet, grid: ArrayLike, *, cell: tuple[int, int] | None = None, **attributes: Unpack[SpriteOptions]
     ) -> "Tiles":
         """Add a layer from rows of frame numbers, with -1 for empty. Its top left is at `x, y`.
 

@@ -4,16 +4,16 @@ import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from flipcel.arguments import number, pair, whole
 from flipcel.errors import FlipcelError
 from flipcel.maps.model import TileLayer
 from flipcel.maps.tileset import MapTileset
-from flipcel.numeric import scalars
+from flipcel.numeric import Values, scalars
 from flipcel.sheet import Sheet
 from flipcel.sheet.frame import Box, Point
 from flipcel.stage.collision.single import BoxNames, box_names
@@ -21,6 +21,7 @@ from flipcel.stage.geometry.picture import transformed, untransformed
 from flipcel.stage.geometry.pose import pose, signed_scales
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
+from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.levels.cells import LayerCells
 from flipcel.stage.levels.slanted import SlantedSolid
 from flipcel.stage.levels.tile_shapes import TileShapes, outlines_of, says
@@ -31,7 +32,9 @@ from flipcel.stage.scene.pieces import Bands, Pieces
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.grid import GridSolid
 from flipcel.stage.solids.slabs import FURTHEST, Solids
-from flipcel.stage.store.rows import Mask
+from flipcel.stage.store.options import Number, Numbers
+from flipcel.stage.store.parsing import parse_numbers
+from flipcel.stage.store.rows import Indices, Mask
 
 _UNKNOWN = None, Solids(())
 
@@ -106,7 +109,7 @@ class Tiles(Composite):
         return grid
 
     @grid.setter
-    def grid(self, values: Any) -> None:
+    def grid(self, values: ArrayLike) -> None:
         try:
             self.grid[...] = values
         except ValueError:
@@ -139,13 +142,20 @@ class Tiles(Composite):
         kinds = np.frombuffer(self._shapes.table(for_hits=False).kinds, np.uint8)
         return kinds.take(self._held.numbers, mode="wrap") > 0
 
-    def at(self, x: Any, y: Any) -> Any:
+    @overload
+    def at(self, x: Number, y: Number) -> int: ...  # type: ignore[overload-overlap]
+    @overload
+    def at(self, x: Numbers, y: Numbers) -> Indices: ...
+    def at(self, x: Numbers, y: Numbers) -> int | Indices:
         """The number of the tile at a place on the stage, or -1. Arrays of places give an array."""
-        if not (isinstance(x, Iterable) or isinstance(y, Iterable)) or isinstance(x, str) or isinstance(y, str):
-            cell = self.cell_at(x, y)
+        if not (isinstance(x, Iterable) or isinstance(y, Iterable)):
+            cell = self.cell_at(number(x, "x"), number(y, "y"))
             return -1 if cell is None else self._held.numbers.item(cell)
+        across, down = parse_numbers("x", x), parse_numbers("y", y)
+        if across.shape != down.shape and across.ndim == down.ndim == 1 and 1 not in (len(across), len(down)):
+            raise FlipcelError(f"at got {len(across)} values of x and {len(down)} of y; give as many of each")
         with np.errstate(all="ignore"):
-            row, column, inside = self._cell(np.asarray(x, np.float64), np.asarray(y, np.float64))
+            row, column, inside = self._cell(across, down)
         found = np.full(inside.shape, -1)
         found[inside] = self._held.numbers[
             tuple(np.broadcast_to(each, inside.shape)[inside].astype(np.intp) for each in (row, column))
@@ -168,10 +178,10 @@ class Tiles(Composite):
         tile = self.at(number(x, "x"), number(y, "y"))
         return MappingProxyType({} if tile < 0 else self.sheet[tile].data.get("properties", {}))
 
-    def cells_hit_by(self, sprite: Any, box: BoxNames = None) -> list[tuple[int, int]]:
+    def cells_hit_by(self, sprite: Sprite, box: BoxNames = None) -> list[tuple[int, int]]:
         """The (row, column) of each tile that one sprite overlaps."""
         self._hit_by(sprite, box, False)  # This checks the arguments.
-        if sprite._count() is not None:
+        if not isinstance(sprite, Sprite):
             raise FlipcelError(f"cells_hit_by takes one Sprite, not {sprite!r}; loop over those that hit the tiles")
         parts = set(parts_hit(self._hit_shapes(), sprite, box_names(box)))
         return [divmod(part, self._held.numbers.shape[1]) for part in sorted(parts)]
@@ -223,7 +233,7 @@ class Tiles(Composite):
         dx, dy = transformed(scalars, (scale_x, scale_y, angle, shear), u, v)
         return x + dx, y + dy
 
-    def _cell(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
+    def _cell(self, x: Values, y: Values) -> tuple[Values, Values, Values]:
         left, top, scale_x, scale_y, angle, shear = self._pose()
         u, v = untransformed(scalars, (scale_x, scale_y, angle, shear), x - left, y - top, math.nan)
         (box_x, box_y, _, _), (first_column, first_row), (rows, columns) = (

@@ -1,14 +1,14 @@
 """Checking what a tween is asked to do, before it changes anything."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Real
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from flipcel.arguments import number, numbers, switch, whole
+from flipcel.arguments import Action, number, numbers, switch, whole
 from flipcel.effects.effect import Effect
 from flipcel.errors import FlipcelError, unknown
 from flipcel.numeric import arrays
@@ -26,7 +26,7 @@ from flipcel.stage.store.options import Number
 from flipcel.stage.store.parsing import parse, parse_one
 from flipcel.stage.store.rows import Floats, Indices
 
-AfterTween = Callable[[], object] | Remove | None
+AfterTween = Action | Remove | None
 LAID_OVER = ("overlay", "background", "outline", "shadow")
 """The colours for which a clear one means none."""
 _WHITE, _CLEAR = (255, 255, 255, 255), (0, 0, 0, 0)

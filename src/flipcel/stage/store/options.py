@@ -35,6 +35,7 @@ Kinds = Kind | Sequence[Kind] | NDArray[Any]
 NumberT = TypeVar("NumberT")
 PaintT = TypeVar("PaintT")
 SwitchT = TypeVar("SwitchT")
+BlendT = TypeVar("BlendT")
 KindT = TypeVar("KindT")
 EffectT = TypeVar("EffectT")
 
@@ -83,20 +84,20 @@ class Stepped(TypedDict, Generic[NumberT, SwitchT], total=False):
     flip_y: SwitchT
     visible: SwitchT
     additive: SwitchT
-    blend: Blends
     fixed: SwitchT
     realtime: SwitchT
     frame: NumberT | str
 
 
-class Others(TypedDict, Generic[KindT, EffectT], total=False):
+class Others(TypedDict, Generic[BlendT, KindT, EffectT], total=False):
     """The attributes that hold other things than numbers."""
 
+    blend: BlendT
     kind: KindT
     effect: EffectT
 
 
-class AddOptions(Gradual[Number, Paint], Falling[Number], Stepped[Number, Switch], Others[Kind, Effects]):
+class AddOptions(Gradual[Number, Paint], Falling[Number], Stepped[Number, Switch], Others[Blend, Kind, Effects]):
     """For `stage.add`, which names `x` and `y` itself."""
 
 
@@ -104,7 +105,7 @@ class SpriteOptions(AddOptions, Place[Number]):
     """For the other methods that add one sprite."""
 
 
-class EmitterOptions(Place[Number], Gradual[Number, Paint], Stepped[Number, Switch], Others[Kind, Effects]):
+class EmitterOptions(Place[Number], Gradual[Number, Paint], Stepped[Number, Switch], Others[Blend, Kind, Effects]):
     """For `stage.add_emitter`."""
 
 
@@ -116,7 +117,7 @@ class SwarmTargets(Place[Numbers], Gradual[Numbers, Paints], Falling[Numbers]):
     """For `Sprites.tween`."""
 
 
-class SwarmOptions(SwarmTargets, Stepped[Numbers, Switches], Others[Kinds, EffectsEach]):
+class SwarmOptions(SwarmTargets, Stepped[Numbers, Switches], Others[Blends, Kinds, EffectsEach]):
     """For `stage.add_many`."""
 
 

@@ -71,7 +71,7 @@ def parse(name: str, value: Any, count: int | None) -> NDArray[Any]:
     elif name in COLORS:
         values = _parse_colors(name, value)
     else:
-        values = _parse_numbers(name, value)
+        values = parse_numbers(name, value)
     if values.shape not in ((), (count,)):
         takes = "one value" if count is None else f"one value, or one for each of the {count} sprites"
         raise FlipcelError(f"{name} got {'x'.join(map(str, values.shape))} values; it takes {takes}")
@@ -112,7 +112,7 @@ def part(values: NDArray[Any], chosen: Any) -> Any:
     return values[chosen] if values.ndim else values
 
 
-def _parse_numbers(name: str, value: Any) -> NDArray[Any]:
+def parse_numbers(name: str, value: Any) -> NDArray[Any]:
     try:
         values = np.asarray(value)
     except ValueError:
