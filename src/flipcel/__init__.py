@@ -30,7 +30,7 @@ _LAZY = {
     "saves": "Storage storage",
     "stage.bodies.watches": "HitWatch",
     "stage.camera": "Camera",
-    "stage.effects.emitter": "Emitter",
+    "stage.widgets.emitter": "Emitter",
     "stage.handles.handle": "hits",
     "stage.handles.light": "Light",
     "stage.handles.sprite": "Sprite",
@@ -74,7 +74,6 @@ if TYPE_CHECKING:
     from flipcel.saves import storage as storage
     from flipcel.stage.bodies.watches import HitWatch as HitWatch
     from flipcel.stage.camera import Camera as Camera
-    from flipcel.stage.effects.emitter import Emitter as Emitter
     from flipcel.stage.handles.handle import hits as hits
     from flipcel.stage.handles.light import Light as Light
     from flipcel.stage.handles.sprite import Sprite as Sprite
@@ -97,6 +96,7 @@ if TYPE_CHECKING:
     from flipcel.stage.solids.contact import Contact as Contact
     from flipcel.stage.stage import Stage as Stage
     from flipcel.stage.views import View as View
+    from flipcel.stage.widgets.emitter import Emitter as Emitter
     from flipcel.stage.widgets.panel import Panel as Panel
     from flipcel.stage.widgets.shapes import Circle as Circle
     from flipcel.stage.widgets.shapes import Line as Line

@@ -1,1 +1,1 @@
-"""Text, panels and plain shapes."""
+"""Sprites that make their own pictures: text, panels, plain shapes and emitters."""

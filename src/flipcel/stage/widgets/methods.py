@@ -1,7 +1,8 @@
-"""The stage's methods that add text, panels and shapes."""
+"""The stage's methods that add text, panels, shapes, lights and emitters."""
 
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Unpack
+from typing import Any, Unpack
 
 from flipcel.arguments import number, pair, whole
 from flipcel.errors import FlipcelError, check_size
@@ -10,9 +11,13 @@ from flipcel.playback.track import Then
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.frame import Point
 from flipcel.stage.base import BaseStage
+from flipcel.stage.handles.light import Light
 from flipcel.stage.handles.sprite import Sprite
-from flipcel.stage.store.options import SpriteOptions
+from flipcel.stage.scene.row_handle import Obstacles
+from flipcel.stage.store.options import EmitterOptions, Number, SpriteOptions
+from flipcel.stage.widgets.emitter import Emitter
 from flipcel.stage.widgets.panel import Panel
+from flipcel.stage.widgets.particles import MOST_PARTICLES, Range, Spray
 from flipcel.stage.widgets.shapes import Circle, Line, Points, white_box
 from flipcel.stage.widgets.text import Text
 from flipcel.stage.widgets.text_style import text_style
@@ -95,6 +100,46 @@ class WidgetMethods(BaseStage):
         self._scene.add(circle, self._scene.opening(circle._sheet_for(radius), None, None, None), 0, 0)
         circle._start_with({"tint": color, **attributes})
         return circle
+
+    def add_light(
+        self,
+        radius: Number,
+        color: Color = "white",
+        *,
+        cone: Number = 360,
+        blocked_by: Obstacles | None = None,
+        **attributes: Unpack[SpriteOptions],
+    ) -> Light:
+        """Add a sprite that lights what `ambient` darkens. Solids in `blocked_by` cast shadows. See `Light`."""
+        return Light()._start(self._scene, radius, cone, blocked_by, {"tint": color, **attributes})
+
+    def add_emitter(
+        self,
+        sheet: Sheet,
+        clip: str | Clip | None = None,
+        *,
+        rate: float = 0,
+        life: Range = 1,
+        velocity: Range = 0,
+        direction: Range = (0, 360),
+        gravity: tuple[float, float] = (0, 0),
+        area: tuple[float, float] = (0, 0),
+        over_life: Mapping[str, Iterable[Any]] | None = None,
+        seed: int = 0,
+        loop: bool | None = None,
+        **attributes: Unpack[EmitterOptions],
+    ) -> Emitter:
+        """Add a group that gives off `rate` particles a second, each of which plays the clip from its birth.
+
+        `life`, `velocity` and `direction` take a number or a range. `over_life={"alpha": (1, 0)}` gives evenly spaced
+        values for `alpha`, `scale`, `angle` or `tint`. One `seed` always gives the same particles.
+        """
+        if not 0 <= number(rate, "rate") <= MOST_PARTICLES:
+            raise FlipcelError(f"rate must be from 0 to {MOST_PARTICLES:,} particles a second, not {rate!r}")
+        emitter = Emitter(Spray(life, velocity, direction, gravity, area), over_life, seed)
+        emitter._start(self._scene, self._scene.opening(sheet, clip, loop, None), dict(attributes))
+        emitter.rate = rate
+        return emitter
 
     @cached_property
     def _widgets(self) -> Widgets:

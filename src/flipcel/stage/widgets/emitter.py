@@ -15,18 +15,6 @@ from flipcel.numeric import Values, arrays, scalars
 from flipcel.playback.clock import LONGEST_STEP, Entry
 from flipcel.sheet.frame import Box
 from flipcel.sheet.time import FLICKS
-from flipcel.stage.effects.particles import (
-    MOST_PARTICLES,
-    Births,
-    Particles,
-    Range,
-    Spray,
-    give_birth,
-    life_tables,
-    mixed,
-    pieces_of,
-    word_of,
-)
 from flipcel.stage.geometry.picture import cel_at
 from flipcel.stage.geometry.pose import pose
 from flipcel.stage.geometry.projection import Projection
@@ -38,6 +26,18 @@ from flipcel.stage.scene.pieces import Pieces, plain_pieces
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.options import Gradual, Number, Paint, Place
 from flipcel.stage.store.rows import Floats
+from flipcel.stage.widgets.particles import (
+    MOST_PARTICLES,
+    Births,
+    Particles,
+    Range,
+    Spray,
+    give_birth,
+    life_tables,
+    mixed,
+    pieces_of,
+    word_of,
+)
 from flipcel.strict import Writable
 
 _TICK = FLICKS // 240

@@ -1,1 +1,0 @@
-"""Tweens, timers, scripts and particles, as methods of the stage."""
