@@ -29,12 +29,13 @@ def hear_out(host):
     """Talk, and tap through what is said. Return the last of it."""
     room = host.stage
     host.tap("space")
-    assert host.stage is not room
+    talk = host.stage
+    assert talk is not room
     for _ in range(4):
-        if host.stage is not room:
+        if host.stage is talk:
             said = speech(host).text
             tap_screen(host)
-    assert host.stage is room
+    assert host.stage is not talk
     return said
 
 
@@ -48,7 +49,11 @@ def test_dialogue_is_typed_and_stays_in_its_panel(host):
     assert words.shown == len(words.text)
 
 
-def test_the_errand_leads_through_a_fade_and_back(host):
+def test_the_help_is_drawn_over_its_bar(host):
+    assert (host.render()[131:, :, :3] == (0xB6, 0xC3, 0xDB)).all(axis=2).sum() > 200
+
+
+def test_the_errand_leads_through_a_fade_and_back_to_an_end(host):
     garden = host.stage
     host.run(0.8, hold="up")
     host.run(0.3, hold="up")
@@ -59,6 +64,10 @@ def test_the_errand_leads_through_a_fade_and_back(host):
     assert host.stage is garden
     host.run(0.4, hold="left")
     assert "all is well" in hear_out(host)
+    assert speech(host).text == "The end"
+    tap_screen(host, 128, 86)
+    host.run(0.4, hold=["left", "up"])
+    assert host.stage is not garden and "cottage for me" in hear_out(host)
 
 
 def test_the_pause_menu_stops_the_room_until_a_tap(host):
@@ -66,5 +75,5 @@ def test_the_pause_menu_stops_the_room_until_a_tap(host):
     host.tap("p")
     host.run(0.3, hold="right")
     assert host.stage is not garden and garden.data.hero.x == 136
-    tap_screen(host, 128, 62)
+    tap_screen(host, 128, 76)
     assert host.stage is garden

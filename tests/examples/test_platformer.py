@@ -13,11 +13,16 @@ def test_it_is_finished_by_keys():
         host.run(8, hold="right")
         assert game.stage.title != WON and names["score"].text != f"0/{len(names['gems'])}"
         for _ in range(20):
-            host.run(0.1, hold=["right", "space"])
-            host.run(0.6, hold="right")
-        assert game.stage.title == WON and names["banner"].visible
+            if game.stage.title != WON:
+                host.run(0.1, hold=["right", "space"])
+                host.run(0.6, hold="right")
         found = names["score"].text.partition("/")[0]
-        host.tap("down")
+        assert ("A new best" in names["banner"].text, names["best"].text) == (True, f"best {found}")
+        host.tap("space")  # A late jump.
+        host.run(2)
+        host.tap("down")  # A thumb that drifts.
+        assert game.stage.title == WON and names["banner"].visible
+        host.click(160, 100)
         assert (names["hero"].x, names["score"].text, names["best"].text) == (56, "0/14", f"best {found}")
         assert names["gems"].visible.all() and not names["banner"].visible
 

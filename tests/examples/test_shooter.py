@@ -39,6 +39,7 @@ def test_a_whole_game_by_keys(shooter):
 
     host.tap("space")
     play_until(shooter, lambda: game.score, hold="space")
+    host.step()
     assert (shooter.score.text, shooter.hearts.text) == ("000100", "♥" * game.hearts)
     assert heard(shooter) >= {"start", "laser", "boom"}
 
@@ -79,10 +80,10 @@ def test_it_scrolls_four_ways(shooter, key, way):
 
 
 def test_a_finger_works_every_screen_and_firing_does_not_skip_the_score(shooter):
-    def tap(x, y):
-        host.touch(x, y)
+    def tap(x, y, finger=0):
+        host.touch(x, y, finger)
         host.step()
-        host.lift()
+        host.lift(finger)
         host.step()
         return host.stage
 
@@ -91,17 +92,17 @@ def test_a_finger_works_every_screen_and_firing_does_not_skip_the_score(shooter)
     assert tap(160, 170) is shooter.play
     host.touch(319, 90)
     host.run(2)
-    host.lift()
-    host.step()
     assert shooter.ship.angle == pytest.approx(0, abs=15)
     assert shooter.shots.alive.any()
-    assert (tap(308, 6), tap(100, 100)) == (shooter.pause, shooter.play)
+    assert (tap(308, 6, finger=1), tap(100, 100, finger=1)) == (shooter.pause, shooter.play)
+    host.lift()
+    host.step()
 
     game.hearts, shooter.save["best"] = 1, 99_999
     play_until(shooter, lambda: tap(160, 20) is shooter.over)
-    assert {tap(105, 152) for _ in range(20)} | {tap(160, 90) for _ in range(40)} == {shooter.over}
+    assert {tap(130, 140) for _ in range(20)} | {tap(160, 90) for _ in range(40)} == {shooter.over}
     assert (shooter.total.text, shooter.save["best"]) == (shooter.score.text, 99_999)
-    assert (tap(225, 152), shooter.best.text) == (shooter.title, "Best 099999")
+    assert (tap(190, 140), shooter.best.text) == (shooter.title, "Best 099999")
 
 
 def test_a_gamepad_starts_steers_fires_and_pauses(shooter):

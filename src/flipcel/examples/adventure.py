@@ -1,12 +1,13 @@
-"""A top-down errand: typed dialogue in a panel, a pause menu, and a fade from one room to the next."""
+"""A top-down errand: typed dialogue in a panel, menus, and a fade from one room to the next."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
 import flipcel as fc
 
-WIDTH, HEIGHT = 256, 144
+WIDTH, HEIGHT, INK, GOLD = 256, 144, "#161226", "#ffc93f"
 GROUND, SOLID = ".,*:D=mabcd", "#-789456123wX|WBFotEe"  # A letter for each frame of cottage.png.
 GARDEN = """
 ################
@@ -43,109 +44,99 @@ body, hair, hat = (
     fc.load(f"art/villager{layer}.png", cell=(16, 24), pivot=(0.5, 1)) for layer in ("", "_hair", "_hat")
 )
 body.add_directions("walk", fps=8)
-body.add_directions("stand", frames=[0])
+body.add_directions("idle", frames=[0])
 body.add_box("feet", (3, 18, 10, 6))
+gardener = fc.Sheet.stack([body.rehued("#5cb653", 290, within=50), hair, hat])
 duck = fc.load("art/walker.png", grid=(3, 2), pivot=(0.5, 1))
 duck.add_clip("idle", [0, 1, 2], fps=4)
 
 
-def room(plan: str, floor: str, door: str, x: int, y: int) -> fc.Stage:
-    """A stage with its tiles, its own hero at x, y and a line of help."""
+def room(plan: str, floor: str, door: str, y: int, friend: fc.Sheet, at: tuple[int, int]) -> fc.Stage:
+    """A stage with its tiles, its own hero, someone to talk to and a line of help."""
     stage, letters = fc.Stage(WIDTH, HEIGHT, title="adventure"), np.array([list(row) for row in plan.split()])
     stage.sort_by_y = True
     numbers = np.vectorize((GROUND + SOLID).index)(letters)
     solid = numbers >= len(GROUND)
     stage.add_tiles(tiles, np.where(solid, GROUND.index(floor), numbers), z=-2)
-    stage.data.walls = stage.add_tiles(tiles, np.where(solid, numbers, -1), z=-1)
+    walls = stage.add_tiles(tiles, np.where(solid, numbers, -1), z=-1)
     stage.data.door = np.argwhere(letters == door)[0].tolist()
-    stage.data.hero = stage.add(body, "stand", x=x, y=y)
-    stage.data.prompt = stage.add_text("▼", align="center", color="#ffc93f", outline="#161226", z=1)
-    stage.add_rect(WIDTH, 13, "#161226d0", pivot=(0, 1), y=HEIGHT, z=1)
-    stage.add_text("Arrows walk · Space talks · P pauses", align="center", color="#b6c3db", x=128, y=131, z=1)
+    stage.data.friend = stage.add(friend, "idle", x=at[0], y=at[1])
+    stage.data.hero = stage.add(body, "idle", x=136, y=y)
+    stage.data.hero.collide([walls, stage.data.friend], box="feet")
+    stage.data.hero.auto_play()
+    stage.data.prompt = stage.add_text("▼", align="center", color=GOLD, outline=INK, x=at[0], y=at[1] - 36, z=1)
+    stage.add_rect(WIDTH, 13, INK + "d0", pivot=(0, 1), y=HEIGHT, z=1)
+    stage.add_text("Arrows walk · Space talks · P pauses", align="center", color="#b6c3db", x=128, y=131, z=2)
     stage.add_touch_controls("arrows", "talk", "pause")
     return stage
 
 
-garden, cottage = room(GARDEN, ".", "D", 136, 112), room(COTTAGE, "=", "m", 136, 92)
-garden.add_many(fc.load("art/tree.png", pivot=(0.5, 1)), x=[40, 222], y=[30, 32])
-garden.data.friend = garden.add(fc.Sheet.stack([body.rehued("#5cb653", 290, within=50), hair, hat]), x=96, y=92)
-garden.data.friend.frame = 0
-cottage.data.friend = cottage.add(duck, "idle", x=156, y=52, flip_x=True)
-garden.data.lines, cottage.data.lines = WORRY, QUACK
-garden.keys.bind("talk", "space", "enter", "pad_a")
-garden.keys.bind("pause", "p", "pad_start")
+def new_game() -> tuple[fc.Stage, partial[None]]:
+    """The first room, and its update."""
+    garden, cottage = room(GARDEN, ".", "D", 112, gardener, (96, 92)), room(COTTAGE, "=", "m", 92, duck, (156, 52))
+    garden.add_many(fc.load("art/tree.png", pivot=(0.5, 1)), x=[40, 222], y=[30, 32])
+    cottage.data.friend.flip_x = True
+    garden.data.lines, garden.data.way_out = WORRY, -1
+    cottage.data.lines, cottage.data.way_out = QUACK, 1
+    return garden, partial(explore, garden, cottage)
 
 
-def explore(here: fc.Stage, there: fc.Stage, dt: float) -> None:
+def explore(here: fc.Stage, there: fc.Stage, _: float) -> None:
     hero, friend = here.data.hero, here.data.friend
     dx, dy = here.keys.vector()
-    hero.move(60 * dx * dt, 60 * dy * dt, against=[here.data.walls, friend], box="feet")
-    hero.face(dx, dy)
-    hero.play("walk" if dx or dy else "stand")
-
-    near = np.hypot(hero.x - friend.x, hero.y - friend.y) < 32
-    here.data.prompt.x, here.data.prompt.y, here.data.prompt.visible = friend.x, friend.y - 36, bool(near)
+    hero.vx, hero.vy = 60 * dx, 60 * dy
+    near = here.data.prompt.visible = bool(np.hypot(hero.x - friend.x, hero.y - friend.y) < 32)
     if near and here.keys.pressed("talk"):
-        talk(here, list(here.data.lines))
-        if here is cottage:
-            garden.data.lines = RELIEF
+        screen = fc.Stage(WIDTH, HEIGHT)  # A stage of its own, so that the room stands still meanwhile.
+        screen.start(talk(screen, here))
+        if here.data.lines is QUACK:
+            there.data.lines = RELIEF
     elif here.keys.pressed("pause"):
         pause(here)
-    elif [(hero.y - 3) // 16, hero.x // 16] == here.data.door and dy == (-1 if here is garden else 1):
+    elif [(hero.y - 3) // 16, hero.x // 16] == here.data.door and dy == here.data.way_out:
         there.data.hero.face(0, dy)
         here.go(there, partial(explore, there, here), fade=0.5)
 
 
-def talk(under: fc.Stage, lines: list[str]) -> None:
-    """A stage of its own, so that the room stands still meanwhile."""
-    stage = fc.Stage(WIDTH, HEIGHT)
-    stage.add_panel(frame, 248, 42, border=5, pivot=(0, 0), x=4, y=102)
-    words = stage.add_text("", width=226, shadow="#161226", x=12, y=109)
-    more = stage.add_text("▼", color="#ffc93f", x=238, y=126)
+def talk(screen: fc.Stage, under: fc.Stage) -> Iterator[None]:
+    screen.add_panel(frame, 248, 42, border=5, pivot=(0, 0), x=4, y=102)
+    words = screen.add_text("", width=226, shadow=INK, x=12, y=109)
+    more = screen.add_text("▼", color=GOLD, x=238, y=126)
     more.tween(0.3, y=128, yoyo=True, repeat=None)
-    stage.add_touch_controls("talk")  # Without the d-pad, which would cover the words.
+    screen.add_touch_controls("talk")  # Without the d-pad, which would cover the words.
+    under.push(screen)
+    for line in under.data.lines:
+        words.text, words.shown = line, 0
+        typing = words.tween(len(line) / 40, shown=len(line))
+        while True:
+            more.visible = typing.finished
+            yield
+            if screen.keys.pressed("talk") or screen.pointer.pressed:
+                if typing.finished:
+                    break
+                typing = words.tween(0.01, shown=len(line))
+    if under.data.lines is RELIEF:
+        the_end, menu = menu_screen("The end")
+        menu.add_button("Play again", lambda: under.go(*new_game(), fade=1))
+        screen.go(the_end)
+    else:
+        screen.pop()
 
-    def say() -> None:
-        words.text, words.shown = lines.pop(0), 0
-        stage.data.typing = words.tween(len(words.text) / 40, shown=len(words.text))
 
-    def update(_: float) -> None:
-        more.visible = stage.data.typing.finished
-        if not (stage.keys.pressed("talk") or stage.pointer.pressed):
-            return
-        if not stage.data.typing.finished:
-            stage.data.typing = words.tween(0.01, shown=len(words.text))
-        elif lines:
-            say()
-        else:
-            stage.pop()
-
-    say()
-    under.push(stage, update)
+def menu_screen(heading: str) -> tuple[fc.Stage, fc.Menu]:
+    screen = fc.Stage(WIDTH, HEIGHT, background=INK + "a0")
+    screen.add_text(heading, font=fc.Font.builtin(size=24), align="center", color=GOLD, shadow=INK, x=128, y=26)
+    return screen, screen.add_menu(panel=frame, y=86)
 
 
 def pause(under: fc.Stage) -> None:
-    stage = fc.Stage(WIDTH, HEIGHT, background="#161226a0")
-    stage.add_panel(frame, 132, 92, border=5, x=128, y=68)
-    stage.add_text("Paused", font=fc.Font.builtin(size=24), align="center", color="#ffc93f", x=128, y=26)
-    items = [stage.add_text(name, x=104, y=y) for name, y in [("Carry on", 56), ("Full screen", 74)]]
-    stage.add_text("↑ ↓ and Space", align="center", color="#7c87ab", x=128, y=95)
-    cursor = stage.add_text("▶", color="#ffc93f", x=94, y=items[0].y)
-    stage.data.chosen = 0
-
-    def update(_: float) -> None:
-        row = int(stage.pointer.y - 53) // 18
-        if tapped := stage.pointer.pressed and 0 <= row < len(items):
-            stage.data.chosen = row
-        stage.data.chosen = (stage.data.chosen + stage.keys.pressed("down") - stage.keys.pressed("up")) % len(items)
-        cursor.y = items[stage.data.chosen].y
-        choosing = tapped or stage.keys.pressed("talk")
-        if choosing and stage.data.chosen == 1:
-            stage.fullscreen = not stage.fullscreen
-        elif choosing or stage.keys.pressed("pause"):
-            stage.pop()
-
-    under.push(stage, update)
+    screen, menu = menu_screen("Paused")
+    menu.add_button("Carry on", screen.pop)
+    menu.add_choice("Full screen", [False, True], partial(setattr, screen, "fullscreen"), value=under.fullscreen)
+    under.push(screen, lambda _: screen.pop() if screen.keys.pressed("pause") else None)
 
 
-fc.run(garden, partial(explore, garden, cottage))
+first, update = new_game()
+first.keys.bind("talk", "space", "enter", "pad_a")
+first.keys.bind("pause", "p", "pad_start")
+fc.run(first, update)

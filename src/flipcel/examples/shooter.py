@@ -23,8 +23,8 @@ fireball, spark = fc.load("art/explosion.png", cell=(40, 40)), fc.Sheet([np.full
 shot_art, glow = fc.load("art/shot.png").rotations(72), fc.load("art/glow.png", grid=(1, 1))
 flame = fc.load("art/flame.png", cell=(7, 3), pivot_px=(17, 1.5)).rotations(36)
 capitals = fc.Font(fc.load("art/capitals.png", cell=(18, 19)), ascii_uppercase, spacing=-4)
-FIRE: dict[str, Any] = {"additive": True, "over_life": {"tint": ("white", "#ffc93f", "#f46a2c", "#80204000")}}
-JET: dict[str, Any] = {"additive": True, "over_life": {"tint": ("white", "#5fd8ff", "#3060e0", "#6020a000")}}
+FIRE: dict[str, Any] = {"blend": "add", "over_life": {"tint": ("white", "#ffc93f", "#f46a2c", "#80204000")}}
+JET: dict[str, Any] = {"blend": "add", "over_life": {"tint": ("white", "#5fd8ff", "#3060e0", "#6020a000")}}
 for stage in title, play:
     stage.add_background(fc.load("art/nebula.png", grid=(1, 1)), parallax=0.15)
     stage.data.stars = stage.add_background(fc.load("art/stars.png", grid=(1, 1)), parallax=0.5)
@@ -37,15 +37,18 @@ def label(stage: fc.Stage, text: object, x: float, y: float, **given: Any) -> fc
     return stage.add_text(text, x=x, y=y, **style | given)
 
 
-def tapped(stage: fc.Stage, thing: fc.Sprite, reach: float = 45) -> bool:
-    """Whether a click or a finger came down on a thing, or close enough."""
-    at = stage.pointer
-    return at.pressed and abs(at.screen_x - thing.x) < reach and abs(at.screen_y - thing.y - 4) < 15
+def taps(stage: fc.Stage) -> list[tuple[float, float]]:
+    """Where the mouse or any finger has just come down."""
+    return [(each.screen_x, each.screen_y) for each in (stage.pointer, *stage.touches) if each.pressed]
+
+
+def tapped(stage: fc.Stage, thing: fc.Sprite, reach: float) -> bool:
+    return any(abs(x - thing.x) < reach and abs(y - thing.y - 4) < 15 for x, y in taps(stage))
 
 
 def add_ship(stage: fc.Stage, art: fc.Sheet, **given: Any) -> fc.Sprite:
     ship = stage.add(art, **given)
-    stage.add(glow, scale=0.5, tint="#2060c0", additive=True, z=-1).attach(ship, offset=(-13, 0))
+    stage.add(glow, scale=0.5, tint="#2060c0", blend="add", z=-1).attach(ship, offset=(-13, 0))
     stage.add(flame, speed=2).attach(ship)
     jet = stage.add_emitter(spark.rotations(4), rate=110, life=(0.2, 0.5), velocity=50, direction=(170, 190), **JET)
     jet.attach(ship, offset=(-11, 0))
@@ -55,18 +58,18 @@ def add_ship(stage: fc.Stage, art: fc.Sheet, **given: Any) -> fc.Sprite:
 def explode(stage: fc.Stage, sprite: fc.Sprite) -> None:
     x, y = stage.data.sparks.x, stage.data.sparks.y = sprite.x, sprite.y
     stage.data.sparks.burst(45)
-    stage.add(glow, x=x, y=y, tint="#ff8030", additive=True).tween(0.6, alpha=0, then=fc.REMOVE)
+    stage.add(glow, x=x, y=y, tint="#ff8030", blend="add").tween(0.6, alpha=0, then=fc.REMOVE)
     stage.add_circle(6, "#ffe0a0", width=1, x=x, y=y).tween(0.6, radius=44, alpha=0, ease="quad_out", then=fc.REMOVE)
     stage.add(fireball, x=x, y=y, angle=90 * random.randrange(4), speed=1.6, then=fc.REMOVE)
     sprite.remove()
 
 
 # The title
-picker = fc.Sprites(add_ship(title, art, x=115 + 30 * n, y=128, angle=-90) for n, art in enumerate(teams))
+picker = fc.Sprites(add_ship(title, art, x=115 + 30 * n, y=122, angle=-90) for n, art in enumerate(teams))
 letters = fc.Sprites(label(title, each, 111 + 14 * n, 16, font=capitals) for n, each in enumerate("STARLING"))
 letters.tween(0.9, y=11, ease="sine_in_out", delay=np.arange(8) * 0.12, yoyo=True, repeat=None)
 best = label(title, f"Best {save.get('best', 0):06}", 6, 2, align="left", color="#ffc93f")
-label(title, "← → team     T finer turns     Space, A or tap to start", 160, 164, color="#b6c3db")
+label(title, "Start: Space, a tap or gamepad A\n← → team · T or gamepad B: finer turns", 160, 153, color="#b6c3db")
 title.data.stars.tween(5, y=title.data.stars.y + 260, repeat=None)
 
 
@@ -74,7 +77,7 @@ def show_off() -> Any:
     for kind, side, angle in cycle([("hornet", -20, 0), ("saucer", 340, 180)]):
         foe, x = title.add(enemy_art, kind, x=side, y=40, angle=angle), picker[game.team].x
         yield foe.tween(1.3, x=x, y=60, angle=90, ease="sine_out")
-        yield title.add(shot_art, x=x, y=95, angle=-90).tween(0.1, y=60, then=fc.REMOVE)
+        yield title.add(shot_art, x=x, y=91, angle=-90).tween(0.1, y=60, then=fc.REMOVE)
         explode(title, foe)
 
 
@@ -82,8 +85,8 @@ def pick(team: int, fine: bool = False) -> None:
     """Prerender the player at 36 angles and the enemies at 16, or all of them at 72."""
     game.team, game.fine = team % len(teams), fine
     ship.sheet, enemies.sheet = teams[game.team].rotations(72 if fine else 36), enemy_art.rotations(72 if fine else 16)
-    picker.tween(0.4, y=128, tint="#9090a8", ease="back_out")
-    picker[game.team].tween(0.4, y=108, tint="white", ease="back_out")
+    picker.tween(0.4, y=122, tint="#9090a8", ease="back_out")
+    picker[game.team].tween(0.4, y=104, tint="white", ease="back_out")
 
 
 def choose(_: float) -> None:
@@ -100,8 +103,8 @@ orbs = play.add_many(fc.load("art/orb.png", cell=(7, 7)), count=24, alive=False)
 enemies, ship, ahead = play.add_many(enemy_art, count=24, alive=False), add_ship(play, teams[0], z=1), play.add_group()
 ahead.attach(ship, offset=(50, 0))
 score, hearts = label(play, "", 6, 2, align="left"), label(play, "", 160, 2, color="#f46a5c")
-menu = label(play, "| |", 308, 2)
-hint = label(play, "Arrows steer   Space or A fires   P pauses   Or just hold a finger", 160, 164)
+corner = label(play, "| |", 308, 2)
+hint = label(play, "Arrows steer · Space or gamepad A fires · P pauses\nOr just hold a finger", 160, 153)
 
 
 def start(leaving: fc.Stage) -> None:
@@ -146,7 +149,18 @@ def pilot(dt: float) -> None:
         play.sound("art/laser.wav", pitch=random.uniform(0.9, 1.1))
 
 
-def hurt() -> None:
+def shoot_down(shot: fc.Sprite, enemy: fc.Sprite) -> None:
+    game.score += 100
+    label(play, 100, enemy.x, enemy.y, fixed=False).tween(0.8, y=enemy.y - 28, ease="cubic_out", then=fc.REMOVE)
+    play.sound("art/boom.wav", pitch=random.uniform(0.8, 1.2))
+    explode(play, enemy)
+    shot.remove()
+
+
+def crash(ship: fc.Sprite, danger: fc.Sprite) -> None:
+    explode(play, danger)
+    if not game.shield.finished:
+        return
     game.hearts, game.shield = game.hearts - 1, ship.tween(0.1, alpha=0.3, yoyo=True, repeat=8)
     ship.flash()
     play.freeze(0.12)
@@ -167,50 +181,39 @@ def battle(_: float) -> None:
     for swarm, speed in (enemies, np.where(enemies.clip == "saucer", 30, 60)), (shots, 300), (orbs, 80):
         fly(swarm, speed * play.dt)
         swarm[np.hypot(swarm.x - ship.x, swarm.y - ship.y) > 250].remove()
-    spent, struck = fc.hits(shots, enemies)
-    for enemy in enemies[struck]:
-        game.score += 100
-        explode(play, enemy)
-        label(play, 100, enemy.x, enemy.y, fixed=False).tween(0.8, y=enemy.y - 28, ease="cubic_out", then=fc.REMOVE)
-        play.sound("art/boom.wav", pitch=random.uniform(0.8, 1.2))
-    shots[spent].remove()
-    for danger in [*enemies[enemies.hits(ship, pixels=True)], *orbs[orbs.hits(ship, pixels=True)]]:
-        explode(play, danger)
-        if game.shield.finished:
-            hurt()
     score.text, hearts.text = f"{game.score:06}", "♥" * game.hearts
-    if play.keys.pressed("menu") or tapped(play, menu, 20):
-        play.push(pause, lambda _: pause.pop() if pause.keys.pressed("menu") or pause.pointer.pressed else None)
+    if play.keys.pressed("menu") or tapped(play, corner, 20):
+        play.push(pause, lambda _: pause.pop() if pause.keys.pressed("menu") or taps(pause) else None)
 
 
-# The pause, and the end. There, only the buttons take a tap, so that a player who is still firing sees the score.
+# The pause, and the end. Its menu shows late, so that a player who is still firing sees the score.
 label(pause, "PAUSED", 160, 66, font=capitals)
-label(pause, "P, Start or tap to fly on", 160, 96)
+label(pause, "Fly on: P, a tap or gamepad Start", 160, 96)
 label(over, "GAME OVER", 160, 36, font=capitals)
 total, record = label(over, "", 160, 66, scale=2), label(over, "", 160, 98, color="#ffc93f")
-buttons = fc.Sprites([label(over, "Again: Enter or Start", 105, 150), label(over, "Title: T or B", 225, 150)])
+choices = over.add_menu(columns=2, y=140)
+choices.add_button("Play again", lambda: start(play))
+choices.add_button("Title", lambda: play.go(title, fade=0.5))
 
 
 def count_up() -> Any:
     record.text = "A new best!" if game.score > save.get("best", 0) else best.text
     save["best"] = max(save.get("best", 0), game.score)
-    best.text, buttons.visible, over.data.shown = f"Best {save['best']:06}", False, 0
+    best.text, choices.visible, choices.index, over.data.shown = f"Best {save['best']:06}", False, 0, 0
     play.push(over, ended)
     yield over.tween(over.data, 1, shown=game.score, ease="cubic_out")
     yield 0.5
-    buttons.visible = True
+    choices.visible = True
 
 
 def ended(_: float) -> None:
     total.text = f"{round(over.data.shown):06}"
-    if buttons[0].visible and (tapped(over, buttons[0]) or over.keys.pressed("menu")):
-        start(play)
-    elif buttons[1].visible and (tapped(over, buttons[1]) or over.keys.pressed("t")):
-        play.go(title, fade=0.5)
 
 
 pick(0)
 play.every(0.1, attack)
+play.on_hit(shots, enemies, shoot_down)
+play.on_hit(ship, [enemies, orbs], crash, pixels=True)
 title.start(show_off())
 title.advance(0.8)  # So that the very first picture has its jets.
 fc.run(title, choose)
