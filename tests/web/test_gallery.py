@@ -23,17 +23,25 @@ def host(files):
         yield address
 
 
+@pytest.fixture(scope="module")
+def tab(browser, host):
+    """One tab for all the examples, since a browser that has run Python before starts it much sooner."""
+    with opened_tab(browser, f"{host}coin/index.html") as tab:
+        yield tab
+
+
 @pytest.mark.parametrize("name", SCRIPTS)
-def test_an_example_starts_with_the_cpu_renderers_picture_and_runs(browser, files, host, name):
+def test_an_example_starts_with_the_cpu_renderers_picture_and_runs(tab, files, host, name):
     poster = pixels_of(files[f"{name}/flipcel-web/poster.png"]).astype(int)
-    with opened_tab(browser, f"{host}{name}/index.html", size=poster.shape[1::-1]) as tab:
-        on_black = poster[:, :, :3] * poster[:, :, 3:] // 255
-        wrong = (abs(pixels_of(tab.page.screenshot())[:, :, :3] - on_black) > 3).any(2)
-        assert wrong.mean() < 0.001
-        tab.step(2 if name == "swarm" else 30, 100)
-        assert (tab.state, tab.message) == ("running", "")
-        if name == "shooter":
-            play_the_shooter(tab)
+    tab.page.set_viewport_size({"width": poster.shape[1], "height": poster.shape[0]})
+    tab.load(f"{host}{name}/index.html")
+    on_black = poster[:, :, :3] * poster[:, :, 3:] // 255
+    wrong = (abs(pixels_of(tab.page.screenshot())[:, :, :3] - on_black) > 3).any(2)
+    assert wrong.mean() < 0.001
+    tab.step(2 if name == "swarm" else 30, 100)
+    assert (tab.state, tab.message, tab.errors) == ("running", "", [])
+    if name == "shooter":
+        play_the_shooter(tab)
 
 
 def play_the_shooter(tab):
