@@ -63,8 +63,8 @@ def single_tweens(chained, count=5000):
         screen().fill(BACKGROUND)
         group.draw(screen())
 
-    for glider in group:
-        set_off(stage.add(sheet, x=glider.x, y=glider.y))
+    for traveller in group:
+        set_off(stage.add(sheet, x=traveller.x, y=traveller.y))
     stage.advance(4)
     for _ in range(8):
         group.update(0.5)

@@ -70,3 +70,15 @@ def test_an_array_is_no_switch(stage, option):
     for handle in stage.add(block(2, 2)), stage.add_many(block(2, 2), count=2):
         with pytest.raises(fc.FlipcelError, match=option):
             handle.attach(parent, **options) if option in ("upright", "own_z") else handle.play(**options)
+
+
+def test_an_array_is_no_switch_for_hits_or_tiles(stage):
+    sprite, swarm = stage.add(block(2, 2)), stage.add_many(block(2, 2), count=2)
+    tiles, two = stage.add_tiles(block(2, 2), [[0]]), np.arange(2)
+    for one, other in (sprite, stage.add(block(2, 2))), (swarm, sprite), (sprite, tiles):
+        with pytest.raises(fc.FlipcelError, match="pixels"):
+            one.hits(other, pixels=two)
+    with pytest.raises(fc.FlipcelError, match="one_way"):
+        tiles.one_way = two
+    with pytest.raises(fc.FlipcelError, match="x takes numbers"):
+        tiles.at({}, 1)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from flipcel.arguments import switch
 from flipcel.numeric.arrays import varies
 from flipcel.stage.animation.art import Art
 from flipcel.stage.collision.overlaps import overlapping
@@ -38,7 +39,7 @@ class HitOptions(NamedTuple):
 
 
 def hit_options(box: BoxNames, other_box: BoxNames, pixels: bool) -> HitOptions:
-    return HitOptions(box_names(box), box_names(other_box), bool(pixels))
+    return HitOptions(box_names(box), box_names(other_box), switch(pixels, "pixels"))
 
 
 class _Hits(np.ndarray[Any, Any]):

@@ -1,10 +1,10 @@
 """The shapes that sprites have on the stage: parallelograms, each a corner and its two edges."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from flipcel.numeric import Ops, arrays
+from flipcel.numeric import Ops, Values, arrays
 from flipcel.render.atlas import LEFT, PAGE, TOP
 from flipcel.stage.animation.art import FLIPS, Art
 from flipcel.stage.geometry.picture import Linear, baked_cel, box_map, cel_at, nudged, shown_angle, starting_at
@@ -16,7 +16,7 @@ from flipcel.stage.store.rows import Floats, Indices, Mask
 _TOUCHING = 1e-4
 
 
-def parallelogram(ops: Ops, frame: Any, box: Any, linear: Linear, snapped: bool) -> Any:
+def parallelogram(ops: Ops, frame: Values, box: Values, linear: Linear, snapped: bool) -> Values:
     """(x, y, across_x, across_y, down_x, down_y) from the sprite's place.
 
     `frame` is the untrimmed (left, top, width, height) about the pivot, and `box` an (x, y, w, h) within it.
@@ -25,21 +25,21 @@ def parallelogram(ops: Ops, frame: Any, box: Any, linear: Linear, snapped: bool)
     return e, f, a * box[2], b * box[2], c * box[3], d * box[3]
 
 
-def has_area(shape: Any) -> Any:
+def has_area(shape: Values) -> Values:
     x, y, across_x, across_y, down_x, down_y = shape
     area = abs(across_x * down_y - across_y * down_x)
     return (area > 0) & (area + abs(x) + abs(y) < 1e30)
 
 
-def corners(m: Any, shape: Any) -> Any:
+def corners(ops: Ops, shape: Values) -> Values:
     """The upright (left, top, right, bottom) round a shape."""
     x, y, across_x, across_y, down_x, down_y = shape
-    left = x + m.minimum(across_x, 0.0) + m.minimum(down_x, 0.0)
-    top = y + m.minimum(across_y, 0.0) + m.minimum(down_y, 0.0)
+    left = x + ops.minimum(across_x, 0.0) + ops.minimum(down_x, 0.0)
+    top = y + ops.minimum(across_y, 0.0) + ops.minimum(down_y, 0.0)
     return left, top, left + (abs(across_x) + abs(down_x)), top + (abs(across_y) + abs(down_y))
 
 
-def separated(first: Any, second: Any) -> Any:
+def separated(first: Values, second: Values) -> Values:
     """Two convex shapes are apart if their shadows across some edge are."""
     edges = first[2:4], first[4:6], second[2:4], second[4:6]
     between_x = first[0] - second[0] + (first[2] + first[4] - second[2] - second[4]) / 2
@@ -67,18 +67,18 @@ class Shapes(NamedTuple):
     @classmethod
     def of(cls, scene: Scene, rows: Indices, box: str | None, pixels: bool) -> "Shapes":
         """`rows` hold living sprites. Call it with NumPy's warnings off, since their columns may hold NaN."""
-        w, cels, filled = scene.many, scene.many.cels, pixels and box is None
-        x, y, scale_x, scale_y, angle, visible, shear = of_rows(pose, w, rows, not cels.smooth)
-        cel = cel_at(arrays, w, rows)
+        world, cels, filled = scene.many, scene.many.cels, pixels and box is None
+        x, y, scale_x, scale_y, angle, visible, shear = of_rows(pose, world, rows, not cels.smooth)
+        cel = cel_at(arrays, world, rows)
         if filled:
-            cel, angle = baked_cel(arrays, w, cel, scale_x, scale_y, angle)
+            cel, angle = baked_cel(arrays, world, cel, scale_x, scale_y, angle)
             part = [each[cel] for each in (cels.stored_x, cels.stored_y, cels.stored_width, cels.stored_height)]
         else:
-            angle, index = shown_angle(arrays, w, cel, angle), scene.art.box(box)
+            angle, index = shown_angle(arrays, world, cel, angle), scene.art.box(box)
             part = list(cels.boxes[:, index].take(cel, axis=0).T)
         frame = [each[cel] for each in (cels.left, cels.top, cels.width, cels.height)]
-        if box is None and w.columns.composed:
-            for position in np.flatnonzero(w.columns.composite[rows]).tolist():
+        if box is None and world.columns.composed:
+            for position in np.flatnonzero(world.columns.composite[rows]).tolist():
                 if own := scene.composites[rows.item(position)]._box():
                     for column, value in zip([cel, *frame, *part], (-1, *own, 0, 0, *own[2:]), strict=True):
                         column[position] = value

@@ -57,15 +57,15 @@ def check_boxes(sheets: Sequence[Sheet], names: tuple[str, ...]) -> None:
 
 def shape_of(scene: Scene, row: int, box: str | None) -> Placed:
     """A living sprite's place as drawn, and its shape from there, which is NaN if it cannot hit anything."""
-    c, w = scene.cells, scene.one
-    attached = c.attached and c.parent[row] >= 0
-    x, y, scale_x, scale_y, angle, visible, shear = pose(scalars, w, row, attached, not w.cels.smooth)
+    cells, world = scene.cells, scene.one
+    attached = cells.attached and cells.parent[row] >= 0
+    x, y, scale_x, scale_y, angle, visible, shear = pose(scalars, world, row, attached, not world.cels.smooth)
     linear = scale_x, scale_y, angle, shear
     if not visible:
         return x, y, _NOTHING
-    if c.composed and box is None and c.composite[row] and (own := scene.composites[row]._box()):
-        return x, y, _local(parallelogram(scalars, own, (0, 0, *own[2:]), linear, not w.cels.smooth))
-    key = scene.tracks.cels[c.track[row]][scene.playback.step(row)], box, linear
+    if cells.composed and box is None and cells.composite[row] and (own := scene.composites[row]._box()):
+        return x, y, _local(parallelogram(scalars, own, (0, 0, *own[2:]), linear, not world.cels.smooth))
+    key = scene.tracks.cels[cells.track[row]][scene.playback.step(row)], box, linear
     kept = scene.art.shapes
     if (local := kept.get(key)) is None:
         if len(kept) > _MOST_KEPT:

@@ -210,7 +210,7 @@ class Sprite(RowHandle, Handle):
             check_same_stage(self, other, "hits")
         if hasattr(self, "_hit_by"):
             return self._hit_by(other, other_box, pixels)
-        options = _PLAIN_HITS if box is other_box is None and not pixels else hit_options(box, other_box, pixels)
+        options = _PLAIN_HITS if box is other_box is None and pixels is False else hit_options(box, other_box, pixels)
         if isinstance(other, Sprite):
             return row >= 0 and other._row >= 0 and hit(scene, row, other._row, options)
         rows, positions = other._targets()

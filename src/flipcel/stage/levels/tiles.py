@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flipcel.arguments import number, pair, whole
+from flipcel.arguments import number, pair, switch, whole
 from flipcel.errors import FlipcelError
 from flipcel.maps.model import TileLayer
 from flipcel.maps.tileset import MapTileset
@@ -134,7 +134,7 @@ class Tiles(Composite):
 
     @one_way.setter
     def one_way(self, value: bool) -> None:
-        self._one_way, self._kept = bool(value), _UNKNOWN
+        self._one_way, self._kept = switch(value, "one_way"), _UNKNOWN
 
     @property
     def solid(self) -> Mask:
@@ -195,7 +195,7 @@ class Tiles(Composite):
         if not (isinstance(shape, bool) or (isinstance(shape, list) and len(shape) > 1)):
             raise FlipcelError(f"a tile's shape is True, False or two or more points, not {shape!r:.60}")
         for each in list(numbers) if isinstance(numbers, Iterable) and not isinstance(numbers, str) else [numbers]:
-            self._given[tile := self.sheet.frame_number(each)] = shape, bool(one_way)
+            self._given[tile := self.sheet.frame_number(each)] = shape, switch(one_way, "one_way")
             self._shapes.set(tile, shape, bool(one_way))
         self._kept = self._kept_hits = _UNKNOWN
 
@@ -306,7 +306,7 @@ class Tiles(Composite):
         return seen.pieces(box, int(self._scene.playback.exact(self._row) + 0.5))
 
     def _bands(self) -> Bands | None:
-        return [(BEHIND_ALL, 1)] if self._is_far else self._view.bands(bool(self.upright))
+        return [(BEHIND_ALL, 1)] if self._is_far else self._view.bands(switch(self.upright, "upright"))
 
     def _draws_joined(self, projection: Projection, has_effect: bool) -> bool:
         """Filtering softens the edges of diamonds and hexagons too. Tiles that sort among sprites stay apart."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from flipcel.arguments import switch
 from flipcel.errors import FlipcelError
 from flipcel.stage.collision.hitting import checked_shapes, mask
 from flipcel.stage.collision.single import BoxNames, Names, box_names, shapes_of
@@ -63,7 +64,7 @@ def area_of(thing: object) -> Any:
 
 def hit_solids(things: Sequence[Any], handle: Any, box: BoxNames, pixels: bool) -> Any:
     """Whether a sprite overlaps any of some tile layers or map objects; a mask for many."""
-    if not hasattr(handle, "_members") or hasattr(handle, "_hit_by") or pixels:
+    if not hasattr(handle, "_members") or hasattr(handle, "_hit_by") or switch(pixels, "pixels"):
         raise FlipcelError("tiles and map objects are hit by a sprite's bounds or box; give a sprite, without pixels")
     for thing in things:
         if handle._scene is not thing._scene and handle._count() != 0:
