@@ -4,7 +4,8 @@ Script time is the median over frames of moving, animated 16 px sprites, from in
 draw calls are replaced by ones that do nothing, for flipcel and PixiJS alike: with no graphics card, their pixels
 would compete for the same processors. `drawImage` is left as it is. The peers are in browser_peers.js.
 
-The everyday games are those of the games benchmark, with 200 single sprites, against pygame-ce on the desktop.
+The everyday games are those of the games benchmark, with 200 bodies, against pygame-ce on the desktop. The platformer
+is also raced against the same game in Phaser's arcade physics, stepped once a frame, with its draw calls left out too.
 
 A start is the time from navigation to the first frame, or for bare Pyodide to the end of `import numpy`, from a local
 server with an empty cache; the best of two. "As source" is a site built with neither Node nor Python 3.14 at hand.
@@ -18,8 +19,8 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from bench_games import GAMES, WARM_UP, play
-from games import peers
+from bench_games import GAMES, WARM_UP, peer_frame_of, play
+from games import peers, world
 from harness import Row
 from playwright.sync_api import sync_playwright
 
@@ -36,7 +37,7 @@ COIN = Path(flipcel.examples.__file__).parent / "art" / "coin.png"
 GAME = """
 import numpy as np
 import flipcel as fc
-from games import singles
+from games import bodies
 
 def crowd(count):
     random = np.random.default_rng(1)
@@ -97,6 +98,8 @@ def site_files(runtime, folder):
         "pyodide-lock.json": json.dumps(lock).encode(),
         "bare.html": (BARE % runtime.wheel.name).encode(),
         "peers.html": b'<body data-state="running"><script src="pixi.js"></script><script src="peers.js"></script>',
+        "phaser.html": b'<body data-state="running"><script src="phaser.js"></script><script src="peers.js"></script>',
+        "phaser.js": (ROOT / "node_modules/phaser/dist/phaser-arcade-physics.min.js").read_bytes(),
         "pixi.js": (ROOT / "node_modules/pixi.js/dist/pixi.min.js").read_bytes(),
         "peers.js": (ROOT / "benchmarks/browser_peers.js").read_bytes(),
         "coin.png": COIN.read_bytes(),
@@ -138,14 +141,28 @@ def frame_rows(browser, host):
 def game_rows(browser, host):
     with opened_tab(browser, f"{host}index.html", size=(640, 360), scripts=[NO_PIXELS]) as tab:
         for game, title in GAMES.items():
-            tab.python(f"fc.run(*singles.{game}(200))")
+            tab.python(f"fc.run(*bodies.{game}(200))")
             tab.step(WARM_UP)
             ours = min(tab.page.evaluate(MEDIAN_FRAME, 20) for _ in range(2))
             assert tab.state == "running", tab.message
-            [(theirs, _)] = play(getattr(peers, game)(200))
+            [(theirs, _)] = play(peer_frame_of(getattr(peers, game)(200)))
             yield Row(
                 f"{title} in the browser, 200 actors", ours, float(theirs.mean()), "pygame-ce on the desktop", 1 / 3
             )
+
+
+def platformer_rows(browser, host):
+    options = {"size": world.SIZE, "scripts": [NO_PIXELS]}
+    for count, target in (2000, 1), (10_000, 2):
+        with opened_tab(browser, f"{host}index.html", **options) as tab:
+            tab.python(f"fc.run(*bodies.platformer({count}))")
+            tab.step(WARM_UP)
+            ours = min(tab.page.evaluate(MEDIAN_FRAME, 5) for _ in range(2))
+            assert tab.state == "running", tab.message
+        with opened_tab(browser, f"{host}phaser.html", **options) as tab:
+            tab.page.evaluate("(given) => startPlatformer(...given)", [world.cave().tolist(), world.jumpers(count)])
+            theirs = min(tab.page.evaluate(MEDIAN_FRAME, 5) for _ in range(2))
+        yield Row(f"Script time of the platformer, {count:,} bodies", ours, theirs, "Phaser", target)
 
 
 def rows():
@@ -159,3 +176,4 @@ def rows():
         yield from start_rows(browser, host)
         yield from frame_rows(browser, host)
         yield from game_rows(browser, host)
+        yield from platformer_rows(browser, host)

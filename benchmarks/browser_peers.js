@@ -58,3 +58,55 @@ window.startPeer = async (name, count) => {
   const strip = await createImageBitmap(await (await fetch("coin.png")).blob());
   window.playFrame = await peers[name](count, strip);
 };
+
+// The platformer of games/bodies.py. `grid` is its cave, and `starts` holds each foe's [x, y, vx, seconds to a jump].
+window.startPlatformer = (grid, starts) =>
+  new Promise((resolve) => {
+    const [GRAVITY, JUMP, STEP] = [600, -260, 1000 / 60], jumpers = [];
+    let label, score = 0, now = 0;
+
+    function strip(scene, key, width, height, count) {
+      const texture = scene.textures.createCanvas(key, width * count, height);
+      texture.context.fillRect(0, 0, width * count, height);
+      texture.refresh();
+      for (let n = 0; n < count; n++) texture.add(n, 0, n * width, 0, width, height);
+    }
+
+    function create() {
+      strip(this, "tiles", 16, 16, 8);
+      strip(this, "jumper", 14, 20, 6);
+      for (const [key, start, end] of [["run", 0, 3], ["jump", 4, 5]])
+        this.anims.create({ key, frames: this.anims.generateFrameNumbers("jumper", { start, end }), frameRate: 10, repeat: -1 });
+      const map = this.make.tilemap({ data: grid, tileWidth: 16, tileHeight: 16 });
+      const ground = map.createLayer(0, map.addTilesetImage("tiles")).setCollisionByExclusion([-1]);
+      for (const [x, y, vx, wait] of [[90 * 16, 100, 90, 0], ...starts]) {
+        const jumper = this.physics.add.sprite(x, y, "jumper", 0).setOrigin(0.5, 1).setBounce(1, 0).setVelocityX(vx);
+        jumpers.push(Object.assign(jumper, { wait }));
+      }
+      this.physics.add.collider(jumpers, ground);
+      this.physics.add.overlap(jumpers[0], jumpers.slice(1), () => score++);
+      this.cameras.main.setBounds(0, 0, map.widthInPixels, map.heightInPixels).startFollow(jumpers[0]);
+      label = this.add.text(8, 8, "").setScrollFactor(0);
+      window.playFrame = () => game.step((now += STEP), STEP);
+      setTimeout(() => {
+        game.loop.stop();
+        for (let frame = 0; frame < 60; frame++) playFrame();
+        resolve();
+      });
+    }
+
+    function update() {
+      for (const jumper of jumpers) {
+        const { blocked, velocity } = jumper.body;
+        if ((jumper.wait -= STEP / 1000) < 0 && blocked.down) [velocity.y, jumper.wait] = [JUMP, 3];
+        jumper.flipX = velocity.x < 0;
+        jumper.anims.play(blocked.down ? "run" : "jump", true);
+      }
+      label.text = `Score ${score + Math.floor(now / 100)}`;
+    }
+
+    // Its tree of bodies is rebuilt in each step, which Phaser's manual advises against for so many.
+    const physics = { default: "arcade", arcade: { gravity: { y: GRAVITY }, useTree: false, fixedStep: false } };
+    const game = new Phaser.Game({ type: Phaser.WEBGL, width: 640, height: 360, physics, audio: { noAudio: true }, scene: { create, update } });
+    const waking = setInterval(() => (label ? clearInterval(waking) : step()), 10);
+  });

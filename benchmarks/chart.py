@@ -5,8 +5,8 @@ import re
 from matplotlib.figure import Figure
 
 KINDS = [
-    ("Games, one sprite at a time", "pygame-ce", "games", "actors"),
-    ("The same games, as swarms", "pygame-ce", "games", "swarm"),
+    ("Games with bodies", "pygame-ce", "games", r"^(?!Geometric).* with bodies, "),
+    ("The same, moved by hand", "pygame-ce", "games", r"^(?!Geometric).* by hand, "),
     ("Drawing swarms", "pygame-ce", "drawing", r"px, (hard|soft|translucent)"),
     ("A tenth of a large world", "pygame-ce", "drawing", "a tenth in view"),
     ("Turned, scaled and tinted", "pygame-ce", "drawing", "turned"),

@@ -8,7 +8,8 @@ from pathlib import Path
 
 DOCS = Path(__file__).parents[1] / "docs"
 ON_THE_PAGE = {
-    "games": ("Everyday games", r"actors|swarm of 2,000"),
+    "games": ("Everyday games", r"^Geometric|with bodies, "),
+    "bodies": ("Bodies", r"^(?!.*no Numba)"),
     "drawing": (
         "Drawing swarms",
         r"Geometric|^(200|2,000|100,000) x 16 px, hard$|^3,000 x 40x52 px, hard, AVX2|translucent"
@@ -17,7 +18,7 @@ ON_THE_PAGE = {
     "levels": ("Levels", r"^(A scrolling|Moving|Opening.*csv|A frame)"),
     "motion": ("Motion", r"tween|particles"),
     "text": ("Text", r"labels|dialogue"),
-    "browser": ("The browser", r"download|First frame(?!.*source)|200 actors|50,000.*AnimatedSprite"),
+    "browser": ("The browser", r"download|First frame(?!.*source)|200 actors|Phaser|50,000.*AnimatedSprite"),
     "export": ("Export", r"^(GIF|APNG|WebP), panning (ffmpeg|Pillow)|^WebP, small sheet Pillow"),
 }
 """For each benchmark, its title, and a pattern for the work and the peer of each row that is shown."""
@@ -31,8 +32,8 @@ is the ratio that the project aims for. Ratios move by a fifth or more between r
 
 These figures are from {machine}.
 
-With single sprites, most of a frame goes to the game's own Python loop. To be several times faster, keep crowds in
-[swarms](sprites.md#swarms) and change their arrays.
+In a game that moves each sprite by hand, most of a frame goes to its own Python loop. To be several times faster, let
+the stage move them as [bodies](bodies.md).
 
 `make bench` writes this page. It also prints some 200 more rows: each call on one sprite, OpenGL, starting, opening
 files, prerendering, packing and the studio. `make bench ONLY=drawing` prints one table.

@@ -54,13 +54,13 @@ class Collider:
 
     def __init__(self, scene: Scene, number: int, against: Against, box: Names) -> None:
         self._scene, self.number, self.against, self.box = scene, number, against, box
-        self.solids = against.solids()
-        """As they were in the last step."""
+        self.has_solids, self.solids = bool(against), against.solids()
+        """The solids are as they were in the last step."""
 
     def move(self, rows: Indices, boxes: Floats, moves: Moves) -> None:
         """Make some of its bodies' moves. One that is out of range, or not a number, goes unhindered."""
         columns, (x, y, dx, dy, _, _) = self._scene.arrays, moves
-        if not self.against:
+        if not self.has_solids:
             moves.unhindered()
         elif x.dot(x) + y.dot(y) + dx.dot(dx) + dy.dot(dy) < FURTHEST**2:
             drop = columns.dropping[rows]

@@ -62,6 +62,18 @@ def land(world: World, rows: Values, boxes: Values, seconds: float, moves: Value
     return count
 
 
+@_direct(_LONG(*_BODIES, _LONGS))
+def fly(world: World, rows: Values, boxes: Values, seconds: float, reacting: Values) -> int:
+    columns, count = world.columns, 0
+    for at in range(len(rows)):
+        row, box = rows[at], (boxes[0, at], boxes[1, at], boxes[2, at], boxes[3, at])
+        dx, dy = formulas.launch(ops, columns, row, box, seconds)
+        moved = columns.x[row] + dx, columns.y[row] + dy, dx, dy, np.int64(0), 0.0
+        if formulas.land(ops, columns, row, box, seconds, moved):
+            reacting[count], count = row, count + 1
+    return count
+
+
 @_direct(_LONG(WORLD, types.boolean[::1], types.boolean[::1], _LONGS, _LONGS))
 def steer(world: World, automatic: Values, steady: Values, rows: Values, steerings: Values) -> int:
     columns, count = world.columns, 0

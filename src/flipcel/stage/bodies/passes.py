@@ -43,6 +43,11 @@ class ArrayPasses:
         begun = formulas.land(arrays, self._columns, _as_run(rows), boxes, seconds, moves)
         return rows[begun] if arrays.varies(begun) else rows[:0]
 
+    def fly(self, rows: Indices, boxes: Floats, seconds: float) -> Indices:
+        """Both of those, for bodies that no solid stops."""
+        (moves := self.launch(rows, boxes, seconds)).unhindered()
+        return self.land(rows, boxes, seconds, moves)
+
     def steer(self, automatic: Mask, steady: Mask) -> tuple[Indices, Indices]:
         """The rows on `automatic` tracks, and their steerings, but for the pairs of the two that are `steady`."""
         tracks = self._columns.track[: self._scene.table.end]
@@ -67,21 +72,26 @@ class CompiledPasses(ArrayPasses):
 
     def begin(self) -> Indices:
         rows = np.empty(self._scene.table.used().stop, np.int64)
-        return rows[: self._kernels.begin(self._world.of(self._scene), rows)]
+        self._struct = self._world.of(self._scene)  # Moving changes no track or cel, so it serves until `meetings`.
+        return rows[: self._kernels.begin(self._struct, rows)]
 
     def launch(self, rows: Indices, boxes: Floats, seconds: float) -> Moves:
         count = len(rows)
         places = np.empty(count), np.empty(count), np.empty(count), np.empty(count)
-        self._kernels.launch(self._world.of(self._scene), rows, boxes, seconds, places)
+        self._kernels.launch(self._struct, rows, boxes, seconds, places)
         return Moves.of(*places)
 
     def land(self, rows: Indices, boxes: Floats, seconds: float, moves: Moves) -> Indices:
         reacting = np.empty(len(rows), np.int64)
-        return reacting[: self._kernels.land(self._world.of(self._scene), rows, boxes, seconds, moves, reacting)]
+        return reacting[: self._kernels.land(self._struct, rows, boxes, seconds, moves, reacting)]
+
+    def fly(self, rows: Indices, boxes: Floats, seconds: float) -> Indices:
+        reacting = np.empty(len(rows), np.int64)
+        return reacting[: self._kernels.fly(self._struct, rows, boxes, seconds, reacting)]
 
     def steer(self, automatic: Mask, steady: Mask) -> tuple[Indices, Indices]:
         rows, steerings = np.empty(self._scene.table.end, np.int64), np.empty(self._scene.table.end, np.int64)
-        count = self._kernels.steer(self._world.of(self._scene), automatic, steady, rows, steerings)
+        count = self._kernels.steer(self._struct, automatic, steady, rows, steerings)
         return rows[:count], steerings[:count]
 
     def meetings(self, ones: Indices, others: Indices, options: HitOptions) -> list[Meeting]:

@@ -54,8 +54,9 @@ class Steering:
 def bodies_of(scene: Scene) -> "Bodies":
     """A stage has none until a sprite is first given a velocity or the like, and pays nothing until then."""
     if scene.bodies is None:
-        scene.bodies = Bodies(scene)
+        scene.table.on_first_use.pop("moving", None)
         scene.cells.use("moving")
+        scene.bodies = Bodies(scene)
     bodies: Bodies = scene.bodies
     return bodies
 
@@ -118,23 +119,20 @@ class Bodies:
             if columns.attached:
                 rows = rows[columns.parent[rows] < 0]
             if seconds[GAME] != seconds[REAL] and arrays.any(realtime := columns.realtime[rows]):
-                reacting += self._move_group(passes, collider, rows[realtime], seconds[REAL])
+                reacting += self._move_group(passes, collider, rows[realtime], seconds[REAL]).tolist()
                 rows = rows[~realtime]
             if len(rows) and seconds[GAME]:
-                reacting += self._move_group(passes, collider, rows, seconds[GAME])
+                reacting += self._move_group(passes, collider, rows, seconds[GAME]).tolist()
         if columns.attached and (self._sightings or self.watches):
             self._pass_moves_to_children()
         return reacting
 
-    def _move_group(self, passes: ArrayPasses, collider: Collider | None, rows: Indices, seconds: float) -> list[int]:
+    def _move_group(self, passes: ArrayPasses, collider: Collider | None, rows: Indices, seconds: float) -> Indices:
         boxes = boxes_of(self._scene, rows, collider.box) if collider else np.zeros((4, len(rows)))
-        moves = passes.launch(rows, boxes, seconds)
-        if collider:
-            collider.move(rows, boxes, moves)
-        else:
-            moves.unhindered()
-        reacting: list[int] = passes.land(rows, boxes, seconds, moves).tolist()
-        return reacting
+        if not (collider and collider.has_solids):
+            return passes.fly(rows, boxes, seconds)
+        collider.move(rows, boxes, moves := passes.launch(rows, boxes, seconds))
+        return passes.land(rows, boxes, seconds, moves)
 
     def _pass_moves_to_children(self) -> None:
         """A sprite that is attached to a body has gone as far as that body."""

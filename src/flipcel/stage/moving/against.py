@@ -8,7 +8,7 @@ import numpy as np
 from flipcel.stage.geometry.pose import circle
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.moving.chosen import Chosen, check_stage, flattened, is_area
-from flipcel.stage.moving.sprite_solids import FEW, SpriteSolid, state_of
+from flipcel.stage.moving.sprite_solids import FEW, SpriteSolid, stamp_of, state_of
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.loose import Merger
 from flipcel.stage.solids.slabs import Edges, Solid, Solids
@@ -30,6 +30,7 @@ class Against:
         """The sprites that stop a box from every side, and those that are floors only."""
         self._last, self._merger = Solids(()), Merger()
         self._kept: dict[bool, tuple[list[object], SpriteSolid]] = {}
+        self._stamped: dict[bool, tuple[object, SpriteSolid | None]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._areas or self.sprites)
@@ -54,22 +55,31 @@ class Against:
         for chosen, one_way in self.sprites:
             rows = chosen.rows()
             if len(rows := rows if but is None else rows[~among(self._scene, rows, but)]):
-                state = state_of(self._scene, rows)
-                if one_way not in self._kept or self._kept[one_way][0] != state:
-                    self._kept[one_way] = state, self._solid_of(rows, one_way)
-                found.append(self._kept[one_way][1])
+                found.append(self._kept_solid(rows, one_way))
         return self._as_solids(found)
 
     def solids_near(self, x: float, y: float, reach: float, but: int) -> Solids:
-        """The same for one sprite's move, with only the other sprites that are within reach of a place."""
+        """The same for one sprite's move. Of many sprites that keep changing, it takes only those within reach."""
         found = self._area_solids()
         for chosen, one_way in self.sprites:
             if len(rows := chosen.rows()) > FEW:
+                stamp, (last, solid) = stamp_of(self._scene, rows), self._stamped.get(one_way, (None, None))
+                if stamp and stamp == last:
+                    found.append(solid := solid or self._kept_solid(rows, one_way))
+                    self._stamped[one_way] = stamp, solid
+                    continue
+                self._stamped[one_way] = stamp, None
                 xs, ys, reaches, _ = of_rows(circle, self._scene.many, rows)
                 rows = rows[np.maximum(abs(xs - x), abs(ys - y)) < reaches + reach]
             if others := [row for row in rows.tolist() if row != but]:
                 found.append(self._solid_of(np.array(others), one_way))
         return self._as_solids(found)
+
+    def _kept_solid(self, rows: Indices, one_way: bool) -> SpriteSolid:
+        state = state_of(self._scene, rows)
+        if one_way not in self._kept or self._kept[one_way][0] != state:
+            self._kept[one_way] = state, self._solid_of(rows, one_way)
+        return self._kept[one_way][1]
 
     def _solid_of(self, rows: Indices, one_way: bool) -> SpriteSolid:
         if len(rows) <= FEW:
@@ -85,10 +95,9 @@ class Against:
         return self._merger.merged(found)
 
     def _as_solids(self, found: list[Solid]) -> Solids:
-        if len(self._areas) == 1 and (own := self._areas[0][0]._solids(self._scene)).all == tuple(found):
-            return own  # type: ignore[no-any-return]  # `move` knows a lone layer by this object.
         if self._last.all != tuple(found):
-            self._last = Solids(found)
+            own = self._areas[0][0]._solids(self._scene) if self._areas else self._last
+            self._last = own if own.all == tuple(found) else Solids(found)  # `move` knows a lone layer by its own.
         return self._last
 
 

@@ -88,11 +88,12 @@ def _moved(sprite: Any, mover: Mover, dx: float, dy: float, against: Against) ->
     scene, cells, row, x, y = sprite._scene, sprite._cells, mover.row, sprite.x, sprite.y
     if not (abs(x + dx) < FURTHEST and abs(y + dy) < FURTHEST):
         raise _too_far(x, y, dx, dy)
-    then = solids_before(scene, key := cells.solids[row])
-    travel, pressed = then.travel if then else 0, still_pressed(scalars, cells, row, x, y) if cells.crushing else 0
-    solids = against.solids_near(
-        x, y, max(map(abs, mover[:4])) + _ROOM * (abs(dx) + abs(dy) + LIP) + CATCH + travel, row
-    )
+    key, reach = cells.solids[row], max(map(abs, mover[:4])) + _ROOM * (abs(dx) + abs(dy) + LIP) + CATCH
+    solids = against.solids_near(x, y, reach, row)
+    then = solids if key == id(solids) else solids_before(scene, key)
+    if (travel := then.travel if then else 0) > CATCH:
+        solids = against.solids_near(x, y, reach + travel, row)
+    pressed = still_pressed(scalars, cells, row, x, y) if cells.crushing else 0
     if travel or mover.drop or (sides := solids.glide(x, y, mover[:4], dx, dy)) is None:
         x, y, sides, _ = one.move(solids, then, mover, (x, y), (dx, dy), pressed, against.solids)
     else:

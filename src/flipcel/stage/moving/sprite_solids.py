@@ -17,6 +17,7 @@ from flipcel.stage.store.rows import Floats, Indices
 
 FEW = 8
 """Up to this many sprites are quicker to take one by one."""
+_SHAPING = "x", "y", "life", "track", "start", "rate", "visible", "scale_x", "scale_y", "angle", "flip_x", "flip_y"
 
 
 class SpriteSolid(LooseSolid):
@@ -90,5 +91,19 @@ def places_of(scene: Scene, rows: Indices) -> tuple[Floats, Floats]:
 def state_of(scene: Scene, rows: Indices) -> list[object]:
     """All that the shapes of some sprites depend on, in a form that is quick to compare."""
     parts = rows, scene.arrays.life[rows], cel_at(arrays, scene.many, rows), *of_rows(pose, scene.many, rows, False)
-    boxes = [each._box() for row in rows.tolist() if (each := scene.composites.get(row))] if scene.composites else []
-    return [scene.art.releases, boxes, *(each.tobytes() if arrays.varies(each) else each for each in parts)]
+    values = [each.tobytes() if arrays.varies(each) else each for each in parts]
+    return [scene.art.releases, values, _own_boxes(scene, rows)]
+
+
+def stamp_of(scene: Scene, rows: Indices) -> list[object] | None:
+    """The same, several times sooner. But it changes whenever time passes, and attached sprites have none."""
+    columns, in_use = scene.arrays, scene.table.memory
+    if columns.attached and arrays.any(columns.parent[rows] >= 0):
+        return None
+    values = [getattr(columns, name)[rows].tobytes() for name in _SHAPING if name in in_use]
+    return [*scene.clock.now, scene.tracks.version, rows.tobytes(), values, _own_boxes(scene, rows)]
+
+
+def _own_boxes(scene: Scene, rows: Indices) -> list[object]:
+    own = rows[scene.table.column("composite")[rows]].tolist() if scene.arrays.composed else []
+    return [scene.composites[row]._box() for row in own]

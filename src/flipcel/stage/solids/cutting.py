@@ -1,7 +1,6 @@
 """Cutting polygons and lines into slabs."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
@@ -34,10 +33,12 @@ def _between(lines: list[_Line]) -> Iterator[tuple[_Line, _Line, float, float]]:
         height, ending = partial(_height, x=x), [line for line in meeting if line[1][0] == x]
         first = bisect_left(crossing, highest - TOUCH, key=height) // 2 * 2
         past = (bisect_left(crossing, lowest + TOUCH, key=height) + 1) // 2 * 2
-        if Counter(ending) - Counter(crossing[first:past]):
+        if any(crossing[first:past].count(line) < ending.count(line) for line in ending):
             first, past = 0, len(crossing)  # The outline crosses itself, so the lines have changed their order.
         old = crossing[first:past]
-        new = [*(Counter(old) - Counter(ending)).elements(), *(line for line in meeting if line[0][0] == x)]
+        new = old + [line for line in meeting if line[0][0] == x]
+        for line in ending:
+            new.remove(line)
         crossing[first:past] = new = sorted(new, key=lambda line: (round(height(line), 9), _height(line, x + 1)))
         before, after = (set(zip(each[::2], each[1::2], strict=True)) for each in (old, new))
         for pair in before - after:
