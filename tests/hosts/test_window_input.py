@@ -4,6 +4,7 @@ import gc
 import weakref
 
 import numpy as np
+import options_screen
 import pytest
 from virtual_pad import VirtualPad
 
@@ -12,9 +13,10 @@ from flipcel.examples import scripts
 from flipcel.hosts.desktop.screens import CpuScreen
 from flipcel.hosts.desktop.sdl import display, pygame
 from flipcel.hosts.desktop.window import Window, open_window
+from flipcel.hosts.launch import hosted_by
 from flipcel.hosts.loop import Game
 from flipcel.hosts.script import opened
-from flipcel.saves import opening
+from flipcel.saves import Sandbox, opening
 
 
 class Played:
@@ -72,6 +74,29 @@ def test_a_gamepad_is_plugged_in_played_and_pulled_out_with_a_button_down(game):
         pad.unplug()
         game.step()
         assert not any(map(keys.held, names)) and game.stage.pads == []
+
+
+def test_the_options_screen_is_worked_by_keys_the_mouse_and_a_gamepad(game):
+    names = {"fc": fc}
+    with hosted_by(lambda options: game.stage.go(options.stage)), Sandbox():
+        exec(options_screen.CODE, names)
+        game.step()
+        pad = VirtualPad()
+        for key in "LEFT", "UP", "RETURN", "TAB":
+            game.key(key)
+            game.post(pygame.KEYUP, scancode=getattr(pygame, f"KSCAN_{key}"))
+            game.step()
+        for button in "DPAD_UP", "A", "Y":
+            for down in True, False:
+                pad.button(button, down)
+                game.step()
+        pad.unplug()
+        for kind, share in (pygame.MOUSEBUTTONDOWN, 0.75), (pygame.MOUSEBUTTONUP, 0.25):
+            x, y = options_screen.place(names["options"][1].bounds, share)
+            game.post(kind, pos=(2 * x, 2 * y + 20), button=pygame.BUTTON_LEFT)
+            game.step()
+        keys = {"jump": ["space", "pad_y"], "fire": ["tab", "pad_x"]}
+        assert dict(names["save"]) == {"options": [0.9, 0.25, False], "keys": keys}
 
 
 def test_the_other_buttons_and_the_wheel(game):

@@ -1,5 +1,7 @@
 """Menus, as a player works them."""
 
+import random
+
 import numpy as np
 import pytest
 from support import solid
@@ -199,7 +201,7 @@ def test_no_binding_leaves_the_menu_unusable():
     assert (game.stage.keys.bindings, game.calls) == ({"up": ["key_down"], "left": ["enter"]}, [0])
 
 
-@pytest.mark.parametrize("size", [(160, 90), (320, 180), (180, 320), (1280, 720)])
+@pytest.mark.parametrize("size", [(200, 150), (320, 180), (180, 320), (1280, 720)])
 def test_it_lies_in_the_picture_and_shows_which_item_is_chosen(size):
     game = Playing(30, size)
     game.menu.add_slider("A label that is much too long for one line of a small stage", 1)
@@ -208,7 +210,7 @@ def test_it_lies_in_the_picture_and_shows_which_item_is_chosen(size):
     rows = (game.render() != first).any((1, 2)).nonzero()[0]
     x, y, width, height = game.menu.bounds
     assert x >= 0 and y >= 0 and x + width <= size[0] and y + height <= size[1]
-    assert rows.min() == game.items[0].bounds[1] or game.items[0].bounds[1] < y
+    assert y < rows.min() and rows.max() == sum(game.items[1].bounds[1::2]) - 1
 
 
 def test_on_a_phone_a_finger_can_hit_items_in_a_small_font():
@@ -221,6 +223,45 @@ def test_on_a_phone_a_finger_can_hit_items_in_a_small_font():
 def test_words_are_dark_on_a_light_panel():
     picture = Playing(1, panel=fc.Sheet(solid(9, 9, (240, 230, 200, 255)))).render()
     assert np.isin([(240, 230, 200, 255), (34, 28, 44, 255)], picture).all()
+
+
+def test_a_menu_on_a_stage_that_a_view_shows_works_through_it():
+    game, inner = Playing(), fc.Stage(160, 90)
+    button = inner.add_menu().add_button("Play", lambda: game.calls.append("play"))
+    game.stage.add_view(160, 90, of=inner, x=150)
+    game.step()
+    game.tap("enter")
+    game.click(middle(button)[0] + 150, middle(button)[1])
+    assert game.calls == ["play"] * 2
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_it_stays_whole_while_its_own_functions_change_it(seed):
+    game, pick = Playing(), random.Random(seed)
+    menus = [game.menu]
+
+    def change(*_):
+        if not menus[-1].alive:
+            menus.append(game.stage.add_menu(columns=pick.randint(1, 3), rows=2))
+        menu = pick.choice([each for each in menus if each.alive])
+        item = pick.choice(menu.items or [menu.add_button("b", change)])
+        adding = [
+            lambda: menu.add_slider("s", 0.5, change),
+            lambda: menu.add_choice("c", [1, 2], change),
+            lambda: menu.add_binding("k", pick.choice(["up", "x"]), change),
+        ]
+        altering = [lambda: setattr(item, "enabled", not item.enabled), lambda: setattr(item, "label", "word " * 9)]
+        pick.choice([*adding * 3, *altering * 2, *[item.remove] * 5, menu.remove])()
+
+    for _ in range(400):
+        for key in pick.sample(["up", "down", "left", "right", "enter"], pick.choice([0, 0, 1, 2])):
+            game.stage.keys.press(key), game.stage.keys.release(key)
+        act = pick.choice([change, game.touch, game.click, lambda *_: game.lift(), lambda *_: game.scroll(1)])
+        act(pick.uniform(60, 260), pick.uniform(60, 120))
+        game.step()
+        for menu in menus:
+            if menu.alive and any(item.enabled for item in menu.items):
+                assert menu.items[menu.index].enabled
 
 
 def test_it_works_in_a_loop_of_the_programs_own():

@@ -155,8 +155,7 @@ class Loop:
         stage = self.stack[-1]
         self.session.hand_over(stage._real_time)
         stage._step = dt
-        if stage._before_update:
-            stage._before_update()
+        stage._work_menus()
         if self._update is not None:
             self._update(dt)
         stage.advance(dt)

@@ -237,8 +237,6 @@ class BaseStage(Screen):
 
     def advance(self, dt: float) -> None:
         """Let `dt` seconds pass, firing each event on the way."""
-        if self._before_update and not self._session.started:  # The program has a loop of its own.
-            self._before_update()
         self._scene.clock.advance(dt)
         vars(self)["_step"] = float(dt)
         if calls := self._scene.after_advance:

@@ -64,8 +64,6 @@ class Screen(Strict, ABC):
     """The mouse, or the first finger."""
     volumes: Volumes
     """How loud the game's `music` and its `sounds` are, on all screens."""
-    _before_update: Callable[[], None] | None = None
-    """Lets the stage's menus act on the input first."""
     _step = 0.0
     """The `dt` of the update that is running."""
 

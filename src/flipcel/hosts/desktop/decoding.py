@@ -97,5 +97,4 @@ def _between(samples: Samples, places: NDArray[np.float64]) -> Samples:
     before, start, end, after = (samples.take(whole + offset, axis=0) for offset in (-1, 0, 1, 2))
     cubic = 3 * (start - end) + after - before
     square = 2 * before - 5 * start + 4 * end - after
-    values: Samples = start + part / 2 * (end - before + part * (square + part * cubic))
-    return values
+    return np.asarray(start + part / 2 * (end - before + part * (square + part * cubic)), np.float32)

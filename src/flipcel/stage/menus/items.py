@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, Protocol, TypeVar
 
-from flipcel.arguments import number, text
+from flipcel.arguments import Action, number, text
 from flipcel.errors import FlipcelError, naming
 from flipcel.input.key_state import KeyState
 from flipcel.input.names import ARROWS, Press, device_of, press_of
@@ -25,10 +25,11 @@ class Owner(Protocol):
     """What an item needs of its menu."""
 
     _look: Look
-    _page: WidgetMethods
     _items: list["MenuItem"]
 
-    def _arrange(self) -> None: ...
+    @property
+    def _page(self) -> WidgetMethods: ...
+    def _take_up(self, item: "MenuItem") -> None: ...
     def _remove(self, item: "MenuItem") -> None: ...
     def _bounds_of(self, item: "MenuItem") -> Box: ...
 
@@ -67,17 +68,9 @@ class MenuItem(Strict):
 
     @enabled.setter
     def enabled(self, enabled: bool) -> None:
-        self._enabled = bool(enabled)
-        self._changed()
-
-    @property
-    def disabled(self) -> bool:
-        """The opposite of `enabled`."""
-        return not self._enabled
-
-    @disabled.setter
-    def disabled(self, disabled: bool) -> None:
-        self.enabled = not disabled
+        if self._enabled != bool(enabled):
+            self._enabled = bool(enabled)
+            self._changed()
 
     @property
     def bounds(self) -> Box:
@@ -93,8 +86,7 @@ class MenuItem(Strict):
 
     def _changed(self) -> None:
         if self in self._menu._items:
-            self._cell = (0, 0, 0, 0)
-            self._menu._arrange()
+            self._menu._take_up(self)
         else:
             self._picture.remove()
 
@@ -156,7 +148,7 @@ class MenuItem(Strict):
             self._fn(*value)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self._label!r}{', disabled' * self.disabled}>"
+        return f"<{type(self).__name__} {self._label!r}{', disabled' * (not self._enabled)}>"
 
 
 class Slider(MenuItem):
@@ -278,9 +270,7 @@ def _option_name(option: object) -> str:
 class Binding(MenuItem):
     """An item from `menu.add_binding`."""
 
-    def __init__(
-        self, menu: Owner, label: str | Sheet, name: str, fn: Callable[[], object] | None, prompt: str
-    ) -> None:
+    def __init__(self, menu: Owner, label: str | Sheet, name: str, fn: Action | None, prompt: str) -> None:
         self._name, self._prompt = text(name, "a binding's name"), text(prompt, "prompt")
         super().__init__(menu, label, fn)
         self._words = self._add_text(prompt)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any, Self, TypeVar
 
-from flipcel.arguments import whole
+from flipcel.arguments import Action, whole
 from flipcel.errors import FlipcelError
 from flipcel.sheet import Sheet
 from flipcel.sheet.frame import Box
@@ -16,6 +16,8 @@ from flipcel.stage.widgets.methods import WidgetMethods
 
 Item = TypeVar("Item", bound=MenuItem)
 
+_NARROWEST_LIST, _BAR_ROOM = 80, 4
+"""In the look's units."""
 _ROWS_UNDER_FINGERS = 16
 """On a touch screen, a cell is at least the stage's longer side over this: 24 px of an upright phone, 44 sideways."""
 
@@ -37,7 +39,7 @@ class Menu(Sprite):
             "_home",
             "_home_scale",
             "_centre",
-            "_room",
+            "_arranged_for",
             "_cell",
             "_corner",
             "_panel",
@@ -78,7 +80,7 @@ class Menu(Sprite):
 
     # Items
 
-    def add_button(self, label: str | Sheet, fn: Callable[[], object] | None = None) -> MenuItem:
+    def add_button(self, label: str | Sheet, fn: Action | None = None) -> MenuItem:
         """Add an item that calls `fn()` when it is chosen. A label is a text or a sheet."""
         return self._add(MenuItem(self._alive(), label, fn))
 
@@ -98,7 +100,7 @@ class Menu(Sprite):
         return self._add(Choice(self._alive(), label, options, fn, value))
 
     def add_binding(
-        self, label: str | Sheet, name: str, fn: Callable[[], object] | None = None, *, prompt: str = "Press a key"
+        self, label: str | Sheet, name: str, fn: Action | None = None, *, prompt: str = "Press a key"
     ) -> Binding:
         """Add an item that waits for a key, binds it to `name` in place of that device's old one, and calls `fn()`.
 
@@ -137,7 +139,7 @@ class Menu(Sprite):
 
     def _add(self, item: Item) -> Item:
         self._items.append(item)
-        self._arrange()
+        self._take_up(item)
         return item
 
     def _remove(self, item: MenuItem) -> None:
@@ -156,28 +158,50 @@ class Menu(Sprite):
     def _refresh(self, waiting: Binding | None) -> None:
         """Follow the game's bindings, and a stage that has been resized or turns out to be on a phone."""
         devices = self._stage._session.devices
-        if self._room != (self._stage._size, devices.touch_screen):
+        if self._arranged_for != (self._stage._size, devices.touch_screen):
             self._arrange()
         for item in self._items:
             if isinstance(item, Binding):
                 item._show_keys(devices.keys, item is waiting)
 
+    def _take_up(self, item: MenuItem) -> None:
+        """Lay out an item that is new or has changed, and the others only if it needs larger cells."""
+        width, height = item._size(self._room[0] // self._columns)
+        item._place(self._cell_of(self._items.index(item)))
+        self._arrange() if width > self._cell[0] or height > self._cell[1] else self._frame()
+
     def _arrange(self) -> None:
+        """Give all cells the size that the largest item needs."""
+        size, touch_screen = self._arranged_for = self._stage._size, self._stage._session.devices.touch_screen
+        least = math.ceil(max(size) / self._home_scale / _ROWS_UNDER_FINGERS) if touch_screen else 1
+        narrowest = min(_NARROWEST_LIST * self._look.unit, self._room[0]) if self._columns == 1 else least
+        sizes = [(max(narrowest, 1), least), *(item._size(self._room[0] // self._columns) for item in self._items)]
+        self._cell = max(each[0] for each in sizes), max(each[1] for each in sizes)
+        for position, item in enumerate(self._items):
+            if item._cell != (cell := self._cell_of(position)):
+                item._place(cell)
+        self._frame()
+
+    def _cell_of(self, position: int) -> Box:
+        row, column = divmod(position, self._columns)
+        return column * self._cell[0], row * self._cell[1], *self._cell
+
+    @property
+    def _room(self) -> tuple[float, float]:
+        """The most that the view may take of the picture, with a scroll bar beside it."""
+        width, height = (side // self._home_scale - 2 * self._look.margin for side in self._stage._size)
+        return width - _BAR_ROOM * self._look.unit, height
+
+    def _frame(self) -> None:
+        """Fit the view and the panel round the rows that show."""
         if not self.alive:
             return
-        size, touch_screen = self._room = self._stage._size, self._stage._session.devices.touch_screen
-        margin, columns, scale = self._look.margin, self._columns, self._home_scale
-        room = [side / scale - 2 * margin for side in size]
-        least = math.ceil(max(size) / scale / _ROWS_UNDER_FINGERS) if touch_screen else 1
-        sizes = [(least, least), *(item._size(room[0] // columns) for item in self._items)]
-        width, height = self._cell = max(each[0] for each in sizes), max(each[1] for each in sizes)
-        for position, item in enumerate(self._items):
-            if item._cell != (cell := (position % columns * width, position // columns * height, width, height)):
-                item._place(cell)
-        rows = max(min(self._rows or math.inf, self._all_rows, room[1] // height), 1)
-        self._view.w, self._view.h = width * columns, height * rows
-        self._panel.w, self._panel.h = outer = self._view.w + 2 * margin, self._view.h + 2 * margin
-        x, y = (self._inset(axis, outer[axis], scale) for axis in (0, 1))
+        margin, (width, height) = self._look.margin, self._cell
+        rows = max(min(self._rows or math.inf, self._all_rows, self._room[1] // height), 1)
+        self._view.w, self._view.h = width * min(self._columns, max(len(self._items), 1)), height * rows
+        bar = _BAR_ROOM * self._look.unit * (rows < self._all_rows)
+        self._panel.w, self._panel.h = outer = self._view.w + bar + 2 * margin, self._view.h + 2 * margin
+        x, y = (self._inset(axis, outer[axis], self._home_scale) for axis in (0, 1))
         self._panel.offset_x, self._panel.offset_y = x, y
         self._view.offset_x, self._view.offset_y = self._corner = x + margin, y + margin
         self._panel.visible = bool(self._items)
@@ -210,7 +234,7 @@ class Menu(Sprite):
         view.camera.y = min(max(scroll, 0), most)
         thumb.visible = most > 0
         thumb.scale_y = max(round(view.h * view.h / (view.h + most)), 4 * self._look.unit)
-        thumb.offset_x = self._corner[0] + view.w
+        thumb.offset_x = self._corner[0] + view.w + 2 * self._look.unit
         thumb.offset_y = self._corner[1] + round((view.h - thumb.scale_y) * self._scroll / (most or 1))
 
     def _reveal(self) -> None:
@@ -237,7 +261,7 @@ class Menu(Sprite):
 
     def _covers(self, x: float, y: float) -> bool:
         margin = self._look.margin
-        return -margin <= x < self._view.w + margin and -margin <= y < self._view.h + margin
+        return -margin <= x < self._panel.w - margin and -margin <= y < self._view.h + margin
 
     def _item_at(self, x: float, y: float) -> MenuItem | None:
         """The item there, unless it is disabled."""

@@ -1,6 +1,5 @@
 """The stage's method that adds a menu."""
 
-from functools import cached_property
 from typing import Unpack
 
 from flipcel.sheet import Sheet
@@ -13,6 +12,8 @@ from flipcel.text.font import Font
 
 class MenuMethods(MenuParts):
     """A part of `Stage`."""
+
+    _steering: Steering | None = None
 
     def add_menu(
         self,
@@ -29,10 +30,19 @@ class MenuMethods(MenuParts):
         nine-slice to go behind it.
         """
         menu = Menu(self, Look(self._size, font, panel), columns, rows)._start(dict(attributes))
+        self._steering = self._steering or Steering(self)
         self._steering.add(menu)
-        self._before_update = self._steering.step
         return menu
 
-    @cached_property
-    def _steering(self) -> Steering:
-        return Steering(self)
+    def advance(self, dt: float) -> None:
+        """Let `dt` seconds pass, firing each event on the way. The stages that its views show advance too."""
+        if self._added_views and not self._session.started:  # The program has a loop of its own.
+            self._work_menus()
+        super().advance(dt)
+
+    def _work_menus(self) -> None:
+        """Let the menus that show act on the input. Every menu has a view."""
+        if self._added_views:
+            for stage in self, *self._shown_stages():
+                if isinstance(stage, MenuMethods) and stage._steering:
+                    stage._steering.step()

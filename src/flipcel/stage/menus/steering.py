@@ -62,7 +62,8 @@ class Steering:
     def step(self) -> None:
         """Act on what the player did since the last update."""
         devices = self._stage._session.devices
-        devices.keys.catcher = None
+        if self._wait:
+            devices.keys.catcher = None
         self._menus = [menu for menu in self._menus if menu.alive]
         shown = [menu for menu in self._menus if menu._view._shows and menu._items]
         if not shown:
@@ -75,7 +76,8 @@ class Steering:
         else:
             self._read_keys(shown[-1], devices.keys)
             self._read_pointer([menu for menu in shown if menu.alive], devices)
-        devices.keys.catcher = self._wait.catch if self._wait else None
+        if self._wait:
+            devices.keys.catcher = self._wait.catch
         for menu in self._menus:
             menu._refresh(self._wait.item if self._wait else None)
 

@@ -86,6 +86,7 @@ export class Speaker {
   }
 
   #unlock() {
+    if (navigator.userActivation?.hasBeenActive === false) return; // As after Shift. Sounds would pile up unheard.
     this.#context ??= new AudioContext();
     this.#context.resume();
     // An iPhone lets an audio element start by itself only if it was once loaded within a tap.
