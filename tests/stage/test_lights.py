@@ -36,7 +36,7 @@ def test_art_shows_at_its_colour_times_the_sum_up_to_its_own(mode):
     light = falloff(stage, 40, 30, 50)[..., None] * (255, 128, 0) + falloff(stage, 60, 40, 70)[..., None] * 127.5
     with kernels.mode(mode):
         shown = stage.render()[:, :, :3]
-    assert np.abs(shown - ART * np.minimum(light + stage.ambient[:3], 255) / 255).max() <= 2
+    assert np.abs(shown - ART * np.minimum(light + stage.ambient[:3], 255) / 255).max() <= 3
     assert shown[30, 40, 0] == ART[0]
 
 

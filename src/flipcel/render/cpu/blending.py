@@ -32,15 +32,18 @@ def multiplied(pixels: Any, even: Any, odd: Any) -> Any:
 
 
 @inline
-def tinted(pixels: Any, color: int, overlay: int) -> Any:
-    """Pixels times `color`, plus their alpha times `overlay`."""
-    result = _times(pixels, color)
-    return add_bytes(result, _times(joined(alphas(pixels)), overlay)) if overlay else result
+def product(first: Any, second: Any) -> Any:
+    """Byte by byte, where 255 is 1. It gives what `multiplied` would, and is quicker where one side is a constant."""
+    low = halves(first & _EVEN) * halves(second & _EVEN)
+    high = (halves(first) >> 8) * (halves(second) >> 8)
+    return joined((low + (low >> 8) + 128) >> 8 | (high + (high >> 8) + 128) & 0xFF00)
 
 
 @inline
-def _times(pixels: Any, color: int) -> Any:
-    return multiplied(pixels, halves(words((color & _EVEN) * 257)), halves(words((color >> 8 & _EVEN) * 257)))
+def tinted(pixels: Any, color: int, overlay: int) -> Any:
+    """Pixels times `color`, plus their alpha times `overlay`."""
+    result = product(pixels, words(color))
+    return add_bytes(result, product(joined(alphas(pixels)), words(overlay))) if overlay else result
 
 
 @inline
@@ -51,13 +54,6 @@ def mixed(first: Any, second: Any, share: Any) -> Any:
     even = halves(first & _EVEN) * ours + halves(second & _EVEN) * theirs + 128
     odd = (halves(first) >> 8) * ours + (halves(second) >> 8) * theirs + 128
     return joined(even >> 8 | odd & 0xFF00)
-
-
-@inline
-def product(first: Any, second: Any) -> Any:
-    """Byte by byte, where 255 is 1."""
-    even, odd = halves(second) << 8, halves(second) & 0xFF00
-    return multiplied(first, even | even >> 8, odd | odd >> 8)
 
 
 @inline

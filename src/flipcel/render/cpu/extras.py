@@ -5,11 +5,12 @@ It is compiled apart, so that a picture which needs none of that comes sooner.
 
 from typing import Any
 
+from flipcel.render.blends import LIT
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
-from flipcel.render.cpu.blending import OPAQUE, WHITE
+from flipcel.render.cpu.blending import OPAQUE, WHITE, product
 from flipcel.render.cpu.blits import MOST_ROWS, STRIP, Band, Blit, colored, lay
-from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, TEXELS, WIDTH
+from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, SOFT, TEXELS, WIDTH
 from flipcel.render.cpu.intrinsics import address_of, greater, lesser, lowest_bit, words_at
 from flipcel.render.cpu.job import VISIT, JobColumns, JobPlan, blit_of, hides, warp_of
 from flipcel.render.cpu.vectors import (
@@ -54,9 +55,17 @@ def _draw_blended(band: Band, blit: Blit, rows: int) -> None:
     left, width = blit.x + table[frame + DX], table[frame + WIDTH]
     art = words_at(table[frame + TEXELS] + 4 * ((band.top - blit.y - table[frame + DY]) * width - left))
     end = lesser(left + width, band.width)
+    # This is nearly every row of a stage with lights, so it has a loop with no choices in it.
+    only_lit = blit.blend == LIT and blit.color == WHITE and not blit.overlay and not table[frame + SOFT]
     for start in range(greater(left, 0), end, LANES):
         at = lesser(start, band.width - LANES)
         inside, remaining = choose(words(WHITE), words(0), (lanes() - (start - at)) < end - start), rows
+        while remaining and only_lit:
+            row = lowest_bit(remaining)
+            remaining &= remaining - 1
+            texels, place = load(art, row * width + at) & inside, band.origin + row * band.pitch + at
+            lit = product(texels, load(band.light, row * band.light_pitch + at))
+            store(band.pixels, place, load(band.pixels, place) & ((texels >> 31) - 1) | lit)
         while remaining:
             row = lowest_bit(remaining)
             remaining &= remaining - 1

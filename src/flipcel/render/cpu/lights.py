@@ -1,23 +1,27 @@
 """The CPU's kernel for lights, by the rule in lighting.py. It is compiled when a stage first has one."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from flipcel.render import lighting
-from flipcel.render.compiling import inline, kernel
+from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
-from flipcel.render.cpu.blending import multiplied
+from flipcel.render.cpu.blending import WHITE
 from flipcel.render.cpu.intrinsics import double, floats_at, greater, lesser, long, words_at
 from flipcel.render.cpu.vectors import (
     LANES,
     add_bytes,
     as_floats,
-    bits,
     choose,
     clamp,
     gather_pairs,
     halves,
+    high_product,
+    joined,
     lanes,
+    less,
     load,
     magnitude,
     root,
@@ -26,29 +30,50 @@ from flipcel.render.cpu.vectors import (
     to_words,
     words,
 )
-from flipcel.render.lighting import AXIS_X, AXIS_Y, BLUE, CONE_EDGE, CONE_GAIN, GREEN, RADIUS, RAYS_ROW, RED, X, Y
+from flipcel.render.lighting import AXIS_X, AXIS_Y, CONE_EDGE, CONE_GAIN, RADIUS, RAYS_ROW, RED, X, Y
 
-_BAND = 2 * LANES
+_BAND = LANES
 """So many rows are lit at a time, to stay in the processor's cache. They make whole vectors at any width."""
-_FIELD_COUNT = len(lighting.FIELDS)
 _FURTHEST = 0xFFFF
 """What a packed ray's end is at one and a half radii, which is past any lit pixel."""
+_OPEN, _PARTLY, _DARK = range(3)
+_SOURCES = *SOURCES, lighting
+
+
+class _Beam(NamedTuple):
+    """One light. Its place counts from the first pixel's centre."""
+
+    x: float
+    y: float
+    radius: float
+    color: int
+    values: Any
+    count: int
+    """Of its rays, or 0."""
+    rays: Any
+    packed: Any
+
+
+class _Rows(NamedTuple):
+    """The rows of the frame that are being lit."""
+
+    pixels: Any
+    width: int
+    top: int
+    bottom: int
+    table: Any
+    """For the light in hand, what is left of 1 - (dy / radius) ** 2 in each row, out of 65,535 in both halves."""
 
 
 @inline
-def _pack(rays: Any, count: int, radius: float, packed: Any) -> None:
-    """Write a word for each ray: its end, under the upper half of its slope as a float. The first is repeated, and
-    then comes the distance within which nothing is blocked.
-    """
-    scale, nearest = _FURTHEST / (1.5 * radius), double(_FURTHEST)
-    slopes = floats_at(packed.ctypes.data)
-    for ray in range(count):
-        start, end = rays[2 * ray] * scale, rays[2 * ray + 1] * scale
-        last = lesser(end, _FURTHEST)
-        slopes[ray] = 1 / greater(last - start, 1)
-        packed[ray] = packed[ray] & 0xFFFF0000 | long(last)
-        nearest = lesser(nearest, start)
-    packed[count], slopes[count + 1] = packed[0], nearest / scale
+def _pack(beam: _Beam) -> None:
+    """Write a word for each ray, and the first again: its end, under the upper half of its slope as a float."""
+    scale = _FURTHEST / (1.5 * beam.radius)
+    for ray in range(beam.count):
+        start, end = beam.rays[2 * ray] * scale, lesser(beam.rays[2 * ray + 1] * scale, _FURTHEST)
+        beam.packed[ray] = long(np.float32(1 / greater(end - start, 1)).view(np.uint32)) & 0xFFFF0000 | long(end)
+    if beam.count:
+        beam.packed[beam.count] = beam.packed[0]
 
 
 @inline
@@ -57,69 +82,110 @@ def _along(ray: Any, distance: Any) -> Any:
 
 
 @inline
-def _passing(rays: Any, count: int, dx: Any, dy: float, distance: Any, radius: float) -> Any:
-    slant = (to_floats(words(0)) + dy * count / 4) / (distance + 1e-6)
-    around = choose(slant + count / 4, slant * -1 + count * 3 / 4, dx >= 0)
-    before = to_words(clamp(around, count - 0.01))
-    pair, distance = gather_pairs(rays, 0, before), distance * (_FURTHEST / (1.5 * radius))
+def _passing(beam: _Beam, dx: Any, dy: float) -> Any:
+    distance, quarter = magnitude(dx) + (abs(dy) + 1e-6), beam.count / 4
+    slant = (to_floats(words(0)) + dy * quarter) / distance
+    around = choose(slant + quarter, slant * -1 + 3 * quarter, dx >= 0)
+    before = to_words(clamp(around, beam.count - 0.01))
+    pair, distance = gather_pairs(beam.packed, 0, before), distance * (_FURTHEST / (1.5 * beam.radius))
     first = _along(pair[0], distance)
     return first + (_along(pair[1], distance) - first) * (around - to_floats(before))
 
 
 @inline
-def _shine(pixels: Any, width: int, top: int, bottom: int, light: Any, color: int, rays: int, count: int) -> None:
-    """Add one light to some rows. `rays` is the address of its packed rays, or 0."""
-    x, y, radius = double(light[X]) - 0.5, double(light[Y]) - 0.5, double(light[RADIUS])
-    axis_x, axis_y, cone_edge, cone_gain = light[AXIS_X], light[AXIS_Y], light[CONE_EDGE], light[CONE_GAIN]
-    unblocked = double(floats_at(rays)[count + 1]) if rays else math.inf
-    inverse = -1 / (radius * radius)
-    for row in range(long(greater(y - radius, top)), long(lesser(y + radius + 1, bottom))):
-        dy = row - y
-        half = math.sqrt(greater(radius * radius - dy * dy, 0))
-        end = long(lesser(x + half + 1, width))
-        for at in range(long(greater(x - half, 0)), end, LANES):
-            dx = to_floats(lanes()) + (at - x)
-            squared = dx * dx + dy * dy
-            share = clamp(squared * inverse + 1, 1)
-            share = share * share
-            if cone_gain:
-                cosine = (dx * axis_x + dy * axis_y) / root(squared + 1e-6)
-                share = share * clamp((cosine - cone_edge) * cone_gain, 1)
-            distance = magnitude(dx) + abs(dy)
-            if rays and bits(distance > unblocked):
-                share = share * _passing(words_at(rays), count, dx, dy, distance, radius)
-            level = choose(to_words(share * 65535), words(0), lanes() < end - at)
-            weight = halves(level | level << 16)
-            place = row * width + at
-            store(pixels, place, add_bytes(load(pixels, place), multiplied(words(color), weight, weight)))
+def _in_cone(values: Any, dx: Any, dy: float) -> Any:
+    cosine = (dx * values[AXIS_X] + dy * values[AXIS_Y]) / root(dx * dx + (dy * dy + 1e-6))
+    return clamp((cosine - values[CONE_EDGE]) * values[CONE_GAIN], 1)
 
 
 @inline
-def _byte(level: float) -> int:
-    byte: int = long(level * 255 + 0.5)
-    return byte
+def _shade_of(beam: _Beam, left: float, top: float, right: float, bottom: float) -> int:
+    """Whether a box, counted from the light, is all in the open or all in shadow. Most are one or the other."""
+    nearest = greater(greater(left, -right), 0) + greater(greater(top, -bottom), 0)
+    if not nearest:
+        return _PARTLY
+    least, most = 8.0, -8.0
+    for corner in range(4):
+        dx, dy = right if corner & 1 else left, bottom if corner & 2 else top
+        slant = dy / (abs(dx) + abs(dy))
+        around = 1 + slant if dx >= 0 else (3 if bottom >= 0 else -1) - slant
+        least, most = lesser(least, around), greater(most, around)
+    start, end = math.inf, 0.0
+    for ray in range(long((least + 4) * beam.count / 4), long((most + 4) * beam.count / 4) + 2):
+        at = 2 * (ray & beam.count - 1)
+        start, end = lesser(start, double(beam.rays[at])), greater(end, double(beam.rays[at + 1]))
+    furthest = lesser(greater(-left, right) + greater(-top, bottom), 1.42 * beam.radius)
+    return _OPEN if furthest <= start else _DARK if nearest >= end else _PARTLY
 
 
-@kernel(
-    "void(int64, int64, int64, boolean, int64, float32[:, ::1], float32[:, :, ::1], uint32[:, ::1])",
-    (*SOURCES, lighting),
-)
+@inline
+def _doubled(share: Any) -> Any:
+    """From floats, to both halves of each word, out of 65,535."""
+    level = to_words(share * 65535)
+    return level | level << 16
+
+
+@inline
+def _add(pixels: Any, at: int, share: Any, color: int) -> None:
+    level = ((share >> 7) + 1) >> 1  # Out of 256.
+    even, odd = level * halves(words(color & 0xFF00FF)) + 128, level * halves(words(color >> 8 & 0xFF)) + 128
+    store(pixels, at, add_bytes(load(pixels, at), joined(even >> 8 | odd & 0xFF00)))
+
+
+@subroutine
+def _shine(rows: _Rows, beam: _Beam) -> None:
+    """Add one light to some rows, a strip of one vector at a time."""
+    x, y, inverse = beam.x, beam.y, 1 / (beam.radius * beam.radius)
+    top, bottom = long(greater(y - beam.radius + 1, rows.top)), long(lesser(y + beam.radius + 1, rows.bottom))
+    for row in range(top, bottom):
+        rows.table[row - top] = long(greater(1 - (row - y) * (row - y) * inverse, 0) * 65535) * 0x10001
+    nearest = greater(greater(top - y, y - bottom + 1), 0)
+    half = math.sqrt(greater(beam.radius * beam.radius - nearest * nearest, 0))
+    for at in range(long(greater(x - half, 0)) & -LANES // 2, long(lesser(x + half + 1, rows.width)), LANES):
+        shade = _shade_of(beam, at - x, top - y, at + LANES - 1 - x, bottom - 1 - y) if beam.count else _OPEN
+        if shade == _DARK:
+            continue
+        dx = to_floats(lanes()) + (at - x)
+        taken = halves(choose(_doubled(clamp(dx * dx * inverse, 1)), words(WHITE), lanes() < rows.width - at))
+        if shade == _OPEN and not beam.values[CONE_GAIN]:
+            for row in range(top, bottom):
+                rest = less(halves(words(rows.table[row - top])), taken)
+                _add(rows.pixels, row * rows.width + at, high_product(rest, rest), beam.color)
+            continue
+        for row in range(top, bottom):
+            share = _passing(beam, dx, row - y) if shade == _PARTLY else to_floats(words(1))
+            if beam.values[CONE_GAIN]:
+                share = share * _in_cone(beam.values, dx, row - y)
+            rest = less(halves(words(rows.table[row - top])), taken)
+            falloff = high_product(rest, rest)
+            _add(rows.pixels, row * rows.width + at, high_product(falloff, halves(_doubled(share))), beam.color)
+
+
+@inline
+def _beam(values: Any, rays: int, packed: int, count: int, swapped: bool) -> _Beam:
+    """`rays` and `packed` are the addresses of all the lights' own."""
+    row, color = long(values[RAYS_ROW]), 0
+    for channel in range(3):
+        color |= long(values[RED + channel] * 255 + 0.5) << 8 * (2 - channel if swapped else channel)
+    x, y, radius = double(values[X]) - 0.5, double(values[Y]) - 0.5, double(values[RADIUS])
+    own_rays, own_packed = floats_at(rays + 8 * count * row), words_at(packed + 4 * (count + 1) * row)
+    return _Beam(x, y, radius, color, values, count * (row >= 0), own_rays, own_packed)
+
+
+@kernel("void(int64, int64, int64, boolean, int64, float32[:, ::1], float32[:, :, ::1], uint32[::1])", _SOURCES)
 def draw_lights(
-    address: int, width: int, height: int, swapped: bool, ambient: int, values: Any, rays: Any, packed: Any
+    address: int, width: int, height: int, swapped: bool, ambient: int, values: Any, rays: Any, memory: Any
 ) -> None:
-    """Fill an offscreen frame. `packed` is working memory, with a row for each of `rays` and two more columns."""
-    pixels, count, red = words_at(address), rays.shape[1], 16 * swapped
+    """Fill an offscreen frame. `memory` has room for a vector, and for one word more than each light's rays."""
+    pixels, first, size = words_at(address), long(values.ctypes.data), values.strides[0]
+    given = long(rays.ctypes.data), long(memory.ctypes.data) + 4 * _BAND, rays.shape[1], swapped
     for index in range(len(values)):
-        row = long(values[index, RAYS_ROW])
-        if row >= 0:
-            _pack(floats_at(rays[row].ctypes.data), count, double(values[index, RADIUS]), packed[row])
+        _pack(_beam(floats_at(first + size * index), *given))
     for top in range(0, height, _BAND):
-        bottom = lesser(top + _BAND, height)
-        for at in range(top * width, bottom * width, LANES):
+        rows = _Rows(pixels, width, top, lesser(top + _BAND, height), words_at(memory.ctypes.data))
+        for at in range(top * width, rows.bottom * width, LANES):
             store(pixels, at, words(ambient))
         for index in range(len(values)):
-            light = floats_at(values.ctypes.data + 4 * _FIELD_COUNT * index)
-            color = _byte(light[RED]) << red | _byte(light[GREEN]) << 8 | _byte(light[BLUE]) << 16 - red
-            row = long(light[RAYS_ROW])
-            its_rays = long(packed.ctypes.data) + 4 * (count + 2) * row if row >= 0 else 0
-            _shine(pixels, width, top, bottom, light, color, its_rays, count)
+            light = floats_at(first + size * index)
+            if top - 1 < light[Y] + light[RADIUS] and light[Y] - light[RADIUS] < rows.bottom:
+                _shine(rows, _beam(light, *given))

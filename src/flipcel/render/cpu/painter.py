@@ -2,7 +2,7 @@
 
 import ctypes
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
@@ -142,18 +142,25 @@ def _allocated(wanted: list[Offscreen]) -> dict[Offscreen | None, Table]:
     """Find memory for offscreen frames."""
     if not wanted:
         return {}
-    frames = np.concatenate([each.frames for each in wanted])
-    table = np.zeros((len(frames), 8), np.int64)
-    table[:, WIDTH : DY + 1], table[:, SOFT] = frames, 1
-    sizes = table[:, WIDTH] * table[:, HEIGHT] + LANES - 1 & -LANES
-    ends = sizes.cumsum()
+    layout, words = _laid_out(b"".join([each.frames.tobytes() for each in wanted]))
     # Vectors may begin before the first frame, and end after the last.
-    first = scratch.buffer("offscreen", int(sizes.sum()) + 3 * LANES).ctypes.data + 8 * LANES & -4 * LANES
-    table[:, TEXELS] = first + 4 * (ends - sizes)
+    first = scratch.buffer("offscreen", words + 3 * LANES).ctypes.data + 8 * LANES & -4 * LANES
+    table = layout.copy()
+    table[:, TEXELS] += first
     tables: dict[Offscreen | None, Table] = {}
     for each in wanted:
         tables[each], table = table[: len(each.frames)], table[len(each.frames) :]
     return tables
+
+
+@lru_cache(maxsize=4)
+def _laid_out(frames: bytes) -> tuple[Table, int]:
+    """Frames one after another from address 0, and the words that they take. Most pictures have the last one's."""
+    table = np.zeros((len(frames) // 16, 8), np.int64)
+    table[:, WIDTH : DY + 1], table[:, SOFT] = np.frombuffer(frames, np.int32).reshape(-1, 4), 1
+    sizes = table[:, WIDTH] * table[:, HEIGHT] + LANES - 1 & -LANES
+    table[:, TEXELS] = 4 * (sizes.cumsum() - sizes)
+    return table, int(sizes.sum())
 
 
 def _offscreen(step: Step, tables: dict[Offscreen | None, Table], swapped: bool) -> Canvas:
@@ -176,8 +183,8 @@ def _light(lights: Lights, canvas: Canvas) -> None:
     order = slice(None, None, -1 if canvas.swapped else 1)
     if compiled := kernels.load("flipcel.render.cpu.lights"):
         ambient = int.from_bytes((*lights.ambient[order], 255), "little")
-        packed = np.empty((len(lights.rays), lights.rays.shape[1] + 2), np.uint32)
-        compiled.draw_lights(canvas.address, *canvas[2:5], ambient, lights.values, lights.rays, packed)
+        memory = scratch.buffer("lights", LANES + len(lights.rays) * (lights.rays.shape[1] + 1))
+        compiled.draw_lights(canvas.address, *canvas[2:5], ambient, lights.values, lights.rays, memory)
     else:
         pixels = canvas.pixels().view(np.uint8).reshape(canvas.height, canvas.width, 4)
         pixels[:, :, :3], pixels[:, :, 3] = light_map(lights, canvas.width, canvas.height)[:, :, order], 255

@@ -218,6 +218,12 @@ def high_product(builder: Any, first: Any, second: Any) -> Any:
     return builder.trunc(builder.lshr(product, ir.Constant(wide, 16)), HALVES.llvm)
 
 
+@operation(HALVES, HALVES, HALVES)
+def less(builder: Any, first: Any, second: Any) -> Any:
+    """The difference, stopping at 0."""
+    return call(builder, f"llvm.usub.sat.v{HALVES.count}i16", HALVES.llvm, first, second)
+
+
 @operation(HALVES, WORDS)
 def alphas(builder: Any, pixels: Any) -> Any:
     """Each pixel's alpha in all four of its bytes, so that both halves hold it out of 65,535."""

@@ -19,8 +19,9 @@ _RADII = 1e-3, 1e9
 """In the picture's pixels, the least that shows and the most that its arithmetic takes."""
 _CONE_BLUR = 10
 """The degrees over which a cone's edge fades."""
-_RAYS_A_PIXEL, _FEWEST_RAYS = 2.5, 64
-_NO_RAYS = np.zeros((0, _FEWEST_RAYS, 2), np.float32)
+_SMALL_PICTURE = 640
+"""Up to this size, half as many rays are enough. Going by the radius would make shadows jump as that flickers."""
+_NO_RAYS = np.zeros((0, 0, 2), np.float32)
 
 
 @np.errstate(all="ignore")
@@ -81,8 +82,7 @@ def _block(scene: Scene, projection: Projection, rows: Indices, values: Floats) 
     blocked = np.concatenate(list(groups.values()))
     values[blocked, lighting.RAYS_ROW] = np.arange(len(blocked))
     centres, radii = values[:, lighting.X] + 1j * values[:, lighting.Y], values[:, lighting.RADIUS]
-    wanted = int(_RAYS_A_PIXEL * radii[blocked].max())
-    count = min(max(1 << wanted.bit_length(), _FEWEST_RAYS), lighting.MOST_RAYS)
+    count = lighting.MOST_RAYS // (2 if max(projection.width, projection.height) <= _SMALL_PICTURE else 1)
     rays = []
     for solids, members in groups.items():
         polygons = _polygons(scene, projection, solids, centres[members], radii[members])

@@ -4,7 +4,7 @@ Points are complex numbers, x + yj. A ray goes a little way into the first solid
 face, but never out of the far side.
 """
 
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +25,11 @@ _NUDGE = 0.0013 - 0.0021j
 _SEAM = 0.01
 """Solids that are nearer than this are one."""
 _SHARPEST = 0.5
-_PAIRS_AT_ONCE = 1 << 18
+_PAIRS_AT_ONCE, _DISTANCE_BITS = 1 << 17, 22
 
 
 def cast_rays(centres: Points, radii: Floats, polygons: Points, count: int) -> NDArray[np.float32]:
-    """`count` rays for each light, among convex polygons of shape (n, 4) whose corners run clockwise.
+    """`count` rays, a power of 2, for each light, among convex polygons of shape (n, 4) whose corners run clockwise.
 
     A polygon does not block a light that lies inside it.
     """
@@ -50,20 +50,22 @@ def _shorten(rays: NDArray[np.float32], centres: Points, radii: Floats, polygons
     starts, sides = polygons.take(edges), sides.take(edges)
     away = starts + sides / 2 - centres[:, None]
     near = away.real**2 + away.imag**2 < (radii[:, None] + abs(sides) / 2) ** 2
-    lights, chosen = (near & ~holds[:, edges // 4]).nonzero()
+    lights, chosen = (near & ~holds.take(edges // 4, axis=1)).nonzero()
     starts, sides, count = starts[chosen] - centres[lights], sides[chosen], rays.shape[1]
-    turns = _cross(starts, sides)
+    turns, limits = _cross(starts, sides), _PAST_THE_RIM * radii[lights]
     pairs, ray = _crossings(starts, sides, turns, count)
     if not len(pairs):
         return
-    leaving, limit = (turns > 0)[pairs], (_PAST_THE_RIM * radii)[lights][pairs]
-    distance = np.fmin(abs(turns[pairs] / _cross(_directions(count)[ray], sides[pairs])) + _SEAM * leaving, limit)
-    slots = lights[pairs] * count + ray
-    first, entry, way_out = _first_solid(slots, distance, leaving)
-    pairs, depth = pairs[first], _LIT_DEPTH * radii[lights[pairs[first]]]
-    slant = np.fmin(entry * (abs(sides) / abs(turns))[pairs], _LONGEST_SLANT)
-    end = np.fmin(np.fmin(way_out, entry + depth * slant), limit[first])
-    rays.reshape(-1, 2)[slots[first]] = np.stack([np.fmin(entry, end - _SHARPEST), end], axis=1)
+    # With an edge scaled so, its cross product with a ray's direction is 1 over the distance to it.
+    leaving, scaled = turns > 0, sides / turns
+    across, down = _directions(count)
+    distance = 1 / abs(across.take(ray) * scaled.imag.take(pairs) - down.take(ray) * scaled.real.take(pairs))
+    distance = np.fmin(distance + (_SEAM * leaving).take(pairs), limits.take(pairs))
+    slots, pairs, entry, way_out = _first_solid((lights * count).take(pairs) + ray, distance, pairs, leaving)
+    depth = (_LIT_DEPTH * radii[lights]).take(pairs) * np.fmin(entry * abs(scaled).take(pairs), _LONGEST_SLANT)
+    end = np.fmin(np.fmin(way_out, entry + depth), limits.take(pairs))
+    rays.put(2 * slots, np.fmin(entry, end - _SHARPEST))
+    rays.put(2 * slots + 1, end)
 
 
 def _cross(first: Points, second: Points) -> Floats:
@@ -73,8 +75,10 @@ def _cross(first: Points, second: Points) -> Floats:
 
 def _holding(polygons: Points, sides: Points, points: Points) -> Mask:
     """For each point, which polygons it lies in."""
-    away, reach = (polygons[:, 0] + polygons[:, 2]) / 2 - points[:, None], abs(sides[:, 0]) + abs(sides[:, 1])
-    holds: Mask = np.maximum(abs(away.real), abs(away.imag)) < reach + abs(sides[:, 3])
+    xs, x = polygons.real, points.real[:, None]
+    ys, y = polygons.imag, points.imag[:, None]
+    holds: Mask = (reduce(np.minimum, xs.T) < x) & (x < reduce(np.maximum, xs.T))
+    holds &= (reduce(np.minimum, ys.T) < y) & (y < reduce(np.maximum, ys.T))
     point, polygon = holds.nonzero()
     holds[point, polygon] = (_cross(sides[polygon], points[point, None] - polygons[polygon]) >= 0).all(axis=1)
     return holds
@@ -94,25 +98,32 @@ def _crossings(starts: Points, sides: Points, turns: Floats, count: int) -> tupl
     """Each place where a ray from 0 crosses an edge, as the edge and the ray."""
     ends = np.stack([starts, starts + sides])
     begin, end = np.ceil(around_diamond(ends.real, ends.imag) * (count / 4)).astype(np.intp)
-    first, spans = np.where(turns > 0, begin, end), np.where(turns > 0, end - begin, begin - end) % count
+    first, spans = np.where(turns > 0, begin, end), np.where(turns > 0, end - begin, begin - end) & count - 1
     spans[spans > count // 2 + 1] = 0  # Rounding can swap the ends of an edge that points at the light.
     edges = np.arange(len(spans)).repeat(spans)
-    return edges, (np.arange(len(edges)) + (first - spans.cumsum() + spans)[edges]) % count
+    return edges, np.arange(len(edges)) + (first - spans.cumsum() + spans).take(edges) & count - 1
 
 
-def _first_solid(slots: Indices, distance: Floats, leaving: Mask) -> tuple[Indices, Floats, Floats]:
-    """For each ray that has crossings: its nearest, that one's distance, and where the ray is next in the open."""
-    order = np.argsort(slots * (distance.max() + 1) + distance)
-    slots, distance, change = slots[order], distance[order], 1 - 2 * leaving[order]
-    first = np.flatnonzero(np.diff(slots, prepend=-1))
+def _first_solid(
+    slots: Indices, distance: Floats, edges: Indices, leaving: Mask
+) -> tuple[Indices, Indices, Floats, Floats]:
+    """For each ray that has crossings: its slot, its nearest edge, how far that is, and where it comes out."""
+    # Sorting one whole number that holds all three is several times quicker than an argsort.
+    edge_bits, step = len(leaving).bit_length(), distance.max() / ((1 << _DISTANCE_BITS) - 1)
+    keys = (slots.astype(np.int64) << _DISTANCE_BITS | (distance / step).astype(np.int64)) << edge_bits | edges
+    keys.sort()
+    edges, keys = (keys & (1 << edge_bits) - 1).astype(np.intp), keys >> edge_bits
+    distance, keys = (keys & (1 << _DISTANCE_BITS) - 1) * step, keys >> _DISTANCE_BITS
+    first = np.concatenate([[True], keys[1:] != keys[:-1]]).nonzero()[0]
+    change = np.where(leaving, -1, 1).take(edges)
     inside = change.cumsum()
-    inside -= (inside[first] - change[first]).repeat(np.diff(first, append=len(slots)))
-    return order[first], distance[first], np.minimum.reduceat(np.where(inside > 0, np.inf, distance), first)
+    in_the_open = inside <= (inside - change).take(first).repeat(np.diff(first, append=len(keys)))
+    way_out = np.minimum.reduceat(np.where(in_the_open, distance, np.inf), first)
+    return keys.take(first).astype(np.intp), edges.take(first), distance.take(first), way_out
 
 
 @cache
-def _directions(count: int) -> Points:
+def _directions(count: int) -> tuple[Floats, Floats]:
     around = np.arange(count) * 4 / count
     down = np.where(around < 2, around - 1, 3 - around)
-    directions: Points = np.where(around < 2, 1, -1) * (1 - abs(down)) + 1j * down
-    return directions
+    return np.where(around < 2, 1, -1) * (1 - abs(down)), down
