@@ -1,5 +1,8 @@
 """Music, volumes, pan and the ends of sounds, by the game's own clock."""
 
+import gc
+import weakref
+
 import pytest
 from support import solid
 from tones import tone
@@ -136,3 +139,15 @@ def test_a_new_screens_music_is_not_disturbed_when_its_menu_joins_the_game_too(s
     stage.push(options)
     host.step(2)
     assert (music.finished, music.level) == (False, 1)
+
+
+def test_a_loop_at_a_sprite_does_not_keep_a_stage_that_was_left(stage):
+    host, level = Headless(Game(stage)), fc.Stage(100, 50)
+    stage.go(level)
+    hum = level.sound("a.wav", loop=True, at=level.add_rect(2, 2, x=25))
+    host.step()
+    level.go(stage)
+    host.step()
+    level = weakref.ref(level)
+    gc.collect()
+    assert (level(), hum.pan) == (None, -0.5)

@@ -67,6 +67,13 @@ def test_a_file_that_is_cut_off_is_refused(tmp_path, suffix, kept):
         Sounds().play(path)
 
 
+def test_a_rate_that_no_sound_has_is_refused(beep):
+    data = beep.read_bytes()
+    beep.write_bytes(data[:27] + b"\x6a" + data[28:])
+    with pytest.raises(FlipcelError, match="damaged"):
+        Sounds().play(beep)
+
+
 @pytest.mark.parametrize(
     "edit",
     [

@@ -12,6 +12,7 @@ from flipcel.unreadable import refuse_known
 
 _END = 1 << 17
 """How many bytes are read at an end of the file. An OGG page is at most half of that."""
+_HIGHEST_RATE = 768_000
 _STREAMED = 0x7F00_0000
 """Programs that write WAV to a pipe cannot know the length, and state one above this."""
 _WAV_HEADER = 44
@@ -61,7 +62,7 @@ def _wav_seconds(file: BinaryIO, size: int) -> float | None:
             return min(length, size - at) / bytes_a_second if bytes_a_second and is_whole else None
         if kind == b"fmt " and len(chunk) == 28:
             tag, channels, rate, block, samples = struct.unpack_from("<HHI4xH4xH", chunk, 8)
-            if tag and channels:
+            if tag and channels and rate <= _HIGHEST_RATE:
                 bytes_a_second = rate * block / (max(samples, 1) if tag in _WAV_ADPCM else 1)
         at += length + length % 2
     return None
@@ -83,7 +84,8 @@ def _ogg_seconds(head: bytes, tail: bytes) -> float | None:
     else:
         raise FlipcelError("this OGG file holds neither Vorbis nor Opus; save the sound as one of those")
     samples, page = int.from_bytes(last[6:14], "little", signed=True), int.from_bytes(last[18:22], "little")
-    return (samples - skipped) / rate if rate and page >= 2 else None  # Two pages hold only the codec's headers.
+    is_whole = 0 < rate <= _HIGHEST_RATE and page >= 2  # Two pages hold only the codec's headers.
+    return (samples - skipped) / rate if is_whole else None
 
 
 def _mp3_seconds(file: BinaryIO, size: int) -> float | None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from flipcel.arguments import number, positive
+from flipcel.arguments import number, positive, switch
 from flipcel.audio.sound import Mix, Place, Sound
 from flipcel.audio.sound_files import check_sound_file
 from flipcel.errors import FlipcelError
@@ -41,7 +41,7 @@ class Sounds:
         place: Place | None = None,
     ) -> Sound:
         """List a WAV, OGG or MP3 file to be played."""
-        sound = Sound(self.mix, *self._checked(path), loop=bool(loop), is_music=False, place=place)
+        sound = Sound(self.mix, *self._checked(path), loop=switch(loop, "loop"), is_music=False, place=place)
         sound.volume, sound.pitch, sound.pan = volume, positive(pitch, "pitch"), pan
         self._list(sound)
         return sound
@@ -52,7 +52,7 @@ class Sounds:
             raise FlipcelError(f"fade must be 0 or more seconds, not {fade!r}")
         music = None
         if path is not None:
-            music = Sound(self.mix, *self._checked(path), loop=bool(loop), is_music=True, place=None)
+            music = Sound(self.mix, *self._checked(path), loop=switch(loop, "loop"), is_music=True, place=None)
             music.volume = volume
         self._change_music(music, (float(fade) * FLICKS + 1e-3) // 1)
         return self._music

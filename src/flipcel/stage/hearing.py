@@ -1,7 +1,8 @@
 """The stage's methods for sound and music, and how a sprite's place is heard."""
 
 import math
-from functools import partial
+import weakref
+from functools import cached_property
 from typing import overload
 
 from flipcel.audio.sound import Sound
@@ -33,7 +34,7 @@ class SoundMethods(ViewMethods):
         """
         if at is not None and not (isinstance(at, Sprite) and at._scene is self._scene):
             raise FlipcelError(f"at takes one Sprite of the stage that plays the sound, not {at!r}")
-        place = None if at is None else partial(self._pan_and_share, at)
+        place = None if at is None else _SpritePlace(self, at)
         return self._session.sounds.play(path, volume=volume, loop=loop, pitch=pitch, pan=pan, place=place)
 
     @overload
@@ -47,6 +48,10 @@ class SoundMethods(ViewMethods):
         """
         return self._session.sounds.play_music(path, fade, loop, volume)
 
+    @cached_property
+    def _sounding(self) -> "weakref.WeakKeyDictionary[_SpritePlace, Sprite]":
+        return weakref.WeakKeyDictionary()
+
     def _pan_and_share(self, sprite: Sprite) -> tuple[float, float]:
         """By the view in which a sprite is loudest, and then nearest to the middle."""
         x, y = sprite.x, sprite.y
@@ -59,6 +64,19 @@ class SoundMethods(ViewMethods):
         cameras = [view.camera for view in views if view._shows and view.w * view.h >= least] or [self.camera]
         places = (_pan_and_share(*camera._to_picture(x, y), *camera.view) for camera in cameras)
         return max(places, key=lambda place: (place[1], -abs(place[0])))
+
+
+class _SpritePlace:
+    """Where a sound's sprite is. Only the stage holds the sprite, so a loop that plays on keeps neither alive."""
+
+    def __init__(self, stage: SoundMethods, sprite: Sprite) -> None:
+        stage._sounding[self] = sprite
+        self._stage, self._last = weakref.ref(stage), stage._pan_and_share(sprite)
+
+    def __call__(self) -> tuple[float, float]:
+        if stage := self._stage():
+            self._last = stage._pan_and_share(stage._sounding[self])
+        return self._last
 
 
 def _pan_and_share(x: float, y: float, width: int, height: int) -> tuple[float, float]:

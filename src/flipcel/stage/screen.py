@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from flipcel.arguments import number, text, whole
+from flipcel.arguments import number, switch, text, whole
 from flipcel.audio.sound import Volumes
 from flipcel.audio.sounds import Sounds
 from flipcel.errors import MAX_STAGE_SIDE, FlipcelError, unknown
@@ -122,7 +122,7 @@ class Screen(Strict, ABC):
 
     @fullscreen.setter
     def fullscreen(self, value: bool) -> None:
-        if value not in (True, False):
+        if switch(value, "fullscreen") != value:
             raise FlipcelError(f"fullscreen must be True or False, not {value!r}")
         self._session.fullscreen = bool(value)
 

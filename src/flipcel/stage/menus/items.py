@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, Protocol, TypeVar
 
-from flipcel.arguments import Action, number, text
+from flipcel.arguments import Action, number, switch, text
 from flipcel.errors import FlipcelError, naming
 from flipcel.input.key_state import KeyState
 from flipcel.input.names import ARROWS, Press, device_of, press_of
@@ -68,8 +68,8 @@ class MenuItem(Strict):
 
     @enabled.setter
     def enabled(self, enabled: bool) -> None:
-        if self._enabled != bool(enabled):
-            self._enabled = bool(enabled)
+        if self._enabled != switch(enabled, "enabled"):
+            self._enabled = not self._enabled
             self._changed()
 
     @property
