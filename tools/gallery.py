@@ -57,6 +57,9 @@ def gallery(builder):
         page = builder.page(script, root="..")
         files |= {f"{name}/{path}": data for path, data in page.files.items()}
         summary = html.escape((ast.get_docstring(ast.parse(source)) or "").partition("\n")[0])
+        if script.parent.name == name:
+            others = sorted(set(script.parent.glob("*.py")) - {script})
+            source += "".join(f"\n\n# {path.name}\n\n{path.read_text('utf-8')}" for path in others)
         code = highlight(source, PythonLexer(), HtmlFormatter(style="github-dark", noclasses=True, nobackground=True))
         width, height = Image.open(io.BytesIO(page.files[f"{SITE_FOLDER}/poster.png"])).size
         shape = f'style="--shape: {width / height:.4f}"'
@@ -66,7 +69,7 @@ def gallery(builder):
         files[f"{name}.html"] = document(f"flipcel: {name}", heading, f'{game}<div id="source">{code}</div>', "example")
         poster = f'<img src="{name}/{SITE_FOLDER}/poster.png" alt="">'
         cards.append(f'<a href="{name}.html">{poster}<b>{name}</b><br>{summary}</a>')
-    heading = "<h1>flipcel</h1><p>Each of these is one Python script, running unchanged in your browser.</p>"
+    heading = "<h1>flipcel</h1><p>Each of these is a Python program, running unchanged in your browser.</p>"
     return files | {"index.html": document("flipcel: examples", heading, "\n".join(cards), "cards")}
 
 

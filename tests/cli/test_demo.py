@@ -25,11 +25,11 @@ def test_an_unknown_name_lists_the_examples(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have a display without DISPLAY")
-def test_with_no_display_it_records_the_shooter(tmp_path):
+def test_with_no_display_it_records_the_dungeon(tmp_path):
     result = demo(tmp_path)
-    assert result.stdout == f"{tmp_path / 'flipcel-shooter.gif'}\n"
+    assert result.stdout == f"{tmp_path / 'flipcel-dungeon.gif'}\n"
     assert "needs a display" in result.stderr
-    assert different_frames(tmp_path / "flipcel-shooter.gif") == 200
+    assert different_frames(tmp_path / "flipcel-dungeon.gif") > 110
 
 
 def test_without_the_window_extra_it_records_beside_a_file_of_that_name(tmp_path):

@@ -76,6 +76,17 @@ def text_of(root):
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode") + "\n"
 
 
+def number_parts(root):
+    """Give each layer and each object of a map its id."""
+    for counter, each in (
+        ("nextlayerid", [layer for layer in root if "name" in layer.attrib]),
+        ("nextobjectid", list(root.iter("object"))),
+    ):
+        for number, element in enumerate(each, 1):
+            element.attrib = {"id": str(number), **element.attrib}
+        root.set(counter, str(len(each) + 1))
+
+
 def files():
     """The pictures by name, and the texts by file name."""
     rows, columns = PLAN.shape
@@ -121,13 +132,7 @@ def files():
     walls = node(root, "objectgroup", name="walls", visible=0)
     for x in -TILE, columns * TILE:
         node(walls, "object", x=x, y=-4 * TILE, width=TILE, height=(rows + 4) * TILE)
-    for counter, each in (
-        ("nextlayerid", [layer for layer in root if "name" in layer.attrib]),
-        ("nextobjectid", list(root.iter("object"))),
-    ):
-        for number, element in enumerate(each, 1):
-            element.attrib = {"id": str(number), **element.attrib}
-        root.set(counter, str(len(each) + 1))
+    number_parts(root)
     texts = {"forest.tmx": text_of(root)}
     for tileset in props, tiles:
         pictures[tileset.name], texts[f"{tileset.name}.tsx"] = tileset.finish()

@@ -15,13 +15,14 @@ from flipcel.export import export
 _TOUR = [("right", 0.3, 1.3), ("space", 1.4), ("left", 2.1, 3.1), ("up", 2.4), ("space", 3.3)]
 _RECORDING: dict[str, Any] = {"seconds": 4, "fps": 25, "scale": 4, "press": _TOUR}
 _RECORDING_CHANGES: dict[str, dict[str, Any]] = {
+    "dungeon": {"seconds": 6, "fps": 20, "scale": 2, "press": [("enter", 1), ("left", 1.5, 3), ("space", 2, 6)]},
     "shooter": {"seconds": 8, "scale": 2, "press": []},  # It plays by itself behind the title.
     "runner": {"scale": 1},
     "swarm": {"seconds": 1, "fps": 12, "scale": 1},
 }
 
 
-def demo(name: Annotated[str, typer.Argument(metavar="[NAME]", help=", ".join(scripts()))] = "shooter") -> None:
+def demo(name: Annotated[str, typer.Argument(metavar="[NAME]", help=", ".join(scripts()))] = "dungeon") -> None:
     """Run a bundled example. With no display, record it as a GIF in the current folder."""
     from flipcel.hosts import NoWindowError
     from flipcel.hosts.script import opened
