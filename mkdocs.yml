@@ -11,9 +11,10 @@ validation:
   anchors: warn
 nav:
   - index.md
-  - Start: [tutorial.md, examples.md, coming-from.md]
+  - Start: [tutorial.md, recipes.md, examples.md, coming-from.md]
   - Prepare art: [sheets.md, formats.md, clips.md, prerendering.md, studio.md, notebooks.md]
-  - Make a game: [sprites.md, characters.md, games.md, levels.md, bodies.md, motion.md, views.md, lights.md, effects.md, text.md]
-  - Run it: [loop.md, input.md, sound.md, screens.md, menus.md, saves.md, guests.md]
+  - Make a game: [sprites.md, characters.md, levels.md, bodies.md, hits.md, motion.md, camera.md, views.md]
+  - Make it look good: [text.md, lights.md, effects.md]
+  - Run it: [loop.md, input.md, sound.md, screens.md, menus.md, saves.md, testing.md, guests.md]
   - Share it: [web.md, desktop.md, export.md, atlases.md]
   - Look up: [speed.md, rendering.md, limits.md, reference.md, architecture.md]
