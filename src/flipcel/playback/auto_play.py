@@ -36,7 +36,12 @@ class AutoPlay(NamedTuple):
 
     def clip(self, sheet: Sheet, motion: int) -> str | None:
         """A missing clip gives way to the one before it, and a missing idle clip to the sheet's default."""
-        choices = [[self.idle], [self.move] if self.move else ["run", "walk"], [self.jump], [self.fall]]
+        choices: list[list[str | None]] = [
+            [self.idle],
+            [self.move] if self.move else ["run", "walk"],
+            [self.jump],
+            [self.fall],
+        ]
         for names in choices[motion::-1]:
             for name in names:
                 if name and (found := clip_like(sheet, name)):

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
@@ -23,6 +23,7 @@ from flipcel.render.loading import load_cpu_renderer
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.frame import Point
 from flipcel.sheet.time import FLICKS
+from flipcel.stage.bodies.stepper import bodies_of
 from flipcel.stage.camera import Camera
 from flipcel.stage.draw.debug import DebugMarks
 from flipcel.stage.draw.draw_list import KERNELS, draw_list
@@ -65,6 +66,7 @@ class BaseStage(Screen):
         title: str = "flipcel",
     ) -> None:
         self._scene = Scene(bool(smooth), Sprite)
+        self._scene.table.on_first_use["moving"] = partial(bodies_of, self._scene)
         super().__init__(width, height, fit, title)
         self.camera, self.data = Camera(self._scene, self), SimpleNamespace()
         self.background = background

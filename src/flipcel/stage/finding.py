@@ -1,7 +1,6 @@
 """The stage's methods for kinds and hits."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,14 +17,6 @@ from flipcel.stage.scene.row_handle import Obstacles
 
 
 class FindingMethods(BaseStage):
-    def advance(self, dt: float) -> None:
-        """Let `dt` seconds pass, firing each event on the way."""
-        if (scene := self._scene).cells.moving:
-            bodies_of(scene)
-        else:
-            scene.table.on_first_use["moving"] = partial(bodies_of, scene)
-        super().advance(dt)
-
     def find(self, kind: str) -> Sprites:
         """The living sprites whose `kind` is that word, in order of adding."""
         scene = self._scene

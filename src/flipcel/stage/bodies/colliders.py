@@ -8,7 +8,6 @@ import numpy as np
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
-from flipcel.numeric.arrays import varies
 from flipcel.playback.track import REMOVE, Remove
 from flipcel.stage.collision.single import Names
 from flipcel.stage.moving.against import Against
@@ -63,16 +62,13 @@ class Collider:
         if not self.has_solids:
             moves.unhindered()
         elif x.dot(x) + y.dot(y) + dx.dot(dx) + dy.dot(dy) < FURTHEST**2:
-            drop = columns.dropping[rows]
-            if varies(drop):
-                columns.dropping[rows] = False
-            mover = Mover(*boxes, columns.gravity[rows] == 0, drop, rows, dx == 0)
+            mover = Mover.of(boxes, columns.gravity[rows] == 0, columns.dropping[rows], rows, dx == 0)
             self.solids = move_rows(self._scene, self.against, mover, moves, as_bodies=True)
         elif len(rows) == 1:
             moves.unhindered()
         else:
             for half in slice(len(rows) // 2), slice(len(rows) // 2, None):
-                self.move(rows[half], boxes[:, half], Moves(*(each[half] for each in moves)))
+                self.move(rows[half], boxes[:, half], moves.take(half))
 
 
 class Colliders:

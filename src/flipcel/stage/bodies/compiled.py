@@ -1,5 +1,6 @@
 """The formulas of a step, as Numba loops. Load this through `flipcel.kernels`."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -22,15 +23,15 @@ from flipcel.stage.solids.slabs import TOUCH, Slab
 from flipcel.stage.store import attributes
 
 ops.share(formulas, facing, faces, shapes, picture, pose, playheads, apart={"_child_pose"})
-_SOURCES = formulas, auto_play, facing, faces, slabs, shapes, playheads, attributes, compiled_world
-_SOURCES_AND_GEOMETRY = *_SOURCES, Path(picture.__file__).parent
+_GEOMETRY = Path(picture.__file__).parent
+_SOURCES = formulas, auto_play, facing, faces, slabs, shapes, playheads, attributes, compiled_world, _GEOMETRY
 _LONG, _LONGS, _FLOATS, _TABLE = types.int64, types.int64[::1], types.float64[::1], types.float64[:, ::1]
 _BODIES = WORLD, _LONGS, _TABLE, types.float64
 
 
-def _direct(signature: types.Type) -> Values:
+def _direct(signature: types.Type) -> Callable[[Callable[..., object]], Values]:
     """A kernel that takes its arguments unchecked, since the world goes as bytes."""
-    return lambda function: kernel(signature, _SOURCES_AND_GEOMETRY)(function).get_overload(signature.args)
+    return lambda function: kernel(signature, _SOURCES)(function).get_overload(signature.args)
 
 
 @_direct(_LONG(WORLD, _LONGS))
@@ -108,11 +109,11 @@ def _meeting(world: World, one: int, other: int, box: int, other_box: int) -> tu
     if (columns.composite[one] and not box) or (columns.composite[other] and not other_box):
         return 0.0, False, False  # Only Python knows its shape.
     ours, we_show, we_fill = _bounds(world, one, box)
-    theirs, they_show, they_fill = _bounds(world, other, other_box)
+    (left, top, right, bottom), they_show, they_fill = _bounds(world, other, other_box)
     our_way, their_way = formulas.went(ops, columns, one, smooth), formulas.went(ops, columns, other, smooth)
     dx, dy = our_way[0] - their_way[0], our_way[1] - their_way[1]
     start = ours[0] - dx, ours[1] - dy, ours[2] - dx, ours[3] - dy
-    slab = Slab(*theirs, False, False, 0.0, 0.0, 0.0, 0.0, 0, 0.0, 0.0, 0)  # Numba knows no defaults.
+    slab = Slab(left, top, right, bottom, False, False, 0.0, 0.0, 0.0, 0.0, 0, 0.0, 0.0, 0)  # Numba knows no defaults.
     enters, leaves = faces.crossing(ops, slab, start, dx, dy, TOUCH)
     return enters if we_show and they_show and enters <= leaves else np.inf, leaves >= 1, we_fill and they_fill
 

@@ -44,7 +44,7 @@ def _pushes(x: Floats, y: Floats, distance: float) -> tuple[Floats, Floats]:
     first, second = _neighbours(x, y, distance)
     dx, dy = x.take(second) - x.take(first), y.take(second) - y.take(first)
     near = (dx * dx + dy * dy < distance * distance).nonzero()[0]
-    first, second, dx, dy = (each.take(near) for each in (first, second, dx, dy))
+    first, second, dx, dy = first.take(near), second.take(near), dx.take(near), dy.take(near)
     if len(stacked := ((dx == 0) & (dy == 0)).nonzero()[0]):  # Each such pair parts in a direction of its own.
         angles = (first[stacked] + second[stacked] * 7) * _GOLDEN_ANGLE
         dx[stacked], dy[stacked] = np.cos(angles) * 1e-9, np.sin(angles) * 1e-9

@@ -3,33 +3,34 @@
 `box` is the edges of the box that a body moves as, from its place.
 """
 
-from typing import Any
-
 import numpy as np
 
+from flipcel.numeric import Ops, Values
 from flipcel.playback.auto_play import FALL, JUMP
 from flipcel.playback.facing import HEADINGS, heading
 from flipcel.stage.geometry.pose import circle
+from flipcel.stage.geometry.world import World
 from flipcel.stage.solids.slabs import CEILING, FLOOR, LEFT, RIGHT, TOUCH
+from flipcel.stage.store.table import Columns
 
 _CRAWL = 1.0
 """Drag never quite stops a body. Under this many pixels a second, it stands."""
 
 
-def flies_free(columns: Any, rows: Any) -> Any:
+def flies_free(columns: Columns, rows: Values) -> Values:
     """Whether sprites have a velocity or gravity, and nothing to stop them. A swarm's empty places may have one too."""
     flies = (columns.vx[rows] != 0) | (columns.vy[rows] != 0) | (columns.gravity[rows] != 0)
     return flies & (columns.collider[rows] == 0) & (columns.track[rows] != 0)
 
 
-def launch(ops: Any, columns: Any, rows: Any, box: Any, seconds: float) -> Any:
+def launch(ops: Ops, columns: Columns, rows: Values, box: Values, seconds: float) -> Values:
     """How far bodies would go if no solid were in their way. It is exact, however long the step."""
     _, span, fall = _under_drag(ops, columns.drag[rows], seconds)
     dx, dy = columns.vx[rows] * span, columns.vy[rows] * span + columns.gravity[rows] * fall
     return within_fence(ops, columns, rows, box, dx, dy)
 
 
-def _under_drag(ops: Any, drag: Any, seconds: float) -> Any:
+def _under_drag(ops: Ops, drag: Values, seconds: float) -> Values:
     """The share of a velocity that is left after some time; the distance that 1 px/s gives; and that 1 px/s² does."""
     if not ops.any(drag != 0):
         return 1.0, seconds, seconds * seconds / 2
@@ -39,7 +40,7 @@ def _under_drag(ops: Any, drag: Any, seconds: float) -> Any:
     return 1 - lost, span, ops.where(slight, seconds * seconds / 2, (seconds - span) / divisor)
 
 
-def within_fence(ops: Any, columns: Any, rows: Any, box: Any, dx: Any, dy: Any) -> Any:
+def within_fence(ops: Ops, columns: Columns, rows: Values, box: Values, dx: Values, dy: Values) -> Values:
     """A move, cut short at the edges of `collide`'s `inside`."""
     if not columns.fenced:
         return dx, dy
@@ -47,7 +48,7 @@ def within_fence(ops: Any, columns: Any, rows: Any, box: Any, dx: Any, dy: Any) 
     return ops.maximum(ops.minimum(dx, right), left), ops.maximum(ops.minimum(dy, bottom), top)
 
 
-def _room(columns: Any, rows: Any, box: Any, x: Any, y: Any) -> Any:
+def _room(columns: Columns, rows: Values, box: Values, x: Values, y: Values) -> Values:
     """How far a body is from each edge of its fence. It is negative to the left and above."""
     return (
         columns.fence_left[rows] - box[0] - x,
@@ -57,7 +58,7 @@ def _room(columns: Any, rows: Any, box: Any, x: Any, y: Any) -> Any:
     )
 
 
-def land(ops: Any, columns: Any, rows: Any, box: Any, seconds: float, moved: Any) -> Any:
+def land(ops: Ops, columns: Columns, rows: Values, box: Values, seconds: float, moved: Values) -> Values:
     """Write where bodies have got to, and their velocity there. `moved` holds the fields of `many.Moves`.
 
     It gives whether each has a `then` to call, because a side has begun to touch.
@@ -84,7 +85,9 @@ def land(ops: Any, columns: Any, rows: Any, box: Any, seconds: float, moved: Any
     return begun
 
 
-def _off_straight_faces(ops: Any, columns: Any, rows: Any, seconds: float, velocity: Any, sides: Any, fell: Any) -> Any:
+def _off_straight_faces(
+    ops: Ops, columns: Columns, rows: Values, seconds: float, velocity: Values, sides: Values, fell: Values
+) -> Values:
     (vx, vy), bounce_y, rebound = velocity, columns.bounce_y[rows], 0.0
     if ops.any(bounce_y):
         # It comes back with its speed at the moment that it struck, or each bounce would gain height.
@@ -95,7 +98,9 @@ def _off_straight_faces(ops: Any, columns: Any, rows: Any, seconds: float, veloc
     return ops.where(into_wall != 0, 0.0 - columns.bounce_x[rows] * vx, vx), ops.where(into_floor != 0, rebound, vy)
 
 
-def _off_slanted_face(ops: Any, columns: Any, rows: Any, velocity: Any, slope: Any, deflection: Any) -> Any:
+def _off_slanted_face(
+    ops: Ops, columns: Columns, rows: Values, velocity: Values, slope: Values, deflection: Values
+) -> Values:
     """The part of a velocity that is along `(slope, -1)` ends or comes back, if the face has turned the body aside."""
     (vx, vy), square = velocity, 1 + slope * slope
     bounce = (columns.bounce_x[rows] * slope * slope + columns.bounce_y[rows]) / square
@@ -103,7 +108,7 @@ def _off_slanted_face(ops: Any, columns: Any, rows: Any, velocity: Any, slope: A
     return vx - into * slope, vy + into
 
 
-def steering(ops: Any, columns: Any, rows: Any, one: Any) -> Any:
+def steering(ops: Ops, columns: Columns, rows: Values, one: Values) -> Values:
     """What `Track.steered` needs to know of each body. For arrays, `one` gives the type of the result."""
     falls, touching, vx = columns.gravity[rows] != 0, columns.touching[rows], columns.vx[rows]
     vy = ops.where(falls, 0.0, columns.vy[rows])
@@ -119,7 +124,7 @@ def steering(ops: Any, columns: Any, rows: Any, one: Any) -> Any:
     return chosen * (columns.parent[rows] < 0) if columns.attached else chosen
 
 
-def went(ops: Any, columns: Any, rows: Any, smooth: bool) -> Any:
+def went(ops: Ops, columns: Columns, rows: Values, smooth: bool) -> Values:
     """How far sprites have gone in this step, as they are drawn. So the path begins where the last one ended."""
     dx, dy = columns.went_x[rows], columns.went_y[rows]
     if smooth:
@@ -128,7 +133,7 @@ def went(ops: Any, columns: Any, rows: Any, smooth: bool) -> Any:
     return ops.floor(x) - ops.floor(x - dx), ops.floor(y) - ops.floor(y - dy)
 
 
-def covered(ops: Any, world: Any, rows: Any, attached: bool) -> Any:
+def covered(ops: Ops, world: World, rows: Values, attached: bool) -> Values:
     """The (x, y, radius) round all that sprites have covered in this step."""
     x, y, reach, _ = circle(ops, world, rows, attached)
     return x, y, reach + (abs(world.columns.went_x[rows]) + abs(world.columns.went_y[rows]))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from flipcel.numeric import arrays, scalars
+from flipcel.numeric import Values, arrays, scalars
 from flipcel.stage.bodies.formulas import covered, went
 from flipcel.stage.collision.hitting import HitOptions, hit_as_placed, named_shapes, those_that_hit
 from flipcel.stage.collision.overlaps import overlapping
@@ -16,7 +16,7 @@ from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids import many, one
 from flipcel.stage.solids.faces import crossing, overlaps
-from flipcel.stage.solids.slabs import FURTHEST, TOUCH, Edges, Slab, Solids
+from flipcel.stage.solids.slabs import FURTHEST, TOUCH, Edges, Slab, Solid, Solids
 from flipcel.stage.store.rows import Floats, Indices
 
 Meeting = tuple[int, Any, float, bool]
@@ -42,14 +42,14 @@ def closer_look(scene: Scene, near: list[tuple[int, int]], options: HitOptions) 
     """The meetings among some pairs of rows, found one by one."""
     found: list[Meeting] = []
     shapes = {
-        (row, names): (shapes_of(scene, row, names, False), *went(scalars, scene.cells, row, scene.one.cels.smooth))
+        (row, names): (shapes_of(scene, row, names, False), went(scalars, scene.cells, row, scene.one.cels.smooth))
         for pair in near
         for row, names in zip(pair, options[:2], strict=True)
     }
     for first, second in near:
-        ours, theirs = shapes[first, options.box], shapes[second, options.other_box]
-        dx, dy, when, still = ours[1] - theirs[1], ours[2] - theirs[2], math.inf, False
-        for our_shape, their_shape in product(ours[0], theirs[0]):
+        (ours, our_way), (theirs, their_way) = shapes[first, options.box], shapes[second, options.other_box]
+        dx, dy, when, still = our_way[0] - their_way[0], our_way[1] - their_way[1], math.inf, False
+        for our_shape, their_shape in product(ours, theirs):
             if (enters := _entry(scene, our_shape, their_shape, dx, dy, options.pixels)) is not None:
                 hits = hit_as_placed(scene, first, second, options, our_shape, their_shape)
                 when, still = min(when, 1.0 if hits else math.inf, enters), still or hits
@@ -76,7 +76,7 @@ def _near_pairs(scene: Scene, ones: Indices, others: Indices) -> list[tuple[int,
     return [pair for pair in pairs if pair[0] != pair[1]]
 
 
-def _circles(scene: Scene, rows: Indices) -> Any:
+def _circles(scene: Scene, rows: Indices) -> Values:
     if len(rows) == 1:
         return covered(scalars, scene.one, rows.item(0), scene.cells.attached)
     return of_rows(covered, scene.many, rows)
@@ -150,7 +150,7 @@ def meetings_with_areas(scene: Scene, rows: Indices, solids: Solids, names: Name
     return [(*key, *value) for key, value in found.items()]
 
 
-def _touches_of_few(scene: Scene, rows: Indices, solid: Any, names: Names) -> list[tuple[int, int, float, bool]]:
+def _touches_of_few(scene: Scene, rows: Indices, solid: Solid, names: Names) -> list[tuple[int, int, float, bool]]:
     found = []
     for row in rows.tolist():
         dx, dy = went(scalars, scene.cells, row, scene.one.cels.smooth)
@@ -163,10 +163,10 @@ def _touches_of_few(scene: Scene, rows: Indices, solid: Any, names: Names) -> li
     return found
 
 
-def _touches_of_many(scene: Scene, rows: Indices, solid: Any, names: Names) -> list[tuple[int, int, float, bool]]:
+def _touches_of_many(scene: Scene, rows: Indices, solid: Solid, names: Names) -> list[tuple[int, int, float, bool]]:
     shapes = named_shapes(scene, rows, names, False)
     bounds, ways, areas = _swept(scene, shapes)
-    slabs = solid.near_each(areas)
+    slabs = solid.near_each(list(areas))
     box, (dx, dy) = bounds[:, slabs.area], ways[:, slabs.area]
     enters, leaves = crossing(many.OPS, slabs, box - (dx, dy, dx, dy), dx, dy, TOUCH)
     columns = shapes.rows[slabs.area], slabs.part, enters, overlaps(many.OPS, slabs, box)

@@ -101,7 +101,7 @@ class CompiledPasses(ArrayPasses):
         if (count := self._kernels.meet(self._world.of(self._scene), ones, others, *boxes, room, self._found)) <= 0:
             return super().meetings(ones, others, options) if count else []
         met: dict[tuple[int, int], tuple[float, bool]] = {}
-        unsettled = {}
+        unsettled: dict[tuple[int, int], None] = {}
         for one, other, when, still, settled in self._found[:count].tolist():
             pair = int(one), int(other)
             if options.pixels or not settled:

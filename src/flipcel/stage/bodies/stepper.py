@@ -132,6 +132,8 @@ class Bodies:
         if not (collider and collider.has_solids):
             return passes.fly(rows, boxes, seconds)
         collider.move(rows, boxes, moves := passes.launch(rows, boxes, seconds))
+        if self._scene.arrays.dropped:
+            self._scene.arrays.dropping[rows] = False
         return passes.land(rows, boxes, seconds, moves)
 
     def _pass_moves_to_children(self) -> None:

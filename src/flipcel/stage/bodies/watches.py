@@ -15,6 +15,9 @@ from flipcel.stage.moving.hitting import AreaShapes
 from flipcel.stage.scene.row_handle import RowHandle
 from flipcel.stage.scene.scene import Scene
 
+_Call = tuple[tuple[float, ...], Callable[[], None]]
+"""A call's place in the order of calls, and the call."""
+
 
 class HitWatch:
     """What `stage.on_hit` returns."""
@@ -55,9 +58,9 @@ class _Pairing:
             self._ones = None
         return not self.watches or (self._others.is_over() and not self._areas.things)
 
-    def calls(self, passes: ArrayPasses) -> list[tuple[tuple[float, ...], Callable[[], None]]]:
-        """For each pair that has begun to hit: its place in the order of calls, and the call to make."""
-        scene, lives, hitting, calls = self._scene, self._scene.cells.life, set(), []
+    def calls(self, passes: ArrayPasses) -> list[_Call]:
+        """One for each pair that has begun to hit."""
+        scene, lives, hitting, calls = self._scene, self._scene.cells.life, set[Hashable](), list[_Call]()
         for one, other, when, still in self._meetings(passes):
             key = (one, lives[one], other, lives[other]) if type(other) is int else (one, lives[one], other)
             if still:

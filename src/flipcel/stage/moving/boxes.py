@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from flipcel.errors import FlipcelError, unknown
-from flipcel.numeric import arrays, scalars
+from flipcel.numeric import Ops, Values, arrays, scalars
 from flipcel.playback.facing import split_name
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.frame import Box
@@ -31,7 +30,7 @@ def _edges(frame: Frame, box: Box) -> Edges:
     return left, top, left + box[2], top + box[3]
 
 
-def _scaled(ops: Any, body: Any, scale_x: Any, scale_y: Any, mirrors: bool) -> Any:
+def _scaled(ops: Ops, body: Values, scale_x: Values, scale_y: Values, mirrors: bool) -> Values:
     left, top, right, bottom = body
     if mirrors:
         left, right = ops.where(scale_x < 0, -right, left), ops.where(scale_x < 0, -left, right)
@@ -105,7 +104,7 @@ def boxes_of(scene: Scene, rows: Indices, box: BoxNames) -> Floats:
     own = np.array([_own_box(scene, row, names) for row in rows[first].tolist()], np.float64).T.take(case, axis=1)
     # The extra column is for the tracks that are made later.
     known = np.array([body or (math.nan,) * 4 for body in (*scene.tracks.body, None)]).T.copy()
-    scene.tracks.tables["bodies"] = known  # type: ignore[assignment]
+    scene.tracks.tables["bodies"] = known
     scale_x, scale_y = of_rows(pose, scene.many, rows, False)[2:4]
     if not arrays.all(abs(scale_x) + abs(scale_y) < FURTHEST):
         raise FlipcelError("a sprite whose scale is not finite cannot move; give each a finite scale")

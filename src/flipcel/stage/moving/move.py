@@ -61,16 +61,15 @@ def move_one(
                 body = box_of(scene, row, None)
             x = cells.x[row]
             y = cells.y[row]
-            if abs(x + dx) + abs(y + dy) < FURTHEST and (sides := solids.all[0].glide(x, y, body, dx, dy)) is not None:
+            if abs(x + dx) + abs(y + dy) < FURTHEST:
+                sides = solids.all[0].short_cut(x, y, body, dx, dy)
+            if sides is not None:
                 cells.x[row] = x = x + dx
                 if not sides:
                     cells.y[row] = y = y + dy
     if sides is None:
-        body, obstacles, before = (
-            box_of(scene, sprite._at(), box),
-            Against.of(scene, against, one_way),
-            cells.solids[row],
-        )
+        body, before = box_of(scene, sprite._at(), box), cells.solids[row]
+        obstacles = Against.of(scene, against, one_way)
         if type(dx) is not float or type(dy) is not float:
             dx, dy = number(dx, "dx"), number(dy, "dy")
         mover = Mover(*body, switch(top_down, "top_down"), switch(drop, "drop"), row, not dx)
@@ -94,7 +93,7 @@ def _moved(sprite: Any, mover: Mover, dx: float, dy: float, against: Against) ->
     if (travel := then.travel if then else 0) > CATCH:
         solids = against.solids_near(x, y, reach + travel, row)
     pressed = still_pressed(scalars, cells, row, x, y) if cells.crushing else 0
-    if travel or mover.drop or (sides := solids.glide(x, y, mover[:4], dx, dy)) is None:
+    if travel or mover.drop or (sides := solids.short_cut(x, y, mover[:4], dx, dy)) is None:
         x, y, sides, _ = one.move(solids, then, mover, (x, y), (dx, dy), pressed, against.solids)
     else:
         x, y = x + dx, y if sides else y + dy
@@ -127,7 +126,7 @@ def move_many(
     if not len(rows):
         return Contact.of_many(sides, tuple)
     obstacles = Against.of(scene, against, one_way)
-    mover = Mover(*boxes_of(scene, rows, box), switch(top_down, "top_down"), drops, rows, across == 0)
+    mover = Mover.of(boxes_of(scene, rows, box), switch(top_down, "top_down"), drops, rows, across == 0)
     moves = Moves.of(*places_of(scene, rows), across, down)
     if not (within := (abs(moves.x + across) < FURTHEST) & (abs(moves.y + down) < FURTHEST)).all():
         raise _too_far(*(each[within.argmin()] for each in moves[:4]))
@@ -169,7 +168,7 @@ def _ride_one(sprite: Any, against: Against, box: BoxNames, last: Mover) -> None
     scene, row = sprite._scene, sprite._row
     if row >= 0 and (then := solids_before(scene, scene.cells.solids[row])) and then.travel:
         with suppress(FlipcelError):
-            _moved(sprite, Mover(*box_of(scene, row, box), *last[4:]), 0.0, 0.0, against)
+            _moved(sprite, Mover.of(box_of(scene, row, box), *last[4:]), 0.0, 0.0, against)
             scene.cells.solids[row] *= -1  # This keeps its next move off the short cut, so that it is carried again.
 
 
@@ -178,7 +177,7 @@ def _ride_many(sprites: Any, against: Against, box: BoxNames, last: Mover) -> No
     if len(rows) and (then := solids_before(scene, scene.cells.solids[rows.item(0)])) and then.travel:
         moves = Moves.of(*places_of(scene, rows), np.zeros(len(rows)), np.zeros(len(rows)))
         with suppress(FlipcelError):
-            mover = Mover(*boxes_of(scene, rows, box), last.top_down, False, rows, last.still[positions])
+            mover = Mover.of(boxes_of(scene, rows, box), last.top_down, False, rows, last.still[positions])
             if (abs(moves.x) + abs(moves.y) < FURTHEST).all():
                 move_rows(scene, against, mover, moves)
                 place(scene, rows, moves.x, moves.y)

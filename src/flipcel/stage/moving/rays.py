@@ -7,16 +7,16 @@ from itertools import islice
 from typing import Any, Generic, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError
+from flipcel.numeric import Ops, Values
 from flipcel.stage.moving.against import Against
 from flipcel.stage.moving.chosen import flattened
 from flipcel.stage.scene.row_handle import Obstacles
 from flipcel.stage.solids import many, one
 from flipcel.stage.solids.contact import Coordinate, Side
 from flipcel.stage.solids.faces import crossing, face
-from flipcel.stage.solids.slabs import FURTHEST, TOUCH, Solids
+from flipcel.stage.solids.slabs import FURTHEST, TOUCH, Slab, Solids
 from flipcel.stage.store.options import Number, Numbers
 from flipcel.stage.store.rows import Floats, Mask
 
@@ -56,26 +56,15 @@ def raycast(x0: Any, y0: Any, x1: Any, y1: Any, against: Obstacles | None) -> Ra
     """
     solids, ends = _solids_of(against), (x0, y0, x1, y1)
     if all(isinstance(each, float | int) for each in ends):
-        x0, y0, x1, y1 = map(float, ends)
-        share = _first_on_one(solids, x0, y0, x1 - x0, y1 - y0) if sum(map(abs, ends)) < FURTHEST else _refused(ends)
-        return RayHit(True, x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) if share <= 1 else RayHit(False, x1, y1)
+        return _cast_one(solids, *map(float, ends))
     try:
         table = np.array(np.broadcast_arrays(*ends))
     except ValueError:
         raise FlipcelError("raycast takes numbers, or arrays that are all as long") from None
     if table.dtype.kind not in "iuf":
         raise FlipcelError(f"raycast takes numbers or arrays of them, not {ends!r:.80}")
-    if table.ndim == 1:
-        return raycast(*table.tolist(), against)  # type: ignore[call-overload, no-any-return]
-    x0, y0, x1, y1 = table = table.astype(np.float64)
-    with np.errstate(all="ignore"):
-        share = _first_on_many(solids, table.reshape(4, -1)).reshape(x0.shape)
-        hit = share <= 1
-        return RayHit(hit, np.where(hit, x0 + (x1 - x0) * share, x1), np.where(hit, y0 + (y1 - y0) * share, y1))
-
-
-def _refused(ends: object) -> float:
-    raise FlipcelError(f"raycast cannot follow the line {ends}; keep its ends within {FURTHEST:,.0f} px of 0")
+    table = table.astype(np.float64)
+    return _cast_one(solids, *table.tolist()) if table.ndim == 1 else _cast_many(solids, table)
 
 
 def _solids_of(against: Obstacles | None) -> Solids:
@@ -96,8 +85,9 @@ def _stretches() -> Iterator[tuple[float, float]]:
         yield start, end
 
 
-def _area(ops: Any, x: Any, y: Any, dx: Any, dy: Any, start: Any, end: Any) -> Any:
+def _area(ops: Ops, line: Values, start: Values, end: Values) -> Values:
     """The rectangle round a part of a line, between two shares of its length."""
+    x, y, dx, dy = line
     x0, y0, x1, y1, edge = x + dx * start, y + dy * start, x + dx * end, y + dy * end, 2 * TOUCH
     return (
         ops.minimum(x0, x1) - edge,
@@ -107,8 +97,9 @@ def _area(ops: Any, x: Any, y: Any, dx: Any, dy: Any, start: Any, end: Any) -> A
     )
 
 
-def _entry(ops: Any, slab: Any, x: Any, y: Any, dx: Any, dy: Any) -> Any:
+def _entry(ops: Ops, slab: Slab, line: Values) -> Values:
     """The share of a line's length at which it enters a slab, or infinity."""
+    x, y, dx, dy = line
     # A level line along an edge must pass over a floor, yet not between two tiles. So it counts as a hair higher.
     x, y = x - TOUCH * (dx == 0), y - TOUCH * (dy == 0)
     enters, leaves = crossing(ops, slab, (x, y, x, y), dx, dy, 0.0)
@@ -120,32 +111,36 @@ def _entry(ops: Any, slab: Any, x: Any, y: Any, dx: Any, dy: Any) -> Any:
     return ops.where(hits, enters, math.inf)
 
 
-def _first_on_one(solids: Solids, x: float, y: float, dx: float, dy: float) -> float:
+def _cast_one(solids: Solids, x: float, y: float, end_x: float, end_y: float) -> RayHit[bool, float]:
+    if not abs(x) + abs(y) + abs(end_x) + abs(end_y) < FURTHEST:
+        raise FlipcelError(
+            f"raycast cannot follow the line {x, y, end_x, end_y}; keep it within {FURTHEST:,.0f} px of 0"
+        )
+    dx, dy = end_x - x, end_y - y
     length, first = math.hypot(dx, dy) or 1.0, math.inf
     for start, end in _stretches():
         if start >= length * min(first, 1):
             break
-        for slab in solids.near(*_area(one.OPS, x, y, dx, dy, start / length, min(end / length, 1))):
-            first = min(first, _entry(one.OPS, slab, x, y, dx, dy))
-    return first
+        for slab in solids.near(*_area(one.OPS, (x, y, dx, dy), start / length, min(end / length, 1))):
+            first = min(first, _entry(one.OPS, slab, (x, y, dx, dy)))
+    return RayHit(True, x + dx * first, y + dy * first) if first <= 1 else RayHit(False, end_x, end_y)
 
 
-def _first_on_many(solids: Solids, ends: NDArray[np.float64]) -> Floats:
+@np.errstate(all="ignore")
+def _cast_many(solids: Solids, ends: Floats) -> RayHit[Mask, Floats]:
     """A line whose ends are out of range, as a removed sprite's may be, hits nothing."""
-    lines = np.concatenate([ends[:2], ends[2:] - ends[:2]])
-    length, first, stretches = (
-        np.fmax(np.hypot(lines[2], lines[3]), TOUCH),
-        np.full(ends.shape[1], np.inf),
-        _stretches(),
-    )
-    going = (abs(ends).sum(axis=0) < FURTHEST).nonzero()[0]
+    lines = np.concatenate([ends[:2], ends[2:] - ends[:2]]).reshape(4, -1)
+    length, first = np.fmax(np.hypot(lines[2], lines[3]), TOUCH), np.full(lines.shape[1], np.inf)
+    going, stretches = np.flatnonzero(abs(ends).sum(axis=0) < FURTHEST), _stretches()
     while len(going):
         start, end = np.array(list(islice(stretches, _STRETCHES_AT_ONCE))).T
         stretch, line = (start[:, None] < length[going]).nonzero()
         line = going[line]
         shares = start[stretch] / length[line], np.fmin(end[stretch] / length[line], 1)
-        slabs = solids.near_each(_area(many.OPS, *lines[:, line], *shares))
+        slabs = solids.near_each(_area(many.OPS, lines[:, line], *shares))
         line = line[slabs.area]
-        np.minimum.at(first, line, _entry(many.OPS, slabs, *lines[:, line]))
+        np.minimum.at(first, line, _entry(many.OPS, slabs, lines[:, line]))
         going = going[end[-1] < length[going] * np.fmin(first[going], 1)]
-    return first
+    hit = (share := first.reshape(ends.shape[1:])) <= 1
+    x, y = np.where(hit, ends[:2] + (ends[2:] - ends[:2]) * share, ends[2:])
+    return RayHit(hit, x, y)

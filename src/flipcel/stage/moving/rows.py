@@ -4,11 +4,9 @@ Each sprite remembers the solids of its last move, as they were then, so that th
 or push it. The `solids` column holds their `id`, and the scene keeps them.
 """
 
-from typing import Any
-
 import numpy as np
 
-from flipcel.numeric import arrays
+from flipcel.numeric import Ops, Values, arrays
 from flipcel.numeric.arrays import varies
 from flipcel.stage.moving.against import Against, among
 from flipcel.stage.moving.sprite_solids import SpriteSolid
@@ -18,11 +16,12 @@ from flipcel.stage.solids.faces import box_at
 from flipcel.stage.solids.many import Moves
 from flipcel.stage.solids.slabs import PRESSED, Mover, Solids
 from flipcel.stage.store.rows import Indices
+from flipcel.stage.store.table import Columns
 
 _SPARE = 64
 
 
-def remember(scene: Scene, rows: Any, solids: Solids) -> None:
+def remember(scene: Scene, rows: int | Indices, solids: Solids) -> None:
     """Note what one row or many have moved among."""
     kept = scene.last_solids
     if id(solids) not in kept:
@@ -40,12 +39,12 @@ def solids_before(scene: Scene, key: int) -> Solids | None:
     return then and (then.moved() or then)
 
 
-def still_pressed(ops: Any, columns: Any, rows: Any, x: Any, y: Any) -> Any:
+def still_pressed(ops: Ops, columns: Columns, rows: Values, x: Values, y: Values) -> Values:
     """The sides from which sprites were crushed in their last move, unless the game has put them elsewhere since."""
     return ops.where((columns.crushed_x[rows] == x) & (columns.crushed_y[rows] == y), columns.pressed[rows], 0)
 
 
-def note_pressed(columns: Any, rows: Any, x: Any, y: Any, sides: Any) -> None:
+def note_pressed(columns: Columns, rows: Values, x: Values, y: Values, sides: Values) -> None:
     for name, values in ("pressed", sides // PRESSED), ("crushed_x", x), ("crushed_y", y):
         columns.put(name, rows, values)
 
@@ -82,8 +81,7 @@ def move_rows(scene: Scene, against: Against, mover: Mover, moves: Moves, as_bod
 def _move_some(
     solids: Solids, then: Solids | None, mover: Mover, moves: Moves, own: SpriteSolid | None, some: Indices
 ) -> None:
-    theirs = Moves(*(each[some] for each in moves))
-    many.move(solids, then, Mover(*(each[some] if varies(each) else each for each in mover)), theirs, own)
+    many.move(solids, then, mover.take(some), theirs := moves.take(some), own)
     for column, values in zip(moves, theirs, strict=True):
         column[some] = values
 

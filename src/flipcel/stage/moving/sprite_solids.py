@@ -37,7 +37,9 @@ class SpriteSolid(LooseSolid):
             x, y = sprite.x, sprite.y
             if abs(x + left) + abs(y + top) + abs(right) + abs(bottom) < FURTHEST:
                 slabs.append(Slab(x + left, y + top, x + right, y + bottom, one_way, part=row))
-                xs.append(x), ys.append(y), lives.append(scene.cells.life[row])  # type: ignore[func-returns-value]
+                xs.append(x)
+                ys.append(y)
+                lives.append(scene.cells.life[row])
         return cls(scene, slabs, xs, ys, lives)
 
     @classmethod
@@ -46,7 +48,7 @@ class SpriteSolid(LooseSolid):
         if not (sound := abs(edges).sum(axis=0) < FURTHEST).all():
             rows, edges = rows[sound], edges[:, sound]
         x, y = places_of(scene, rows)
-        return cls(scene, Slab(*edges, one_way, part=rows), x, y, scene.arrays.life[rows])
+        return cls(scene, Slab.upright(edges, one_way, rows), x, y, scene.arrays.life[rows])
 
     @classmethod
     @np.errstate(all="ignore")

@@ -81,7 +81,7 @@ class Contact(Generic[Side]):
             found = [
                 Touching(sprite, name, *solid.owner(part))
                 for sprite, x, y, box, solids, drop in (self._moved() if callable(self._moved) else [self._moved])
-                for sides, solid, part in one.touches(solids, Mover(*box, False, drop, sprite._row), x, y)
+                for sides, solid, part in one.touches(solids, Mover.of(box, False, drop, sprite._row), x, y)
                 for side, name in _NAMES.items()
                 if sides & side
             ]

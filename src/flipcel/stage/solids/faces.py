@@ -4,28 +4,28 @@ A box is its (left, top, right, bottom). `axis` is 0 for across and 1 for down, 
 """
 
 from math import inf
-from typing import Any
 
-from flipcel.stage.solids.slabs import TOUCH
+from flipcel.numeric import Ops, Values
+from flipcel.stage.solids.slabs import TOUCH, Mover, Slab
 
 
-def box_at(mover: Any, x: Any, y: Any) -> Any:
+def box_at(mover: Mover, x: Values, y: Values) -> Values:
     return x + mover.left, y + mover.top, x + mover.right, y + mover.bottom
 
 
-def leading(ops: Any, edges: Any, axis: int, way: Any) -> Any:
+def leading(ops: Ops, edges: Values, axis: int, way: Values) -> Values:
     """The edge that is in front when going that way."""
     return ops.where(way > 0, edges[axis + 2], edges[axis])
 
 
-def in_line(slab: Any, box: Any, axis: int) -> Any:
+def in_line(slab: Slab, box: Values, axis: int) -> Values:
     """Whether a box that went far enough along an axis, one way or the other, would meet the slab's bounds."""
     if axis:
         return (box[0] < slab.right - TOUCH) & (box[2] > slab.left + TOUCH)
     return (box[1] < slab.bottom - TOUCH) & (box[3] > slab.top + TOUCH)
 
 
-def face(ops: Any, slab: Any, box: Any, axis: int, way: Any, top_down: Any) -> Any:
+def face(ops: Ops, slab: Slab, box: Values, axis: int, way: Values, top_down: Values) -> Values:
     """Where the slab stops the leading edge of a box that is in line with it, and the slope of the face there.
 
     The slope is 0 at a straight face or a corner. A one-way slab that lets the box pass stops it at infinity.
@@ -40,7 +40,7 @@ def face(ops: Any, slab: Any, box: Any, axis: int, way: Any, top_down: Any) -> A
     return edge, slope
 
 
-def _face_in_y(ops: Any, slab: Any, box: Any, way: Any, top_down: Any) -> Any:
+def _face_in_y(ops: Ops, slab: Slab, box: Values, way: Values, top_down: Values) -> Values:
     down = way > 0
     edge = ops.where(down, slab.top, slab.bottom)
     if not ops.any(slab.sloped):
@@ -54,7 +54,7 @@ def _face_in_y(ops: Any, slab: Any, box: Any, way: Any, top_down: Any) -> Any:
     return ops.where(on_face, slab.top + start + slope * (corner - slab.left), edge), ops.where(on_face, slope, 0.0)
 
 
-def _face_in_x(ops: Any, slab: Any, box: Any, way: Any) -> Any:
+def _face_in_x(ops: Ops, slab: Slab, box: Values, way: Values) -> Values:
     edge, slope = ops.where(way > 0, slab.left, slab.right), 0.0
     if ops.any(slab.sloped):
         front = leading(ops, box, 0, way)
@@ -74,13 +74,13 @@ def _face_in_x(ops: Any, slab: Any, box: Any, way: Any) -> Any:
     return edge, slope
 
 
-def overlaps(ops: Any, slab: Any, box: Any) -> Any:
+def overlaps(ops: Ops, slab: Slab, box: Values) -> Values:
     """Whether a box reaches into a slab, even one that is only a floor."""
     below = box[3] > _face_in_y(ops, slab, box, 1.0, False)[0] + TOUCH
     return in_line(slab, box, 1) & below & (box[1] < _face_in_y(ops, slab, box, -1.0, False)[0] - TOUCH)
 
 
-def crossing(ops: Any, slab: Any, box: Any, dx: Any, dy: Any, least_depth: float) -> Any:
+def crossing(ops: Ops, slab: Slab, box: Values, dx: Values, dy: Values, least_depth: float) -> Values:
     """When a box that moves by `dx, dy` enters a slab and when it leaves, as shares of that move, from 0 to 1.
 
     If it misses the slab, it leaves before it enters.
@@ -102,7 +102,7 @@ def crossing(ops: Any, slab: Any, box: Any, dx: Any, dy: Any, least_depth: float
     return times
 
 
-def _while_deep(ops: Any, times: Any, depth: Any, rate: Any) -> Any:
+def _while_deep(ops: Ops, times: Values, depth: Values, rate: Values) -> Values:
     """Narrow a span of time to when `depth + rate * time` is not below 0."""
     enters, leaves = times
     level = -depth / ops.where(rate == 0, 1.0, rate)

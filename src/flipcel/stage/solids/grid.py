@@ -69,7 +69,7 @@ class GridSolid:
         per_x, per_y = 1 / self.width, 1 / self.height
         on = _ON * per_y if per_y < 1 else 0.0  # Standing on cells of a pixel or less is left to the rule.
         rows = 0 if any(self.shapes.margin) else self._rows
-        self._gliding = self.x, self.y, per_x, per_y, on, self.lines, self.shapes.kinds, rows, self._columns
+        self._for_short_cut = self.x, self.y, per_x, per_y, on, self.lines, self.shapes.kinds, rows, self._columns
 
     @cached_property
     def as_one_way(self) -> "GridSolid":
@@ -123,10 +123,10 @@ class GridSolid:
         row, column = np.divmod(cell, self._columns)
         return self._placed(slabs, self.x + column * self.width, self.y + row * self.height, cell, area)
 
-    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
         """It goes down the rows of the box's path. The first with a solid tile must be the floor that it is on."""
         left, top, right, bottom = body
-        origin_x, origin_y, per_x, per_y, on, lines, kinds, rows, columns = self._gliding
+        origin_x, origin_y, per_x, per_y, on, lines, kinds, rows, columns = self._for_short_cut
         x -= origin_x
         y -= origin_y
         if dx < 0.0:

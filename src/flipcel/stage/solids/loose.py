@@ -70,7 +70,7 @@ class LooseSolid:
         order = slab.argsort(kind="stable") if self.sloped else slice(None)  # Only between slopes can a tie matter.
         return self.slabs.take(slab[order])._replace(area=area[order])
 
-    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
         left, top, right, bottom = x + body[0], y + body[1], x + body[2], y + body[3]
         across, down = abs(dx) + 2 * TOUCH, abs(dy) + 2 * TOUCH
         if not (slabs := self.near(left - across, top - down, right + across, bottom + down)):

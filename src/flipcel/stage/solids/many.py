@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel import kernels
-from flipcel.numeric import arrays
+from flipcel.numeric import Values, arrays
 from flipcel.numeric.arrays import varies
 from flipcel.stage.collision.overlaps import overlapping
 from flipcel.stage.solids import one, riding, rule
@@ -41,6 +41,10 @@ class Moves(NamedTuple):
     def of(cls, x: Floats, y: Floats, dx: Floats, dy: Floats) -> "Moves":
         return cls(x, y, dx, dy, np.zeros(len(x), np.int64), np.zeros(len(x)))
 
+    def take(self, chosen: Indices | slice) -> "Moves":
+        """Some of them. With a slice, making those makes these."""
+        return Moves._make(each[chosen] for each in self)
+
     def unhindered(self) -> None:
         """Make them with nothing in the way."""
         np.add(self.x, self.dx, self.x)
@@ -63,17 +67,17 @@ def _look(solids: Solids, mover: Mover, *areas: Floats) -> tuple[list[Slab], boo
     return ([slabs], True) if len(slabs.area) else ([], False)
 
 
-def _spread(slabs: Slab, values: Any) -> Any:
+def _spread(slabs: Slab, values: Values) -> Any:
     return values.take(slabs.area) if varies(values) else values
 
 
-def _mark(slabs: Slab, chosen: Any, bit: int, bits: Any) -> Any:
+def _mark(slabs: Slab, chosen: Values, bit: int, bits: Values) -> Any:
     if len(boxes := slabs.area[chosen]):
         bits[boxes] |= bit
     return bits
 
 
-def _least(slabs: Slab, found: tuple[Any, ...], best: tuple[Any, ...]) -> tuple[Any, ...]:
+def _least(slabs: Slab, found: tuple[Values, ...], best: tuple[Values, ...]) -> tuple[Values, ...]:
     lowest = best[0]
     np.minimum.at(lowest, slabs.area, found[0])
     if not any(varies(each) or each for each in found[1:]):
@@ -87,7 +91,9 @@ def _least(slabs: Slab, found: tuple[Any, ...], best: tuple[Any, ...]) -> tuple[
 
 
 def _filled(like: Floats, value: float) -> Any:
-    return np.zeros(len(like), type(value)) + value if value else np.zeros(len(like), type(value))
+    filled = np.empty(len(like), type(value))
+    filled.fill(value)  # Sooner than `np.full`.
+    return filled
 
 
 OPS: Any = SimpleNamespace(
@@ -130,8 +136,8 @@ def _batches(moves: Moves) -> list[Indices]:
 
 def _move_one(solids: Solids, then: Solids | None, mover: Mover, moves: Moves, at: int) -> None:
     its_mover = Mover(*(each.item(at) if varies(each) else each for each in mover))
-    x, y, dx, dy, pressed = (each.item(at) for each in moves[:5])
-    moved = one.move(solids, then, its_mover, (x, y), (dx, dy), pressed)
+    x, y, dx, dy = (each.item(at) for each in moves[:4])
+    moved = one.move(solids, then, its_mover, (x, y), (dx, dy), moves.sides.item(at))
     moves.x[at], moves.y[at], moves.sides[at], moves.slant[at] = moved
 
 
@@ -140,8 +146,7 @@ def _move_together(
 ) -> Indices:
     """Move some on arrays, and give those that are stuck."""
     at = slice(None) if len(some) == len(moves.x) else some
-    mover = Mover(*(each[at] if varies(each) else each for each in mover))
-    x, y, dx, dy, pressed = (each[at] for each in moves[:5])
+    mover, (x, y, dx, dy, pressed, _) = mover.take(at), moves.take(at)
     if then and then.travel:
         x, y, pushed = riding.carry(OPS, then, solids, mover, x, y)
         pressed = np.where(pressed > 0, pressed, pushed)

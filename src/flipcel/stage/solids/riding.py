@@ -1,17 +1,17 @@
 """Formulas for solids that move: they carry the boxes that stand on them, and push those that are in their way."""
 
 from math import inf
-from typing import Any
 
+from flipcel.numeric import Ops, Values
 from flipcel.stage.solids.faces import box_at, face, in_line, leading, overlaps
 from flipcel.stage.solids.rule import slabs_on_the_way, sweep, walk
-from flipcel.stage.solids.slabs import CEILING, FLOOR, LEFT, RIGHT, TOUCH
+from flipcel.stage.solids.slabs import CEILING, FLOOR, LEFT, RIGHT, TOUCH, Mover, Slab, Solids
 
 CATCH = 32.0
 """A solid picks up or pushes a box that was at most this far from it. If it comes from further, it has jumped."""
 
 
-def carry(ops: Any, then: Any, now: Any, mover: Any, x: Any, y: Any) -> Any:
+def carry(ops: Ops, then: Solids, now: Solids, mover: Mover, x: Values, y: Values) -> Values:
     """The place of a box that last moved among `then`, once they have moved it; and the side that they push it from."""
     start, reach = box_at(mover, x, y), min(then.travel, CATCH) + 2 * TOUCH
     slabs, _ = ops.look(then, mover, start[0] - reach, start[1] - reach, start[2] + reach, start[3] + reach)
@@ -31,7 +31,7 @@ def carry(ops: Any, then: Any, now: Any, mover: Any, x: Any, y: Any) -> Any:
     return new_x, sweep(ops, near, mover, new_x, new_y, 1, dy)[1], pressed
 
 
-def _ride(ops: Any, slabs: Any, mover: Any, x: Any, y: Any) -> Any:
+def _ride(ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values) -> Values:
     """How far the floor takes a box. Of several, it is the one that is now the highest, and then the fastest."""
     highest, own_box = (ops.filled(x, inf), 0.0, 0.0), box_at(mover, x, y)
     for slab in slabs:
@@ -48,7 +48,7 @@ def _ride(ops: Any, slabs: Any, mover: Any, x: Any, y: Any) -> Any:
     return highest[1], highest[2]
 
 
-def _push(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, ride_x: Any, ride_y: Any) -> Any:
+def _push(ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values, ride_x: Values, ride_y: Values) -> Values:
     """How far a box must go, after its ride, to be clear of the slab that has come the deepest into it."""
     deepest, own_box = (ops.filled(x, 0.0), 0.0, 0.0), box_at(mover, x, y)
     for slab in slabs:
@@ -65,7 +65,7 @@ def _push(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, ride_x: Any, ride_y:
     return deepest[1], deepest[2]
 
 
-def _way_back(ops: Any, slab: Any, box: Any, axis: int, came: Any) -> Any:
+def _way_back(ops: Ops, slab: Slab, box: Values, axis: int, came: Values) -> Values:
     """The distance back out of a slab for a box that `came` so far along an axis; infinite if it came in otherwise."""
     way = ops.where(came > 0, 1.0, -1.0)
     back = face(ops, slab, box, axis, way, False)[0] - leading(ops, box, axis, way)

@@ -2,10 +2,10 @@
 
 import math
 from math import inf
-from typing import Any
 
+from flipcel.numeric import Ops, Values
 from flipcel.stage.solids.faces import box_at, face, in_line, leading, overlaps
-from flipcel.stage.solids.slabs import CEILING, FLOOR, LEFT, PRESSED, RIGHT, STUCK, TOUCH
+from flipcel.stage.solids.slabs import CEILING, FLOOR, LEFT, PRESSED, RIGHT, STUCK, TOUCH, Mover, Slab, Solids
 
 STEEPEST = math.tan(math.radians(60)) + TOUCH
 """A steeper slope is a wall."""
@@ -21,11 +21,13 @@ _TURNS = 8
 _STANDING, _ON_SLOPE, _NEAR_SLOPE, _NEAR_LIP = 1, 2, 4, 8
 
 
-def move(ops: Any, solids: Any, mover: Any, x: Any, y: Any, dx: Any, dy: Any, pressed: Any) -> Any:
+def move(
+    ops: Ops, solids: Solids, mover: Mover, x: Values, y: Values, dx: Values, dy: Values, pressed: Values
+) -> Values:
     """The place after a move of any length, the sides that touch there, and the slope of a wall that it slid along.
 
     `pressed` holds the sides from which a moving solid has pushed the box. If it is still inside one it is crushed,
-    and can only move away. Any other box that begins inside a solid is STUCK, and stays where it is.
+    and can only move away. Values other box that begins inside a solid is STUCK, and stays where it is.
     """
     steps = 1.0
     if ops.any(abs(dx) > STRIDE):
@@ -52,11 +54,11 @@ def move(ops: Any, solids: Any, mover: Any, x: Any, y: Any, dx: Any, dy: Any, pr
     return ops.where(abs(x - free_x) < 1e-9, free_x, x), ops.where(abs(y - free_y) < 1e-9, free_y, y), sides, slant
 
 
-def _whole_steps(ops: Any, wanted: Any, most: Any) -> Any:
+def _whole_steps(ops: Ops, wanted: Values, most: Values) -> Values:
     return ops.maximum(ops.minimum(-ops.floor(-wanted), most), 1.0)
 
 
-def slabs_on_the_way(ops: Any, solids: Any, mover: Any, x: Any, y: Any, dx: Any, dy: Any) -> Any:
+def slabs_on_the_way(ops: Ops, solids: Solids, mover: Mover, x: Values, y: Values, dx: Values, dy: Values) -> Values:
     """All that a box could meet in one step, and whether there is any."""
     aside, climb = 2 * TOUCH, 2 * LIP
     if solids.sloped:
@@ -66,7 +68,9 @@ def slabs_on_the_way(ops: Any, solids: Any, mover: Any, x: Any, y: Any, dx: Any,
     return ops.look(solids, mover, left - aside, top - climb, right + aside, bottom + climb)
 
 
-def _step(ops: Any, solids: Any, mover: Any, x: Any, y: Any, dx: Any, dy: Any, pressed: Any) -> Any:
+def _step(
+    ops: Ops, solids: Solids, mover: Mover, x: Values, y: Values, dx: Values, dy: Values, pressed: Values
+) -> Values:
     """As `move`, for one step. It also says whether the step was too long for the ground that it met."""
     slabs, some = slabs_on_the_way(ops, solids, mover, x, y, dx, dy)
     if not some:
@@ -96,7 +100,7 @@ def _step(ops: Any, solids: Any, mover: Any, x: Any, y: Any, dx: Any, dy: Any, p
     return x, y, touching(ops, slabs, mover, x, y) | sides, slant, rough
 
 
-def _survey(ops: Any, slabs: Any, mover: Any, x: Any, y: Any) -> Any:
+def _survey(ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values) -> Values:
     """How a box is placed before a step, as bits."""
     found, own_box = ops.filled(x, 0), box_at(mover, x, y)
     for slab in slabs:
@@ -114,7 +118,7 @@ def _survey(ops: Any, slabs: Any, mover: Any, x: Any, y: Any) -> Any:
     return found
 
 
-def touching(ops: Any, slabs: Any, mover: Any, x: Any, y: Any) -> Any:
+def touching(ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values) -> Values:
     """The sides that touch. A gentle slope is a floor or a ceiling, and a steep one a wall."""
     sides, own_box = ops.filled(x, 0), box_at(mover, x, y)
     for slab in slabs:
@@ -130,7 +134,7 @@ def touching(ops: Any, slabs: Any, mover: Any, x: Any, y: Any) -> Any:
     return sides
 
 
-def sweep(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, axis: int, distance: Any) -> Any:
+def sweep(ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values, axis: int, distance: Values) -> Values:
     """Go straight as far as is free. A slab that the box is inside is never in the way.
 
     It gives the place, the distance that remains, the slope of the face that was met, and how far that slab goes on.
@@ -163,7 +167,7 @@ def sweep(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, axis: int, distance:
     return (x, place, rest, slope, extent) if axis else (place, y, rest, slope, extent)
 
 
-def walk(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, dx: Any, steps_up: Any) -> Any:
+def walk(ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values, dx: Values, steps_up: Values) -> Values:
     """Go across, led up or down by gentle slopes. It gives the place, and the side that a slope has wedged."""
     way, lift, held, wedged = 0.0, 0.0, False, False
     for turn in range(_TURNS):
@@ -189,7 +193,7 @@ def walk(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, dx: Any, steps_up: An
     return x, y, ops.where(wedged, ops.where(way > 0, RIGHT, LEFT), 0)
 
 
-def _rise_over(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, way: Any) -> Any:
+def _rise_over(ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values, way: Values) -> Values:
     """The change in `y` that would lift a box over what it is walking into."""
     highest, own_box = (ops.filled(x, 0.0), 0.0, 0.0), box_at(mover, x, y)
     for slab in slabs:
@@ -203,7 +207,7 @@ def _rise_over(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, way: Any) -> An
     return highest[0]
 
 
-def _slide(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, axis: int, distance: Any) -> Any:
+def _slide(ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values, axis: int, distance: Values) -> Values:
     """Go along an axis, sliding off steep slopes, or from above off every slanted face.
 
     It gives the place, the side that a face has wedged, and the slope of a face that it met from above.
@@ -233,7 +237,9 @@ def _slide(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, axis: int, distance
     return x, y, ops.where(wedged | going, side, 0), slant
 
 
-def _kept_to_ground(ops: Any, slabs: Any, mover: Any, x: Any, y: Any, run: Any, was_on_slope: Any) -> Any:
+def _kept_to_ground(
+    ops: Ops, slabs: list[Slab], mover: Mover, x: Values, y: Values, run: Values, was_on_slope: Values
+) -> Values:
     """The `y` that keeps a box on a floor that has sloped away, after it has gone across by `run`."""
     _, lower, rest, slope, extent = sweep(ops, slabs, mover, x, y, 1, ops.where(run > 0, run * STEEPEST + LIP, 0.0))
     follows = (rest > 0) & (abs(slope) <= STEEPEST) & ((lower - y <= LIP) | was_on_slope | (extent > 0))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from flipcel.numeric import Values
 from flipcel.numeric.arrays import varies
 from flipcel.stage.store.rows import Floats
 
@@ -27,27 +28,31 @@ Edges = tuple[float, float, float, float]
 class Slab(NamedTuple):
     """One slab; or many, with an array in each field in which they differ."""
 
-    left: Any
-    top: Any
-    right: Any
-    bottom: Any
-    one_way: Any = False
+    left: Values
+    top: Values
+    right: Values
+    bottom: Values
+    one_way: Values = False
     """Whether it is only a floor."""
-    sloped: Any = False
-    top_start: Any = 0.0
+    sloped: Values = False
+    top_start: Values = 0.0
     """If it is sloped: how far below `top` its top face starts on the left."""
-    top_slope: Any = 0.0
-    bottom_start: Any = 0.0
-    bottom_slope: Any = 0.0
-    part: Any = 0
+    top_slope: Values = 0.0
+    bottom_start: Values = 0.0
+    bottom_slope: Values = 0.0
+    part: Values = 0
     """Which tile, object or sprite of its solid it belongs to."""
-    dx: Any = 0.0
+    dx: Values = 0.0
     """How far it has moved since it was here."""
-    dy: Any = 0.0
-    area: Any = 0
+    dy: Values = 0.0
+    area: Values = 0
     """Of many: the number of the area that each was found near."""
 
-    def take(self, chosen: Any) -> "Slab":
+    @staticmethod
+    def upright(edges: Values, one_way: Values = False, part: Values = 0, area: Values = 0) -> "Slab":
+        return Slab(edges[0], edges[1], edges[2], edges[3], one_way, part=part, area=area)
+
+    def take(self, chosen: Values) -> "Slab":
         """Some of many."""
         return Slab(*(each[chosen] if varies(each) else each for each in self))
 
@@ -62,18 +67,26 @@ class Slab(NamedTuple):
 class Mover(NamedTuple):
     """What stays the same about a box while it moves; or about many, with arrays."""
 
-    left: Any
+    left: Values
     """With `top`, `right` and `bottom`, its edges from its place."""
-    top: Any
-    right: Any
-    bottom: Any
-    top_down: Any = False
-    drop: Any = False
+    top: Values
+    right: Values
+    bottom: Values
+    top_down: Values = False
+    drop: Values = False
     """Whether it falls through one-way floors."""
-    row: Any = -1
+    row: Values = -1
     """Its sprite's row, since a sprite is no solid to itself."""
-    still: Any = True
+    still: Values = True
     """Whether it makes no move across of its own. On a moving floor it then keeps to whole pixels from the edge."""
+
+    @staticmethod
+    def of(box: Values, top_down: Values, drop: Values, row: Values, still: Values = True) -> "Mover":
+        return Mover(box[0], box[1], box[2], box[3], top_down, drop, row, still)
+
+    def take(self, chosen: Values) -> "Mover":
+        """Some of many."""
+        return Mover(*(each[chosen] if varies(each) else each for each in self))
 
 
 class Solid(Protocol):
@@ -92,8 +105,8 @@ class Solid(Protocol):
     def near_each(self, areas: Sequence[Floats]) -> Slab:
         """The same slabs in the same order, for each of many areas."""
 
-    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
-        """The one short cut: 0 if a move touches nothing, FLOOR if it only goes along flat ground, or else None."""
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+        """For a single move: 0 if a move touches nothing, FLOOR if it only goes along flat ground, or else None."""
 
     def moved(self) -> "tuple[Solid, float] | None":
         """If it has moved since: itself as it was, with `dx` and `dy` on its slabs, and the greatest of those."""
@@ -122,10 +135,10 @@ class Solids:
         solids, travels = zip(*(move or (solid, 0.0) for solid, move in zip(self.all, moves, strict=True)), strict=True)
         return Solids(solids, max(travels))
 
-    def glide(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
         sides = 0
         for solid in self.all:
-            if (found := solid.glide(x, y, body, dx, dy)) is None:
+            if (found := solid.short_cut(x, y, body, dx, dy)) is None:
                 return None
             sides |= found
         return sides
@@ -144,14 +157,16 @@ class Solids:
 def stacked(slabs: Sequence[Slab]) -> Slab:
     """Single slabs as many."""
     columns = np.array(slabs, np.float64).reshape(-1, len(Slab._fields)).T.copy()
-    many = Slab(*columns[:10], part=columns[10].astype(np.intp))
-    many = many._replace(one_way=many.one_way > 0 if many.one_way.any() else False, sloped=many.sloped > 0)
-    return many if many.sloped.any() else Slab(*many[:5], part=many.part)
+    many = Slab(*columns)
+    one_way, part = many.one_way > 0 if many.one_way.any() else False, many.part.astype(np.intp)
+    if not many.sloped.any():
+        return Slab.upright(many, one_way, part)
+    return many._replace(one_way=one_way, sloped=many.sloped > 0, part=part, dx=0.0, dy=0.0, area=0)
 
 
 def joined(parts: Sequence[Slab]) -> Slab:
     """Several sets of many slabs as one."""
-    parts = [each for each in parts if len(each.left)] or [Slab(*np.zeros((4, 0)), area=np.zeros(0, np.intp))]
+    parts = [each for each in parts if len(each.left)] or [Slab.upright(np.zeros((4, 0)), area=np.zeros(0, np.intp))]
     if len(parts) == 1:
         return parts[0]
     counts, fields = [len(each.left) for each in parts], []

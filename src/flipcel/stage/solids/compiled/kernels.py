@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from flipcel.numeric import Values
 from flipcel.numeric.arrays import varies
 from flipcel.render.compiling import kernel
-from flipcel.stage.geometry.compiled import share
+from flipcel.stage.geometry import compiled
 from flipcel.stage.solids import faces, riding, rule
 from flipcel.stage.solids.compiled import operations as ops
 from flipcel.stage.solids.compiled.search import SEARCH, search_of, shift
 from flipcel.stage.solids.slabs import STUCK, Mover, Solids
 
-share(faces, riding, rule, apart={"sweep", "walk", "slabs_on_the_way", "_slide"})
+compiled.share(faces, riding, rule, apart={"sweep", "walk", "slabs_on_the_way", "_slide"})
 _FLOATS, _SWITCHES, _WHOLES = types.float64[::1], types.boolean[::1], types.int64[::1]
 _MOVER_TYPES = (np.float64,) * 4 + (np.bool_, np.bool_, np.int64, np.bool_)
 _NO_TURNS = np.zeros(0, np.int64)
@@ -24,7 +25,7 @@ def move(solids: Solids, then: Solids | None, mover: Mover, moves: Any, turns: A
     """Make `many.Moves`, from the first. It stops at one that it cannot make, and gives that one's number."""
     count, now = len(moves.x), search_of(solids)
     before = search_of(then) if then and then.travel else now
-    fields = [
+    fields: list[Values] = [
         np.ascontiguousarray(each, kind) if varies(each) else np.full(count, each, kind)
         for each, kind in zip(mover, _MOVER_TYPES, strict=True)
     ]
@@ -38,7 +39,7 @@ def move(solids: Solids, then: Solids | None, mover: Mover, moves: Any, turns: A
         *(SEARCH, SEARCH, _FLOATS, _FLOATS, _FLOATS, _FLOATS, _SWITCHES, _SWITCHES, _WHOLES, _SWITCHES),
         *(_FLOATS, _FLOATS, _FLOATS, _FLOATS, _WHOLES, _FLOATS, types.int64, _WHOLES, types.int64),
     ),
-    [Path(__file__).parent, Path(__file__).parents[1]],
+    [Path(__file__).parent, Path(__file__).parents[1], compiled],
 )
 def _move(  # type: ignore[no-untyped-def]
     now,

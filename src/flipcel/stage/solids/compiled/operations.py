@@ -1,7 +1,6 @@
 """The operations of the rule for moving, in compiled code."""
 
-from typing import Any
-
+from flipcel.numeric import Values
 from flipcel.render.compiling import inline
 from flipcel.stage.geometry.compiled import all, any, floor, maximum, minimum, where
 from flipcel.stage.solids.compiled.search import look
@@ -10,7 +9,7 @@ __all__ = ["all", "any", "floor", "look", "maximum", "minimum", "where"]
 
 
 @inline
-def spread(slab: Any, value: Any) -> Any:
+def spread(slab: Values, value: Values) -> Values:
     return value
 
 
@@ -18,15 +17,15 @@ spread_box = spread
 
 
 @inline
-def filled(like: float, value: Any) -> Any:
+def filled(like: float, value: Values) -> Values:
     return value
 
 
 @inline
-def mark(slab: Any, chosen: bool, bit: int, bits: int) -> int:
+def mark(slab: Values, chosen: bool, bit: int, bits: int) -> int:
     return bits | bit * chosen
 
 
 @inline
-def least(slab: Any, found: Any, best: Any) -> Any:
+def least(slab: Values, found: Values, best: Values) -> Values:
     return found if found[0] < best[0] else best

@@ -4,16 +4,17 @@ A kernel cannot take a list of unlike things, so each solid is a record that hol
 """
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import from_dtype, types
 
+from flipcel.numeric import Values
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.stage.scene.compiled_world import pointer
 from flipcel.stage.solids.grid import FLIPS, SHAPED, GridSolid
 from flipcel.stage.solids.loose import LooseSolid
-from flipcel.stage.solids.slabs import Slab, Solids
+from flipcel.stage.solids.slabs import Mover, Slab, Solids
 
 _FIELDS = Slab._fields[:-1]
 _LEFT, _TOP, _RIGHT, _BOTTOM, _ONE_WAY, _SLOPED, _TOP_START, _TOP_SLOPE, _BOTTOM_START, _BOTTOM_SLOPE = range(10)
@@ -38,8 +39,8 @@ _SMALLEST_CELL = 16.0
 class Search(NamedTuple):
     """What the rule takes as `solids`."""
 
-    solids: Any
-    found: Any
+    solids: Values
+    found: Values
     """Room for the slabs near a box. The `part` of the last is set to -1 if there were too many."""
     sloped: bool
     travel: float
@@ -60,12 +61,12 @@ def search_of(solids: Solids) -> Search:
     return search
 
 
-def _record(**fields: Any) -> Any:
+def _record(**fields: Values) -> Values:
     values = [fields.get(name, 0) for name in SOLID.names or ()]
     return np.array([tuple(each.ctypes.data if isinstance(each, np.ndarray) else each for each in values)], SOLID)
 
 
-def _table(slabs: Slab) -> Any:
+def _table(slabs: Slab) -> Values:
     table = np.empty((_WIDTH, len(slabs.left)))
     for line, values in zip(table, slabs, strict=False):
         line[:] = values
@@ -85,10 +86,10 @@ def _packed_grid(grid: GridSolid) -> tuple[bytes, object]:
     return _record(**fields, reach_x=shapes.margin[0], reach_y=shapes.margin[1]).tobytes(), fields
 
 
-def _packed_loose(solid: Any) -> tuple[bytes, object]:
+def _packed_loose(solid: Values) -> tuple[bytes, object]:
     assert isinstance(solid, LooseSolid)
     table = _table(solid.slabs)
-    solid.slabs = Slab(*table[:4], *solid.slabs[4:])  # So that it sees the slabs that a kernel moves.
+    solid.slabs = Slab._make([*table[:4], *solid.slabs[4:]])  # So that it sees the slabs that a kernel moves.
     count = table.shape[1]
     side = 1 << count.bit_length() // 2 + (count > 8)
     cells, order = np.zeros(side * side + 3, np.int64), np.empty(count, np.int64)
@@ -100,13 +101,13 @@ def _packed_loose(solid: Any) -> tuple[bytes, object]:
 
 
 @inline
-def _field(solid: Any, field: int, at: int) -> Any:
+def _field(solid: Values, field: int, at: int) -> Values:
     """Of one of a solid's slabs."""
     return pointer(solid.slabs, np.float64)[field * solid.count + at]
 
 
 @inline
-def shift(solid: Any, at: int, dx: float, dy: float) -> None:
+def shift(solid: Values, at: int, dx: float, dy: float) -> None:
     """Move a loose slab. It stays in its cell, so the search must now reach further."""
     solid.reach_x, solid.reach_y = max(solid.reach_x, abs(dx)), max(solid.reach_y, abs(dy))
     for side in range(4):
@@ -114,7 +115,7 @@ def shift(solid: Any, at: int, dx: float, dy: float) -> None:
 
 
 @inline
-def _cell_of(solid: Any, at: int) -> Any:
+def _cell_of(solid: Values, at: int) -> Values:
     left, top = _field(solid, _LEFT, at), _field(solid, _TOP, at)
     if _field(solid, _RIGHT, at) - left > solid.width or _field(solid, _BOTTOM, at) - top > solid.height:
         return solid.columns * solid.rows
@@ -123,7 +124,7 @@ def _cell_of(solid: Any, at: int) -> Any:
 
 
 @kernel(types.void(from_dtype(SOLID)[::1], types.int64[::1], types.int64[::1]), [Path(__file__)])
-def _sort_into_cells(record: Any, cells: Any, order: Any) -> None:
+def _sort_into_cells(record: Values, cells: Values, order: Values) -> None:
     solid, count = record[0], len(order)
     solid.width = solid.height = _SMALLEST_CELL
     widths = heights = 0.0
@@ -150,7 +151,7 @@ def _sort_into_cells(record: Any, cells: Any, order: Any) -> None:
 
 
 @subroutine
-def look(search: Any, mover: Any, left: float, top: float, right: float, bottom: float) -> Any:
+def look(search: Values, mover: Mover, left: float, top: float, right: float, bottom: float) -> Values:
     found, count, area = search.found, 0, (left, top, right, bottom)
     for solid in search.solids:
         if solid.cell_bytes:
@@ -163,7 +164,7 @@ def look(search: Any, mover: Any, left: float, top: float, right: float, bottom:
 
 
 @inline
-def _look_in_grid(solid: Any, mover: Any, area: Any, found: Any, count: int) -> int:
+def _look_in_grid(solid: Values, mover: Mover, area: Values, found: Values, count: int) -> int:
     first = max(np.floor((area[0] - solid.x) / solid.width) - solid.reach_x, 0.0)
     past = min(np.ceil((area[2] - solid.x) / solid.width) + solid.reach_x, float(solid.columns))
     first_row = max(np.floor((area[1] - solid.y) / solid.height) - solid.reach_y, 0.0)
@@ -193,7 +194,7 @@ def _look_in_grid(solid: Any, mover: Any, area: Any, found: Any, count: int) -> 
 
 
 @inline
-def _look_in_loose(solid: Any, mover: Any, area: Any, found: Any, count: int) -> int:
+def _look_in_loose(solid: Values, mover: Mover, area: Values, found: Values, count: int) -> int:
     first = int(np.floor((area[0] - solid.reach_x) / solid.width)) - 1
     past = min(int(np.floor((area[2] + solid.reach_x) / solid.width)) + 1, first + solid.columns)
     first_row = int(np.floor((area[1] - solid.reach_y) / solid.height)) - 1
@@ -218,7 +219,7 @@ def _look_in_loose(solid: Any, mover: Any, area: Any, found: Any, count: int) ->
 
 
 @inline
-def _look_in_cell(solid: Any, mover: Any, area: Any, found: Any, count: int, cell: int) -> int:
+def _look_in_cell(solid: Values, mover: Mover, area: Values, found: Values, count: int, cell: int) -> int:
     """Note the numbers of the slabs in `part`."""
     order, cells = pointer(solid.order, np.int64), pointer(solid.cells, np.int64)
     for index in range(cells[cell], cells[cell + 1]):
@@ -234,7 +235,7 @@ def _look_in_cell(solid: Any, mover: Any, area: Any, found: Any, count: int, cel
 
 
 @inline
-def _copy(solid: Any, at: int, slab: Any, corner: Any, scales: Any) -> None:
+def _copy(solid: Values, at: int, slab: Values, corner: Values, scales: Values) -> None:
     (x, y), (across, down) = corner, scales
     slab.left, slab.right = x + _field(solid, _LEFT, at) * across, x + _field(solid, _RIGHT, at) * across
     slab.top, slab.bottom = y + _field(solid, _TOP, at) * down, y + _field(solid, _BOTTOM, at) * down
