@@ -1,18 +1,20 @@
-"""WebGL2 and Canvas 2D on lists made by hand: overlays, crowds, layers, and an atlas that changes."""
+"""WebGL2 and Canvas 2D on lists made by hand, and on seeded stages with views, blends, lights and effects."""
 
 import shutil
 
-import hand_lists
 import numpy as np
 import pytest
 import view_scenes
 from hand_lists import composited, crowd_list, layered, nested_list, noise, tinted_list
 from pages import NO_WEBGL, opened_tab, static_host
+from pass_scenes import KINDS, LEVELS, SIZE, WITHOUT_SHADERS, pass_scene
+from support import ROOT
 
 GAME = """
 import flipcel as fc
 from flipcel.render.page import PageRenderer
 from hand_lists import *
+from pass_scenes import pass_scene
 from view_scenes import with_views
 
 lists, show = [], PageRenderer.show
@@ -25,7 +27,8 @@ fc.run(fc.Stage(8, 8))
 def tab(request, browser, builder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lists")
     (folder / "game.py").write_text(GAME)
-    shutil.copy(hand_lists.__file__, folder)
+    for name in "hand_lists", "page_scenes", "pass_scenes", "random_effects":
+        shutil.copy(ROOT / "tests" / f"{name}.py", folder)
     shutil.copy(view_scenes.__file__, folder)
     scripts = [NO_WEBGL] * (request.param == "Canvas2d")
     with (
@@ -86,3 +89,16 @@ def test_released_room_shows_its_new_picture_and_a_dropped_atlas_is_freed(tab):
     tab.python("del atlas")
     shown(tab, "[]", 8, 8)
     assert tab.page.evaluate("flipcel.renderer.atlases.size") == held - 1
+
+
+def test_seeded_stages_are_the_cpus_pictures(tab):
+    for kind in KINDS if tab.page.evaluate("flipcel.renderer.shaded") else WITHOUT_SHADERS:
+        pixels = shown(tab, f"[pass_scene({kind!r}).draw_list()]", *SIZE)
+        assert np.abs(pixels.astype(int) - pass_scene(kind).render()[:, :, :3]).max() <= LEVELS, kind
+
+
+def test_lights_need_webgl2_and_the_page_says_so(tab):
+    """It stops the game, so it comes last."""
+    tab.python("lists = [pass_scene('lights 1').draw_list()]")
+    tab.step()
+    assert ("needs WebGL2" in tab.message) == (not tab.page.evaluate("flipcel.renderer.shaded"))
