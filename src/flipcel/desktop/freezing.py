@@ -30,7 +30,7 @@ gc.enable()
 launch({name!r})
 """
 _UNNEEDED = """tkinter readline setuptools pkg_resources yaml watchfiles defusedxml charset_normalizer psutil
-    threadpoolctl pygame.__pyinstaller numpy.f2py numpy.testing
+    threadpoolctl IPython pytest pygame.__pyinstaller numpy.f2py numpy.testing
     PIL.AvifImagePlugin PIL._avif PIL.ImageTk PIL.ImageQt PIL.ImageCms"""
 # The player's graphics driver needs the player's own copies of these, which may be newer.
 _SYSTEM_LIBRARY = re.compile(r"lib(stdc\+\+|gcc_s|X[\w]+|xcb|GL\w*|EGL|drm|gbm|bsd|md|mvec)\.so")
