@@ -245,7 +245,7 @@ def test_the_platformer_is_finished_by_a_gamepad_and_keeps_its_best_score(tmp_pa
             if frame > 900 or game.stage.title == "platformer: well done":
                 game.stage.quit()
         best = game.update.__globals__["save"]["best"]
-    opening._real().by_address.clear()  # As a new process would start.
+    opening._real().clear()  # As a new process would start.
     with opened(scripts()["platformer"], real_saves=True) as game:
         assert best > 0 and game.update.__globals__["best"].text == f"best {best}"
-    opening._real().by_address.clear()
+    opening._real().clear()
