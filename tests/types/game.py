@@ -120,3 +120,19 @@ def results() -> None:
     assert_type(stage.sprite_at(), fc.Sprite | None)
     print(hero.move(1, 0, against=tiles).flor)  # type: ignore
     print(hero.sheet.clps)  # type: ignore
+
+
+def views_lights_and_menus() -> None:
+    torch, view, menu = stage.add_light(90, "orange", blocked_by=tiles), stage.add_view(80, 60, x=4), stage.add_menu()
+    torch.tween(1, radius=40, alpha=0.5, yoyo=True)
+    view.tween(1, w=160)
+    view.camera.follow([hero, label], margin=8, zoom=(1, 2))
+    hero.blend, swarm.blend, stage.effect = "add", ["add"] * 9, [fc.effects.blur(2), fc.effects.grey()]
+    assert_type(menu.add_slider("Music", 1, lambda volume: print(volume * 2)).value, float)
+    stage.add_light(90, blocked_by=42)  # type: ignore
+    stage.add_view(80, 60, alhpa=1)  # type: ignore
+    stage.add(sheet, blend=["add"])  # type: ignore
+    torch.tween(1, raduis=40)  # type: ignore
+    hero.blend = "mutliply"  # type: ignore
+    hero.effect = fc.effects.blur(raduis=2)  # type: ignore
+    menu.add_button("Play", lambda item: None)  # type: ignore

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from flipcel.arguments import number
 from flipcel.errors import FlipcelError
@@ -66,7 +66,7 @@ def record(
     return Film(shots(), count, size, loop=True, soundtrack=soundtrack)
 
 
-def _hold(press: Any, fps: float) -> tuple[str, range]:
+def _hold(press: object, fps: float) -> tuple[str, range]:
     """A key, and the frames for which it is down."""
     if not isinstance(press, tuple | list) or len(press) not in (2, 3):
         raise FlipcelError(f"press takes a list of (key, down, up) or (key, at), in seconds, and got {press!r}")

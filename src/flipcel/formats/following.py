@@ -117,7 +117,7 @@ class Follower:
         is_known = 0 <= position.place < len(old) and not is_cut_away
         return {"was": position.address, "checksum": str(old[position.place]) if is_known else None}
 
-    def _place(self, at: Any, frames: Sequence[Any]) -> Any:
+    def _place(self, at: Any, frames: Sequence[object]) -> Any:
         """A mark is at a place in its clip or, while it is being mended, at a frame's address."""
         if not isinstance(at, dict | list | str):
             return at
@@ -149,7 +149,7 @@ class Follower:
         return _with_marks(moved, mark_moved)
 
 
-def is_lost(frame: Any) -> bool:
+def is_lost(frame: object) -> bool:
     return isinstance(frame, dict)
 
 
@@ -185,7 +185,7 @@ def _only(edit: Arguments, keep: Callable[[Any], bool]) -> Arguments:
     return _with_marks(edit, lambda at: places.get(at) if isinstance(at, int) else at)
 
 
-def _with_frames(edit: Arguments, frames: Sequence[Any]) -> Arguments:
+def _with_frames(edit: Arguments, frames: Sequence[object]) -> Arguments:
     """The edit on more frames, or in another order. A new frame takes the time and offset of the one before it."""
     old = edit["frames"]
     if old == frames:
@@ -227,5 +227,5 @@ def _with_marks(edit: Arguments, move: Callable[[Any], Any]) -> Arguments:
     return edit | {"marks": {mark: places for mark, places in kept.items() if places or not edit["marks"][mark]}}
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]

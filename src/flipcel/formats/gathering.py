@@ -26,7 +26,7 @@ def gather(
     inputs: Sheet | PathLike | Iterable[Sheet | PathLike],
     detect: bool = False,
     progress: Callable[[int, int], None] | None = None,
-    **options: Any,
+    **options: object,
 ) -> Sheet:
     """All the inputs' frames and clips, in order. Bare images are cut only by `load`'s `options`, or to `detect`."""
     given = [inputs] if isinstance(inputs, Sheet | str) or not isinstance(inputs, Iterable) else list(inputs)

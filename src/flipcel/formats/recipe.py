@@ -123,7 +123,7 @@ class Recipe:
         """The file's content, with a line a call, so that changes read well in version control."""
         return "{\n" + ",\n".join(f'  "{key}": {_lines(key, value)}' for key, value in self.record().items()) + "\n}\n"
 
-    def open(self, art: Path, load: Load, **defaults: Any) -> Sheet:
+    def open(self, art: Path, load: Load, **defaults: object) -> Sheet:
         """The art with these edits. `defaults` are for the options of `load` that they leave out."""
         sheet = load(art, **defaults | self.load)
         if self.fit and (slicing := sheet.slicing):
@@ -172,7 +172,7 @@ def _fields(record: Any, known: Collection[str], *needed: str) -> Arguments:
     return {name: _tupled(record[name]) if name in _POINTS else record[name] for name in known if name in record}
 
 
-def _tupled(value: Any) -> Any:
+def _tupled(value: object) -> Any:
     """JSON has only lists, but points and rectangles are tuples in Python."""
     if not isinstance(value, list):
         return value

@@ -22,7 +22,7 @@ def forgive_globs(built_on_windows: bool) -> None:
     def forgiving_iglob(pathname: Any, **options: Any) -> Iterator[Any]:
         return found(lambda pattern: iglob(pattern, **options), pathname)
 
-    def forgiving_path_glob(self: Path, pattern: Any, **options: Any) -> Iterator[Any]:
+    def forgiving_path_glob(self: Path, pattern: object, **options: object) -> Iterator[Any]:
         return found(lambda pattern: path_glob(self, pattern, **options), pattern)
 
     glob.iglob, Path.glob = forgiving_iglob, forgiving_path_glob  # type: ignore[assignment, method-assign]

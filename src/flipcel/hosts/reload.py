@@ -29,14 +29,14 @@ def _repeat(origin: Origin) -> Sheet:
     return sheet
 
 
-def _remade(value: Any) -> Any:
+def _remade(value: object) -> Any:
     # A user's function may give something else the second time, and frames that were passed in are the old art.
     if callable(value) or isinstance(value, Frame) or (isinstance(value, Sheet) and value.sources):
         raise _Unrepeatable
     return _repeat(value) if isinstance(value, Origin) else value
 
 
-def _mapped(value: Any, convert: Callable[[Any], Any]) -> Any:
+def _mapped(value: object, convert: Callable[[Any], Any]) -> Any:
     """A copy of nested arguments with each leaf converted. An iterator becomes a list, which can be read again."""
     if isinstance(value, Mapping):
         return {key: _mapped(each, convert) for key, each in value.items()}
@@ -118,7 +118,7 @@ class LoadedArt:
     def _is_data(self, path: Path) -> bool:
         return path.is_relative_to(self._folder) and _NOT_THE_GAMES.isdisjoint(path.relative_to(self._folder).parts)
 
-    def _as_origin(self, value: Any) -> Any:
+    def _as_origin(self, value: object) -> Any:
         return self._origins.get(value, value) if isinstance(value, Sheet) else value
 
     def _note(self, paths: set[Path]) -> None:

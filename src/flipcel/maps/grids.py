@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from flipcel.numeric import Values
 from flipcel.sheet.frame import Box, Point
 
 Span = tuple[int, int, int, int]
@@ -28,11 +29,11 @@ class Grid:
         """A cell's corners, from the top left of the rectangle around it."""
         return [(0, 0), (self.width, 0), (self.width, self.height), (0, self.height)]
 
-    def corner(self, column: Any, row: Any) -> tuple[Any, Any]:
+    def corner(self, column: Values, row: Values) -> tuple[Values, Values]:
         """The top left of the rectangle around a cell, in whole pixels."""
         return column * self.width, row * self.height
 
-    def cell_at(self, x: Any, y: Any) -> tuple[Any, Any]:
+    def cell_at(self, x: Values, y: Values) -> tuple[Values, Values]:
         """The column and row that hold a point, as whole floats."""
         return x // self.width, y // self.height
 
@@ -46,7 +47,7 @@ class Grid:
         width, height = self.width, self.height
         return int(left // width), int(top // height), math.ceil(right / width), math.ceil(bottom / height)
 
-    def rank(self, column: Any, row: Any) -> Any:
+    def rank(self, column: Values, row: Values) -> Values:
         """Numbers to sort cells by for drawing, or None if they draw row by row, as they are stored."""
         if self.order == "right-down":
             return None
@@ -73,11 +74,11 @@ class IsometricGrid(Grid):
     def _apex(self) -> int:
         return self.rows * self.width // 2
 
-    def corner(self, column: Any, row: Any) -> tuple[Any, Any]:
+    def corner(self, column: Values, row: Values) -> tuple[Values, Values]:
         x = ((column - row) * self.width + 1) // 2 + self._apex - self.width // 2
         return x, (column + row) * self.height // 2 + self.height % 2
 
-    def cell_at(self, x: Any, y: Any) -> tuple[Any, Any]:
+    def cell_at(self, x: Values, y: Values) -> tuple[Values, Values]:
         across, down = (x - self._apex) / self.width, y / self.height
         return (down + across) // 1, (down - across) // 1
 
@@ -92,7 +93,7 @@ class IsometricGrid(Grid):
         last = self.cell_at(right, bottom)[0] + 1, self.cell_at(left, bottom)[1] + 1
         return int(first[0]), int(first[1]), int(last[0]) + 1, int(last[1]) + 1
 
-    def rank(self, column: Any, row: Any) -> Any:
+    def rank(self, column: Values, row: Values) -> Values:
         return (column + row) * (1 << 30) + column
 
     def project(self, x: float, y: float) -> Point:
@@ -109,7 +110,7 @@ class StaggeredGrid(Grid):
     shifts_even: bool = False
     orientation = "staggered"
 
-    def _axes(self, x: Any, y: Any) -> tuple[Any, Any]:
+    def _axes(self, x: Values, y: Values) -> tuple[Values, Values]:
         """A pair as (along the shifted lines, across them), or back again."""
         return (y, x) if self.shifts_columns else (x, y)
 
@@ -126,14 +127,14 @@ class StaggeredGrid(Grid):
         corners = (length / 2, 0), (length, tip), (length, step), (length / 2, step + tip), (0, step), (0, tip)
         return [self._axes(*each) for each in corners]
 
-    def _shift(self, line: Any) -> Any:
+    def _shift(self, line: Values) -> Values:
         return (line + self.shifts_even) % 2
 
-    def corner(self, column: Any, row: Any) -> tuple[Any, Any]:
+    def corner(self, column: Values, row: Values) -> tuple[Values, Values]:
         (place, line), (length, _, step) = self._axes(column, row), self._sizes
         return self._axes(place * length + self._shift(line) * (length // 2), line * step)
 
-    def cell_at(self, x: Any, y: Any) -> tuple[Any, Any]:
+    def cell_at(self, x: Values, y: Values) -> tuple[Values, Values]:
         (along, across), (length, _, step) = self._axes(x, y), self._sizes
         line = across // step
         from_middle = abs((along - self._shift(line) * length / 2) % length - length / 2)
@@ -153,7 +154,7 @@ class StaggeredGrid(Grid):
         first = self._axes(int(low[0] // length) - 1, int((low[1] - depth) // step))
         return *first, *self._axes(math.ceil(high[0] / length), math.ceil(high[1] / step))
 
-    def rank(self, column: Any, row: Any) -> Any:
+    def rank(self, column: Values, row: Values) -> Values:
         return (row * 2 + self._shift(column)) * (1 << 30) + column if self.shifts_columns else None
 
 

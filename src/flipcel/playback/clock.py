@@ -51,7 +51,9 @@ class Clock:
         self._next_step: list[tuple[bool, Entry]] = []
         self._thaw: Entry | None = None
 
-    def push(self, time: float, realtime: bool, order: float, action: Callable[[Any], object], argument: Any) -> Entry:
+    def push(
+        self, time: float, realtime: bool, order: float, action: Callable[[Any], object], argument: object
+    ) -> Entry:
         """Queue `action(argument)`."""
         self._serial = serial = self._serial + 1
         entry = [time, order, serial, action, argument, self._chain]

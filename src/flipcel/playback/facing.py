@@ -3,9 +3,9 @@
 import math
 import re
 from functools import lru_cache
-from typing import Any
 
 from flipcel.errors import unknown
+from flipcel.numeric import Values
 from flipcel.sheet import Sheet
 
 Direction = tuple[int, int]
@@ -30,7 +30,7 @@ _WORDS = {
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z\d])(?=[A-Z])|(?=(?:left|right|east|west)$|(?:up|down)(?:left|right)?$)")
 
 
-def heading(dx: Any, dy: Any, one: Any = 1) -> Any:
+def heading(dx: Values, dy: Values, one: Values = 1) -> Values:
     """All that matters about a vector, as a small number. For arrays, `one` gives the result's type."""
     across, down = abs(dx), abs(dy)
     slope = one * (down > across * _TAN_22_5) + (down > across) + (down * _TAN_22_5 > across)

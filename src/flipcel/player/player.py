@@ -110,7 +110,7 @@ class Player(GroupMember):
         self._left = self._spent = self._quiet = self._angle = 0.0
         self._flip_y = False
         self._place = [0.0, 0.0]
-        self._rect: Any = None
+        self._rect: pygame.Rect | None = None
         self._rings: dict[object, list[Cue]] = {}
         self._groups: list[Any] = []
         sheet.watchers.add(self)

@@ -1,6 +1,6 @@
 """Frames as pygame surfaces, and the ring of them that a `Player` steps through."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,8 +12,11 @@ from flipcel.sheet.frame import Point
 from flipcel.sheet.placement import baked, corners
 from flipcel.sheet.time import FLICKS
 
+if TYPE_CHECKING:
+    from pygame import Surface
+
 Flips = tuple[bool, bool]
-_surfaces: WeakKeyDictionary[Frame, dict[Flips, Any]] = WeakKeyDictionary()
+_surfaces: WeakKeyDictionary[Frame, dict[Flips, "Surface"]] = WeakKeyDictionary()
 
 
 def load_pygame() -> Any:
@@ -40,9 +43,9 @@ class Shot:
         lefts, tops = corners(self._frame, offset)
         self.box = lefts[flips[0]], tops[flips[1]], *self._frame.size
         """Its rectangle, from the sprite's place."""
-        self.surface: Any = None
+        self.surface: Surface | None = None
 
-    def load(self) -> Any:
+    def load(self) -> "Surface":
         """Find the surface, which is shared by all players and freed with the frame."""
         made = _surfaces.setdefault(self._frame, {})
         if self._flips not in made:

@@ -43,7 +43,7 @@ class Storage(dict[str, Any]):
         self._freshen([key])
         return super().__contains__(key)
 
-    def __setitem__(self, key: str, value: Any) -> None:
+    def __setitem__(self, key: str, value: object) -> None:
         self.update({key: value})
 
     def __delitem__(self, key: str) -> None:
@@ -56,18 +56,18 @@ class Storage(dict[str, Any]):
     def __reduce_ex__(self, _: object) -> Any:
         return dict, (dict(self),)
 
-    def get(self, key: str, default: Any = None, /) -> Any:
+    def get(self, key: str, default: object = None, /) -> Any:
         """The key's value, or `default` if it has none."""
         self._freshen([key])
         return super().get(key, default)
 
-    def setdefault(self, key: str, default: Any = None, /) -> Any:
+    def setdefault(self, key: str, default: object = None, /) -> Any:
         """The key's value. If it has none, it is set to `default` first."""
         if key not in self:
             self[key] = default
         return self[key]
 
-    def update(self, /, *values: Any, **more: Any) -> None:
+    def update(self, /, *values: object, **more: object) -> None:
         """Set several keys in one write. If one value is refused, none is set."""
         given = dict(*values, **more)
         texts = {key: as_json(self._name, key, value) for key, value in given.items()}
@@ -76,7 +76,7 @@ class Storage(dict[str, Any]):
         if not texts.items() <= self._texts.items():  # Games set their best score in every frame, to what it was.
             self._store_changes()
 
-    def pop(self, key: str, /, *default: Any) -> Any:
+    def pop(self, key: str, /, *default: object) -> Any:
         """Delete a key, and return its value."""
         self._freshen([key])
         value = super().pop(key, *default)

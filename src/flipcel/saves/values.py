@@ -47,7 +47,7 @@ def _check_keys(container: Any, depth: int) -> None:
             _check_keys(item, depth + 1)
 
 
-def snapshot(value: Any) -> Any:
+def snapshot(value: object) -> Any:
     """A copy that shares its numbers and strings, so that `==` finds each of them unchanged at a glance."""
     if isinstance(value, dict):
         return {key: snapshot(item) for key, item in dict.items(value)}
@@ -57,7 +57,7 @@ def snapshot(value: Any) -> Any:
     return value
 
 
-def merged(base: Any, mine: Any, theirs: Any) -> Any:
+def merged(base: object, mine: object, theirs: object) -> Any:
     """`mine`, with the changes that led from `base` to `theirs`. Where both have changed, `mine` wins.
 
     Lists and dicts are changed in place, since the game may hold them.
@@ -80,6 +80,6 @@ def merged(base: Any, mine: Any, theirs: Any) -> Any:
     return theirs
 
 
-def _is_same(one: Any, other: Any) -> bool:
+def _is_same(one: Any, other: object) -> bool:
     """As JSON, in which a tuple is a list, and True is not 1."""
     return one is other if one is ABSENT or other is ABSENT else _encode(one) == _encode(other)

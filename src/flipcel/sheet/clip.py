@@ -110,7 +110,7 @@ class ClipTable(dict[str, Clip]):
         listed = dict(self.items())
         return [*listed.values(), *(clip for name, clip in self._unlisted.items() if name not in listed)]
 
-    def get(self, name: str, default: Any = None) -> Any:
+    def get(self, name: str, default: object = None) -> Any:
         for key in name, self._aliases.get(name, name):
             if clip := super().get(key) or self._unlisted.get(key):
                 return clip
@@ -131,7 +131,7 @@ def own_flicks(art: Sequence[Frame], frames: Iterable[int]) -> tuple[int, ...]:
     return tuple(to_flicks(seconds) if (seconds := art[each].duration) else DEFAULT_FLICKS for each in frames)
 
 
-def parse_timing(count: int, fps: Any, ms: Any, ticks: Any, tick_rate: Any) -> tuple[int, ...] | None:
+def parse_timing(count: int, fps: object, ms: object, ticks: object, tick_rate: object) -> tuple[int, ...] | None:
     """`add_clip`'s timing options as flicks, or None if none was given."""
     given = {name: value for name, value in (("fps", fps), ("ms", ms), ("ticks", ticks)) if value is not None}
     if len(given) > 1:
@@ -145,7 +145,7 @@ def parse_timing(count: int, fps: Any, ms: Any, ticks: Any, tick_rate: Any) -> t
     return None
 
 
-def parse_offsets(count: int, offset: Any) -> tuple[Point, ...]:
+def parse_offsets(count: int, offset: object) -> tuple[Point, ...]:
     """One (dx, dy), or one a frame."""
     parts = list(offset) if isinstance(offset, Iterable) else [offset]
     if parts and isinstance(parts[0], Iterable):
@@ -153,7 +153,7 @@ def parse_offsets(count: int, offset: Any) -> tuple[Point, ...]:
     return (pair(offset, "offset"),) * count
 
 
-def parse_marks(marks: Any) -> dict[str, tuple[int, ...]]:
+def parse_marks(marks: object) -> dict[str, tuple[int, ...]]:
     """Each name with one place or several."""
     if not isinstance(marks, Mapping):
         raise FlipcelError(f"marks must be like {{'step': 3}}, not {marks!r}")

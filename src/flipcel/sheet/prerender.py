@@ -145,7 +145,7 @@ def _through(fn: Callable[[Pixels], Any], frame: Frame, number: int) -> Frame:
     return replace(frame, image=pixels, offset=(0, 0))
 
 
-def _hue(value: Any) -> float:
+def _hue(value: object) -> float:
     if not isinstance(value, str | Sequence):
         return number(value, "a hue") % 360
     hue = recolor.hue_of(parse_color(value))

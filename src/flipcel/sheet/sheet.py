@@ -66,7 +66,7 @@ class Sheet(Prerendering):
         slicing: Slicing | None = None,
         rows: Sequence[Sequence[int]] = (),
         sources: Iterable[Path] = (),
-        data: Mapping[str, Any] | None = None,
+        data: Mapping[str, object] | None = None,
     ) -> Self:
         """A sheet from finished parts. A function as `clips` is called when they are first needed."""
         sheet = cls.__new__(cls)

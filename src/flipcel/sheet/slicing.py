@@ -53,20 +53,20 @@ class Slicing:
         return cuts | {name: value for name, value in rest.items() if value}
 
 
-def load_call(path: str | PurePath, slicing: Slicing | None, **options: Any) -> str:
+def load_call(path: str | PurePath, slicing: Slicing | None, **options: object) -> str:
     """The Python for an `fc.load` call that pins a slicing. `options` are further arguments, such as `pivot`."""
     given = (slicing.options if slicing else {}) | options
     name = PurePath(path).as_posix() if isinstance(path, PurePath) else path
     return call_text("fc.load", [name], given)
 
 
-def call_text(function: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> str:
+def call_text(function: str, arguments: Sequence[object], options: Mapping[str, object]) -> str:
     """The Python for a call."""
     named = (f"{name}={_literal(value)}" for name, value in options.items())
     return f"{function}({', '.join([*map(_literal, arguments), *named])})"
 
 
-def _literal(value: Any) -> str:
+def _literal(value: object) -> str:
     """`repr`, with double quotes."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_literal(key)}: {_literal(each)}" for key, each in value.items()) + "}"

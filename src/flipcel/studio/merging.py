@@ -58,7 +58,7 @@ class _Merge:
         self._keep = keep
         self.clashes: list[str] = []
 
-    def _value(self, label: str, base: Any, mine: Any, theirs: Any) -> Any:
+    def _value(self, label: str, base: object, mine: object, theirs: object) -> Any:
         if mine in (base, theirs):
             return theirs
         if theirs == base:

@@ -4,7 +4,6 @@ import inspect
 import json
 import threading
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import uvicorn
@@ -56,7 +55,7 @@ def studio_server(workspace: Workspace, secret: str) -> uvicorn.Server:
     )
 
 
-def _response(answer: Any, status: int = 200) -> Response:
+def _response(answer: object, status: int = 200) -> Response:
     if isinstance(answer, Download):
         about = quote(json.dumps({"name": answer.name, "notes": answer.notes}))
         return Response(answer.data, headers={"X-About": about}, media_type="application/octet-stream")

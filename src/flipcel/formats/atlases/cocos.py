@@ -28,7 +28,7 @@ def read(source: Source, options: Options) -> Sheet:
     return _atlas(source, plist, options)
 
 
-def _atlas(source: Source, plist: Any, options: Options) -> Sheet:
+def _atlas(source: Source, plist: object, options: Options) -> Sheet:
     """Each alias is a frame too."""
     atlas = AtlasReader(source, options)
     if not isinstance(plist, dict) or not isinstance(plist.get("frames"), dict):

@@ -28,7 +28,7 @@ class _Recipe(NamedTuple):
     turns: Sequence["_Recipe"]
 
 
-def restore(atlas: AtlasReader, record: Any) -> Sheet:
+def restore(atlas: AtlasReader, record: object) -> Sheet:
     """The sheet that was saved, from the regions of all its pages."""
     atlas.check_pages()
     with parsing("meta.flipcel", record, _SHAPE):

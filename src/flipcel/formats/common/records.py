@@ -17,7 +17,7 @@ class Record:
 
     __slots__ = ("fields", "what")
 
-    def __init__(self, fields: Any, what: str) -> None:
+    def __init__(self, fields: object, what: str) -> None:
         if not isinstance(fields, dict):
             raise FlipcelError(f"{what} is {fields!r:.40}, not an object with fields; save the file again")
         self.fields: dict[str, Any] = fields
@@ -79,7 +79,7 @@ class Record:
         """The error for a field that is not as `wanted`."""
         return FlipcelError(f"{self.what} has {name} {self.fields.get(name)!r:.40}, not {wanted}; save the file again")
 
-    def _get(self, name: str, default: Any) -> Any:
+    def _get(self, name: str, default: object) -> Any:
         value = self.fields.get(name)
         if value is None and default is None:
             raise FlipcelError(f"{self.what} has no {name!r}; save the file again")

@@ -191,7 +191,7 @@ class AtlasReader:
     def sheet(
         self,
         clips: Sequence[Clip] = (),
-        data: Mapping[str, Any] | None = None,
+        data: Mapping[str, object] | None = None,
         make: Callable[[int], Frame] | None = None,
         names: Iterable[str] | None = None,
     ) -> Sheet:

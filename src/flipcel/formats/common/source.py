@@ -106,7 +106,7 @@ class Options:
 
 
 @contextmanager
-def parsing(what: str | Callable[[], str], value: Any = None, shape: Any = None) -> Iterator[None]:
+def parsing(what: str | Callable[[], str], value: object = None, shape: object = None) -> Iterator[None]:
     """Report a missing field, a bad number or an early end as a fault in `what`.
 
     A TypeError or an AttributeError is the file's fault only if its parsed `value` does not have the `shape` that the

@@ -161,7 +161,7 @@ def _notes(tile: Record, picture: Pixels, origin: Origin | None) -> dict[str, An
     return {name: value for name, value in notes.items() if value}
 
 
-def _clip(tile: Record, name: int, numbers: Mapping[int, int] | range, given: Mapping[str, Any]) -> Clip | None:
+def _clip(tile: Record, name: int, numbers: Mapping[int, int] | range, given: Mapping[str, object]) -> Clip | None:
     """Tiled keeps the steps that show a tile which has since been deleted. They are left out."""
     steps = tile.children("animation", f"a frame of {tile.what}") or _steps_in(given, tile.what)
     if not (steps := [step for step in steps if step.whole("tileid") in numbers]):
@@ -171,7 +171,7 @@ def _clip(tile: Record, name: int, numbers: Mapping[int, int] | range, given: Ma
     return Clip(str(name), frames, flicks, data={"class": kind} if (kind := class_of(tile)) else {})
 
 
-def _steps_in(given: Mapping[str, Any], what: str) -> list[Record]:
+def _steps_in(given: Mapping[str, object], what: str) -> list[Record]:
     """Tiled also plays the animations that The Mana World keeps in properties, with delays in hundredths."""
     steps: list[Record] = []
     while (tile := given.get(f"animation-frame{len(steps)}")) is not None:

@@ -129,7 +129,7 @@ def _value(found: Record, origin: Origin | None) -> Any:
     return "" if value is None else value
 
 
-def _member(name: str, value: Any, origin: Origin | None) -> Any:
+def _member(name: str, value: object, origin: Origin | None) -> Any:
     """JSON gives the members of a class no types, so each is told by how Tiled writes it."""
     if not isinstance(value, str):
         kind = "class" if isinstance(value, dict) else "list" if isinstance(value, list) else ""

@@ -226,5 +226,5 @@ def _path_of(node: Section) -> str:
     return posixpath.normpath(posixpath.join(node.fields["parent"], node.fields.get("name", "")))
 
 
-def _node_path(value: Any) -> str:
+def _node_path(value: object) -> str:
     return str(value[0] if isinstance(value, list) and value else value)

@@ -37,7 +37,7 @@ class Section:
         """The names of its properties."""
         return list(self._texts)
 
-    def get(self, key: str, default: Any = None) -> Any:
+    def get(self, key: str, default: object = None) -> Any:
         """A property's value. A reference is text like `Sub 1`, and any other `Type(...)` a list of its arguments."""
         if (text := self._texts.get(key)) is None:
             return default

@@ -1,6 +1,6 @@
 """Godot's textures: images, and `AtlasTexture`s that show a part of another."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,7 +56,7 @@ class Textures:
         )
 
 
-def as_rect(value: Any) -> Rect:
+def as_rect(value: object) -> Rect:
     """A `Rect2` in whole pixels. All is 0 for None."""
     if not value:
         return 0, 0, 0, 0

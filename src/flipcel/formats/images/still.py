@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise, starmap
 from pathlib import Path
-from typing import Any
 
 from flipcel.arguments import numbers, whole
 from flipcel.errors import FlipcelError, check_count, unknown
@@ -63,7 +62,7 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
     return Sheet.from_frames(frames, lambda: [*clips, *_row_clips(frames, slicing)], slicing=slicing, sources=sources)
 
 
-def _gap(value: Any, name: str) -> Gap:
+def _gap(value: object, name: str) -> Gap:
     sides = numbers(value, name, 2) if isinstance(value, Iterable) else (value, value)
     return gap_of(*(whole(side, name, 0) for side in sides))
 
@@ -125,7 +124,7 @@ def _by_rects(page: Pixels, options: Options) -> Slicing:
     return Slicing(rects, [range(*ends) for ends in pairwise([0, *starts, len(rects)])])
 
 
-def _checked_rect(page: Pixels, rect: Any) -> Rect:
+def _checked_rect(page: Pixels, rect: object) -> Rect:
     if type(rect) is not tuple or list(map(type, rect)) != [int] * 4:
         rect = [whole(each, f"each number of rect {rect!r}") for each in numbers(rect, "a rect", 4)]
     x, y, width, height = rect

@@ -94,5 +94,5 @@ def _floats(values: Iterable[float]) -> list[float]:
     return [float(value) + 0.0 for value in values]  # Adding 0.0 drops the sign of -0.0.
 
 
-def _filled(**fields: Any) -> dict[str, Any]:
+def _filled(**fields: object) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}

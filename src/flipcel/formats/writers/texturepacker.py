@@ -41,7 +41,7 @@ def page_entry(page: Page, image: str) -> dict[str, Any]:
     return {"image": image, "format": "RGBA8888", "size": OneLine(w=page.size[0], h=page.size[1]), "scale": "1"}
 
 
-def to_text(value: Any) -> str:
+def to_text(value: object) -> str:
     """JSON that is indented down to each `OneLine`, so that changes read well in version control."""
     try:
         return _lines(value, "") + "\n"
@@ -49,7 +49,7 @@ def to_text(value: Any) -> str:
         raise FlipcelError(f"its notes (`data`) hold a value that JSON cannot ({error}); remove it") from error
 
 
-def _lines(value: Any, indent: str) -> str:
+def _lines(value: object, indent: str) -> str:
     inner = indent + " "
     if type(value) is dict and value:
         parts = [f"{inner}{json.dumps(key)}: {_lines(each, inner)}" for key, each in value.items()]

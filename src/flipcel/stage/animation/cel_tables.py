@@ -113,7 +113,7 @@ class StageTracks(Tracks):
         """For arrays of sprites, the outcomes of each change by track number."""
         self.openings: dict[Hashable, int] = {}
         """The number that a new sprite gets for the arguments of `add`."""
-        self._cel_tables: dict[Sheet, dict[tuple[str | None, bool], _CelTable]] = {}
+        self._cel_tables: dict[Hashable, dict[tuple[str | None, bool], _CelTable]] = {}
 
     def renew(self, sheet: Sheet) -> dict[int, int]:
         for number in self.of_sheet.get(sheet, ()):  # A body comes from the default clip, which may now be another.
@@ -134,7 +134,7 @@ class StageTracks(Tracks):
             if track:
                 self._describe(number, track, self.timing[number])
 
-    def _release_cel_tables(self, owner: Any) -> None:
+    def _release_cel_tables(self, owner: Hashable) -> None:
         for table in self._cel_tables.pop(owner, {}).values():
             self.slots.release(table.base, table.length)
         self.art.release(owner)

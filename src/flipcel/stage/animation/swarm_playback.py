@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Hashable
 from math import inf
-from typing import Any
 
 import numpy as np
 
 from flipcel.arguments import number
-from flipcel.numeric import arrays
+from flipcel.numeric import Values, arrays
 from flipcel.playback.auto_play import STEERINGS
 from flipcel.playback.clock import GAME, REAL
 from flipcel.playback.facing import HEADINGS, heading
@@ -62,11 +61,11 @@ class SwarmPlayback(Playheads):
 
     # Changing
 
-    def change(self, at: Rows, change: Change, passed: Any = 0.0) -> None:
+    def change(self, at: Rows, change: Change, passed: Values = 0.0) -> None:
         old = self.columns.track[at]
         self._apply(at, old, self._outcomes(change, old, lambda number: self._tracks.outcome(number, change)), passed)
 
-    def face(self, rows: Rows, dx: Any, dy: Any) -> None:
+    def face(self, rows: Rows, dx: Values, dy: Values) -> None:
         def outcome(case: int) -> int:
             return self._tracks.outcome(case // HEADINGS, (Track.faced, case % HEADINGS))
 
@@ -86,7 +85,7 @@ class SwarmPlayback(Playheads):
         for frame in np.unique(resting_on).tolist():
             self.change(rows[resting_on == frame], (Track.played_once, clip, number(priority, "priority"), frame))
 
-    def show(self, rows: Indices, frames: Any) -> None:
+    def show(self, rows: Indices, frames: Values) -> None:
         """Hold frames still."""
         tracks, old = self._tracks, self.columns.track[rows]
         held = self._outcomes("hold", old, lambda number: tracks.outcome(number, (Track.held,))) >> 1
@@ -135,7 +134,7 @@ class SwarmPlayback(Playheads):
             known[case] = outcome(case)
         return known.take(cases)
 
-    def _apply(self, rows: Rows, old: Indices, outcomes: Indices, passed: Any = 0.0) -> None:
+    def _apply(self, rows: Rows, old: Indices, outcomes: Indices, passed: Values = 0.0) -> None:
         changed = (outcomes != old + old).nonzero()[0]
         if len(changed):
             afresh = (outcomes.take(changed) & 1).astype(np.bool_)
@@ -191,7 +190,7 @@ class SwarmPlayback(Playheads):
         columns.due[rows[idle]], columns.stop[rows[idle]] = due[idle], None
         return rows[~idle]
 
-    def _due(self, rows: Indices, playheads: Any) -> Floats:
+    def _due(self, rows: Indices, playheads: Values) -> Floats:
         columns, rate = self.columns, self.columns.rate[rows]
         with np.errstate(all="ignore"):
             return np.where(rate != 0, due_at(playheads, np.sign(rate), columns.start[rows], rate), inf)

@@ -168,7 +168,7 @@ class Members(ManyRows, Handle):
         values[positions] = living
         return values
 
-    def _write(self, name: str, value: Any) -> None:
+    def _write(self, name: str, value: object) -> None:
         whole_swarm = self._whole_swarm
         if whole_swarm and value is whole_swarm.lent.get(name, ALL) and name != "flip_x":
             return  # The second half of `swarm.x += v`.
@@ -193,7 +193,7 @@ class Members(ManyRows, Handle):
     def __getitem__(self, key: int | np.integer[Any]) -> Sprite: ...
     @overload
     def __getitem__(self, key: slice | ArrayLike) -> Self: ...
-    def __getitem__(self, key: Any) -> Sprite | Self:
+    def __getitem__(self, key: object) -> Sprite | Self:
         """A member by position; or some, by a slice, a mask or an array of positions."""
         if isinstance(key, int | np.integer):
             return self._member(int(key))
@@ -203,7 +203,7 @@ class Members(ManyRows, Handle):
             chosen._lives, chosen._removals = self._lives[positions], self._removals
         return chosen
 
-    def _positions(self, key: Any) -> Indices:
+    def _positions(self, key: object) -> Indices:
         if isinstance(key, slice):
             return np.arange(*key.indices(len(self)))
         keys = np.asarray(key[0] if isinstance(key, tuple) and len(key) == 1 else key)

@@ -9,7 +9,7 @@ from flipcel.errors import FlipcelError
 from flipcel.maps.model import TileLayer
 
 
-def checked_numbers(values: Any, count: int) -> NDArray[Any]:
+def checked_numbers(values: object, count: int) -> NDArray[Any]:
     """Values as an array, if each is -1 or one of `count` frame numbers."""
     try:
         numbers = np.asarray(values)
@@ -79,7 +79,7 @@ class TileGrid(np.ndarray[Any, np.dtype[Any]]):
 
     owner: tuple[NDArray[Any], NDArray[np.uint8] | None, list[int]] | None = None
 
-    def __array_finalize__(self, parent: Any) -> None:
+    def __array_finalize__(self, parent: object) -> None:
         owner = getattr(parent, "owner", None)
         self.owner = owner if owner and self.dtype == owner[0].dtype and np.may_share_memory(self, owner[0]) else None
 
@@ -99,7 +99,7 @@ class TileGrid(np.ndarray[Any, np.dtype[Any]]):
             np.ndarray(self.shape, np.uint8, flags, start, [each // self.itemsize for each in self.strides])[key] = 0
         return None
 
-    def fill(self, value: Any) -> None:
+    def fill(self, value: object) -> None:
         self[...] = value
 
     def __repr__(self) -> str:

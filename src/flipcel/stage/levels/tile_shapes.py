@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -30,7 +29,7 @@ def outlines_of(solids: Solids, area: Edges) -> list[Edges]:
     return [(x, y, end_x, end_y) for x, y, end_x, end_y in lines if (end_x, end_y, x, y) not in lines]
 
 
-def says(properties: Mapping[str, Any], word: str, kind: str = "") -> bool | None:
+def says(properties: Mapping[str, object], word: str, kind: str = "") -> bool | None:
     """Whether a property or the class says a word, however it is spelt, as with `one_way` and `OneWay`."""
     for name, value in (*properties.items(), (kind, True)):
         if re.sub("[-_ ]", "", name).lower() == word:

@@ -42,7 +42,7 @@ class Script(Task):
 
     __slots__ = ("_clips", "_generator", "_scene")
 
-    def __init__(self, scene: Scene, generator: Iterator[Any], realtime: bool) -> None:
+    def __init__(self, scene: Scene, generator: Iterator[object], realtime: bool) -> None:
         if not isinstance(generator, Generator):
             raise FlipcelError(f"start takes a generator, not {generator!r}; call a function that has yield in it")
         super().__init__(scene.clock, realtime)
@@ -75,7 +75,7 @@ class Script(Task):
             raise
         return self.stop()
 
-    def _await(self, awaited: Any) -> None:
+    def _await(self, awaited: object) -> None:
         if awaited is None or isinstance(awaited, Real):
             self._after(None if awaited is None else whole_flicks(float(awaited), "a script's wait"), self._go_on)
         elif isinstance(awaited, Task) and awaited is not self:

@@ -70,7 +70,7 @@ def plan_of(seconds: float, ease: str | Ease, yoyo: bool, repeat: int | None, th
     return Plan(length, length * (2 if yoyo else 1) * trips, find_ease(ease), yoyo, then, realtime)
 
 
-def expanded(targets: Mapping[str, Any], sprite: object) -> Mapping[str, Any]:
+def expanded(targets: Mapping[str, object], sprite: object) -> Mapping[str, Any]:
     """A sprite's targets, with names such as `scale` replaced by those that they stand for."""
     if _ALIASES.isdisjoint(targets):
         return targets
@@ -103,7 +103,7 @@ def sprite_target(scene: Scene, name: str, target: object, rows: int | Indices, 
     return values
 
 
-def object_target(thing: object, name: str, target: Any) -> Any:
+def object_target(thing: object, name: str, target: object) -> Any:
     """Check the target for any other attribute. It becomes a number, or a tuple of numbers."""
     if not hasattr(thing, name):
         raise unknown("attribute to tween", name, [each for each in dir(thing) if each[0] != "_"])
@@ -129,7 +129,7 @@ def start_of(thing: object, name: str, target: object) -> tuple[Any, bool]:
     return value, False
 
 
-def _value_of(thing: Any, name: str) -> Any:
+def _value_of(thing: object, name: str) -> Any:
     value = getattr(thing, name)
     return len(thing.text) if value is None and name == "shown" and hasattr(thing, "text") else value
 

@@ -275,7 +275,7 @@ class Tweener:
         _Run(self, tween, realtime, row, scene.clock.now[realtime] + wait, changes).start()
         return tween
 
-    def tween_many(self, sprites: Any, plan: Plan, delay: Any, targets: Mapping[str, object]) -> Tween:
+    def tween_many(self, sprites: Any, plan: Plan, delay: object, targets: Mapping[str, object]) -> Tween:
         """Tween the living members of a swarm."""
         scene, (rows, positions), size = self.scene, sprites._members(), len(sprites)
         values = {

@@ -10,7 +10,6 @@ from flipcel.numeric import arrays
 from flipcel.render import blends
 from flipcel.stage.geometry.picture import cel_at
 from flipcel.stage.geometry.pose import pose
-from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.scene import attachments
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import BOTH, COLORS, COLUMNS, STORED
@@ -90,8 +89,10 @@ def read(scene: Scene, name: str, rows: Indices) -> NDArray[Any]:
     columns, playback = scene.arrays, scene.swarm_playback
     values: Any
     if name in ("x", "y"):
-        with np.errstate(all="ignore"):
-            values = of_rows(pose, scene.many, rows, False)["xy".index(name)]
+        values = getattr(columns, name)[rows]
+        if columns.attached and len(children := (columns.parent[rows] >= 0).nonzero()[0]):
+            with np.errstate(all="ignore"):
+                values[children] = pose(arrays, scene.many, rows[children], True, False)["xy".index(name)]
     elif name in _OF_TRACK:
         numbers, positions = np.unique(columns.track[rows], return_inverse=True)
         values = np.empty(len(numbers), object)

@@ -61,7 +61,7 @@ class _AttachedAxis:
     def __init__(self, world: World, axis: int) -> None:
         self._world, self._axis = world, axis
 
-    def __getitem__(self, row: int) -> Any:
+    def __getitem__(self, row: int) -> float:
         return pose(scalars, self._world, row, True, False)[self._axis]
 
 

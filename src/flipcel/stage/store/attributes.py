@@ -170,7 +170,7 @@ class Attributes:
     def _read(self, name: str) -> Any: ...
 
     @abstractmethod
-    def _write(self, name: str, value: Any) -> None: ...
+    def _write(self, name: str, value: object) -> None: ...
 
 
 _DECLARED = {name: each for name, each in vars(Attributes).items() if isinstance(each, Attribute)}
@@ -212,7 +212,7 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     "light_radius": (0.0, "shining"),
     "light_cone": (360.0, "shining"),
     "light_blockers": (None, "shining"),
-    # See scene/kinds.py.
+    # See `Kinds` in scene/scene.py.
     "kind_number": (0, "kinded"),
     # See moving/rows.py: the solids of its last move, and the sides from which it was crushed there, and where.
     "solids": (np.int64(0), "moved"),

@@ -25,7 +25,7 @@ Numbers = Number | Sequence[Number] | NDArray[Any]
 Switches = Switch | Sequence[Switch] | NDArray[Any]
 Paints = Paint | Sequence[Paint]
 Sheets = Sheet | Sequence[Sheet] | NDArray[np.object_]
-Blends = Blend | Sequence[Blend] | NDArray[Any]
+Blends = Blend | Sequence[Blend] | list[str] | NDArray[Any]
 EffectsEach = Effects | NDArray[np.object_]
 """A list is a chain for every member. An array has an effect for each."""
 

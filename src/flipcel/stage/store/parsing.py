@@ -21,7 +21,7 @@ _LARGEST = {"speed": MAX_SPEED, "time": 1e9, "frame": 1e9}
 _NUMBERS = (float, int)
 
 
-def parse_one(name: str, value: Any) -> Any:
+def parse_one(name: str, value: object) -> Any:
     """Check a value for a single sprite. Ordinary values take no NumPy."""
     if name in COLORS:
         return DEFAULTS[name] if value is None else packed_color(value)
@@ -107,12 +107,12 @@ def in_order(given: Mapping[str, object]) -> list[str]:
         raise unknown("sprite attribute", next(name for name in given if name not in WRITABLE), WRITABLE) from None
 
 
-def part(values: NDArray[Any], chosen: Any) -> Any:
+def part(values: NDArray[Any], chosen: Values) -> Any:
     """What parsed values hold for some of their sprites."""
     return values[chosen] if values.ndim else values
 
 
-def parse_numbers(name: str, value: Any) -> NDArray[Any]:
+def parse_numbers(name: str, value: object) -> NDArray[Any]:
     try:
         values = np.asarray(value)
     except ValueError:

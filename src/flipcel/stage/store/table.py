@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.errors import MAX_SPRITES, FlipcelError
+from flipcel.numeric import Values
 from flipcel.stage.store.attributes import COLORS, COLUMNS, FEATURES
 from flipcel.stage.store.rows import Rows, listed
 
@@ -23,7 +24,7 @@ _OF_FEATURE = {feature: [name for name in COLUMNS if COLUMNS[name][1] == feature
 class Updater(Protocol):
     """Something that writes a column only when it is read."""
 
-    def update(self, name: str, at: Any) -> None: ...
+    def update(self, name: str, at: Values) -> None: ...
 
 
 class Columns:
@@ -43,7 +44,7 @@ class Columns:
         for name in _OF_FEATURE[feature]:
             self._table.allocate(name)
 
-    def put(self, name: str, at: Any, values: Any) -> None:
+    def put(self, name: str, at: Values, values: Values) -> None:
         self._table.allocate(name)
         getattr(self, name)[at] = values
 
@@ -61,7 +62,7 @@ class _UnusedColumn:
     def __getitem__(self, rows: Rows) -> Any:
         return self._default
 
-    def __setitem__(self, rows: Rows, values: Any) -> None:
+    def __setitem__(self, rows: Rows, values: Values) -> None:
         if isinstance(values, np.ndarray) or values != self._default:
             self._table.arrays.put(self._name, rows, values)
 
@@ -69,14 +70,14 @@ class _UnusedColumn:
 class _IndirectColumn:
     """Stands in for a column whose true values may be elsewhere: in a detached view, or with an updater."""
 
-    def __init__(self, table: "Table", name: str, values: Any) -> None:
+    def __init__(self, table: "Table", name: str, values: Values) -> None:
         self._table, self._name, self._values = table, name, values
 
-    def __getitem__(self, at: Any) -> Any:
+    def __getitem__(self, at: Values) -> Any:
         self._table.refresh(self._name, at)
         return self._values[at]
 
-    def __setitem__(self, at: Any, values: Any) -> None:
+    def __setitem__(self, at: Values, values: Values) -> None:
         self._table.refresh(self._name, at)
         self._values[at] = values
         column = self._table.memory[self._name]
@@ -184,7 +185,7 @@ class Table:
             del self.updaters[name]
         self._publish(name)
 
-    def refresh(self, name: str, at: Any) -> None:
+    def refresh(self, name: str, at: Values) -> None:
         """Bring a column's memory up to date: one row of it, or else all."""
         column = self.memory[name]
         for rows, view in self.detached_views.get(name, ()):

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from flipcel.numeric import Values
+
 Reader = Callable[[], NDArray[Any]]
 Writer = Callable[[NDArray[Any], Any], None]
 
@@ -44,7 +46,7 @@ class WriteBackArray(np.ndarray[Any, Any]):
         written = inputs[:1] if method == "at" else options.get("out", ())
         fresh = {id(each): (each, each._read()) for each in written if isinstance(each, WriteBackArray) and each._read}
 
-        def plain(each: Any) -> Any:
+        def plain(each: object) -> Any:
             if id(each) in fresh:
                 return fresh[id(each)][1]
             return each.view(np.ndarray) if isinstance(each, WriteBackArray) else each
@@ -55,7 +57,7 @@ class WriteBackArray(np.ndarray[Any, Any]):
             array._store(values, slice(None))
         return written[0] if fresh and method != "at" and len(written) == 1 else result
 
-    def _store(self, values: NDArray[Any], positions: Any) -> None:
+    def _store(self, values: NDArray[Any], positions: Values) -> None:
         self._write(values, positions)
         assert self.base is not None
         self.base[...] = values

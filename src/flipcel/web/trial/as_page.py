@@ -50,7 +50,7 @@ class AsPage:
         if _DRAWS_ON_THE_DESKTOP.match(name):
             raise DesktopOnlyError.about(name)
 
-    def _is_the_games(self, names: Mapping[str, Any]) -> bool:
+    def _is_the_games(self, names: Mapping[str, object]) -> bool:
         """Whether these are the globals of such code."""
         is_packed = str(names.get("__name__")).partition(".")[0] in self._packed
         return is_packed or str(names.get("__file__")).startswith(str(self._game))

@@ -61,7 +61,7 @@ def tried(selection: Selection, *, live: bool = False) -> Trial:
     return Trial(selection.files(), report.get("modules", []), made, poster)
 
 
-def _check(script: Path, report: Mapping[str, Any]) -> None:
+def _check(script: Path, report: Mapping[str, object]) -> None:
     if report["fault"]:
         raise FlipcelError(
             f"{script.name} failed in a trial run, so nothing was written: {report['fault']}\n"
