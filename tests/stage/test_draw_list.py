@@ -8,7 +8,7 @@ from flipcel import kernels
 from flipcel.render.atlas import DX, DY, HEIGHT, WIDTH
 from flipcel.render.drawlist import COLUMNS, columns_of
 from flipcel.sheet.reshaping import baked
-from flipcel.stage.draw import array_builder, order
+from flipcel.stage.draw import array_builder, compiled_builder, order
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.scene.pieces import plain_pieces
 
@@ -150,6 +150,7 @@ def touching(drawn):
 @pytest.mark.parametrize("seeds", np.arange(120).reshape(4, -1).tolist(), ids=range(4))
 def test_both_kinds_of_passes_give_the_same_rows(seeds, monkeypatch):
     monkeypatch.setattr(array_builder, "_CHUNK", 500)
+    monkeypatch.setattr(compiled_builder, "_LARGE", 500)
     compared = 0
     for seed in seeds:
         found = []
@@ -167,13 +168,26 @@ def test_both_kinds_of_passes_give_the_same_rows(seeds, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "odd", [{"scale_x": 2}, {"scale_y": 2}, {"flip_y": True}, {"visible": False}, {"parallax": 0.5}, {"fixed": True}]
+    "odd",
+    [
+        {"scale_x": 2},
+        {"scale_y": 2},
+        {"flip_y": True},
+        {"visible": False},
+        {"parallax": 0.5},
+        {"fixed": True},
+        {"angle": 90},
+        {"flip_x": True},
+        {"alpha": 0.5},
+        {"frame": 2},
+        {"time": 0.25},
+    ],
 )
 def test_one_sprite_can_differ_from_a_plain_swarm(odd):
     found = []
     for kind in KINDS:
         stage = fc.Stage(200, 200)
-        swarm = stage.add_many(sheet(), x=np.linspace(50, 150, 700), y=100)
+        swarm = stage.add_many(sheet(), x=np.linspace(50, 150, 2100), y=100)
         stage.camera.x, stage.camera.y = 20, 10
         before = touching(stage.draw_list())
         for name, value in odd.items():

@@ -17,7 +17,7 @@ from flipcel.stage.draw.picking import drawn_at
 from flipcel.stage.draw.views import front_z
 from flipcel.stage.geometry.picture import transformed, untransformed
 from flipcel.stage.geometry.pose import pose, scrolling, sort_keys
-from flipcel.stage.geometry.projection import Projection, placement, to_screen, to_stage
+from flipcel.stage.geometry.projection import Projection, to_screen, to_stage
 from flipcel.stage.handles.composite import Composite
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.motion.targets import TweenTiming
@@ -108,9 +108,9 @@ class View(Composite):
 
     def _within(self, projection: Projection, x: float, y: float) -> Point:
         """Its own place for a place in a picture of the stage that it is on."""
-        placed = placement(scalars, self._scene.one, self._at(), True, projection)
-        x, y = to_stage(scalars, projection, placed[6:10], x, y)
-        return untransformed(scalars, placed[2:6], x - placed[0], y - placed[1], math.nan)
+        left, top, linear, lens, _ = self._placement_in(projection)
+        x, y = to_stage(scalars, projection, lens, x, y)
+        return untransformed(scalars, linear, x - left, y - top, math.nan)
 
     def _outer(self, screen_x: float, screen_y: float) -> Camera:
         """The camera that this view is itself seen through."""
@@ -124,9 +124,9 @@ class View(Composite):
 
     def _to_screen(self, x: float, y: float) -> Point:
         outer = self._outer(self._host.pointer.screen_x, self._host.pointer.screen_y)
-        placed = placement(scalars, self._scene.one, self._at(), True, projection := outer._projection())
-        dx, dy = transformed(scalars, placed[2:6], x, y)
-        return outer._picture._to_screen(*to_screen(scalars, projection, placed[6:10], placed[0] + dx, placed[1] + dy))
+        left, top, linear, lens, _ = self._placement_in(projection := outer._projection())
+        dx, dy = transformed(scalars, linear, x, y)
+        return outer._picture._to_screen(*to_screen(scalars, projection, lens, left + dx, top + dy))
 
     def _holds(self, screen_x: float, screen_y: float) -> bool:
         """Whether it shows at a place on the screen."""

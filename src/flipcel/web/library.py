@@ -46,7 +46,7 @@ _NO_NUMPY = re.compile(
 _NO_FLIPCEL = re.compile(
     r"""flipcel/( __main__ | cli | studio | desktop | web | examples | text/baking | export/(?!__init__)
                 | hosts/desktop/ | render/(cpu/|gl/|compiling)
-                | stage/(\w+/compiled|draw/loops) )""",
+                | stage/(\w+/compiled|draw/(loops|swarm_loop)) )""",
     re.VERBOSE,
 )
 

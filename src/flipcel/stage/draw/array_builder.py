@@ -13,7 +13,7 @@ from flipcel.stage.draw.order import Arrangement, Found, keys_that_matter
 from flipcel.stage.geometry.pose import sort_keys
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.geometry.world import of_rows
-from flipcel.stage.scene.pieces import PIECE, Pieces
+from flipcel.stage.scene.pieces import PIECE, Pieces, as_bytes
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Floats, Indices, Rows, count
 from flipcel.stage.store.table import ALIVE
@@ -68,7 +68,7 @@ class ArrayBuilder:
         shared: DrawColumns = []
         start = total = 0
         for row, own in pieces.items():
-            data = b"".join([own])  # Faster than `bytes` for records.
+            data = as_bytes(own)
             length = len(data) // PIECE.itemsize
             if len(pieces) <= _FEW_COMPOSITES or length >= _MANY_PIECES:
                 sources[row] = self._own_rows(scene, projection, lighting, row, data, old.get(row)), start

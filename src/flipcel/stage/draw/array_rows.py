@@ -47,13 +47,15 @@ class State(NamedTuple):
     @classmethod
     def of_one(cls, world: World, projection: Projection, row: int) -> "State":
         columns, attached = world.columns, world.columns.parent[row] >= 0
-        placed = placement(scalars, world, row, attached, projection)
-        return cls(*placed, *look(scalars, world, row, attached, True), columns.blend_number[row], columns.loose[row])
+        x, y, linear, lens, fixed = placement(scalars, world, row, attached, projection)
+        looks = look(scalars, world, row, attached, True)
+        return cls(x, y, *linear, *lens, fixed, *looks, columns.blend_number[row], columns.loose[row])
 
     @classmethod
     def of_many(cls, world: World, projection: Projection, rows: Rows) -> "State":
-        placed, columns = of_rows(placement, world, rows, projection), world.columns
-        return cls._make([*placed, *of_rows(look, world, rows, True), columns.blend_number[rows], columns.loose[rows]])
+        (x, y, linear, lens, fixed), columns = of_rows(placement, world, rows, projection), world.columns
+        looks = of_rows(look, world, rows, True)
+        return State._make([x, y, *linear, *lens, fixed, *looks, columns.blend_number[rows], columns.loose[rows]])
 
     @property
     def linear(self) -> Linear:
@@ -65,7 +67,7 @@ class State(NamedTuple):
 
     def repeated(self, counts: Indices) -> "State":
         """Composites' values, once for each of their pieces."""
-        return self._make(each.repeat(counts) if arrays.varies(each) else each for each in map(_unless_same, self))
+        return State._make(each.repeat(counts) if arrays.varies(each) else each for each in map(_unless_same, self))
 
 
 def sprite_rows(world: World, projection: Projection, lighting: Lighting, rows: Rows, near: bool) -> DrawColumns:

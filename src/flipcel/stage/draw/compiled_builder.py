@@ -1,10 +1,14 @@
 """Making a draw list's rows with Numba. Importing this compiles the loops."""
 
+from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from flipcel import kernels
+from flipcel.numeric import Values
 from flipcel.stage.draw import loops
 from flipcel.stage.draw.array_rows import DrawColumns
 from flipcel.stage.draw.formulas import Lighting
@@ -12,12 +16,22 @@ from flipcel.stage.draw.loops import BLEND, COLOR, FRAME, OVERLAY, WARP, X, Y
 from flipcel.stage.draw.order import Arrangement, Found, keys_that_matter
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.scene.compiled_world import CompiledWorld
-from flipcel.stage.scene.pieces import PIECE
+from flipcel.stage.scene.pieces import PIECE, as_bytes
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.table import channels
 
-# Numba's choice among a kernel's signatures would take longer than a small stage's whole loop.
-_find, _finish = (each.get_overload(each.signatures[0]) for each in (loops.find, loops.finish))
+_LARGE = 2000
+"""From so many rows on, the short cut for swarms is worth compiling."""
+_columns_for_swarms = itemgetter("x", "y", "start", "track")
+
+
+@cache
+def _direct(kernel: Values) -> Values:
+    """Numba's choice among a kernel's signatures would take longer than a small stage's whole loop."""
+    return kernel.get_overload(kernel.signatures[0])
+
+
+_find, _finish = _direct(loops.find), _direct(loops.finish)
 
 
 class _Made(NamedTuple):
@@ -52,11 +66,21 @@ class CompiledBuilder:
 
     def find(self, scene: Scene, projection: Projection, lighting: Lighting) -> tuple[Found, _Made]:
         """The sprites in view, and their rows."""
-        end, wanted, memory = scene.table.used().stop, keys_that_matter(scene, projection.sort_by_y), scene.table.memory
-        world, table = self._world.of(scene), (memory["x"], memory["y"], memory["start"], memory["track"])
+        end, wanted = scene.table.used().stop, keys_that_matter(scene, projection.sort_by_y)
+        world, bits = self._world.of(scene), sum([1 << key for key in wanted])
         rows, keys, room = np.empty(end, np.int64), np.empty((len(wanted), end)), _room(end)
-        bits = sum([1 << key for key in wanted])
-        count, used = _find(world, projection, lighting, table, self._work, bits, rows, keys, *room)
+        upright = projection.zoom == 1 and not (projection.angle or projection.smooth)
+        swarms = kernels.load("flipcel.stage.draw.swarm_loop") if upright and end >= _LARGE else None
+        first = count = used = 0
+        while first < end:
+            stop, whole = end, count
+            if swarms:
+                table = _columns_for_swarms(scene.table.memory)
+                first, stop, count = _direct(swarms.find_plain)(
+                    world, projection, table, first, count, self._work, rows, room[0]
+                )
+            count, used = _find(world, projection, lighting, (first, stop, whole, count, used), bits, rows, keys, *room)
+            first = stop
         return Found(rows[:count], keys[:, :count]), _Made(count, used, *room)
 
     def finish(
@@ -67,6 +91,6 @@ class CompiledBuilder:
         if entries is None:
             return sprites.columns()
         room = _room(total := len(entries) - len(owners) + bounds[-1])
-        batches = owners, np.array(bounds), np.frombuffer(b"".join(pieces.values()), PIECE)
+        batches = owners, np.array(bounds), np.frombuffer(as_bytes(*pieces.values()), PIECE)
         used = _finish(self._world.of(scene), projection, lighting, entries, *batches, *sprites[1:], *room)
         return _Made(total, used, *room).columns()

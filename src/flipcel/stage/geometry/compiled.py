@@ -19,6 +19,12 @@ _SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
 floor, sqrt, arctan2 = np.floor, math.sqrt, math.atan2
 any = all = bool
 index = keys = word = int
+unsigned: Values = np.uint64
+"""Numba need not test such an index for counting from the end."""
+long: Values = np.int64
+NO: Values = np.False_
+YES: Values = np.True_
+"""Given a bare constant, Numba would compile a function once more, for that value."""
 
 
 def share(*modules: ModuleType, apart: Container[str]) -> None:

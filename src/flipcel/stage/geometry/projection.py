@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from flipcel.numeric import Ops, Values, scalars
-from flipcel.stage.geometry.picture import rounded, turned
+from flipcel.stage.geometry.picture import Linear, rounded, turned
 from flipcel.stage.geometry.pose import pose, scrolling
 from flipcel.stage.geometry.world import World
 
@@ -71,15 +71,16 @@ def edges_for(ops: Ops, projection: Projection, fixed: Values) -> tuple[Values, 
     )
 
 
-def placement(ops: Ops, world: World, rows: Values, attached: bool, projection: Projection) -> tuple[Values, ...]:
-    """A sprite as it is drawn: its x and y, the four of its `Linear`, the four of its `Lens`, and `fixed`."""
+def placement(
+    ops: Ops, world: World, rows: Values, attached: bool, projection: Projection
+) -> tuple[Values, Values, Linear, Lens, Values]:
+    """A sprite as it is drawn: its x, y and `Linear` on the stage, its lens, and whether it is fixed."""
     fixed, parallax_x, parallax_y = scrolling(ops, world, rows, attached)
-    scroll_x, scroll_y, zoom, turn = lens_for(ops, projection, fixed, parallax_x, parallax_y)
     steps = projection.sprite_steps
     if steps > 1:
         steps = ops.where(fixed, 1.0, steps)
     x, y, scale_x, scale_y, angle, _, shear = pose(ops, world, rows, attached, steps)
-    return x, y, scale_x, scale_y, angle, shear, scroll_x, scroll_y, zoom, turn, fixed
+    return x, y, (scale_x, scale_y, angle, shear), lens_for(ops, projection, fixed, parallax_x, parallax_y), fixed
 
 
 def zoomed(ops: Ops, scrolled: Values, size: float, zoom: Values) -> Values:

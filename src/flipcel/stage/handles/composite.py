@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from flipcel.numeric import scalars
 from flipcel.sheet.frame import Box, Point
-from flipcel.stage.geometry.picture import untransformed
-from flipcel.stage.geometry.projection import Projection, edges_for, placement
+from flipcel.stage.geometry.picture import Linear, untransformed
+from flipcel.stage.geometry.projection import Lens, Projection, edges_for, placement
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.scene.pieces import Bands, Pieces
 from flipcel.stage.scene.scene import Scene
@@ -31,11 +31,13 @@ class Composite(Sprite):
         self._start_with(given)
         return self
 
+    def _placement_in(self, projection: Projection) -> tuple[float, float, Linear, Lens, bool]:
+        return placement(scalars, self._scene.one, self._at(), self._place is not self._cells, projection)
+
     def _view_box(self, projection: Projection) -> tuple[float, float, float, float]:
         """The (left, top, right, bottom) in its own pixels that holds all that is in view; NaN if it is flat."""
-        placed = placement(scalars, self._scene.one, self._row, self._place is not self._cells, projection)
-        left, top, right, bottom = edges_for(scalars, projection, placed[10])
-        x, y, linear = placed[0] - placed[6], placed[1] - placed[7], placed[2:6]
+        x, y, linear, (scroll_x, scroll_y, _, _), fixed = self._placement_in(projection)
+        (left, top, right, bottom), x, y = edges_for(scalars, projection, fixed), x - scroll_x, y - scroll_y
         if linear == (1, 1, 0, 0):
             return left - x, top - y, right - x, bottom - y
         corners = ((across - x, down - y) for across in (left, right) for down in (top, bottom))
@@ -44,15 +46,15 @@ class Composite(Sprite):
 
     def _pixel_size(self, projection: Projection) -> Point:
         """The width and height of a pixel of the picture, in its own pixels."""
-        placed = placement(scalars, self._scene.one, self._row, self._place is not self._cells, projection)
-        return 1 / (abs(placed[2] * placed[8]) or math.nan), 1 / (abs(placed[3] * placed[8]) or math.nan)
+        _, _, (scale_x, scale_y, _, _), (_, _, zoom, _), _ = self._placement_in(projection)
+        return 1 / (abs(scale_x * zoom) or math.nan), 1 / (abs(scale_y * zoom) or math.nan)
 
     def _is_turned(self, projection: Projection) -> bool:
         """If so, its pieces would show seams: filtering softens their edges, or a pixel may fall between two."""
         if not (projection.angle or self._cells.turned):
             return False
-        placed = placement(scalars, self._scene.one, self._row, self._place is not self._cells, projection)
-        return bool((placed[4] - placed[9]) % 180 or placed[5])
+        _, _, (_, _, angle, shear), (_, _, _, turn), _ = self._placement_in(projection)
+        return bool((angle - turn) % 180 or shear)
 
     def _pieces(self, projection: Projection) -> Pieces:
         """What to draw, back to front, as contiguous `PIECE` records. It is called on each frame that shows it."""

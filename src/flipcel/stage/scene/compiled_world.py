@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numba import from_dtype, types
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import DTypeLike, NDArray
 
 from flipcel.numeric import Values
@@ -39,7 +39,20 @@ _LAYOUT = np.dtype(
     + [("now", np.float64, 2)],
     align=True,
 )
-WORLD = from_dtype(_LAYOUT)
+
+
+class _WorldType(types.Record):  # type: ignore[misc]
+    def __repr__(self) -> str:
+        """Numba describes a function's arguments at every step of compiling it, and this one is long."""
+        return "World"
+
+
+register_model(_WorldType)(models.RecordModel)
+WORLD = _WorldType(
+    [(name, {"type": field.type, "offset": field.offset}) for name, field in from_dtype(_LAYOUT).fields.items()],
+    _LAYOUT.itemsize,
+    True,
+)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

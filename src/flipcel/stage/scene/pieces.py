@@ -20,6 +20,11 @@ Bands = Sequence[tuple[float, int]]
 _BLANK = np.array([(0, 0, 0, WHITE, 1, 1, 0)], PIECE).tobytes()
 
 
+def as_bytes(*parts: Pieces) -> bytes:
+    """The pieces of several composites, one after another. For records, it is faster than `tobytes`."""
+    return b"".join(parts)  # type: ignore[arg-type]
+
+
 def plain_pieces(count: int) -> NDArray[Any]:
     """That many blank pieces, white and unscaled, to fill in."""
     return np.frombuffer(bytearray(_BLANK) * count, PIECE)
