@@ -160,10 +160,7 @@ class Camera:
             y = self._inside(1, y) + strength * math.cos(beat * 3.9 + 1)
         if self._bounds:
             x, y = self._inside(0, x, steps), self._inside(1, y, steps)
-        if zoom == 1 and not self._angle:
-            left, top, right, bottom = 0.0, 0.0, float(width), float(height)
-        else:
-            (left, right), (top, bottom) = self._span(0, True), self._span(1, True)
+        (left, right), (top, bottom) = self._span(0, True), self._span(1, True)
         return Projection(
             *(x, y, zoom, self._angle % 360, float(width), float(height), left, top, right, bottom),
             *(steps, sprite_steps, smooth, bool(sort_by_y), shows_fixed, id(self)),
@@ -193,6 +190,8 @@ class Camera:
     def _span(self, axis: int, drawn: bool) -> tuple[float, float]:
         """Along one axis, where the world that shows begins and ends, less the scroll."""
         sizes, zoom = self._picture._size, self._zoom
+        if zoom == 1 and not self._angle:
+            return 0.0, float(sizes[axis])
         size = turned_size = sizes[axis]
         if self._angle:
             cos, sin = cos_sin(scalars, self._angle)

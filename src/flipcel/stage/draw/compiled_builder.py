@@ -1,7 +1,6 @@
 """Making a draw list's rows with Numba. Importing this compiles the loops."""
 
 from functools import cache
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +21,6 @@ from flipcel.stage.store.table import channels
 
 _LARGE = 2000
 """From so many rows on, the short cut for swarms is worth compiling."""
-_columns_for_swarms = itemgetter("x", "y", "start", "track")
 
 
 @cache
@@ -62,7 +60,7 @@ class CompiledBuilder:
     """It answers as `ArrayBuilder` does."""
 
     def __init__(self) -> None:
-        self._world, self._work = CompiledWorld(), np.empty(3 * loops.BLOCK, np.int32)
+        self._world = CompiledWorld()
 
     def find(self, scene: Scene, projection: Projection, lighting: Lighting) -> tuple[Found, _Made]:
         """The sprites in view, and their rows."""
@@ -75,10 +73,8 @@ class CompiledBuilder:
         while first < end:
             stop, whole = end, count
             if swarms:
-                table = _columns_for_swarms(scene.table.memory)
-                first, stop, count = _direct(swarms.find_plain)(
-                    world, projection, table, first, count, self._work, rows, room[0]
-                )
+                arrays = swarms.arrays_for(scene.table.memory, rows, *room)
+                first, stop, count, used = _direct(swarms.find_plain)(world, projection, first, count, used, arrays)
             count, used = _find(world, projection, lighting, (first, stop, whole, count, used), bits, rows, keys, *room)
             first = stop
         return Found(rows[:count], keys[:, :count]), _Made(count, used, *room)

@@ -28,13 +28,13 @@ BLOCK = 256
 """So many rows are worked on at once, while they are in the processor's cache."""
 
 _FORMULAS = formulas, picture, pose, projection, playheads
-ops.share(*_FORMULAS, apart={"_child_pose", "warped_row", "cos_sin"})
+ops.share(*_FORMULAS, apart={"_child_pose", "warped_row"})
 SOURCES = *_FORMULAS, ops, compiled_world, attributes, blends, drawlist
 
 _LONG, _LONGS = types.int64, types.int64[::1]
 _PROJECTION = typeof(Projection._make(kind() for kind in Projection.__annotations__.values()))
 GIVEN = compiled_world.WORLD, _PROJECTION, typeof(Lighting(WHITE, False))
-_ROWS = types.int32[:, ::1], types.float32[:, ::1]
+ROWS = types.int32[:, ::1], types.float32[:, ::1]
 _PIECES = types.Array(from_dtype(PIECE), 1, "C", readonly=True)
 
 
@@ -63,7 +63,7 @@ def _store_colors(out: Values, warps: Values, used: int, at: int, colors: tuple[
 
 
 @inline
-def _store_warp(out: Values, warps: Values, used: int, at: int, warp: Values) -> int:
+def store_warp(out: Values, warps: Values, used: int, at: int, warp: Values) -> int:
     if not used >> WARP & 1:
         _make_plain(out, warps, long(WARP))
     for part in range(6):
@@ -89,7 +89,7 @@ def _store_place(
     if formulas.needs_warp(ops, world, cel, x, y, linear, lens, snaps):
         frame, x, y, warp, drawable = formulas.warped_row(ops, world, projection, cel, x, y, linear, lens, snaps)
         if drawable:
-            used = _store_warp(out, warps, used, at, warp)
+            used = store_warp(out, warps, used, at, warp)
     out[FRAME, unsigned(at)], out[X, unsigned(at)], out[Y, unsigned(at)] = (
         frame,
         within_range(ops, x),
@@ -99,7 +99,7 @@ def _store_place(
 
 
 @kernel(
-    types.UniTuple(_LONG, 2)(*GIVEN, types.UniTuple(_LONG, 5), _LONG, _LONGS, types.float64[:, ::1], *_ROWS), SOURCES
+    types.UniTuple(_LONG, 2)(*GIVEN, types.UniTuple(_LONG, 5), _LONG, _LONGS, types.float64[:, ::1], *ROWS), SOURCES
 )
 def find(
     world: World,
@@ -160,7 +160,7 @@ def _are_plain(pieces: Values, first: int, end: int) -> bool:
     return True
 
 
-@kernel(_LONG(*GIVEN, _LONGS, _LONGS, _LONGS, _PIECES, _LONG, *_ROWS, *_ROWS), SOURCES)
+@kernel(_LONG(*GIVEN, _LONGS, _LONGS, _LONGS, _PIECES, _LONG, *ROWS, *ROWS), SOURCES)
 def finish(
     world: World,
     projection: Projection,

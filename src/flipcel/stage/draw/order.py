@@ -19,7 +19,7 @@ from flipcel.stage.store.rows import Floats, Indices, Rows, listed, subset
 
 Z, Y, ORDER, FAMILY, OWN_ORDER = range(5)
 """The sort keys, as `pose.sort_keys` gives them."""
-_FEW = 400
+_FEW, _FEW_RUNS = 400, 16
 _ALL_BUT_SIGN = (1 << 63) - 1
 _NONE = np.zeros(0, np.intp)
 
@@ -121,14 +121,18 @@ def back_to_front(keys: Floats) -> Indices | None:
     order: Indices | None = None
     for key in keys[::-1]:
         values = key if order is None else key.take(order)
-        if np.count_nonzero(values[1:] >= values[:-1]) < len(values) - 1:
-            step = _stable_order(values + 0.0)  # The sum is an array of our own, and never -0.
+        if falls := len(values[1:]) - np.count_nonzero(values[1:] >= values[:-1]):
+            # NumPy's stable sort merges runs, so it is the faster where there are few.
+            step = values.argsort(kind="stable") if falls <= _FEW_RUNS else _stable_order(values + 0.0)
             order = step if order is None else order.take(step)
     return order
 
 
 def _stable_order(keys: Floats) -> Indices:
-    """A stable argsort, but faster: each key's lowest bits give way to its position, and values are sorted."""
+    """A stable argsort, but faster: each key's lowest bits give way to its position, and values are sorted.
+
+    It writes over the keys, which must not hold -0.
+    """
     packed = keys.view(np.int64)
     packed ^= (packed >> 63) & _ALL_BUT_SIGN  # Now they compare as the floats did.
     position_bits = (1 << len(keys).bit_length()) - 1

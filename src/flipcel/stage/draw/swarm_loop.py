@@ -1,34 +1,43 @@
 """A short cut through `loops.find` for most of a large swarm, which is about four times as fast.
 
-It is a module of its own so that small games never compile it.
+It takes a block of rows at a time. The loops that calculate look nothing up, so they become vector code. It is a module
+of its own so that small games never compile it.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
-from numba import types
+from numba import from_dtype, types
 
 from flipcel.numeric import Values
 from flipcel.render.compiling import inline, kernel
+from flipcel.stage.animation.art import FLIPS
 from flipcel.stage.draw import formulas, loops
 from flipcel.stage.draw.formulas import plain_frame, within_range
 from flipcel.stage.draw.loops import BLOCK, FRAME, X, Y
 from flipcel.stage.geometry import compiled as ops
-from flipcel.stage.geometry.compiled import NO, unsigned
+from flipcel.stage.geometry.compiled import NO, YES, long, unsigned
+from flipcel.stage.geometry.picture import box_map, nudged, starting_at
+from flipcel.stage.geometry.pose import signed_scales
 from flipcel.stage.geometry.projection import Projection, edges_for, lens_for
 from flipcel.stage.geometry.world import World
 
 _LONG, _LONGS, _FLOATS = types.int64, types.int64[::1], types.float64[::1]
+_FACTS = "scale_x scale_y angle left top width height x y size a b c d e f drawable"
+_SHAPES = np.dtype([(name, np.float64, BLOCK + 8) for name in _FACTS.split()])
+"""A power of two apart, its arrays would compete for the same lines of the cache."""
 _TABLE = types.Tuple([_FLOATS, _FLOATS, _FLOATS, _LONGS])
+_ARRAYS = types.Tuple([_TABLE, types.int32[::1], from_dtype(_SHAPES)[::1], _LONGS, *loops.ROWS])
 
 
 @inline
 def _is_plain(world: World, first: int, end: int) -> bool:
-    """Whether a block is as most of a large swarm is: on one track, at its pace, and only placed or flipped."""
+    """Whether a block is whole, on one even track and at its pace, and has only visible, ordinary sprites."""
     columns, track = world.columns, world.columns.track[first]
-    odd = (track == 0) | (end - first < BLOCK) | world.slots.uneven
-    if columns.scaled or columns.turned or columns.upturned or columns.hidden or columns.paced:
+    odd = (track == 0) | (end - first < BLOCK) | world.slots.uneven | (world.cels.baked & columns.turned)
+    if columns.hidden or columns.paced:
         for row in range(first, end):
-            odd |= (columns.scale_x[row] != 1) | (columns.scale_y[row] != 1) | (columns.angle[row] != 0)
-            odd |= columns.flip_y[row] | (not columns.visible[row]) | (columns.rate[row] != 1) | columns.realtime[row]
+            odd |= (not columns.visible[row]) | (columns.rate[row] != 1) | columns.realtime[row]
     if columns.attached or columns.scrolled or columns.composed:
         for row in range(first, end):
             odd |= (columns.parent[row] >= 0) | columns.composite[row]
@@ -39,23 +48,33 @@ def _is_plain(world: World, first: int, end: int) -> bool:
 
 
 @inline
-def _find_in_block(
-    world: World,
-    projection: Projection,
-    table: Values,
-    first: int,
-    work: Values,
-    found: Values,
-    out: Values,
-    count: int,
-) -> int:
-    """The first loop has no look-ups, so it becomes vector code. `work` has room for three numbers a row."""
-    xs, ys, starts, numbers = table
+def _is_transformed(world: World, first: int) -> bool:
+    """Whether any sprite of a block is more than flipped from left to right."""
+    columns, found = world.columns, False
+    if columns.scaled or columns.turned or columns.upturned:
+        for row in range(first, first + BLOCK):
+            found |= (columns.scale_x[row] != 1) | (columns.scale_y[row] != 1)
+            found |= (columns.angle[row] != 0) | columns.flip_y[row]
+    return found
+
+
+@inline
+def _largest_scale(world: World, first: int) -> float:
+    largest = 1.0
+    for row in range(first, first + BLOCK):
+        largest = ops.maximum(abs(world.columns.scale_x[row]), ops.maximum(abs(world.columns.scale_y[row]), largest))
+    return largest
+
+
+@inline
+def _place_block(world: World, projection: Projection, first: int, scale: float, count: int, arrays: Values) -> int:
+    """Find a block's sprites in view, with their frames and places. Returns the new count."""
+    (xs, ys, starts, numbers), work, _, found, out, _ = arrays
     tracks, track, now = world.tracks, numbers[first], world.now[0]
     earliest, latest = tracks.first[track], tracks.last[track]
     cycle, quantum = tracks.cycle[track], tracks.quantum[track]
     edges, lens = edges_for(ops, projection, NO), lens_for(ops, projection, NO, 1.0, 1.0)
-    reach, base, flipped = tracks.reach[track], tracks.base[track], world.columns.flipped
+    reach, base, flipped = tracks.reach[track] * scale, tracks.base[track], world.columns.flipped
     for nth in range(BLOCK):
         row = unsigned(first + nth)
         time = ops.wrapped(ops.maximum(ops.minimum(now + 0.5 - starts[row], latest), earliest), cycle)
@@ -72,25 +91,62 @@ def _find_in_block(
     return count
 
 
-@kernel(
-    types.UniTuple(_LONG, 3)(*loops.GIVEN[:2], _TABLE, _LONG, _LONG, types.int32[::1], _LONGS, types.int32[:, ::1]),
-    [loops, *loops.SOURCES],
-)
-def find_plain(
-    world: World, projection: Projection, table: Values, first: int, count: int, work: Values, found: Values, out: Values
-) -> tuple[int, int, int]:
-    """Do the plain blocks from row `first` on. `table` is the columns x, y, start and track.
+@inline
+def _warp_block(world: World, before: int, count: int, used: int, arrays: Values) -> int:
+    """Scale and turn the sprites that a block has just added. Returns the new `used`."""
+    (_, _, shapes, found, out, warps), cels = arrays, world.cels
+    block, start = shapes[0], unsigned(before)
+    for nth in range(unsigned(count - before)):
+        row, cel = found[start + nth], long(out[FRAME, start + nth]) // FLIPS
+        block.scale_x[nth], block.scale_y[nth] = signed_scales(world.columns, row)
+        block.angle[nth], block.size[nth] = world.columns.angle[row], cels.stored_width[cel] + cels.stored_height[cel]
+        block.left[nth], block.top[nth], block.x[nth] = cels.left[cel], cels.top[cel], cels.stored_x[cel]
+        block.width[nth], block.height[nth], block.y[nth] = cels.width[cel], cels.height[cel], cels.stored_y[cel]
+    for nth in range(unsigned(count - before)):
+        box = block.left[nth], block.top[nth], block.width[nth], block.height[nth]
+        whole = box_map(ops, box, (block.scale_x[nth], block.scale_y[nth], block.angle[nth], 0.0), YES)
+        warp = nudged(starting_at(whole, block.x[nth], block.y[nth]), block.size[nth])
+        block.a[nth], block.b[nth], block.c[nth], block.d[nth], block.e[nth], block.f[nth] = warp
+        block.drawable[nth] = formulas.is_drawable(warp)
+    for nth in range(unsigned(count - before)):
+        at, linear = before + long(nth), (block.scale_x[nth], block.scale_y[nth], block.angle[nth], 0.0)
+        cel = long(out[FRAME, unsigned(at)]) // FLIPS
+        if not formulas.needs_warp(ops, world, cel, 0.0, 0.0, linear, (0.0, 0.0, 1.0, 0.0), YES):
+            out[FRAME, unsigned(at)] = plain_frame(ops, cel, linear[0], linear[1])
+        elif block.drawable[nth]:
+            warp = block.a[nth], block.b[nth], block.c[nth], block.d[nth], block.e[nth], block.f[nth]
+            out[FRAME, unsigned(at)], used = cel * FLIPS, loops.store_warp(out, warps, used, at, warp)
+        else:
+            out[FRAME, unsigned(at)] = 0
+    return used
 
-    Returns where the following run of other blocks begins and ends, and the new count of sprites.
+
+@kernel(types.UniTuple(_LONG, 4)(*loops.GIVEN[:2], _LONG, _LONG, _LONG, _ARRAYS), [loops, *loops.SOURCES])
+def find_plain(
+    world: World, projection: Projection, first: int, count: int, used: int, arrays: Values
+) -> tuple[int, int, int, int]:
+    """Do the plain blocks from row `first` on, for an upright camera that neither zooms nor filters.
+
+    Returns where the following run of other blocks begins and ends, the new count of sprites, and `used`.
     """
-    stop = first
-    for block in range(first, len(found), BLOCK):
-        end = min(block + BLOCK, len(found))
+    stop, total = first, len(arrays[3])
+    for block in range(first, total, BLOCK):
+        end, before = min(block + BLOCK, total), count
         if not _is_plain(world, block, end):
             stop = end
         elif stop > first:
             break
         else:
-            count = _find_in_block(world, projection, table, block, work, found, out, count)
+            transformed = _is_transformed(world, block)
+            scale = _largest_scale(world, block) if transformed else 1.0
+            count = _place_block(world, projection, block, scale, count, arrays)
+            if transformed:
+                used = _warp_block(world, before, count, used, arrays)
             first = stop = end
-    return first, stop, count
+    return first, stop, count, used
+
+
+def arrays_for(columns: Mapping[str, Values], found: Values, out: Values, warps: Values) -> tuple[Values, ...]:
+    """What `find_plain` reads, works in and writes."""
+    table = columns["x"], columns["y"], columns["start"], columns["track"]
+    return table, np.empty(3 * BLOCK, np.int32), np.empty(1, _SHAPES), found, out, warps

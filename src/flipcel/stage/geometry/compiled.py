@@ -14,7 +14,6 @@ from flipcel.render.compiling import inline, subroutine
 
 _shared: dict[object, object] = {}
 """Numba holds them only weakly."""
-_SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
 
 floor, sqrt, arctan2 = np.floor, math.sqrt, math.atan2
 any = all = bool
@@ -65,11 +64,13 @@ def wrapped(value: float, period: float) -> float:
 
 @inline
 def cos_sin(turns: float) -> tuple[float, float]:
-    """Taylor's series from the nearest right angle: exact there, good to 1e-9, and faster than the C library."""
+    """Taylor's series from the nearest right angle: exact there, good to 2e-9, and faster than the C library."""
     quarters = np.floor(turns * 4 + 0.5)
     rest = (turns - quarters / 4) * math.tau
-    sin, cos = _SERIES[0], _SERIES[1]
-    for term in range(2, len(_SERIES), 2):
-        sin, cos = _SERIES[term] - sin * (rest * rest), _SERIES[term + 1] - cos * (rest * rest)
-    sin, across, down = sin * rest, 1 - abs(quarters), quarters * (2 - abs(quarters))
+    square = rest * rest
+    sin = rest * (1 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040 + square * (1 / 362880)))))
+    cos = 1 + square * (
+        -1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320 - square * (1 / 3628800))))
+    )
+    across, down = 1 - abs(quarters), quarters * (2 - abs(quarters))
     return cos * across - sin * down, sin * across + cos * down
