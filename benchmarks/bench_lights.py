@@ -23,7 +23,7 @@ def cave():
     return np.where(rock > np.quantile(rock, 2 / 3), 0, -1)
 
 
-def our_frame(surface, *, level=False, shadows=False):
+def our_frame(surface, *, level=False, shadows=False, still=False):
     stage, crowd, lamps = fc.Stage(*SIZE, background=BACKGROUND), Crowd(SPRITES, SIZE), Crowd(LIGHTS, SIZE, 2)
     stage.ambient = AMBIENT
     walls = stage.add_tiles(fc.Sheet([np.full((CELL, CELL, 4), 255, np.uint8)]), cave()) if level else None
@@ -32,7 +32,8 @@ def our_frame(surface, *, level=False, shadows=False):
 
     def frame():
         crowd.move(swarm.x, swarm.y)
-        lamps.move(lamps.x, lamps.y)
+        if not still:
+            lamps.move(lamps.x, lamps.y)
         for light, x, y in zip(lights, lamps.x.tolist(), lamps.y.tolist(), strict=True):
             light.x, light.y = x, y
         stage.advance(DT)
@@ -70,5 +71,7 @@ def rows():
     surface = pygame.Surface(SIZE).convert()
     ours, *peers = race(our_frame(surface), *(peer_frame(surface, *form[1:]) for form in forms), seconds=0.6)
     yield Row("24 lights", ours, min(peers), f"pygame-ce ({forms[peers.index(min(peers))][0]})", 2)
-    blocked, free = race(our_frame(surface, level=True, shadows=True), our_frame(surface, level=True), seconds=0.6)
-    yield Row("24 lights with shadows from a level", blocked, free, "the same frame with no shadows", 1 / 3)
+    for still in False, True:
+        frames = (our_frame(surface, level=True, shadows=shadows, still=still) for shadows in (True, False))
+        work = f"24 {'still' if still else 'moving'} lights with shadows from a level"
+        yield Row(work, *race(*frames, seconds=0.6), "the same frame with no shadows", 1 / 3)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from map_files import tmx
+from map_files import layer, tileset, tmx, write_art
 
 import flipcel as fc
 from flipcel import kernels
@@ -148,6 +148,34 @@ def test_a_wall_casts_a_shadow_and_its_near_face_is_lit(kind, mode):
     assert (shown[22:58, 60] > 0.85 * free[22:58, 60]).all()
     assert np.abs(np.diff(shown[25:55, 60:70], axis=0)).max() < 0.02, "no seams"
     assert shown[20:60, 71:].max() == 0
+
+
+def test_shadows_follow_edited_tiles_moved_sprites_and_a_scrolled_camera():
+    stage = room()
+    tiles, crate = stage.add_tiles(SQUARE, [[-1] * 60] * 8), stage.add(SQUARE, x=35, y=15)
+    light = stage.add_light(90, x=35, y=45, blocked_by=[tiles, crate])
+    assert level(stage)[5, 35] == 0 < level(stage)[45, 75]
+    tiles.grid[4, [5, 45]] = 0
+    assert level(stage)[45, 75] == 0
+    crate.y = 65
+    assert level(stage)[75, 35] == 0 < level(stage)[5, 35]
+    light.x, stage.camera.x = 435, 400
+    assert level(stage)[45, 75] == 0 < level(stage)[75, 35]
+
+
+def test_each_view_shows_the_lights_through_its_own_camera():
+    stage = room()
+    stage.add_light(20, x=500, y=30)
+    stage.add_view(60, 80, x=60).camera.x = 470
+    assert np.abs(level(stage) - falloff(stage, 90, 30, 20)).max() < 0.01
+
+
+def test_a_tiled_layer_keeps_its_blend(tmp_path):
+    write_art(tmp_path)
+    modes = ["add", "multiply", "screen", "color-burn"]
+    (tmp_path / "map.tmx").write_text(tmx(tileset(), *(layer([[1]], name=mode, mode=mode) for mode in modes)))
+    level = fc.Stage(8, 8).add_map(fc.load_map(tmp_path / "map.tmx"))
+    assert [level[mode].blend for mode in modes] == ["add", "multiply", "screen", "normal"]
 
 
 def test_slopes_and_lines_of_a_map_cast_shadows(tmp_path):

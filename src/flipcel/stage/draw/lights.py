@@ -1,17 +1,20 @@
 """A stage's lights as a pass of its draw list."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.numeric import arrays, scalars
 from flipcel.render import lighting
 from flipcel.render.drawlist import DrawList, Lights, Offscreen, Pass
-from flipcel.stage.draw.shadows import Points, cast_rays
+from flipcel.stage.draw.shadows import Blockers, Points
 from flipcel.stage.geometry.pose import look, pose, scrolling
-from flipcel.stage.geometry.projection import Projection, lens_for, to_screen, to_stage
+from flipcel.stage.geometry.projection import Lens, Projection, lens_for, to_screen, to_stage
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.moving.against import polygons_within
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.solids.slabs import Edges
 from flipcel.stage.store.rows import Floats, Indices
 from flipcel.stage.store.table import channels
 
@@ -21,6 +24,8 @@ _CONE_BLUR = 10
 """The degrees over which a cone's edge fades."""
 _SMALL_PICTURE = 640
 """Up to this size, half as many rays are enough. Going by the radius would make shadows jump as that flickers."""
+_GRAIN = 32
+"""Solids are looked for in a box whose edges move by steps of this."""
 _NO_RAYS = np.zeros((0, 0, 2), np.float32)
 
 
@@ -81,24 +86,32 @@ def _block(scene: Scene, projection: Projection, rows: Indices, values: Floats) 
         return _NO_RAYS
     blocked = np.concatenate(list(groups.values()))
     values[blocked, lighting.RAYS_ROW] = np.arange(len(blocked))
-    centres, radii = values[:, lighting.X] + 1j * values[:, lighting.Y], values[:, lighting.RADIUS]
     count = lighting.MOST_RAYS // (2 if max(projection.width, projection.height) <= _SMALL_PICTURE else 1)
-    rays = []
+    lens = lens_for(scalars, projection, False, 1.0, 1.0)
+    x, y = to_stage(arrays, projection, lens, values[:, lighting.X], values[:, lighting.Y])
+    centres, radii = x + 1j * y, values[:, lighting.RADIUS]
+    to_picture, rays = projection.zoom * 1j ** (-projection.angle / 90), []
     for solids, members in groups.items():
-        polygons = _polygons(scene, projection, solids, centres[members], radii[members])
-        rays.append(cast_rays(centres[members], radii[members], polygons, count))
+        area = _between(projection, lens, centres[members], radii[members] / projection.zoom)
+        blockers = _blockers(polygons_within(scene, solids, area).tobytes())
+        rays.append(blockers.rays(centres[members], radii[members], to_picture, count))
     return np.concatenate(rays)
 
 
-def _polygons(scene: Scene, projection: Projection, solids: object, centres: Points, radii: Floats) -> Points:
-    """The solids that lie between some lights and what they light of the picture, at their places in it."""
-    sides = []
-    for centre, size in (centres.real, projection.width), (centres.imag, projection.height):
-        first = min(max((centre - radii).min(), 0), centre.min())
-        sides.append((first, max(min((centre + radii).max(), size), centre.max())))
-    lens = lens_for(scalars, projection, False, 1.0, 1.0)
-    xs, ys = zip(*(to_stage(scalars, projection, lens, x, y) for x in sides[0] for y in sides[1]), strict=True)
-    corners = polygons_within(scene, solids, (min(xs), min(ys), max(xs), max(ys)))
-    x, y = to_screen(arrays, projection, lens, corners[:, :, 0], corners[:, :, 1])
-    polygons: Points = x + 1j * y
-    return polygons
+def _between(projection: Projection, lens: Lens, centres: Points, radii: Floats) -> Edges:
+    """The part of the stage that lies between some lights and what they light of the picture."""
+    corners = [to_stage(scalars, projection, lens, x, y) for x in (0, projection.width) for y in (0, projection.height)]
+    (left, right), (top, bottom) = (
+        (
+            min(max((places - radii).min(), min(shown)), places.min()),
+            max(min((places + radii).max(), max(shown)), places.max()),
+        )
+        for places, shown in zip((centres.real, centres.imag), zip(*corners, strict=True), strict=True)
+    )
+    return left - left % _GRAIN, top - top % _GRAIN, right + -right % _GRAIN, bottom + -bottom % _GRAIN
+
+
+@lru_cache(maxsize=8)
+def _blockers(corners: bytes) -> Blockers:
+    """The same solids are near the lights for many frames."""
+    return Blockers(np.frombuffer(corners, np.complex128).reshape(-1, 4))

@@ -4,7 +4,7 @@ Points are complex numbers, x + yj. A ray goes a little way into the first solid
 face, but never out of the far side.
 """
 
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,30 +28,70 @@ _SHARPEST = 0.5
 _PAIRS_AT_ONCE, _DISTANCE_BITS = 1 << 17, 22
 
 
-def cast_rays(centres: Points, radii: Floats, polygons: Points, count: int) -> NDArray[np.float32]:
-    """`count` rays, a power of 2, for each light, among convex polygons of shape (n, 4) whose corners run clockwise.
+class Blockers:
+    """Convex polygons, of shape (n, 4) with their corners clockwise, ready to cast shadows."""
 
-    A polygon does not block a light that lies inside it.
-    """
-    rays = np.empty((len(centres), count, 2), np.float32)
-    rays[:, :, 1] = (_PAST_THE_RIM * radii + _SHARPEST)[:, None]
-    rays[:, :, 0] = (_PAST_THE_RIM * radii)[:, None]
-    step = max(_PAIRS_AT_ONCE // max(len(polygons), count), 1)
-    for first in range(0, len(centres) if len(polygons) else 0, step):
-        some = slice(first, first + step)
-        _shorten(rays[some], centres[some] + _NUDGE, radii[some], polygons)
-    return rays
+    def __init__(self, polygons: Points) -> None:
+        self._corners, self._sides = polygons, polygons[:, [1, 2, 3, 0]] - polygons
+        self._bounds = [pick(axis, axis=1) for axis in (polygons.real, polygons.imag) for pick in (np.min, np.max)]
+        sides, middles = self._sides.ravel(), (polygons + self._sides / 2).ravel()
+        _, self._groups = np.unique(np.rint((middles.real * np.pi + middles.imag) * 1e6), return_inverse=True)
+        """For each edge, a number that those in the same place share."""
+        # Neighbours, such as tiles, run along the edge between them in opposite ways. So do a line's own two sides.
+        self._exposed = abs(np.bincount(self._groups, sides.real * np.pi + sides.imag)) > 1e-6
+        areas = _cross(self._sides[:, 0], self._sides[:, 1]) + _cross(self._sides[:, 2], self._sides[:, 3])
+        self._exposed[self._groups.reshape(-1, 4)[areas < 1e-6]] = True
+        self._last: dict[object, NDArray[np.float32]] = {}
+        """The last picture's rays, since most lights stand still."""
+
+    def rays(self, centres: Points, radii: Floats, to_picture: complex, count: int) -> NDArray[np.float32]:
+        """`count` rays, a power of 2, for each light. A polygon does not block a light that lies inside it.
+
+        Multiplying by `to_picture` zooms and turns as the camera does. The radii and the rays are in the picture.
+        """
+        keys = [(*each, to_picture, count) for each in zip(centres.tolist(), radii.tolist(), strict=True)]
+        known = self._last
+        if moved := [index for index, key in enumerate(keys) if key not in known]:
+            cast = self._cast(centres[moved], radii[moved], to_picture, count)
+            known = known | {keys[index]: rays for index, rays in zip(moved, cast, strict=True)}
+        self._last = {key: known[key] for key in keys}
+        return np.array([known[key] for key in keys])
+
+    def _cast(self, centres: Points, radii: Floats, to_picture: complex, count: int) -> NDArray[np.float32]:
+        rays = np.empty((len(centres), count, 2), np.float32)
+        rays[:, :, 1] = (_PAST_THE_RIM * radii + _SHARPEST)[:, None]
+        rays[:, :, 0] = (_PAST_THE_RIM * radii)[:, None]
+        step = max(_PAIRS_AT_ONCE // max(len(self._corners), count), 1)
+        for first in range(0, len(centres), step):
+            some = slice(first, first + step)
+            lights, starts, sides = self._edges_near(centres[some] + _NUDGE, radii[some] / abs(to_picture))
+            _shorten(rays[some], radii[some], lights, starts * to_picture, sides * to_picture)
+        return rays
+
+    def _edges_near(self, centres: Points, radii: Floats) -> tuple[Indices, Points, Points]:
+        """Each pair of a light and an edge that may block it: the light, the edge's start from there, and its run."""
+        holds, exposed = self._holding(centres), self._exposed.copy()
+        exposed[self._groups.reshape(-1, 4)[holds.any(axis=0)]] = True
+        edges = exposed.take(self._groups).nonzero()[0]
+        starts, sides = self._corners.take(edges), self._sides.take(edges)
+        middles = starts + sides / 2
+        squared = (middles.real - centres.real[:, None]) ** 2 + (middles.imag - centres.imag[:, None]) ** 2
+        near = (squared < (radii[:, None] + abs(sides) / 2) ** 2) & ~holds.take(edges // 4, axis=1)
+        lights, chosen = np.divmod(np.flatnonzero(near), len(edges))
+        return lights, starts.take(chosen) - centres.take(lights), sides.take(chosen)
+
+    def _holding(self, points: Points) -> Mask:
+        """For each point, which polygons it lies in."""
+        (left, right, top, bottom), x, y = self._bounds, points.real[:, None], points.imag[:, None]
+        holds: Mask = (left < x) & (x < right) & (top < y) & (y < bottom)
+        point, polygon = np.divmod(np.flatnonzero(holds), len(left))
+        away = points[point, None] - self._corners[polygon]
+        holds[point, polygon] = (_cross(self._sides[polygon], away) >= 0).all(axis=1)
+        return holds
 
 
-def _shorten(rays: NDArray[np.float32], centres: Points, radii: Floats, polygons: Points) -> None:
-    sides = polygons[:, [1, 2, 3, 0]] - polygons
-    holds = _holding(polygons, sides, centres)
-    edges = _outline(polygons, sides, holds.any(axis=0))
-    starts, sides = polygons.take(edges), sides.take(edges)
-    away = starts + sides / 2 - centres[:, None]
-    near = away.real**2 + away.imag**2 < (radii[:, None] + abs(sides) / 2) ** 2
-    lights, chosen = (near & ~holds.take(edges // 4, axis=1)).nonzero()
-    starts, sides, count = starts[chosen] - centres[lights], sides[chosen], rays.shape[1]
+def _shorten(rays: NDArray[np.float32], radii: Floats, lights: Indices, starts: Points, sides: Points) -> None:
+    count = rays.shape[1]
     turns, limits = _cross(starts, sides), _PAST_THE_RIM * radii[lights]
     pairs, ray = _crossings(starts, sides, turns, count)
     if not len(pairs):
@@ -71,27 +111,6 @@ def _shorten(rays: NDArray[np.float32], centres: Points, radii: Floats, polygons
 def _cross(first: Points, second: Points) -> Floats:
     """It is positive where the second lies clockwise from the first."""
     return first.real * second.imag - first.imag * second.real
-
-
-def _holding(polygons: Points, sides: Points, points: Points) -> Mask:
-    """For each point, which polygons it lies in."""
-    xs, x = polygons.real, points.real[:, None]
-    ys, y = polygons.imag, points.imag[:, None]
-    holds: Mask = (reduce(np.minimum, xs.T) < x) & (x < reduce(np.maximum, xs.T))
-    holds &= (reduce(np.minimum, ys.T) < y) & (y < reduce(np.maximum, ys.T))
-    point, polygon = holds.nonzero()
-    holds[point, polygon] = (_cross(sides[polygon], points[point, None] - polygons[polygon]) >= 0).all(axis=1)
-    return holds
-
-
-def _outline(polygons: Points, sides: Points, whole: Mask) -> Indices:
-    """The edges that are not shared by two neighbours, such as tiles. `whole` polygons and lines keep all of theirs."""
-    whole = (whole | (_cross(sides[:, 0], sides[:, 1]) + _cross(sides[:, 2], sides[:, 3]) < 1e-6)).repeat(4)
-    middles, sides = (polygons + sides / 2).ravel(), sides.ravel()
-    _, groups = np.unique(np.rint((middles.real * np.pi + middles.imag) * 1e6), return_inverse=True)
-    # Neighbours run along the edge that they share in opposite ways.
-    unmatched = abs(np.bincount(groups, sides.real * np.pi + sides.imag + 1e9 * whole)) > 1e-6
-    return (unmatched[groups] & (sides != 0)).nonzero()[0]
 
 
 def _crossings(starts: Points, sides: Points, turns: Floats, count: int) -> tuple[Indices, Indices]:
