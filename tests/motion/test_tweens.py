@@ -397,3 +397,11 @@ def test_each_of_very_many_delays_takes_over_at_its_own_moment(stage, steps):
 def test_an_array_is_no_switch(dot, option):
     with pytest.raises(fc.FlipcelError, match=option):
         dot.handle.tween(1, x=1, **{option: np.arange(2)})
+
+
+def test_it_completes_on_a_stage_that_has_run_for_years(stage, dot):
+    stage.advance(1e8)
+    tweens = [dot.tween(0.1 + n / 777, delay=n / 333, **{name: 8}) for n, name in enumerate(["x", "y", "z", "angle"])]
+    stage.advance(1)
+    assert all(each.finished for each in tweens)
+    assert (dot.sprite.x, dot.sprite.y, dot.sprite.z, dot.sprite.angle) == pytest.approx((8, 8, 8, 8))

@@ -54,12 +54,8 @@ def _setting(doc: str, read: Callable[["Player"], object], write: Callable[["Pla
     """An attribute that time does not change. Games often write the same value in every frame."""
 
     def change(player: "Player", value: object) -> None:
-        if (
-            isinstance(value, np.ndarray)
-            or value != read(player)
-            or player._tracks.mirrored[player._cells.track[0]] >= 0
-            or not player.alive
-        ):
+        same = not isinstance(value, np.ndarray) and value == read(player)
+        if not same or player._tracks.mirrored[player._cells.track[0]] >= 0 or not player.alive:
             player._change(write, player, value)
 
     return property(read, change, doc=doc)

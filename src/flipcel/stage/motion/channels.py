@@ -101,10 +101,8 @@ class SpriteChannel:
             new = [rows] if one else np.unique(rows[slot_of[rows] == 0])
             first, self._count = self._count, self._count + len(new)
             self._trips.cover(self._count)
-            self._rows.arrays.slot[new], self._trips.arrays.row[first : self._count] = (
-                np.arange(first, self._count),
-                new,
-            )
+            self._rows.arrays.slot[new] = np.arange(first, self._count)
+            self._trips.arrays.row[first : self._count] = new
         slots = slot_of[rows] if one else slot_of[rows].astype(np.intp)
         ops, trips, columns = self._forms(slots)
         if ops.any(reused := trips.life[slots] != columns.life[rows]):  # No earlier tween holds the row's new sprite.

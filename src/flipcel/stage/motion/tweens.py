@@ -122,14 +122,14 @@ class _Run:
     def _await_stop(self) -> None:
         if self._stops:
             clock = self._scene.clock
-            wait = max(self._stops.pop() - clock.now[self._realtime], 0)
+            wait = max(self._stops[-1] - clock.now[self._realtime], 0)
             self._entries[None] = clock.call_after(wait, self._realtime, self.tween._order, self._reach_stop)
 
     def _reach_stop(self, _: None) -> None:
-        now = self._scene.clock.now[self._realtime]
+        stop = self._stops.pop()
         del self._entries[None]
-        self._begin_members(now, "right")
-        self._end_members(now, "right")
+        self._begin_members(stop, "right")
+        self._end_members(stop if stop < self._end else inf, "right")  # After months of running, sums are inexact.
         if self._ended < self._count:
             self._await_stop()
         else:
