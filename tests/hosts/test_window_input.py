@@ -82,6 +82,8 @@ def test_the_options_screen_is_worked_by_keys_the_mouse_and_a_gamepad(game):
         exec(options_screen.CODE, names)
         game.step()
         pad = VirtualPad()
+        game.post(pygame.MOUSEMOTION, pos=(320, 200), rel=(0, 0))  # The window has opened under a resting mouse.
+        game.step()
         for key in "LEFT", "UP", "RETURN", "TAB":
             game.key(key)
             game.post(pygame.KEYUP, scancode=getattr(pygame, f"KSCAN_{key}"))
@@ -92,11 +94,11 @@ def test_the_options_screen_is_worked_by_keys_the_mouse_and_a_gamepad(game):
                 game.step()
         pad.unplug()
         for kind, share in (pygame.MOUSEBUTTONDOWN, 0.75), (pygame.MOUSEBUTTONUP, 0.25):
-            x, y = options_screen.place(names["options"][1].bounds, share)
+            x, y = options_screen.place(names["sounds"].bounds, share)
             game.post(kind, pos=(2 * x, 2 * y + 20), button=pygame.BUTTON_LEFT)
             game.step()
         keys = {"jump": ["space", "pad_y"], "fire": ["tab", "pad_x"]}
-        assert dict(names["save"]) == {"options": [0.9, 0.25, False], "keys": keys}
+        assert dict(names["save"]) == {"options": (0.9, 0.25, False), "keys": keys}
 
 
 def test_the_other_buttons_and_the_wheel(game):

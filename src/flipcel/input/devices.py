@@ -18,7 +18,7 @@ class InputEvent(NamedTuple):
     |---|---|---|---|---|
     | "key" | The key's name | Its place on the keyboard | Down | |
     | "text" | The text typed | | | |
-    | "move" | | | | The mouse |
+    | "move" | | | It did not move | The mouse |
     | "button" | "left", "right" or "middle" | | Down | |
     | "wheel" | | | Steps, or part of one | |
     | "touch" | | The finger | Down | The finger |
@@ -65,7 +65,8 @@ class Devices:
             case "text":
                 self.typed += name
             case "move":
-                self.mouse.x, self.mouse.y, self.mouse.moved = x, y, True
+                self.mouse.x, self.mouse.y = x, y
+                self.mouse.moved |= not value
             case "button":
                 button = self.mouse.button if name == "left" else getattr(self.mouse, name)
                 button.press() if value else button.release()

@@ -48,7 +48,8 @@ def translated(event: pygame.event.Event, buffer: tuple[int, int], pixel_ratio: 
             yield InputEvent("text", event.text)
         # SDL repeats the first finger as a mouse, which would click through the touch controls.
         case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if not event.dict.get("touch"):
-            yield InputEvent("move", x=event.pos[0] * pixel_ratio, y=event.pos[1] * pixel_ratio)
+            is_resting = event.dict.get("rel") == (0, 0)  # As when the window opens under the mouse.
+            yield InputEvent("move", value=is_resting, x=event.pos[0] * pixel_ratio, y=event.pos[1] * pixel_ratio)
             if event.type != pygame.MOUSEMOTION and event.button in _MOUSE_BUTTONS:
                 yield InputEvent("button", _MOUSE_BUTTONS[event.button], value=event.type == pygame.MOUSEBUTTONDOWN)
         case pygame.MOUSEWHEEL:
