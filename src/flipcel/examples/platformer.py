@@ -16,7 +16,7 @@ stage.add_touch_controls("arrows", "jump")
 score = stage.add_text("", x=6, y=4, outline=INK, fixed=True)
 best = stage.add_text(f"best {save.get('best', 0)}", x=314, y=4, align="right", outline=INK, fixed=True)
 banner = stage.add_text("", x=160, y=30, scale=2, align="center", outline=INK, fixed=True)
-stage.add_text("Gather gems and reach the flag\n← → run · Space jumps · ↓ drops", x=8, y=176, outline=INK)
+stage.add_text("Gather gems and reach the flag\n← → run · Space jumps · ↓ drops", x=5, y=176, outline=INK)
 again = stage.add_menu(y=100)
 
 
