@@ -86,6 +86,23 @@ def test_a_view_of_another_stage_clips_and_is_a_sprite_like_any_other():
         assert np.abs(stage.render().astype(int) - twin.render()).max() <= 1, given
 
 
+@pytest.mark.parametrize("own", [True, False])
+def test_lights_and_effects_show_through_a_view(own):
+    def lit(width, height):
+        stage = world(width, height, background="navy")
+        stage.ambient, stage.sprites[1:60].effect = "#334", fc.effects.outline("red")
+        stage.add_light(25, "orange", x=120, y=110)
+        return stage
+
+    stage, alone = lit(100, 60) if own else fc.Stage(100, 60), lit(50, 40)
+    view = stage.add_view(50, 40, x=70, y=-5, of=stage if own else lit(9, 9))
+    for camera in view.camera, alone.camera:
+        aim(camera, 105, 90)
+    assert (stage.render()[:35, 70:] == alone.render()[5:, :30]).all()
+    view.effect = alone.effect = fc.effects.grey()
+    assert np.abs(stage.render()[:35, 70:].astype(int) - alone.render()[5:, :30]).max() <= 1
+
+
 def test_a_view_can_change_its_size_hide_and_go():
     stage, inner = fc.Stage(10, 10), fc.Stage(1, 1, background="red")
     view = stage.add_view(0, 2, of=inner)

@@ -13,15 +13,15 @@ def varies(values: object) -> bool:
 
 
 def any(mask: Values) -> bool:
-    return bool(np.count_nonzero(mask) if varies(mask) else mask)
+    return bool(np.count_nonzero(mask) if type(mask) is np.ndarray else mask)
 
 
 def all(mask: Values) -> bool:
-    return np.count_nonzero(mask) == len(mask) if varies(mask) else bool(mask)
+    return np.count_nonzero(mask) == len(mask) if type(mask) is np.ndarray else bool(mask)
 
 
 def where(condition: Values, yes: Values, no: Values) -> Values:
-    if varies(condition):
+    if type(condition) is np.ndarray:
         return np.where(condition, yes, no)
     return yes if condition else no
 

@@ -27,7 +27,7 @@ from flipcel.stage.bodies.stepper import bodies_of
 from flipcel.stage.camera import Camera
 from flipcel.stage.draw.debug import DebugMarks
 from flipcel.stage.draw.draw_list import KERNELS, draw_list
-from flipcel.stage.draw.views import Viewing
+from flipcel.stage.draw.views import Viewing, Views
 from flipcel.stage.handles.background import Background
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.handles.sprites import Sprites
@@ -263,7 +263,9 @@ class BaseStage(Screen):
         drawn = draw_list(scene, projection, self._background, self._ambient, camera._builders, views)
         if self._effect and whole:
             drawn = with_effects(drawn, chain_of(self._effect), self.time)
-        return self._debug_marks.over(drawn, scene, projection, self.fps) if self.debug else drawn
+        if self.debug:
+            drawn = self._debug_marks.over(drawn, scene, Views(scene, projection, views, False).projection, self.fps)
+        return drawn
 
     def render(self, *, out: Pixels | None = None, renderer: str = "cpu") -> Pixels:
         """The picture as straight RGBA, in a new array or in `out`. `renderer="gpu"` draws it with OpenGL."""

@@ -58,6 +58,7 @@ class View(Composite):
     @w.setter
     def w(self, value: float) -> None:
         self._resize(value, self._h)
+        self._cells.reach[self._at()] = self._w + self._h
 
     @property
     def h(self) -> float:
@@ -67,6 +68,7 @@ class View(Composite):
     @h.setter
     def h(self, value: float) -> None:
         self._resize(self._w, value)
+        self._cells.reach[self._at()] = self._w + self._h
 
     def _resize(self, w: float, h: float) -> None:
         self._w, self._h = _side(w, "w"), _side(h, "h")
@@ -159,7 +161,7 @@ class ViewMethods(BaseStage):
         if self in shown._shown_stages():
             raise FlipcelError(f"cannot show {of!r}, which itself shows this stage; remove one of its views first")
         view = View(self, shown, w, h)
-        view._join(self._scene, math.inf, {"fixed": True, **attributes} if shown is self else attributes)
+        view._join(self._scene, view.w + view.h, {"fixed": True, **attributes} if shown is self else attributes)
         self._added_views = (*self._views(), view)
         self._share_session()
         return view

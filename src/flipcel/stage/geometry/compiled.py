@@ -68,9 +68,7 @@ def cos_sin(turns: float) -> tuple[float, float]:
     quarters = np.floor(turns * 4 + 0.5)
     rest = (turns - quarters / 4) * math.tau
     square = rest * rest
-    sin = rest * (1 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040 + square * (1 / 362880)))))
-    cos = 1 + square * (
-        -1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320 - square * (1 / 3628800))))
-    )
+    sin = rest * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040 - square * (1 / 362880)))))
+    cos = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720 - square * (1 / 40320 - square * (1 / 3628800)))))
     across, down = 1 - abs(quarters), quarters * (2 - abs(quarters))
     return cos * across - sin * down, sin * across + cos * down

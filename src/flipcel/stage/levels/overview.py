@@ -68,7 +68,7 @@ class Overview:
         return found
 
     def _colors_of(self, numbers: NDArray[np.integer]) -> NDArray[np.uint32]:
-        for number in np.unique(numbers[~self._known.take(numbers)]).tolist():
+        for number in np.bincount(numbers[~self._known.take(numbers)]).nonzero()[0].tolist():
             pixels = self._layer.tileset.picture(number, number, 0, self._layer.grid).image.reshape(-1, 4)
             if weight := int(pixels[:, 3].sum()):
                 mean = *(pixels[:, 3].astype(np.float64) @ pixels[:, :3] / weight), min(weight / self._cell_area, 255)

@@ -107,7 +107,7 @@ class TileView:
         self._cells.check_number(int(looks.max(initial=0)) // LOOSE)
         cels = self._cels.take(looks)
         if not cels.all():
-            for look in np.unique(looks[cels == 0]).tolist():
+            for look in np.bincount(looks[cels == 0]).nonzero()[0].tolist():
                 if look // LOOSE in self._layer.tileset.clips:
                     self._cels[look] = -len(self._animated) - 1
                     self._animated.append(look)
