@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from flipcel.numeric import Values, arrays, scalars
+from flipcel.numeric import arrays, scalars
 from flipcel.stage.bodies.formulas import covered, went
 from flipcel.stage.collision.hitting import HitOptions, hit_as_placed, named_shapes, those_that_hit
 from flipcel.stage.collision.overlaps import overlapping
@@ -29,7 +29,7 @@ _MOST_SAMPLES = 64
 
 
 def meetings_with_sprites(scene: Scene, ones: Indices, others: Indices, options: HitOptions) -> list[Meeting]:
-    near = _near_pairs(scene, ones, others)
+    near = _near_pairs(scene, ones, others, options.box, options.other_box)
     if near is not None:
         if len(near) <= _FEW_NEAR:
             return closer_look(scene, near, options) if near else []
@@ -58,17 +58,19 @@ def closer_look(scene: Scene, near: list[tuple[int, int]], options: HitOptions) 
     return found
 
 
-def _near_pairs(scene: Scene, ones: Indices, others: Indices) -> list[tuple[int, int]] | None:
+def _near_pairs(
+    scene: Scene, ones: Indices, others: Indices, names: Names, other_names: Names
+) -> list[tuple[int, int]] | None:
     """Where one side is small, as a player's shots are, few sprites are near enough to need their shapes."""
     if len(ones) * len(others) > _FEW_PAIRS:
         return None
     if len(ones) > len(others):
-        return [(second, first) for first, second in _near_pairs(scene, others, ones) or ()]
-    (x, y, reach), (xs, ys, reaches) = _circles(scene, ones), _circles(scene, others)
-    if len(ones) == 1:
-        first, room = ones.item(0), reach + reaches
-        near = (abs(xs - x) < room) & (abs(ys - y) < room)
-        return [(first, second) for second in others[np.atleast_1d(near)].tolist() if first != second]
+        return [(second, first) for first, second in _near_pairs(scene, others, ones, other_names, names) or ()]
+    if len(others) == 1:
+        return [(ones.item(0), others.item(0))] if ones.item(0) != others.item(0) else []
+    if len(ones) <= many.FEW:
+        return _near_few(scene, ones, others, names)
+    (x, y, reach), (xs, ys, reaches) = of_rows(covered, scene.many, ones), of_rows(covered, scene.many, others)
     # Most pairs are ruled out by one axis, and by one reach for all.
     i, j = np.divmod((abs(y[:, None] - ys) < np.fmax.reduce(reach) + reaches).ravel().nonzero()[0], len(others))
     near = (np.maximum(abs(x[i] - xs[j]), abs(y[i] - ys[j])) < reach[i] + reaches[j]).nonzero()[0]
@@ -76,10 +78,17 @@ def _near_pairs(scene: Scene, ones: Indices, others: Indices) -> list[tuple[int,
     return [pair for pair in pairs if pair[0] != pair[1]]
 
 
-def _circles(scene: Scene, rows: Indices) -> Values:
-    if len(rows) == 1:
-        return covered(scalars, scene.one, rows.item(0), scene.cells.attached)
-    return of_rows(covered, scene.many, rows)
+def _near_few(scene: Scene, ones: Indices, others: Indices, names: Names) -> list[tuple[int, int]]:
+    """A few sprites' own shapes rule out more than their circles would. A sword mostly has none at all."""
+    shapes = [(row, placed) for row in ones.tolist() for placed in shapes_of(scene, row, names, False)]
+    xs, ys, reaches = of_rows(covered, scene.many, others) if shapes else (0, 0, 0)
+    pairs: dict[tuple[int, int], None] = {}
+    for row, placed in shapes:
+        (left, top, right, bottom), (dx, dy) = _edges(placed), went(scalars, scene.cells, row, scene.one.cels.smooth)
+        near = abs(xs - (left + right - dx) / 2) < reaches + (right - left + abs(dx)) / 2
+        near &= abs(ys - (top + bottom - dy) / 2) < reaches + (bottom - top + abs(dy)) / 2
+        pairs.update(dict.fromkeys((row, other) for other in others[near].tolist() if other != row))
+    return list(pairs)
 
 
 def _edges(placed: Placed, dx: float = 0.0, dy: float = 0.0) -> Edges:

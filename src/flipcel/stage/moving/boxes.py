@@ -20,6 +20,7 @@ from flipcel.stage.scene.scene import Scene
 from flipcel.stage.solids.slabs import FURTHEST, TOUCH, Edges
 from flipcel.stage.store.rows import Floats, Indices
 
+_UNKNOWN: Values = np.full((4, 1), math.nan)
 _HAIR = 1e-9
 _THINNEST = 8 * TOUCH
 """A box with no width or height would slip between two tiles."""
@@ -92,28 +93,33 @@ def box_of(scene: Scene, row: int, box: BoxNames) -> Edges:
 
 def boxes_of(scene: Scene, rows: Indices, box: BoxNames) -> Floats:
     """The same for many, of shape (4, n). The rule is worked once for each track, or for a named box each cel."""
-    columns, names, known = scene.arrays, box_names(box), scene.tracks.tables.get("bodies")
-    if names is None and known is not None and not _any_scaled(scene, rows):
-        found: Floats = known.take(columns.track[rows], axis=1, mode="clip")
+    columns, names = scene.arrays, box_names(box)
+    cases = columns.track[rows] if names is None else np.full(len(rows), cel_at(arrays, scene.many, rows))
+    if plain := _are_plain(scene, rows):
+        if names is not None:
+            cases = cases * 2 + columns.flip_x[rows]
+        known = scene.tracks.tables.get(("boxes", names), _UNKNOWN)
+        found: Floats = known.take(cases, axis=1, mode="clip")
         if not math.isnan(found[0].dot(found[0])):
             return found
-    cases = columns.track[rows] if names is None else np.full(len(rows), cel_at(arrays, scene.many, rows))
-    if arrays.any(composite := columns.composite[rows]):
-        cases = np.where(composite, cases.max() + composite.cumsum(), cases)
-    _, first, case = np.unique(cases, return_index=True, return_inverse=True)
+    if arrays.any(composite := columns.composite[rows]):  # Each has a shape of its own.
+        plain, cases = False, np.where(composite, cases.max() + composite.cumsum(), cases)
+    cases, first, case = np.unique(cases, return_index=True, return_inverse=True)
     own = np.array([_own_box(scene, row, names) for row in rows[first].tolist()], np.float64).T.take(case, axis=1)
-    # The extra column is for the tracks that are made later.
-    known = np.array([body or (math.nan,) * 4 for body in (*scene.tracks.body, None)]).T.copy()
-    scene.tracks.tables["bodies"] = known
     scale_x, scale_y = of_rows(pose, scene.many, rows, False)[2:4]
     if not arrays.all(abs(scale_x) + abs(scale_y) < FURTHEST):
         raise FlipcelError("a sprite whose scale is not finite cannot move; give each a finite scale")
-    return np.array(_scaled(arrays, own, scale_x, scale_y, names is not None))
+    found = np.array(_scaled(arrays, own, scale_x, scale_y, names is not None))
+    if plain:  # The table ends with NaN, for the cases that are past its end.
+        known = np.pad(known, [(0, 0), (0, max(cases.max() + 2 - known.shape[1], 0))], constant_values=math.nan)
+        known[:, cases] = found[:, first]
+        scene.tracks.tables["boxes", names] = known
+    return found
 
 
-def _any_scaled(scene: Scene, rows: Indices) -> bool:
+def _are_plain(scene: Scene, rows: Indices) -> bool:
+    """Whether no sprite is scaled, by itself or by a parent."""
     columns = scene.arrays
-    if not columns.scaled:
+    if columns.attached and arrays.any(columns.parent[rows] >= 0):
         return False
-    attached = columns.attached and arrays.any(columns.parent[rows] >= 0)
-    return attached or arrays.any(columns.scale_x[rows] != 1) or arrays.any(columns.scale_y[rows] != 1)
+    return not (columns.scaled and (arrays.any(columns.scale_x[rows] != 1) or arrays.any(columns.scale_y[rows] != 1)))

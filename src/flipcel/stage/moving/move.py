@@ -52,22 +52,22 @@ def move_one(
     or default clip's first frame, widened to be symmetric about the pivot.
     """
     scene, cells, row = sprite._scene, sprite._cells, sprite._row
-    sides = None
+    found = None
     # The short cut: a plain sprite meets the same one layer as last time, in free space or on flat ground.
     if box is None and one_way is None and drop is False and sprite._place is cells and hasattr(against, "_solids"):
         solids, body = against._solids(scene), scene.tracks.body[cells.track[row]]  # type: ignore[union-attr]
-        if id(solids) == cells.solids[row] and body and solids.all and type(dx) in _PLAIN and type(dy) in _PLAIN:
+        if id(solids) == cells.solids[row] and body and type(dx) in _PLAIN and type(dy) in _PLAIN:
             if cells.scaled and not cells.scale_x[row] == 1.0 == cells.scale_y[row]:
                 body = box_of(scene, row, None)
             x = cells.x[row]
             y = cells.y[row]
-            if abs(x + dx) + abs(y + dy) < FURTHEST:
-                sides = solids.all[0].short_cut(x, y, body, dx, dy)
-            if sides is not None:
-                cells.x[row] = x = x + dx
-                if not sides:
-                    cells.y[row] = y = y + dy
-    if sides is None:
+            if -FURTHEST < x + dx < FURTHEST and -FURTHEST < y + dy < FURTHEST:
+                found = solids.short_cut(x, y, body, dx, dy)
+    if found:
+        y, sides = found
+        cells.x[row] = x = x + dx
+        cells.y[row] = y
+    else:
         body, before = box_of(scene, sprite._at(), box), cells.solids[row]
         obstacles = Against.of(scene, against, one_way)
         if type(dx) is not float or type(dy) is not float:
@@ -93,10 +93,10 @@ def _moved(sprite: Any, mover: Mover, dx: float, dy: float, against: Against) ->
     if (travel := then.travel if then else 0) > CATCH:
         solids = against.solids_near(x, y, reach + travel, row)
     pressed = still_pressed(scalars, cells, row, x, y) if cells.crushing else 0
-    if travel or mover.drop or (sides := solids.short_cut(x, y, mover[:4], dx, dy)) is None:
+    if travel or mover.drop or not (found := solids.short_cut(x, y, mover[:4], dx, dy)):
         x, y, sides, _ = one.move(solids, then, mover, (x, y), (dx, dy), pressed, against.solids)
     else:
-        x, y = x + dx, y if sides else y + dy
+        x, (y, sides) = x + dx, found
     sprite.x, sprite.y = x, y
     if cells.crushing or sides >= PRESSED:
         note_pressed(cells, row, x, y, sides)

@@ -123,24 +123,26 @@ class GridSolid:
         row, column = np.divmod(cell, self._columns)
         return self._placed(slabs, self.x + column * self.width, self.y + row * self.height, cell, area)
 
-    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
-        """It goes down the rows of the box's path. The first with a solid tile must be the floor that it is on."""
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> tuple[float, int] | None:
+        """It goes down the rows of the box's path. The first with a solid tile must be the floor that it ends on."""
         left, top, right, bottom = body
         origin_x, origin_y, per_x, per_y, on, lines, kinds, rows, columns = self._for_short_cut
-        x -= origin_x
-        y -= origin_y
-        if dx < 0.0:
-            first = floor((x + left + dx - _NEAR) * per_x)
-            last = floor((x + right + _NEAR) * per_x)
+        left += x - origin_x
+        right += x - origin_x
+        top += y - origin_y
+        bottom += y - origin_y
+        # A wall that it only touches at the start does not count, if it is moving away.
+        if dx > _NEAR:
+            first = floor((left + _ON) * per_x)
+            last = floor((right + dx + _NEAR) * per_x)
         else:
-            first = floor((x + left - _NEAR) * per_x)
-            last = floor((x + right + dx + _NEAR) * per_x)
-        bottom += y
+            first = floor((left + dx - _NEAR) * per_x)
+            last = floor((right - _ON if dx < -_NEAR else right + 2 * _NEAR) * per_x)
         if dy < 0.0:
-            row = floor((y + top + dy - _NEAR) * per_y)
+            row = floor((top + dy - _NEAR) * per_y)
             end = floor((bottom + _NEAR) * per_y)
         else:
-            row = floor((y + top - _NEAR) * per_y)
+            row = floor((top - _NEAR) * per_y)
             end = floor((bottom + dy + _NEAR) * per_y)
         if first < 0 or row < 0 or last >= columns or end >= rows:
             return None
@@ -152,16 +154,18 @@ class GridSolid:
             if (a >= 0 and kinds[a]) or (b >= 0 and kinds[b]) or (wide and any(self._kinds_in(line, first, last))):
                 break
             if row == end:
-                return 0
+                return y + dy, 0
             row += 1
-        if not abs(bottom * per_y - row) < on:
-            return None
+        if not -on < (gap := row - bottom * per_y) < on:
+            if not 0 < gap < dy * per_y - on:
+                return None
+            y = origin_y + row * self.height - body[3]
         if dy < 0.0:
-            return 0 if dy < -_NEAR else None
+            return (y + dy, 0) if dy < -_NEAR else None
         if not wide and (a == b or kinds[a] == kinds[b]):
-            return FLOOR if kinds[a] < SHAPED else None
-        under = self._kinds_in(line, floor((x + dx + left + _NEAR) * per_x), floor((x + dx + right - _NEAR) * per_x))
-        return FLOOR if (WHOLE in under or ONE_WAY in under) and abs(dx) <= STRIDE else None
+            return (y, FLOOR) if kinds[a] < SHAPED else None
+        under = self._kinds_in(line, floor((left + dx + _NEAR) * per_x), floor((right + dx - _NEAR) * per_x))
+        return (y, FLOOR) if (WHOLE in under or ONE_WAY in under) and abs(dx) <= STRIDE else None
 
     def _kinds_in(self, line: memoryview, first: int, last: int) -> list[int]:
         kinds = self.shapes.kinds

@@ -1,6 +1,7 @@
 """Slabs, which all solids are made of: shapes with upright sides, whose top and bottom may slope."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -105,8 +106,8 @@ class Solid(Protocol):
     def near_each(self, areas: Sequence[Floats]) -> Slab:
         """The same slabs in the same order, for each of many areas."""
 
-    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
-        """For a single move: 0 if a move touches nothing, FLOOR if it only goes along flat ground, or else None."""
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> tuple[float, int] | None:
+        """For a single move in free space or onto flat ground: the new `y`, and 0 or FLOOR. For any other, None."""
 
     def moved(self) -> "tuple[Solid, float] | None":
         """If it has moved since: itself as it was, with `dx` and `dy` on its slabs, and the greatest of those."""
@@ -118,7 +119,7 @@ class Solid(Protocol):
 class Solids:
     """All that a box moves against."""
 
-    __slots__ = ("all", "compiled", "sloped", "travel")
+    __slots__ = ("all", "compiled", "short_cut", "sloped", "travel")
 
     def __init__(self, solids: Iterable[Solid], travel: float = 0.0) -> None:
         self.all = tuple(solids)
@@ -126,6 +127,7 @@ class Solids:
         self.travel = travel
         """The greatest `dx` or `dy` of its slabs."""
         self.compiled: Any = None
+        self.short_cut = self.all[0].short_cut if len(self.all) == 1 else partial(_short_cut, self.all)
 
     def moved(self) -> "Solids | None":
         """The same solids with `dx` and `dy` on their slabs, or None if none has moved."""
@@ -134,14 +136,6 @@ class Solids:
             return None
         solids, travels = zip(*(move or (solid, 0.0) for solid, move in zip(self.all, moves, strict=True)), strict=True)
         return Solids(solids, max(travels))
-
-    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> int | None:
-        sides = 0
-        for solid in self.all:
-            if (found := solid.short_cut(x, y, body, dx, dy)) is None:
-                return None
-            sides |= found
-        return sides
 
     def near(self, left: float, top: float, right: float, bottom: float) -> list[Slab]:
         return [slab for solid in self.all for slab in solid.near(left, top, right, bottom)]
@@ -152,6 +146,18 @@ class Solids:
     def within(self, area: Edges) -> Slab:
         """The slabs near one area, as many."""
         return self.near_each([np.full(1, edge, np.float64) for edge in area])
+
+
+def _short_cut(
+    solids: Sequence[Solid], x: float, y: float, body: Edges, dx: float, dy: float
+) -> tuple[float, int] | None:
+    highest = y + dy, 0
+    for solid in solids:
+        if (found := solid.short_cut(x, y, body, dx, dy)) is None:
+            return None
+        if found[1] and found[0] <= highest[0]:
+            highest = found
+    return highest
 
 
 def stacked(slabs: Sequence[Slab]) -> Slab:
