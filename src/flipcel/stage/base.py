@@ -84,7 +84,7 @@ class BaseStage(Screen):
 
     @property
     def ambient(self) -> tuple[int, ...]:
-        """A colour that multiplies all sprites and tiles but `fixed` and `additive` ones. It reads as RGBA."""
+        """A colour that multiplies all that is not `fixed` and whose `blend` is normal. It reads as RGBA."""
         return tuple(self._ambient.to_bytes(4, "little"))
 
     @ambient.setter
