@@ -193,6 +193,14 @@ def test_a_binding_can_be_cancelled(rebinding, cancel):
     assert (rebinding.calls, rebinding.seen) == ([], ["z"]) and (rebinding.render() == before).all()
 
 
+def test_a_menu_that_is_removed_while_it_waits_gives_the_keys_back(rebinding):
+    rebinding.stage.after(0.01, rebinding.menu.remove)
+    rebinding.tap("enter")
+    rebinding.step()
+    rebinding.tap("z")
+    assert (rebinding.calls, rebinding.seen) == ([], ["z"])
+
+
 def test_no_binding_leaves_the_menu_unusable():
     game = Playing(2)
     game.menu.add_binding("Up", "up")

@@ -91,7 +91,6 @@ class KeyState(ButtonSet):
 
     def change_screens(self) -> None:
         """Forget the presses that earlier updates have seen, so that the one that ends a pause is no jump."""
-        self.catcher = None
         for name, times in self._unused.items():
             while len(times) > self[name].pressed:
                 times.popleft()

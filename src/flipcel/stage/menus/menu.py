@@ -34,19 +34,8 @@ class Menu(Sprite):
 
     __slots__ = (
         *("_stage", "_page", "_look", "_items", "_index", "_columns", "_rows"),
-        *(
-            "_opened_in",
-            "_home",
-            "_home_scale",
-            "_centre",
-            "_arranged_for",
-            "_cell",
-            "_corner",
-            "_panel",
-            "_view",
-            "_thumb",
-            "_marker",
-        ),
+        *("_opened_in", "_home", "_home_scale", "_centre", "_arranged_for", "_cell", "_corner"),
+        *("_panel", "_view", "_thumb", "_marker"),
     )
 
     def __init__(self, stage: MenuParts, look: Look, columns: int, rows: int | None) -> None:

@@ -36,12 +36,13 @@ class MenuMethods(MenuParts):
 
     def advance(self, dt: float) -> None:
         """Let `dt` seconds pass, firing each event on the way. The stages that its views show advance too."""
-        if self._added_views and not self._session.started:  # The program has a loop of its own.
+        if self._steering and not self._session.started:  # The program has a loop of its own.
             self._work_menus()
         super().advance(dt)
 
     def _work_menus(self) -> None:
         """Let the menus that show act on the input. Every menu has a view."""
+        self._session.devices.keys.catcher = None  # A binding that still waits sets it again.
         if self._added_views:
             for stage in self, *self._shown_stages():
                 if isinstance(stage, MenuMethods) and stage._steering:

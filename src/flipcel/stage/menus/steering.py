@@ -62,8 +62,6 @@ class Steering:
     def step(self) -> None:
         """Act on what the player did since the last update."""
         devices = self._stage._session.devices
-        if self._wait:
-            devices.keys.catcher = None
         self._menus = [menu for menu in self._menus if menu.alive]
         shown = [menu for menu in self._menus if menu._view._shows and menu._items]
         if not shown:
