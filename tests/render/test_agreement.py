@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from hand_lists import nested_list, picture
 from pass_scenes import KINDS, LEVELS, pass_scene
 from support import lacking
 
 import flipcel as fc
 from flipcel import kernels
+from flipcel.render.cpu.renderer import CpuRenderer
 from flipcel.render.gl.renderer import GpuRenderer
 
 
@@ -36,3 +38,29 @@ def test_lights_on_numpy_and_on_a_surface_are_the_same_picture(kind):
         with kernels.mode(mode):
             stage.draw(surface)
         assert np.abs(pygame.surfarray.array3d(surface).swapaxes(0, 1) - expected[:70, :100]).max() <= LEVELS
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_kernel_for_lights_follows_the_rule_at_any_size(seed):
+    rng = np.random.default_rng(seed)
+    stage = fc.Stage(*rng.choice([1, 15, 17, 50, 90], 2), background="black")
+    stage.ambient = "#102"
+    stage.add_rect(200, 200, "white")
+    solids = stage.add_many(
+        fc.Sheet([np.full((7, 9, 4), 255, np.uint8)]), x=rng.uniform(0, 90, 9), y=rng.uniform(0, 90, 9)
+    )
+    for radius, (x, y) in zip(rng.choice([0.4, 6, 40, 90, 900], 2), rng.uniform(-30, 100, (2, 2)), strict=True):
+        stage.add_light(radius, "peru", x=x, y=y, cone=rng.choice([360, 100]), blocked_by=solids if seed % 3 else None)
+    with kernels.mode("off"):
+        expected = stage.render()
+    assert np.abs(stage.render().astype(int) - expected).max() <= LEVELS
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_blends_and_views_on_a_translucent_stage(gpu, seed):
+    drawn = nested_list(seed, (37, 20))
+    drawn.background = 40, 90, 200, seed % 2 * 100
+    shown, expected = (picture(each, drawn).astype(int) for each in (gpu, CpuRenderer()))
+    for pixels in shown, expected:
+        pixels[:, :, :3] = pixels[:, :, :3] * pixels[:, :, 3:] // 255
+    assert np.abs(shown - expected).max() <= LEVELS

@@ -14,6 +14,7 @@ import moderngl
 import numpy as np
 import pytest
 from hand_lists import add_frame, composited, crowd_list, layered, listed, noise, picture
+from pass_scenes import LEVELS, SIZE, pass_scene
 from support import lacking, solid
 
 from flipcel import FlipcelError
@@ -268,7 +269,7 @@ def all_state(gl):
     answers, answer = {}, (ctypes.c_double * 256)()
     gl.glGetDoublev(0x84E0, answer)
     active = int(answer[0])
-    for unit in [active, *range(0x84C0, 0x84C3)]:
+    for unit in [active, *range(0x84C0, 0x84C5)]:
         gl.glActiveTexture(unit)
         for name in {*range(0x0B00, 0x0E00), *range(0x8000, 0x9400)} - {
             0x8E28,
@@ -306,6 +307,20 @@ def test_draw_neither_minds_nor_changes_the_hosts_state(host, scale):
     assert moderngl.get_context() is host
     assert (on_screen(host)[16:] == art.repeat(scale, 0).repeat(scale, 1)[16:]).all()
     assert (on_screen(host)[:16] == (0, 0, 255, 255)).all()
+
+
+def test_passes_draw_on_a_host_and_leave_its_state(host):
+    gl, stage = CurrentContext(), pass_scene("all 1")
+    host.simple_framebuffer(SIZE).use()
+    for unit in range(5):
+        host.texture((1, 1), 4).use(unit)
+        host.sampler().use(unit)
+    before = all_state(gl)
+    stage.draw_gl()
+    assert gl.glGetError() == 0
+    assert all_state(gl) == before
+    shown = np.frombuffer(host.fbo.read(), np.uint8).reshape(*SIZE[::-1], 3)[::-1]
+    assert np.abs(shown.astype(int) - stage.render()[:, :, :3]).max() <= LEVELS
 
 
 def test_textures_of_replaced_atlases_and_dropped_renderers_are_freed(host):

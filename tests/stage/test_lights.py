@@ -163,6 +163,19 @@ def test_shadows_follow_edited_tiles_moved_sprites_and_a_scrolled_camera():
     assert level(stage)[45, 75] == 0 < level(stage)[75, 35]
 
 
+def test_lights_that_are_far_apart_each_keep_their_own_shadows():
+    stage = fc.Stage(200, 200, background="black")
+    stage.ambient, stage.camera.zoom = "black", 0.1
+    stage.add_rect(40, 40, ART, x=100, y=100, scale=100)
+    places = [(-700, -700), (900, 900), (900, -700)]
+    crates = [stage.add(SQUARE, x=x + side, y=y, scale=4) for (x, y), side in zip(places, (50, -50, 50), strict=True)]
+    for x, y in places:
+        stage.add_light(180, x=x, y=y, blocked_by=crates)
+    shown = level(stage)
+    sides = [[shown[y, x + side] > 0 for side in (-12, 12)] for x, y in ((20, 20), (180, 180), (180, 20))]
+    assert sides == [[True, False], [False, True], [True, False]]
+
+
 def test_each_view_shows_the_lights_through_its_own_camera():
     stage = room()
     stage.add_light(20, x=500, y=30)

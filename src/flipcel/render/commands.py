@@ -4,6 +4,7 @@ Offscreen frames lie side by side on a work target. A card cannot read the targe
 there is then copied to the same place in a texture, which later commands read.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -121,7 +122,9 @@ def _packed(wanted: list[Offscreen]) -> tuple[dict[Offscreen | None, Places], tu
     order = np.argsort(-frames[:, 1], kind="stable")
     widths, heights = frames[order, :2].T.astype(np.int64)
     ends = widths.cumsum()
-    shelf_width = max(int(widths.max()), int(np.sqrt(widths @ heights)), SIDE // 2)
+    # About square, since a card limits both sides, and with room for a whole number of the widest.
+    widest = max(int(widths.max()), SIDE // 2)
+    shelf_width = widest * max(round(math.sqrt(widths @ heights) / widest), 1)
     places = np.concatenate([np.zeros((len(frames), 2), np.int32), frames], axis=1)
     first = top = 0
     while first < len(order):

@@ -173,7 +173,9 @@ def sliced(drawn: DrawList, rows: slice, background: Rgba = (0, 0, 0, 0)) -> Dra
     """A run of a list's rows, without its passes, to be the material of one."""
     columns: list[Any] = [None if values is None else values[rows] for values in columns_of(drawn)]
     whole = drawn.width, drawn.height, background, drawn.smooth, drawn.atlas
-    return DrawList(*whole, *columns, offscreen=drawn.offscreen, light=drawn.light)
+    run = DrawList(*whole, *columns)
+    run.offscreen, run.light = drawn.offscreen, drawn.light
+    return run
 
 
 def joined(parts: list[DrawList]) -> DrawList:

@@ -21,7 +21,7 @@ OPAQUE = 0xFF000000
 WHITE = 0xFFFFFFFF
 _EVEN = 0x00FF00FF
 _FACTORS = sum((blend.own | blend.under << 4) << 8 * index for index, blend in enumerate(BLENDS))
-"""The table of blends as one constant, a byte for each."""
+"""The table of blends as one constant, a byte for each. It has room for seven."""
 
 
 @inline

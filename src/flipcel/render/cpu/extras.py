@@ -31,7 +31,8 @@ def _probe_plain(band: Band, blit: Blit, opaque: bool) -> int:
     table, frame = band.table, blit.frame
     left, top = blit.x + table[frame + DX], blit.y + table[frame + DY] - band.top
     if not table[frame + MASKS]:  # An offscreen frame has none.
-        return (1 << lesser(top + table[frame + HEIGHT], band.height)) - (1 << greater(top, 0))
+        touched: int = (1 << lesser(top + table[frame + HEIGHT], band.height)) - (1 << greater(top, 0))
+        return touched
     art = words_at(table[frame + MASKS])
     blocks, shift, rows = (table[frame + HEIGHT] + 15) >> 4, left & 31, 0
     for strip in range(greater(-left, 0) >> 5, (lesser(table[frame + WIDTH], band.width - left) + 31) >> 5):

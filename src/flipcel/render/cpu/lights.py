@@ -1,6 +1,7 @@
 """The CPU's kernel for lights, by the rule in lighting.py. It is compiled when a stage first has one."""
 
 import math
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ _BAND = LANES
 _FURTHEST = 0xFFFF
 """What a packed ray's end is at one and a half radii, which is past any lit pixel."""
 _OPEN, _PARTLY, _DARK = range(3)
-_SOURCES = *SOURCES, lighting
+_SOURCES = *SOURCES, Path(lighting.__file__)
 
 
 class _Beam(NamedTuple):
@@ -48,8 +49,8 @@ class _Beam(NamedTuple):
     radius: float
     color: int
     values: Any
-    count: int
-    """Of its rays, or 0."""
+    ray_count: int
+    """It is 0 if nothing blocks it."""
     rays: Any
     packed: Any
 
@@ -69,11 +70,11 @@ class _Rows(NamedTuple):
 def _pack(beam: _Beam) -> None:
     """Write a word for each ray, and the first again: its end, under the upper half of its slope as a float."""
     scale = _FURTHEST / (1.5 * beam.radius)
-    for ray in range(beam.count):
+    for ray in range(beam.ray_count):
         start, end = beam.rays[2 * ray] * scale, lesser(beam.rays[2 * ray + 1] * scale, _FURTHEST)
-        beam.packed[ray] = long(np.float32(1 / greater(end - start, 1)).view(np.uint32)) & 0xFFFF0000 | long(end)
-    if beam.count:
-        beam.packed[beam.count] = beam.packed[0]
+        beam.packed[ray] = long(np.float32(1 / greater(end - start, 1)).view(np.uint32)) & 0xFFFF0000 | long(end + 0.5)
+    if beam.ray_count:
+        beam.packed[beam.ray_count] = beam.packed[0]
 
 
 @inline
@@ -83,10 +84,10 @@ def _along(ray: Any, distance: Any) -> Any:
 
 @inline
 def _passing(beam: _Beam, dx: Any, dy: float) -> Any:
-    distance, quarter = magnitude(dx) + (abs(dy) + 1e-6), beam.count / 4
+    distance, quarter = magnitude(dx) + (abs(dy) + 1e-6), beam.ray_count / 4
     slant = (to_floats(words(0)) + dy * quarter) / distance
     around = choose(slant + quarter, slant * -1 + 3 * quarter, dx >= 0)
-    before = to_words(clamp(around, beam.count - 0.01))
+    before = to_words(clamp(around, beam.ray_count - 0.01))
     pair, distance = gather_pairs(beam.packed, 0, before), distance * (_FURTHEST / (1.5 * beam.radius))
     first = _along(pair[0], distance)
     return first + (_along(pair[1], distance) - first) * (around - to_floats(before))
@@ -111,8 +112,8 @@ def _shade_of(beam: _Beam, left: float, top: float, right: float, bottom: float)
         around = 1 + slant if dx >= 0 else (3 if bottom >= 0 else -1) - slant
         least, most = lesser(least, around), greater(most, around)
     start, end = math.inf, 0.0
-    for ray in range(long((least + 4) * beam.count / 4), long((most + 4) * beam.count / 4) + 2):
-        at = 2 * (ray & beam.count - 1)
+    for ray in range(long((least + 4) * beam.ray_count / 4), long((most + 4) * beam.ray_count / 4) + 2):
+        at = 2 * (ray & beam.ray_count - 1)
         start, end = lesser(start, double(beam.rays[at])), greater(end, double(beam.rays[at + 1]))
     furthest = lesser(greater(-left, right) + greater(-top, bottom), 1.42 * beam.radius)
     return _OPEN if furthest <= start else _DARK if nearest >= end else _PARTLY
@@ -142,7 +143,7 @@ def _shine(rows: _Rows, beam: _Beam) -> None:
     nearest = greater(greater(top - y, y - bottom + 1), 0)
     half = math.sqrt(greater(beam.radius * beam.radius - nearest * nearest, 0))
     for at in range(long(greater(x - half, 0)) & -LANES // 2, long(lesser(x + half + 1, rows.width)), LANES):
-        shade = _shade_of(beam, at - x, top - y, at + LANES - 1 - x, bottom - 1 - y) if beam.count else _OPEN
+        shade = _shade_of(beam, at - x, top - y, at + LANES - 1 - x, bottom - 1 - y) if beam.ray_count else _OPEN
         if shade == _DARK:
             continue
         dx = to_floats(lanes()) + (at - x)

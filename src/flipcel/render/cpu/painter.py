@@ -49,7 +49,7 @@ class Canvas(NamedTuple):
     def pixels(self) -> NDArray[np.uint32]:
         """The memory itself, as an array."""
         words = (ctypes.c_uint32 * ((self.height - 1) * self.pitch + self.width)).from_address(self.address)
-        return np.ndarray((self.height, self.width), np.uint32, words, strides=(4 * self.pitch, 4))
+        return np.ndarray((self.height, self.width), np.uint32, memoryview(words), strides=(4 * self.pitch, 4))
 
 
 class _Scratch(threading.local):
@@ -184,7 +184,9 @@ def _light(lights: Lights, canvas: Canvas) -> None:
     if compiled := kernels.load("flipcel.render.cpu.lights"):
         ambient = int.from_bytes((*lights.ambient[order], 255), "little")
         memory = scratch.buffer("lights", LANES + len(lights.rays) * (lights.rays.shape[1] + 1))
-        compiled.draw_lights(canvas.address, *canvas[2:5], ambient, lights.values, lights.rays, memory)
+        compiled.draw_lights(
+            canvas.address, canvas.width, canvas.height, canvas.swapped, ambient, lights.values, lights.rays, memory
+        )
     else:
         pixels = canvas.pixels().view(np.uint8).reshape(canvas.height, canvas.width, 4)
         pixels[:, :, :3], pixels[:, :, 3] = light_map(lights, canvas.width, canvas.height)[:, :, order], 255

@@ -269,6 +269,6 @@ def _variants_in(planned: list[Command]) -> int:
 def _render(array: moderngl.VertexArray, aim: Aim, rows: int, down: int = 1) -> None:
     left, top, width, height = aim.clip
     array.program["steps"] = 2 / width, 2 * down / height, 0.9 / rows
-    if corners := array.program.get("corners", None):
-        corners.value = left, top, *aim.light
+    if array.program.get("corners", None):
+        array.program["corners"] = left, top, *aim.light
     array.render(moderngl.TRIANGLE_STRIP, 4, instances=rows)

@@ -1,5 +1,6 @@
 """A stage's lights as a pass of its draw list."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -24,6 +25,8 @@ _CONE_BLUR = 10
 """The degrees over which a cone's edge fades."""
 _SMALL_PICTURE = 640
 """Up to this size, half as many rays are enough. Going by the radius would make shadows jump as that flickers."""
+_SMALLEST_BLOCKED, _WORTH_SPLITTING = 3, 1024
+"""A radius in the picture, and the side of a square on the stage."""
 _GRAIN = 32
 """Solids are looked for in a box whose edges move by steps of this."""
 _NO_RAYS = np.zeros((0, 0, 2), np.float32)
@@ -79,23 +82,38 @@ def _values(scene: Scene, projection: Projection, rows: Indices) -> tuple[Floats
 def _block(scene: Scene, projection: Projection, rows: Indices, values: Floats) -> NDArray[np.float32]:
     """Cast the rays of the lights that are blocked, and write which are whose into `values`."""
     groups: dict[object, list[int]] = {}
-    for index, solids in enumerate(scene.table.column("light_blockers")[rows]):
+    large = values[:, lighting.RADIUS] >= _SMALLEST_BLOCKED
+    for index, solids in enumerate(np.where(large, scene.table.column("light_blockers")[rows], None)):
         if solids:
             groups.setdefault(solids, []).append(index)
     if not groups:
         return _NO_RAYS
-    blocked = np.concatenate(list(groups.values()))
-    values[blocked, lighting.RAYS_ROW] = np.arange(len(blocked))
     count = lighting.MOST_RAYS // (2 if max(projection.width, projection.height) <= _SMALL_PICTURE else 1)
     lens = lens_for(scalars, projection, False, 1.0, 1.0)
     x, y = to_stage(arrays, projection, lens, values[:, lighting.X], values[:, lighting.Y])
     centres, radii = x + 1j * y, values[:, lighting.RADIUS]
-    to_picture, rays = projection.zoom * 1j ** (-projection.angle / 90), []
-    for solids, members in groups.items():
-        area = _between(projection, lens, centres[members], radii[members] / projection.zoom)
+    reaches, to_picture = radii / projection.zoom, projection.zoom * 1j ** (-projection.angle / 90)
+    clusters = [
+        (solids, each) for solids, group in groups.items() for each in _clusters(np.array(group), centres, reaches)
+    ]
+    blocked, rays = np.concatenate([members for _, members in clusters]), []
+    values[blocked, lighting.RAYS_ROW] = np.arange(len(blocked))
+    for solids, members in clusters:
+        area = _between(projection, lens, centres[members], reaches[members])
         blockers = _blockers(polygons_within(scene, solids, area).tobytes())
         rays.append(blockers.rays(centres[members], radii[members], to_picture, count))
     return np.concatenate(rays)
+
+
+def _clusters(members: Indices, centres: Points, radii: Floats) -> Iterator[Indices]:
+    """Split lights that are far apart, as on a minimap, so that the solids between them are not looked at."""
+    places = centres[members]
+    width, height = np.ptp(places.real), np.ptp(places.imag)
+    if width * height <= _WORTH_SPLITTING**2 + 16 * (radii[members] ** 2).sum():
+        yield members
+        return
+    for half in np.array_split(members[np.argsort(places.real if width > height else places.imag)], 2):
+        yield from _clusters(half, centres, radii)
 
 
 def _between(projection: Projection, lens: Lens, centres: Points, radii: Floats) -> Edges:

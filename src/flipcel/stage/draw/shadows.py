@@ -24,7 +24,8 @@ _NUDGE = 0.0013 - 0.0021j
 """A light that stands on a floor is above it, and no ray meets a corner exactly."""
 _SEAM = 0.01
 """Solids that are nearer than this are one."""
-_SHARPEST = 0.5
+_SHARPEST = 1.0
+"""A light fades over at least so many pixels."""
 _PAIRS_AT_ONCE, _DISTANCE_BITS = 1 << 17, 22
 
 
