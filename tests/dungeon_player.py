@@ -41,7 +41,7 @@ class Player:
         quest, sprite = self.quest, self.hero.sprite
         if quest.over:
             return []
-        harm = [quest.horde.foes, *([quest.king.curses] if quest.king else [])]
+        harm = [quest.horde.foes, quest.horde.curses]
         places = np.vstack(
             [np.transpose([each.x + each.vx * 0.15, each.y + each.vy * 0.15])[each.alive] for each in harm]
         )

@@ -65,6 +65,15 @@ pvVv...vvv ..vVVv.vvv .......vvv .vVVVv.vvv
 ........pp ........pp .Vvp....pp ........pp
 .......... .......... .vp....... ..........
 """)
+WRAITH = drawing("""
+..vv.......... ...pvvVV....Vc ...pvvvVV..VwV ..pvvkkkkV..V. ..pvkkkkkk..b. ..pvkkckck..b. ..ppvkkkkv..b.
+.Pppvvkkvv..b. .PppvoyovvvIb. PPppvvyvvppHb. PPppvpovpp..b. .Pppvpovvp..b. .PPpvpovpp..b.
+""")
+RAGS = drawings("""
+Pppvpovvp. Pppvpovpp.
+Pp.vp.vp.. .Ppv.pv.p.
+P..p..p... ..p...p...
+""")
 KING_HEAD = symmetric(
     drawing("""
 .........Y .Y...Y...y .y...y..yY .yo.oyo.yy .oyoyYyoyr .oyyyyyyrR .booooooor ..FHHHHHHH .FHIIwwwww .FIIwwwwww
@@ -139,6 +148,11 @@ def bat(step):
     return grounded(paste(blank(24, 28), symmetric(BATS[step]), 2, (8, 7, 5, 6)[step]), 4)
 
 
+def wraith(step):
+    canvas = paste(blank(24, 28), RAGS[step % 2][:, :: 1 if step < 2 else -1], 7, 17 + (0, 1, 1, 0)[step])
+    return grounded(paste(canvas, WRAITH, 5, 4 + (0, 1, 1, 0)[step]), 5)
+
+
 def slime(step):
     (x, y), (wide, high, hop) = coordinates(24, 28), [(7.5, 7, 0), (6, 10, 0), (5.5, 10, 3), (6.5, 9, 1)][step]
     across, up = x / wide, (10.5 - y - hop) / high
@@ -164,23 +178,17 @@ def king(step, raised=0):
     return grounded(moved(paste(canvas, KING_HEAD, 22, 6 - raised // 9), 0, bob), 15)
 
 
-def eyes_of(picture):
-    """What shines of a foe in the dark."""
-    red = (picture == "R") & (moved(picture, 1, 0) == "k")
-    return np.where(red | (picture == "Y"), picture, np.where(moved(red, -1, 0) | moved(red, 0, -1), "r", "."))
-
-
 def atlases():
     breeds = {"skeleton": (130, skeleton), "slime": (140, slime), "bat": (70, bat), "brute": (170, brute)}
+    breeds["wraith"] = 170, wraith
     walks = {name: (ms, [draw(step) for step in range(4)]) for name, (ms, draw) in breeds.items()}
     foes = atlas(walks, (0.5, 24 / 28))
     foes.add_box("feet", (8, 19, 8, 6))
     foes.add_box("body", (7, 12, 10, 12))
-    eyes = atlas({name: (ms, [*map(eyes_of, pictures)]) for name, (ms, pictures) in walks.items()}, (0.5, 24 / 28))
     spell = [king(step, raised) for step, raised in enumerate((6, 14, 20, 22, 22, 8))]
     boss = atlas({"idle": (120, [*map(king, range(6))]), "cast": (130, spell)}, (0.5, 64 / 68), once=["cast"])
     boss.add_clip("cast", marks={"fire": [5]})
     boss.add_box("body", (20, 24, 24, 38))
     ranger_parts = [swapped(part, "fgGLoyY", "duUC4ww") for part in (RANGER_HEAD, RANGER_CHEST)]
     knight, ranger = hero(KNIGHT_HEAD, KNIGHT_CHEST, "qrR"), hero(*ranger_parts, "duU")
-    return {"knight": knight, "ranger": ranger, "foes": foes, "eyes": eyes, "king": boss}
+    return {"knight": knight, "ranger": ranger, "foes": foes, "king": boss}

@@ -38,7 +38,7 @@ FURNITURE = {
     ],
 }
 BRAZIERS = [(10, 10), (49, 10), (10, 35), (49, 35)]
-LIGHTS = {"torch": ("#ffff9c48", 92), "candles": ("#ffffb060", 52), "l": ("#ffff9860", 88), "w": ("#ff40a8d8", 76)}
+LIGHTS = {"torch": ("#ffffb468", 88), "candles": ("#ffffb060", 52), "l": ("#ffff9860", 88), "w": ("#ff40a8d8", 76)}
 """Colours as Tiled writes them, with the alpha first, and radii."""
 
 

@@ -175,8 +175,10 @@ def atlases():
     }
     gifts = atlas({name: (100, [picture.repeat(2, 0).repeat(2, 1)]) for name, picture in icons().items()})
     things = atlas(standing, (0.5, 0.85))
+    bits = atlas(small)
+    bits.add_box("core", (4, 4, 5, 5), frames=bits.clips["curse"].frames)
     things.add_box("body", (3, 3, 10, 11), frames=1)
-    return {"blades": blades, "things": things, "bits": atlas(small), "gifts": gifts}
+    return {"blades": blades, "things": things, "bits": bits, "gifts": gifts}
 
 
 def pictures():

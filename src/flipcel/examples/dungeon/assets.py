@@ -9,7 +9,7 @@ INK, GOLD, PALE, FLAME, VIOLET = "#161226", "#ffc93f", "#dfd0b8", "#ff8a30", "#b
 
 MAP = fc.load_map("art/keep.tmx")
 HEROES = fc.load("art/knight.json"), fc.load("art/ranger.json")
-FOES, EYES, KING = fc.load("art/foes.json"), fc.load("art/eyes.json"), fc.load("art/king.json")
+FOES, KING = fc.load("art/foes.json"), fc.load("art/king.json")
 BLADES, THINGS, BITS = fc.load("art/blades.json"), fc.load("art/things.json"), fc.load("art/bits.json")
 ICONS = fc.load("art/gifts.json")
 LOGO, PANEL, GLOW = (fc.load(path, grid=(1, 1)) for path in ("art/logo.png", "art/panel.png", "art/glow.png"))

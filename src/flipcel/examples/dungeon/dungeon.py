@@ -59,8 +59,8 @@ def show_options(stage: fc.Stage) -> None:
         save.update(volumes=[music.value, sounds.value], keys=stage.keys.bindings)
 
     screen = add_screen("Options", 12)
-    screen.background = INK + "f0"
-    menu = screen.add_menu(panel=PANEL, y=124, rows=6 if stage.touches else None)
+    screen.background = INK
+    menu = screen.add_menu(panel=PANEL, y=124)
     music = menu.add_slider("Music", stage.volumes.music, keep)
     sounds = menu.add_slider("Sounds", stage.volumes.sounds, keep)
     full = menu.add_choice("Full screen", [False, True], keep, value=stage.fullscreen)
@@ -111,20 +111,20 @@ def add_title() -> fc.Stage:
     keep = Keep()
     stage, throne = keep.stage, keep.level.find("throne")[0]
     x, y = throne.x, throne.y + 22
-    stage.camera.x, stage.camera.y = x - WIDTH / 2, y - 150
+    stage.camera.x, stage.camera.y = x - WIDTH / 2, y - 156
     Brazier(keep, x, y).warm(Brazier.SECONDS)
-    stage.ambient = "#181a3c"
+    stage.ambient = "#182050"
     for sheet, side in zip(HEROES, (-1, 1), strict=True):
         stage.add(sheet, "idle", x=x + 26 * side, y=y + 2, z=keep.z, flip_x=side > 0)
-    stage.add(LOGO, x=WIDTH / 2, y=28, z=10, fixed=True).tween(2, y=31, ease="sine_in_out", yoyo=True, repeat=None)
+    stage.add(LOGO, x=WIDTH / 2, y=24, z=10, fixed=True).tween(2, y=26, ease="sine_in_out", yoyo=True, repeat=None)
     label(
-        stage, f"Best {save['best']}" if "best" in save else "Light the four braziers. Slay the Hollow King.", 52, GOLD
+        stage, f"Best {save['best']}" if "best" in save else "Light the four braziers. Slay the Hollow King.", 48, GOLD
     )
-    menu = stage.add_menu(columns=3, panel=PANEL, y=182)
+    menu = stage.add_menu(columns=3, panel=PANEL, y=184)
     menu.add_button("One player", lambda: play(stage, 1))
     menu.add_button("Two players", lambda: play(stage, 2))
     menu.add_button("Options", lambda: show_options(stage))
-    hint = label(stage, "", 200)
+    hint = label(stage, "", 201)
 
     def explain() -> None:
         hint.text = HINTS[menu.index]

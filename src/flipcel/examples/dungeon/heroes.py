@@ -40,7 +40,7 @@ class Hero:
         self.sprite = self.stage.add(HEROES[number], x=start.x + 20 * number, y=start.y, z=keep.z)
         self.sprite.collide(keep.solids, box="feet")
         self.sprite.auto_play()
-        torch = self.stage.add_light(120, "#ffc888", blocked_by=keep.opaque)
+        torch = self.stage.add_light(115, "#e8c090", blocked_by=keep.opaque)
         torch.attach(self.sprite, offset=(0, -2))
 
     def update(self) -> None:
@@ -74,7 +74,7 @@ class Hero:
         for turn in (0, 120, 240) if self.blows % 3 == 0 else (0,):
             blade = self.add_blade("slash", angle + turn)
             blade.play("slash", then=fc.REMOVE)
-            blade.data.stop = 0.05 if self.blows % 3 == 0 else 0
+            blade.data.stop = 0.06 if self.blows % 3 == 0 else 0
             blade.attach(self.sprite, offset=(0, -7), upright=True, own_z=True)
         if "wave" in self.gifts and self.blows % 2:
             wave = self.add_blade("wave", angle)
@@ -85,7 +85,7 @@ class Hero:
     def add_blade(self, clip: str, angle: float) -> fc.Sprite:
         blade = self.stage.add(BLADES, clip, x=self.sprite.x, y=self.sprite.y - 7, z=1, angle=angle, kind="blade")
         blade.blend, blade.flip_y, blade.scale = "add", self.blows % 2 == 0, 1.5 if "reach" in self.gifts else 1
-        blade.data.harm, blade.tint = (2, "#ff9070") if "might" in self.gifts else (1, "white")
+        blade.data.harm, blade.tint = (2, "#ff9070") if "might" in self.gifts else (1, "#e0d8c8")
         blade.data.met, blade.data.stop = False, 0
         return blade
 

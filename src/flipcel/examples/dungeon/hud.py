@@ -21,14 +21,14 @@ class Hud:
             camera.follow(hero.sprite, lag=0.12)
             camera.bounds = keep.level.bounds
 
-        lefts = [left + 10 + 9 * np.arange(7) for left in range(0, WIDTH, share)]
+        lefts = [left + 9 * np.arange(7) for left in (10, WIDTH - 84)[: len(heroes)]]
         self.hearts = [stage.add_many(BITS, "heart", x=x, y=10, z=10, fixed=True) for x in lefts]
         stage.add(BITS, "ember", x=10, y=22, z=10, fixed=True)
         self.score = stage.add_text("0", x=17, y=16, z=10, color=GOLD, outline=INK, fixed=True)
         self.pause = stage.add(BITS, "pause", x=WIDTH - 10, y=10, z=10, fixed=True)
-        self.news = label(stage, "", 34, GOLD)
-        self.trough = stage.add_rect(104, 7, INK, x=WIDTH / 2, y=26, z=10, fixed=True)
-        self.bar = stage.add_rect(100, 3, pivot=(0, 0.5), x=WIDTH / 2 - 50, y=26, z=10, fixed=True)
+        self.news = label(stage, "", 26, GOLD)
+        self.trough = stage.add_rect(104, 7, INK, x=WIDTH / 2, y=10, z=10, fixed=True)
+        self.bar = stage.add_rect(100, 3, pivot=(0, 0.5), x=WIDTH / 2 - 50, y=10, z=10, fixed=True)
         self.show_bar(0)
 
         # The minimap has a pixel for each cell.

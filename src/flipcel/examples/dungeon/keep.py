@@ -1,7 +1,7 @@
 """The place: its map, its lights, its braziers, and what flies about in it."""
 
 import flipcel as fc
-from assets import BITS, FLAME, GLOW, HEIGHT, INK, MAP, THINGS, WIDTH, random
+from assets import BITS, GLOW, HEIGHT, INK, MAP, THINGS, WIDTH, random
 
 COOLING = {"tint": ("white", "#ffc93f", "#f46a2c", "#c4304d00")}
 
@@ -9,7 +9,7 @@ COOLING = {"tint": ("white", "#ffc93f", "#f46a2c", "#c4304d00")}
 class Keep:
     def __init__(self) -> None:
         self.stage = stage = fc.Stage(WIDTH, HEIGHT, background=INK, title="Emberkeep")
-        stage.ambient, stage.sort_by_y = "#262c5c", True
+        stage.ambient, stage.sort_by_y = "#222c6c", True
         self.level = level = stage.add_map(MAP)
         self.solids, self.opaque = level["solid"], level["opaque"]
         self.z = level["furniture"].z  # Whoever walks sorts among the pillars.
@@ -28,7 +28,7 @@ class Keep:
             BITS, "chip", life=(0.15, 0.5), velocity=(30, 150), over_life=COOLING, blend="add"
         )
         self.bones = stage.add_emitter(BITS, "bone", life=(0.4, 0.6), velocity=(50, 120), direction=(215, 325))
-        self.bones.gravity = (0, 420)
+        self.bones.gravity, self.bones.area = (0, 420), (12, 12)
 
     def add_lamp(self, x: float, y: float, radius: float, color: str) -> fc.Light:
         """A light in a haze of its own colour."""
@@ -45,6 +45,12 @@ class Keep:
         ring.tween(seconds, scale=radius / 48, alpha=0, ease="quad_out", then=fc.REMOVE)
         self.stage.add_light(radius * 2, color, x=x, y=y).tween(seconds, alpha=0, then=fc.REMOVE)
 
+    def burn(self, things: fc.Sprite | fc.Sprites, seconds: float = 0.45) -> None:
+        """Turn sprites to cinders, which slide on and dissolve."""
+        things.effect = burning = fc.effects.dissolve(0, edge="#ffffa0")
+        things.kind, things.overlay, things.speed, things.drag = None, "#ff6a20a0", 0, 8
+        self.stage.tween(burning, seconds, amount=1, then=things.remove)
+
     def shake(self, pixels: float, seconds: float) -> None:
         for camera in self.cameras:
             camera.shake(pixels, seconds)
@@ -58,7 +64,7 @@ class Brazier:
     def __init__(self, keep: Keep, x: float, y: float) -> None:
         self.keep, self.x, self.y, self.heat, stage = keep, x, y, 0.0, keep.stage
         bowl = stage.add(THINGS, "brazier", x=x, y=y, z=keep.z)
-        self.fire = stage.add(THINGS, "fire", scale=0, blend="screen")
+        self.fire = stage.add(THINGS, "fire", scale=0)
         self.fire.attach(bowl, offset=(0, -12))
         self.runes = stage.add(BITS, "runes", x=x, y=y, z=keep.z - 0.5, tint="#4a90f0", blend="add")
         self.runes.tween(40, angle=360, repeat=None)
@@ -75,8 +81,8 @@ class Brazier:
     def warm(self, seconds: float) -> None:
         self.heat = min(self.heat + seconds / self.SECONDS, 1)
         self.fire.scale, self.cinders.rate = 0.2 + 0.8 * self.heat, 30 * self.heat
-        self.light.radius, self.light.color, self.runes.tint = 80 + 30 * self.heat, "#ff9848", FLAME
+        self.light.radius, self.light.color, self.runes.tint = 80 + 30 * self.heat, "#a06838", "#b04818"
         if self.lit:
             self.runes.tween(1, alpha=0.25)
             self.light.tween(1, alpha=0, then=fc.REMOVE)
-            self.keep.add_lamp(self.x, self.y - 20, 150, "#ffa050")
+            self.keep.add_lamp(self.x, self.y - 20, 140, "#ffb878")

@@ -21,14 +21,15 @@ class Quest:
         self.heroes = [Hero(keep, n, f"p{n + 1}_" if players > 1 else "") for n in range(players)]
         self.braziers = [Brazier(keep, place.x, place.y) for place in keep.level.find("brazier")]
         self.horde, self.hud = Horde(keep), Hud(keep, self.heroes, self.braziers)
-        self.embers = self.stage.add_many(BITS, "ember", count=150, alive=False, z=keep.z, drag=4, blend="screen")
+        self.embers = self.stage.add_many(BITS, "ember", count=100, alive=False, z=keep.z, drag=4, blend="screen")
         self.king: King | None = None
+        self.doomed: list[fc.Sprite] = []
         self.score = self.slain = 0
         self.won = self.over = self.kindling = False
 
         self.stage.on_hit("blade", ["foe", "king", "pot"], self.strike, box="edge", other_box="body")
-        self.stage.every(0.05, lambda: self.hud.update(self.score), realtime=True)
-        self.mustering = self.stage.every(0.25, self.muster)
+        self.stage.start(self.do_chores())
+        self.mustering = self.stage.every(0.2, self.muster)
         self.stage.add_touch_controls("arrows", "slash", "dash")
         self.stage.music("art/fight.mp3", volume=0.7)
         self.hud.update(0)
@@ -49,15 +50,11 @@ class Quest:
     def update(self) -> None:
         if self.over or not self.stage.dt:
             return
-        self.horde.chase(self.prey, self.stage.dt)
         for hero in self.standing:
             hero.update()
-            self.gather(hero.sprite)
-            if hero.hearts < hero.most_hearts:
-                self.eat(hero)
-            if self.stage.time > hero.safe_until and self.touches_harm(hero.sprite):
-                hero.hurt()
-                self.horde.repel(self.horde.within(hero.sprite.x, hero.sprite.y, 50), hero.sprite, 260)
+        if self.doomed:
+            self.slay(fc.Sprites(self.doomed))
+            self.doomed.clear()
         if not self.standing:
             self.stage.start(self.lose())
         elif self.king:
@@ -65,20 +62,42 @@ class Quest:
         else:
             self.kindle()
 
+    def do_chores(self) -> Iterator[object]:
+        """What needs doing only twenty times a second is spread over three frames."""
+        while not self.over:
+            self.horde.chase(self.prey)
+            yield 1 / 60
+            self.horde.foes.separate(14)
+            yield 1 / 60
+            self.meet()
+            yield 1 / 60
+
+    def meet(self) -> None:
+        """What has reached each hero: embers, hearts and harm."""
+        for hero in self.standing:
+            sprite = hero.sprite
+            self.gather(sprite)
+            if hero.hearts < hero.most_hearts:
+                self.eat(hero)
+            if self.over or self.stage.time < hero.safe_until:
+                continue
+            if self.horde.within(sprite.x, sprite.y, 11) or sprite.hits(
+                self.horde.curses, box="body", other_box="core"
+            ):
+                hero.hurt()
+                for foe in self.horde.within(sprite.x, sprite.y, 44):
+                    self.horde.repel(foe, sprite, 260)
+        self.hud.update(self.score)
+
     def muster(self) -> None:
         """Fill up the horde, which grows with each brazier and rushes at one that is being lit."""
         self.horde.sniff(self.prey)
-        wanted = 90 if self.king else 40 + 30 * self.lit + (70 + 35 * self.lit) * self.kindling
-        for _ in range(2 if self.kindling else 1):
-            if self.horde.foes.alive.sum() < wanted:
-                self.horde.summon(
-                    BREEDS[random.integers(min(4 + 2 * self.lit, len(BREEDS)))], 3 + self.lit + self.kindling
-                )
-
-    def touches_harm(self, hero: fc.Sprite) -> bool:
-        if self.king and hero.hits(self.king.curses, box="body"):
-            return True
-        return bool(self.horde.within(hero.x, hero.y, 9))
+        wanted = 80 if self.king else 40 + 25 * self.lit + (70 + 30 * self.lit) * self.kindling
+        if self.horde.fighting.sum() < wanted:
+            breed = BREEDS[random.integers(min(5 + 2 * self.lit, len(BREEDS)))]
+            self.horde.summon(breed, breed.pack * (2 + self.lit // 2 if self.kindling else 1))
+        if random.random() < 0.25:
+            self.horde.haunt(self.prey[int(random.integers(len(self.prey)))])
 
     def strike(self, weapon: fc.Sprite, foe: fc.Sprite) -> None:
         if not weapon.data.met:  # A blow is felt once, however many it meets.
@@ -86,27 +105,27 @@ class Quest:
             self.stage.sound("art/hit.wav", pitch=random.uniform(0.85, 1.2), at=foe)
             self.stage.freeze(weapon.data.stop)
             self.keep.shake(1 + 40 * weapon.data.stop, 0.12)
-        self.keep.burst(self.keep.sparks, foe.x, foe.y - 8, 5)
+            self.keep.burst(self.keep.sparks, foe.x, foe.y - 8, 14)
+        foe.flash(0.06, "#ffffffd0")
         foe.data.health -= weapon.data.harm
         if foe.kind == "foe":
-            self.horde.repel(foe, weapon, 130)
+            self.horde.repel(foe, weapon, foe.data.recoil)
         if foe.data.health > 0:
-            foe.flash(0.06, "#ffffffc0")
-        elif foe.kind == "foe":
-            self.slay(foe)
+            return
+        if foe.kind == "foe":
+            foe.kind = None
+            self.doomed.append(foe)
         elif foe.kind == "pot":
-            self.smash(foe)
-        else:
+            self.stage.add(BITS, "heart", x=foe.x, y=foe.y - 5, z=foe.z, kind="heart")
+            self.keep.burn(foe)
+        elif not self.over:
             self.stage.start(self.win(foe))
 
-    def slay(self, foe: fc.Sprite) -> None:
-        self.slain += 1
-        self.embers.spawn(x=foe.x, y=foe.y - 4, vx=foe.vx / 2, vy=foe.vy / 2, when_full="recycle")
-        self.horde.burn(foe)
-
-    def smash(self, pot: fc.Sprite) -> None:
-        self.stage.add(BITS, "heart", x=pot.x, y=pot.y - 5, z=pot.z, kind="heart")
-        self.horde.burn(pot)
+    def slay(self, foes: fc.Sprites) -> None:
+        self.slain += len(foes)
+        self.embers.spawn(len(foes), x=foes.x, y=foes.y - 4, when_full="recycle")
+        self.keep.burst(self.keep.bones, foes[0].x, foes[0].y - 8, min(2 * len(foes), 6))
+        self.keep.burn(foes)
 
     def eat(self, hero: Hero) -> None:
         hearts = self.stage.find("heart")
@@ -120,19 +139,18 @@ class Quest:
         embers = self.embers[self.embers.alive]
         dx, dy = hero.x - embers.x, hero.y - 8 - embers.y
         far = np.hypot(dx, dy) + 0.01
-        pull = np.where(far < 64, 900 * self.stage.dt / far, 0)
+        pull = np.where(far < 64, 45 / far, 0)
         embers.vx += pull * dx
         embers.vy += pull * dy
-        if taken := int((far < 10).sum()):
-            embers[far < 10].remove()
+        if taken := int((far < 14).sum()):
+            embers[far < 14].remove()
             self.score += 10 * taken
             self.stage.sound("art/ember.wav", pitch=random.choice([1, 1.19, 1.33, 1.5]), volume=0.6)
 
     def kindle(self) -> None:
-        self.kindling = False
+        self.kindling, places = False, [(hero.sprite.x, hero.sprite.y) for hero in self.standing]
         self.hud.show_bar(0)
         for brazier in self.braziers:
-            places = [(hero.sprite.x, hero.sprite.y) for hero in self.standing]
             if not brazier.lit and any(math.dist(place, (brazier.x, brazier.y)) < brazier.REACH for place in places):
                 if not brazier.heat:
                     self.hud.announce("Hold the ring until it burns")
@@ -145,13 +163,14 @@ class Quest:
     def blaze(self, x: float, y: float) -> Iterator[object]:
         """A wall of fire that spreads through the horde."""
         self.stage.sound("art/blaze.wav")
+        self.horde.curses.remove()
         self.keep.shake(6, 0.7)
         self.keep.burst(self.keep.sparks, x, y - 16, 120)
         self.keep.ripple(x, y, 260, FLAME, 1.1)
-        for radius in range(10, 260, 5):
-            for foe in self.horde.within(x, y, radius):
-                self.slay(foe)
-            yield 0.016
+        for radius in range(20, 260, 15):
+            if foes := self.horde.within(x, y, radius):
+                self.slay(foes)
+            yield 0.05
 
     def reward(self, brazier: Brazier) -> Iterator[object]:
         self.score += 1000
@@ -163,17 +182,16 @@ class Quest:
         yield 0.1
         self.hud.announce(f"{4 - self.lit} to go" if self.lit < 4 else "The Hollow King wakes in his hall")
         if self.lit == 4 and not self.king:
-            self.king = King(self.keep, 140 * len(self.heroes))
-            self.hud.mark_king(self.king.sprite)
-            self.stage.start(self.king.reign(self.prey))
+            self.king = king = King(self.keep, self.horde, 140 * len(self.heroes))
+            self.hud.mark_king(king.sprite)
+            self.stage.start(king.reign(self.prey))
 
     def win(self, king: fc.Sprite) -> Iterator[object]:
         self.won = True
         self.score += 5000 + 20 * max(300 - int(self.stage.time), 0)
         self.finish()
         self.stage.freeze(0.4)
-        self.stage.find("curse").remove()
-        self.horde.burn(king, 2)
+        self.keep.burn(king, 2)
         self.stage.tween(self.stage, 2, ambient="#d8b8a0")
         yield from self.blaze(king.x, king.y - 20)
         self.keep.ripple(king.x, king.y - 20, 200, GOLD, 1.2)
@@ -191,6 +209,7 @@ class Quest:
         self.over = True
         self.mustering.stop()
         self.hud.show_bar(0)
+        self.hud.update(self.score)
         self.stage.music("art/title.mp3", fade=2)
         for sprites in self.horde.foes, self.prey:
             sprites.vx = sprites.vy = 0

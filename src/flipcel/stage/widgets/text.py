@@ -215,7 +215,7 @@ class Text(Widget):
         if has_effect or self._color is None or self._sheet:
             return has_effect
         alpha, tint, _ = look(scalars, self._scene.one, self._row, self._place is not self._cells, False)
-        return bool(alpha < 1 or tint >> 24 < 255)
+        return bool(alpha > 0 and (alpha < 1 or tint >> 24 < 255))
 
     def _flattened(self, made: bytes) -> bytes:
         """One piece in place of these, since a translucent outline or shadow must not darken where it overlaps."""
