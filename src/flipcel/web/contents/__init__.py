@@ -1,1 +1,1 @@
-"""Finding the files that a game uses, which are all that a build publishes."""
+"""Finding the files that a game names, which are all that a build publishes."""
