@@ -16,7 +16,7 @@ Mask = NDArray[np.bool_]
 sheet, rng = fc.load("hero.png"), np.random.default_rng()
 stage = fc.Stage(320, 180, background="#223")
 level = stage.add_map(fc.load_map("cave.tmx"))
-tiles = stage.add_tiles(sheet, [[0, 1]], z=-1)
+tiles = stage.add_tiles(sheet, [[0, 1]], z=-1, one_way=True)
 hero = stage.add(sheet, "idle", x=rng.integers(9), alpha=0.5, tint=(255, 0, 0), flip_x=True, gravity=600, kind="hero")
 swarm = stage.add_many(sheet, x=rng.random(9), y=[1] * 9, tint=["red"] * 9, visible=rng.random(9) > 0.5, alive=False)
 label = stage.add_text("Hi", x=4, align="center", fixed=True)
@@ -37,6 +37,7 @@ def options() -> None:
     stage.add_emitter(sheet, gravity=9)  # type: ignore
     swarm.spawn(1, angel=2)  # type: ignore
     swarm.spawn(1, when_full="drop")  # type: ignore
+    sheet.add_directions("walk", fsp=8)  # type: ignore
     fc.Player(sheet, alpha=1)  # type: ignore
 
 
@@ -65,7 +66,7 @@ def writes() -> None:
 
 def tweens() -> None:
     hero.tween(1, x=9, tint="red", vx=0, ease="back_out", repeat=None, then=fc.REMOVE)
-    swarm.tween(1, y=rng.random(9), delay=[0] * 9, ease=lambda t: t * t, then=hero.remove)
+    swarm.tween(1, y=rng.random(9), delay=[0] * 9, ease=lambda t, power=2: t**power, then=hero.remove)
     label.tween(1, shown=2, color="red", alpha=0, yoyo=True)
     smoke.tween(1, rate=0, gravity=(0, 1))
     stage.tween(stage.camera, 1, zoom=2, ease="sine_in_out")
@@ -92,6 +93,10 @@ def calls() -> None:
     swarm.attach(hero, offset=(np.zeros(9), 0))
     stage.on_hit(hero, "foe", lambda one, other: one.flash())
     stage.camera.follow(hero, lag=0.1)
+    for each in [hero, swarm]:
+        each.alpha = 0.5
+        each.play("walk")
+        each.tween(1, x=0, then=each.remove)
     hero.move(1, 0, against=42)  # type: ignore
     swarm.move(1, 0, against=42)  # type: ignore
     hero.collide(42)  # type: ignore

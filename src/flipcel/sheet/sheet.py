@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypedDict, Unpack
 from weakref import WeakSet
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from flipcel.arguments import numbers, text, whole
 from flipcel.errors import FlipcelError, check_count, check_size, naming, unknown
@@ -20,8 +21,24 @@ from flipcel.sheet.origin import recorded, recorded_addition, recorder
 from flipcel.sheet.prerender import Prerendering
 from flipcel.sheet.slicing import Slicing
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 FACINGS = ("down", "left", "right", "up", "down_left", "down_right", "up_left", "up_right")
 _UNCHANGED: Any = object()
+
+
+class ClipOptions(TypedDict, total=False):
+    """The options of `add_clip`, which `add_directions` passes on."""
+
+    fps: float
+    ms: float | Iterable[float]
+    ticks: float | Iterable[float]
+    tick_rate: float
+    direction: str
+    repeat: int | None
+    offset: Point | Iterable[Point]
+    marks: Mapping[str, int | Iterable[int]]
 
 
 class Watcher(Protocol):
@@ -47,9 +64,15 @@ class Sheet(Prerendering):
     data: Mapping[str, Any] = MappingProxyType({})
     """The artist's notes, as values that JSON can hold."""
 
-    def __init__(self, images: Iterable[Any], *, pivot: Point | None = None, pivot_px: Point | None = None):
+    def __init__(
+        self,
+        images: "Iterable[ArrayLike | Image] | Image",
+        *,
+        pivot: Point | None = None,
+        pivot_px: Point | None = None,
+    ):
         if hasattr(images, "convert") or getattr(images, "ndim", 0) == 3:
-            images = [images]
+            images = [images]  # type: ignore[list-item]
         if isinstance(images, str | bytes) or not isinstance(images, Iterable):
             raise FlipcelError(f"Sheet takes a list of pictures, not {images!r}; open files with fc.load")
         frames = [Frame.whole(as_pixels(image)).pivoted(pivot, pivot_px) for image in images]
@@ -234,7 +257,7 @@ class Sheet(Prerendering):
         frames: Iterable[int] | int | None = None,
         *,
         rows: Iterable[str | None] = ("down", "left", "right", "up"),
-        **options: Any,
+        **options: Unpack[ClipOptions],
     ) -> list[Clip]:
         """Declare `walk_down`, `walk_left`, ... from a sheet with a row for each way that a walker faces.
 

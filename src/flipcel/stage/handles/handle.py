@@ -2,30 +2,36 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Unpack
 
 import numpy as np
 
 from flipcel.errors import FlipcelError
 from flipcel.pixels.color import Color
 from flipcel.playback.events import Callback, Listeners, check_listener, with_callback, without
-from flipcel.sheet import Sheet
+from flipcel.playback.track import Then
+from flipcel.sheet import Clip, Sheet
 from flipcel.stage.bodies.methods import BodyMethods
 from flipcel.stage.collision.hitting import hit_options, pairs
 from flipcel.stage.collision.single import BoxNames
 from flipcel.stage.motion.scripts import ClipWait
-from flipcel.stage.motion.targets import Plan
+from flipcel.stage.motion.targets import Plan, TweenTiming
 from flipcel.stage.motion.tasks import whole_flicks
 from flipcel.stage.motion.tweens import Tween
 from flipcel.stage.moving.hitting import area_of
 from flipcel.stage.scene.row_handle import Obstacle
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.attributes import Attributes
+from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.store.rows import Indices
 from flipcel.strict import Setters
 
 PLACES = "x", "y", "offset_x", "offset_y"
+
+
+class SpriteTween(TweenTiming, SpriteTargets):
+    pass
 
 
 class Handle(Attributes, BodyMethods, Obstacle):
@@ -34,6 +40,17 @@ class Handle(Attributes, BodyMethods, Obstacle):
     __slots__ = ()
     _scene: Scene
     _setters: ClassVar[Setters]
+
+    if TYPE_CHECKING:  # To mypy, `[hero, foes]` is a list of this class.
+
+        def play(
+            self, clip: str | Clip | None = None, *, loop: bool | None = None, then: Then = None, restart: bool = False
+        ) -> None: ...
+        def play_once(self, clip: str | Clip, *, priority: float = 0) -> None: ...
+        def face(self, dx: Number, dy: Number = 0) -> None: ...
+        def tween(self, seconds: float, **options: Unpack[SpriteTween]) -> Tween: ...
+        def detach(self) -> None: ...
+        def remove(self) -> None: ...
 
     def pause(self) -> None:
         """Stop the playhead, until `resume` or until another clip is played."""

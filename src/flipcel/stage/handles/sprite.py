@@ -34,7 +34,7 @@ from flipcel.stage.solids.contact import Contact
 from flipcel.stage.store.attributes import BOTH, ManyRows
 from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.store.parsing import blend_after, blend_number, in_order, parse_one
-from flipcel.stage.store.rows import Indices, Mask
+from flipcel.stage.store.rows import Floats, Indices, Mask
 
 _PLAIN_HITS = HitOptions(None, None, False)
 
@@ -225,7 +225,7 @@ class Sprite(RowHandle, Handle):
         parent: Handle,
         at: str | None = None,
         *,
-        offset: Sequence[Number] = (0, 0),
+        offset: Sequence[Number] | Floats = (0, 0),
         upright: bool = False,
         own_z: bool = False,
     ) -> None:

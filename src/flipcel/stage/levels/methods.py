@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from flipcel.stage.levels.tiles import Tiles
 
 
+class TilesOptions(SpriteOptions, total=False):
+    one_way: bool
+    upright: bool
+
+
 class LevelMethods(BaseStage):
     """A part of `Stage`."""
 
@@ -62,7 +67,7 @@ class LevelMethods(BaseStage):
             self._map_color = self.background
 
     def add_tiles(
-        self, sheet: Sheet, grid: ArrayLike, *, cell: tuple[int, int] | None = None, **attributes: Unpack[SpriteOptions]
+        self, sheet: Sheet, grid: ArrayLike, *, cell: tuple[int, int] | None = None, **attributes: Unpack[TilesOptions]
     ) -> "Tiles":
         """Add a layer from rows of frame numbers, with -1 for empty. Its top left is at `x, y`.
 

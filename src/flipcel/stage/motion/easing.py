@@ -1,10 +1,9 @@
 """Eases: Robert Penner's curves from 0 to 1, for one number or an array."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from flipcel.arguments import number
 from flipcel.errors import unknown
 from flipcel.numeric import Values
 
-Ease = Callable[[Values], Values]
 EaseName = Literal[
     "linear",
     "sine_in", "sine_out", "sine_in_out", "quad_in", "quad_out", "quad_in_out",
@@ -22,6 +20,12 @@ EaseName = Literal[
     "bounce_in", "bounce_out", "bounce_in_out",
 ]  # fmt: skip
 _OVERSHOOT = 1.70158
+
+
+class Ease(Protocol):
+    """From a time from 0 to 1, the share of the way that is done by then."""
+
+    def __call__(self, t: Values, /) -> Values: ...
 
 
 def _back(overshoot: float) -> Ease:
@@ -89,8 +93,9 @@ def find_ease(ease: str | Ease) -> Ease:
     if callable(ease):
         number(ease(0.5), "what an ease returns")
         # A lambda in a loop is a new function each time, but the same ease unless it holds values of its own.
-        plain = type(ease) is FunctionType and not (ease.__closure__ or ease.__defaults__ or ease.__kwdefaults__)
-        return OwnEase(ease, (id(ease.__code__), id(ease.__globals__)) if plain else id(ease))
+        if type(ease) is FunctionType and not (ease.__closure__ or ease.__defaults__ or ease.__kwdefaults__):
+            return OwnEase(ease, (id(ease.__code__), id(ease.__globals__)))
+        return OwnEase(ease, id(ease))
     if not isinstance(ease, str) or ease not in EASES:
         raise unknown("ease", ease, EASES)
     return EASES[ease]

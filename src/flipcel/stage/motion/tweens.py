@@ -329,7 +329,7 @@ class Tweener:
 
     def _curve(self, plan: Plan, realtime: bool, written: int) -> Curve:
         fields = plan.yoyo, plan.duration > plan.length * (1 + plan.yoyo), realtime, written
-        key = getattr(plan.ease, "identity", plan.ease), *fields
+        key: tuple[object, ...] = getattr(plan.ease, "identity", plan.ease), *fields
         if (curve := self._curves.get(key)) is None:
             curve = Curve(next(self._numbers), plan.ease, *fields)
             self._curves[key] = self._curves[curve.number] = curve
