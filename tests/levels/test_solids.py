@@ -80,12 +80,14 @@ def test_the_short_cut_gives_what_the_rule_does(seed):
         half, height = rng.choice([1, 4, 5.5, 8, 12, 21]).item(), rng.choice([2, 8, 16, 21]).item()
         floors = [*(boxes.slabs.top.tolist() * 2), *range(2, 190, 16), *range(1, 190, 32), 9.5]
         x, y, mover = rng.integers(0, 380).item() / 2, rng.choice(floors).item(), Mover(-half, -height, half, 0)
+        x = (x // 16 * 16 - 3.5 - math.copysign(half, dx)) if rng.random() < 0.4 else x  # Flush with a cell.
         for solids in map(Solids, ([grid], [grid.as_one_way], [boxes], [grid, boxes])):
             if found := solids.short_cut(x, y, mover[:4], dx, dy):
-                seen.append((found[1], found[0] == y))
-                expected = x + dx, *found, 0
+                seen.append((found[2], found[1] == y))
+                expected = *found, 0
                 assert rule.move(one.OPS, solids, mover, x, y, dx, dy, 0) == pytest.approx(expected)
     assert min(seen.count((0, False)), seen.count((1, True))) > 10 and (1, False) in seen
+    assert any(sides > 1 for sides, _ in seen)
 
 
 @pytest.mark.parametrize(("width", "dy", "sides"), [(14, 0.2, 1), (40, 0.2, 1), (14, -3.0, 0), (40, -3.0, 0)])
@@ -94,9 +96,9 @@ def test_a_box_of_any_width_goes_along_a_ledge_and_off_it_in_a_jump(width, dy, s
     grid[4, :4] = 0, 1, 0, 1
     tiles, body = stage.add_tiles(fc.Sheet([solid(16, 16)] * 2), grid), (-width / 2, -20.0, width / 2, 0.0)
     solids = tiles._solids(stage._scene)
-    assert {solids.short_cut(x + 0.25, 64.0, body, 1.0, dy)[1] for x in range(24, 63 + width // 2)} == {sides}
+    assert {solids.short_cut(x + 0.25, 64.0, body, 1.0, dy)[2] for x in range(24, 63 + width // 2)} == {sides}
     tiles.grid[4] = -1
-    assert tiles._solids(stage._scene).short_cut(32.0, 64.0, body, 1.0, dy) == (64 + dy, 0)
+    assert tiles._solids(stage._scene).short_cut(32.0, 64.0, body, 1.0, dy) == (33, 64 + dy, 0)
 
 
 def area_of(x, y):

@@ -53,7 +53,7 @@ def move_one(
     """
     scene, cells, row = sprite._scene, sprite._cells, sprite._row
     found = None
-    # The short cut: a plain sprite meets the same one layer as last time, in free space or on flat ground.
+    # The short cut: a plain sprite meets the same one layer as last time, in free space or along a flat face.
     if box is None and one_way is None and drop is False and sprite._place is cells and hasattr(against, "_solids"):
         solids, body = against._solids(scene), scene.tracks.body[cells.track[row]]  # type: ignore[union-attr]
         if id(solids) == cells.solids[row] and body and type(dx) in _PLAIN and type(dy) in _PLAIN:
@@ -64,8 +64,8 @@ def move_one(
             if -FURTHEST < x + dx < FURTHEST and -FURTHEST < y + dy < FURTHEST:
                 found = solids.short_cut(x, y, body, dx, dy)
     if found:
-        y, sides = found
-        cells.x[row] = x = x + dx
+        x, y, sides = found
+        cells.x[row] = x
         cells.y[row] = y
     else:
         body, before = box_of(scene, sprite._at(), box), cells.solids[row]
@@ -96,7 +96,7 @@ def _moved(sprite: Any, mover: Mover, dx: float, dy: float, against: Against) ->
     if travel or mover.drop or not (found := solids.short_cut(x, y, mover[:4], dx, dy)):
         x, y, sides, _ = one.move(solids, then, mover, (x, y), (dx, dy), pressed, against.solids)
     else:
-        x, (y, sides) = x + dx, found
+        x, y, sides = found
     sprite.x, sprite.y = x, y
     if cells.crushing or sides >= PRESSED:
         note_pressed(cells, row, x, y, sides)

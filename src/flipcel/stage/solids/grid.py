@@ -9,8 +9,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.stage.solids.rule import STRIDE
-from flipcel.stage.solids.slabs import FLOOR, FURTHEST, TOUCH, Edges, Slab, Solid, stacked
+from flipcel.stage.solids.rule import LIP, STRIDE
+from flipcel.stage.solids.slabs import (
+    CEILING,
+    FLOOR,
+    FURTHEST,
+    LEFT,
+    RIGHT,
+    TOUCH,
+    Edges,
+    Reached,
+    Slab,
+    Solid,
+    stacked,
+)
 from flipcel.stage.store.rows import Floats, Indices, expand
 
 WHOLE, ONE_WAY, SHAPED = 1, 2, 3
@@ -18,7 +30,7 @@ WHOLE, ONE_WAY, SHAPED = 1, 2, 3
 FLIPS = 8
 """How many ways a cell's flags can turn its tile. They are the three bits above the lowest."""
 _FEW_CELLS = 16
-_NEAR, _ON = 2 * TOUCH, TOUCH / 2
+_NEAR, _ON, _HAIR = 2 * TOUCH, TOUCH / 2, 6 * TOUCH
 
 
 @dataclass(eq=False)
@@ -123,8 +135,9 @@ class GridSolid:
         row, column = np.divmod(cell, self._columns)
         return self._placed(slabs, self.x + column * self.width, self.y + row * self.height, cell, area)
 
-    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> tuple[float, int] | None:
-        """It goes down the rows of the box's path. The first with a solid tile must be the floor that it ends on."""
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> Reached | None:
+        """It goes down the rows of the box's path. The first with a solid tile must be the floor that it ends on,
+        unless the box is against a wall."""
         left, top, right, bottom = body
         origin_x, origin_y, per_x, per_y, on, lines, kinds, rows, columns = self._for_short_cut
         left += x - origin_x
@@ -154,18 +167,41 @@ class GridSolid:
             if (a >= 0 and kinds[a]) or (b >= 0 and kinds[b]) or (wide and any(self._kinds_in(line, first, last))):
                 break
             if row == end:
-                return y + dy, 0
+                return x + dx, y + dy, 0
             row += 1
         if not -on < (gap := row - bottom * per_y) < on:
             if not 0 < gap < dy * per_y - on:
-                return None
+                return self._along_wall(x, y, body, dx, dy)
             y = origin_y + row * self.height - body[3]
         if dy < 0.0:
-            return (y + dy, 0) if dy < -_NEAR else None
+            return (x + dx, y + dy, 0) if dy < -_NEAR else None
         if not wide and (a == b or kinds[a] == kinds[b]):
-            return (y, FLOOR) if kinds[a] < SHAPED else None
+            return (x + dx, y, FLOOR) if kinds[a] < SHAPED else None
         under = self._kinds_in(line, floor((left + dx + _NEAR) * per_x), floor((right + dx - _NEAR) * per_x))
-        return (y, FLOOR) if (WHOLE in under or ONE_WAY in under) and abs(dx) <= STRIDE else None
+        return (x + dx, y, FLOOR) if (WHOLE in under or ONE_WAY in under) and abs(dx) <= STRIDE else None
+
+    def _along_wall(self, x: float, y: float, body: Edges, dx: float, dy: float) -> Reached | None:
+        """If a whole tile stops the middle of a side, the rest is a move by a box that is a hair smaller there."""
+        left, top, right, bottom = body
+        if self.one_way or abs(dx) > STRIDE or not abs(dy) + LIP < (bottom - top) / 2:
+            return None
+        row = floor((y + (top + bottom) / 2 - self.y) / self.height)
+        for side, edge, way in (LEFT, left, -1), (RIGHT, right, 1):
+            column = floor((x + edge + dx + way * _ON - self.x) / self.width)
+            flush = self.x + (column + (way < 0)) * self.width - edge
+            if self._is_whole(row, column) and dx * way >= 0 and (flush - x) * way > -_ON:
+                smaller = left + _HAIR * (way < 0), top, right - _HAIR * (way > 0), bottom
+                rest = self.short_cut(x, y, smaller, flush - x, dy)
+                return (flush, rest[1], rest[2] | side) if rest and abs(rest[0] - flush) < _ON else None
+        row = floor((y + top - _ON - self.y) / self.height)
+        column = floor((x + dx + (left + right) / 2 - self.x) / self.width)
+        if dy <= 0 and abs(self.y + (row + 1) * self.height - top - y) < _ON and self._is_whole(row, column):
+            rest = self.short_cut(x, y, (left, top + _HAIR, right, bottom), dx, 0.0)
+            return rest and (rest[0], rest[1], rest[2] | CEILING)
+        return None
+
+    def _is_whole(self, row: int, column: int) -> bool:
+        return self.shapes.kinds[self.lines[row][column]] == WHOLE
 
     def _kinds_in(self, line: memoryview, first: int, last: int) -> list[int]:
         kinds = self.shapes.kinds

@@ -10,7 +10,7 @@ import numpy as np
 
 from flipcel.numeric.arrays import varies
 from flipcel.stage.collision.overlaps import overlapping
-from flipcel.stage.solids.slabs import FLOOR, TOUCH, Edges, Slab, Solid, stacked
+from flipcel.stage.solids.slabs import FLOOR, TOUCH, Edges, Reached, Slab, Solid, stacked
 from flipcel.stage.store.rows import Floats, Indices
 
 _FEW = 32
@@ -70,14 +70,14 @@ class LooseSolid:
         order = slab.argsort(kind="stable") if self.sloped else slice(None)  # Only between slopes can a tie matter.
         return self.slabs.take(slab[order])._replace(area=area[order])
 
-    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> tuple[float, int] | None:
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> Reached | None:
         left, top, right, bottom = x + body[0], y + body[1], x + body[2], y + body[3]
         across, down = abs(dx) + 2 * TOUCH, abs(dy) + 2 * TOUCH
         if not (slabs := self.near(left - across, top - down, right + across, bottom + down)):
-            return y + dy, 0
+            return x + dx, y + dy, 0
         floor = slabs[0]
         on_it = abs(floor.top - bottom) < TOUCH / 2 and floor.left < right - across and floor.right > left + across
-        return (y, FLOOR) if on_it and dy >= 0 and len(slabs) == 1 and not floor.sloped else None
+        return (x + dx, y, FLOOR) if on_it and dy >= 0 and len(slabs) == 1 and not floor.sloped else None
 
     def moved(self) -> tuple[Solid, float] | None:
         return None

@@ -24,6 +24,8 @@ STUCK = 256
 
 Edges = tuple[float, float, float, float]
 """Left, top, right and bottom."""
+Reached = tuple[float, float, int]
+"""A place, and the sides that touch there."""
 
 
 class Slab(NamedTuple):
@@ -106,8 +108,8 @@ class Solid(Protocol):
     def near_each(self, areas: Sequence[Floats]) -> Slab:
         """The same slabs in the same order, for each of many areas."""
 
-    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> tuple[float, int] | None:
-        """For a single move in free space or onto flat ground: the new `y`, and 0 or FLOOR. For any other, None."""
+    def short_cut(self, x: float, y: float, body: Edges, dx: float, dy: float) -> Reached | None:
+        """The end of a single move in free space or along a flat face. For any other it is None."""
 
     def moved(self) -> "tuple[Solid, float] | None":
         """If it has moved since: itself as it was, with `dx` and `dy` on its slabs, and the greatest of those."""
@@ -148,16 +150,14 @@ class Solids:
         return self.near_each([np.full(1, edge, np.float64) for edge in area])
 
 
-def _short_cut(
-    solids: Sequence[Solid], x: float, y: float, body: Edges, dx: float, dy: float
-) -> tuple[float, int] | None:
-    highest = y + dy, 0
+def _short_cut(solids: Sequence[Solid], x: float, y: float, body: Edges, dx: float, dy: float) -> Reached | None:
+    """It serves if at most one of the solids is touched."""
+    reached = x + dx, y + dy, 0
     for solid in solids:
-        if (found := solid.short_cut(x, y, body, dx, dy)) is None:
+        if not (found := solid.short_cut(x, y, body, dx, dy)) or (found[2] and reached[2]):
             return None
-        if found[1] and found[0] <= highest[0]:
-            highest = found
-    return highest
+        reached = found if found[2] else reached
+    return reached
 
 
 def stacked(slabs: Sequence[Slab]) -> Slab:
