@@ -13,6 +13,8 @@ KINDS = [
     ("Scrolling a map", "pyscroll", "levels", "pyscroll"),
     ("Moving against tiles", "a pygame loop", "levels", "^Moving"),
     ("Opening a map", "pytmx", "levels", "pytmx"),
+    ("Lights", "pygame-ce", "lights", "pygame-ce"),
+    ("Effects on the stage", "pygame-ce, NumPy", "effects", "pygame-ce|NumPy"),
     ("Tweens and particles", "pytweening, pygame-ce", "motion", "pytweening|pygame-ce"),
     ("Changing text", "pygame-ce", "text", "pygame-ce"),
     ("Script time in a browser", "PixiJS AnimatedSprite", "browser", "AnimatedSprite"),

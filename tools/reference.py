@@ -15,12 +15,14 @@ Types are left to your editor. `make reference` writes this page.
 """
 SECTIONS = {
     "Art": "load save export.export Sheet Frame Clip",
-    "The stage": "run Stage Sprite Sprites hits REMOVE Event Camera Player",
+    "The stage": "run Stage Sprite Sprites hits REMOVE Event Camera View Player",
     "Text and shapes": "Font Text Panel Line Circle",
-    "Levels": "load_map load_world Map Level Tiles Objects MapObject Contact",
+    "Levels": "load_map load_world Map Level Tiles Objects MapObject",
+    "Bodies": "Contact HitWatch raycast RayHit",
     "Motion": "Tween EaseName Timer Script Emitter",
-    "Lights and effects": "effects effects.effect.effect Effect Pixel Shade",
-    "Input, sound and saves": "Keys Pointer Button Touch Pad Sound storage Storage",
+    "Lights and effects": "Light effects effects.effect.effect Effect Pixel Shade",
+    "Input, sound and saves": "Keys Pointer Button Touch Pad Sound Volumes storage Storage",
+    "Menus": "Menu MenuItem Slider Choice Binding",
     "Testing a game": "hosts.headless.Headless hosts.script.opened hosts.loop.Game saves.Sandbox",
     "Errors": "FlipcelError hosts.NoWindowError",
 }
