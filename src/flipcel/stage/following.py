@@ -7,10 +7,10 @@ import numpy as np
 
 from flipcel.arguments import number, pair
 from flipcel.errors import FlipcelError
-from flipcel.numeric import arrays, scalars
+from flipcel.numeric import arrays
 from flipcel.sheet.frame import Point
 from flipcel.sheet.time import FLICKS
-from flipcel.stage.geometry.picture import rounded, turned
+from flipcel.stage.geometry.picture import turned
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.handles.sprites import Sprites
 from flipcel.stage.scene.scene import Scene
@@ -21,6 +21,10 @@ _SLACK = 0.7183
 
 It is no round number, so that no round speed and lag settle on the very edge.
 """
+
+
+def _nearest(place: float, steps: float) -> float:
+    return (place * steps + 0.5) // 1 / steps
 
 
 class _Trail:
@@ -47,14 +51,13 @@ class _Trail:
     def drawn(self, place: float, steps: float) -> float:
         """`centre`, rounded: a steady gap from the sprite as drawn, and never a step against its own way."""
         gap = self._gap if abs(place - self.centre - self._gap) * steps <= _SLACK else place - self.centre
-        wanted: float = rounded(scalars, place, steps) - rounded(scalars, gap, steps)
-        last: float = rounded(scalars, self._drawn, steps)
+        wanted, last = _nearest(place, steps) - _nearest(gap, steps), _nearest(self._drawn, steps)
         return wanted if (wanted - last) * (self.centre - self._drawn_for) > 0 else last
 
     def settle(self, place: float, steps: float) -> None:
         """Keep what is drawn now, for the next step to go on from."""
         self._drawn, self._drawn_for = self.drawn(place, steps), self.centre
-        self._gap = rounded(scalars, place, steps) - self._drawn
+        self._gap = _nearest(place, steps) - self._drawn
 
 
 class Following:

@@ -41,13 +41,13 @@ class _Made(NamedTuple):
     warps: NDArray[np.float32]
 
     def columns(self) -> DrawColumns:
-        words, used = self.words[:, : self.rows], self.used
+        rows, used, words, warps = self
         return [
-            *(words[FRAME], words[X], words[Y]),
-            self.warps[: self.rows] if used >> WARP & 1 else None,
-            channels(words[COLOR]) if used >> COLOR & 1 else None,
-            words[BLEND].astype(np.uint8) if used >> BLEND & 1 else None,
-            channels(words[OVERLAY]) if used >> OVERLAY & 1 else None,
+            *(words[FRAME, :rows], words[X, :rows], words[Y, :rows]),
+            warps[:rows] if used >> WARP & 1 else None,
+            channels(words[COLOR, :rows]) if used >> COLOR & 1 else None,
+            words[BLEND, :rows].astype(np.uint8) if used >> BLEND & 1 else None,
+            channels(words[OVERLAY, :rows]) if used >> OVERLAY & 1 else None,
         ]
 
 

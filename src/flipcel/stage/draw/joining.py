@@ -39,6 +39,7 @@ class Joined(NamedTuple):
     """By offscreen frame: the (x, y, w, h) of all the composite, in that frame's pixels."""
 
 
+@np.errstate(all="ignore")
 def joined(
     scene: Scene,
     projection: Projection,

@@ -116,7 +116,9 @@ def _repeated(entries: Indices, keys: Floats, positions: Indices, counts: list[i
 
 def back_to_front(keys: Floats) -> Indices | None:
     """Positions in order of their keys, or None if they are in order already. Equals stay as they are."""
-    if len(keys) and keys.shape[1] < _FEW:
+    if not len(keys):
+        return None
+    if keys.shape[1] < _FEW:
         return np.lexsort(keys[::-1])
     order: Indices | None = None
     for key in keys[::-1]:

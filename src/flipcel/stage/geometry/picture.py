@@ -51,11 +51,13 @@ def baked_cel(
     return cel + ops.index(ops.where(baked, turn, 0.0)), ops.where(baked, 0.0, shown_angle(ops, world, cel, angle))
 
 
-def rounded(ops: Ops, place: Values, steps: Values) -> Values:
-    """To the nearest of so many steps a pixel. With 0 steps it stays as it is."""
+def rounded(ops: Ops, x: Values, y: Values, steps: Values) -> tuple[Values, Values]:
+    """A place, to the nearest of so many steps a pixel. With 0 steps it stays as it is."""
     if ops.all(steps == 1):
-        return ops.floor(place + 0.5)
-    return ops.floor(place * steps + 0.5) / steps if ops.any(steps) else place
+        return ops.floor(x + 0.5), ops.floor(y + 0.5)
+    if ops.any(steps):
+        return ops.floor(x * steps + 0.5) / steps, ops.floor(y * steps + 0.5) / steps
+    return x, y
 
 
 def cos_sin(ops: Ops, degrees: Values) -> tuple[Values, Values]:

@@ -31,8 +31,8 @@ def pose(ops: Ops, world: World, rows: Values, attached: bool, steps: Values) ->
     while attached and ops.any(columns.parent[top] >= 0):
         top, depth = _above(ops, columns, top), depth + 1
     x, y = columns.x[top], columns.y[top]
-    if ops.any(steps):  # This spares most callers two calls.
-        x, y = rounded(ops, x, steps), rounded(ops, y, steps)
+    if ops.any(steps):
+        x, y = rounded(ops, x, y, steps)
     scale_x, scale_y = signed_scales(columns, top)
     found = x, y, scale_x, scale_y, columns.angle[top], columns.visible[top], 0.0
     while depth:
@@ -106,7 +106,7 @@ def _child_pose(ops: Ops, world: World, parent_pose: Pose, child: Values, steps:
         dx, dy = dx + offset_x * abs(across) * upright, dy + offset_y * abs(down) * upright
         scale_x, scale_y = ops.where(upright, own_x, scale_x), ops.where(upright, own_y, scale_y)
         angle, shear = ops.where(upright, own_angle, angle), shear * turning
-    dx, dy = rounded(ops, dx, steps), rounded(ops, dy, steps)
+    dx, dy = rounded(ops, dx, dy, steps)
     if ops.any(waits):
         dx, dy = ops.where(waits, 0.0, dx), ops.where(waits, 0.0, dy)
         scale_x, scale_y = ops.where(waits, across, scale_x), ops.where(waits, down, scale_y)

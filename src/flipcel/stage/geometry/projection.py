@@ -44,8 +44,7 @@ Lens = tuple[Values, Values, Values, Values]
 
 
 def lens_for(ops: Ops, projection: Projection, fixed: Values, parallax_x: Values, parallax_y: Values) -> Lens:
-    x = rounded(ops, projection.scroll_x * parallax_x, projection.scroll_steps)
-    y = rounded(ops, projection.scroll_y * parallax_y, projection.scroll_steps)
+    x, y = rounded(ops, projection.scroll_x * parallax_x, projection.scroll_y * parallax_y, projection.scroll_steps)
     zoom, angle = projection.zoom, projection.angle
     if ops.any(fixed):
         x, y = ops.where(fixed, 0.0, x), ops.where(fixed, 0.0, y)

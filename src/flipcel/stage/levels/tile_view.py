@@ -58,9 +58,10 @@ class TileView:
     def window(self, box: Edges) -> Span:
         """The columns and rows of `numbers` whose tiles may reach into a box of the layer's own pixels."""
         (left, top, right, bottom), (x, y, _, _), (column, row, past, end) = self._reach, self.box, self.span
-        a, b, c, d = self._layer.grid.span(x + box[0] - right, y + box[1] - bottom, x + box[2] + left, y + box[3] + top)
-        a, b = min(max(a, column), past), min(max(b, row), end)
-        return a - column, b - row, max(min(c, past), a) - column, max(min(d, end), b) - row
+        wanted = self._layer.grid.span(x + box[0] - right, y + box[1] - bottom, x + box[2] + left, y + box[3] + top)
+        left, top = min(max(wanted[0], column), past), min(max(wanted[1], row), end)
+        right, bottom = max(min(wanted[2], past), left), max(min(wanted[3], end), top)
+        return left - column, top - row, right - column, bottom - row
 
     def pieces(self, box: Edges, flicks: int) -> NDArray[Any]:
         """The tiles in a box, back to front, as they are that long into their animations."""
