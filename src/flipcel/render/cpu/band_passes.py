@@ -1,11 +1,9 @@
 """Passes over a whole band, before and after its sprites are drawn."""
 
-from typing import Any
-
 from flipcel.render.compiling import inline
 from flipcel.render.cpu.blending import WHITE, straightened
 from flipcel.render.cpu.blits import STRIP, Band
-from flipcel.render.cpu.intrinsics import greater, lesser, words_at
+from flipcel.render.cpu.intrinsics import Pointer, greater, lesser, words_at
 from flipcel.render.cpu.job import JobPlan
 from flipcel.render.cpu.vectors import (
     LANES,
@@ -51,7 +49,7 @@ def straighten(band: Band) -> None:
 
 
 @inline
-def _enlarge_row(band: Band, source: int, target: Any, first: int, scale: int) -> None:
+def _enlarge_row(band: Band, source: int, target: Pointer, first: int, scale: int) -> None:
     if scale <= 4:
         for column in range(0, band.width, LANES):
             x = lesser(column, band.width - LANES)

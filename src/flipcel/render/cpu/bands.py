@@ -4,7 +4,8 @@ Where opaque sprites pile up, a band is first probed front to back for the rows 
 drawn back to front, so every path gives the same pixels.
 """
 
-from typing import Any
+import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.render.compiling import kernel, subroutine
 from flipcel.render.cpu import SOURCES
@@ -12,6 +13,7 @@ from flipcel.render.cpu.band_passes import enlarge, fill, straighten, uncover
 from flipcel.render.cpu.blending import premultiplied
 from flipcel.render.cpu.blits import STRIP, Band, open_rows
 from flipcel.render.cpu.intrinsics import (
+    Pointer,
     atomic_add,
     caller,
     count_bits,
@@ -55,7 +57,7 @@ def scratch_words(width: int) -> int:
 
 
 @subroutine
-def _collect(band: Band, spans: Any, first: int, end: int, items: Any) -> int:
+def _collect(band: Band, spans: Pointer, first: int, end: int, items: Pointer) -> int:
     """List the sprites from `first` to `end` that touch the band, as pairs of index and rows."""
     count, bottom = 0, band.top + band.height
     for block in range(first, end, _BLOCK):
@@ -77,7 +79,7 @@ def _collect(band: Band, spans: Any, first: int, end: int, items: Any) -> int:
 
 
 @subroutine
-def _draw(band: Band, columns: JobColumns, plan: JobPlan, items: Any, first: int, end: int, extras: int) -> None:
+def _draw(band: Band, columns: JobColumns, plan: JobPlan, items: Pointer, first: int, end: int, extras: int) -> None:
     """Draw these items, handing each run of those that need it to the kernel at `extras`."""
     while first < end:
         stop = first
@@ -91,7 +93,7 @@ def _draw(band: Band, columns: JobColumns, plan: JobPlan, items: Any, first: int
 
 
 @kernel("void(int64[::1], int64[::1], int64, uint32[::1])", SOURCES)
-def draw_bands(given: Any, pool: Any, number: int, scratch: Any) -> None:
+def draw_bands(given: NDArray[np.int64], pool: NDArray[np.int64], number: int, scratch: NDArray[np.uint32]) -> None:
     """Draw a prepared job, with up to `number` workers. Given no job, be the worker of that number for good."""
     slots, working, address = longs_at(pool.ctypes.data), len(given) == 0, long(given.ctypes.data)
     items, cover = longs_at(scratch.ctypes.data), words_at(scratch.ctypes.data + 16 * _ITEMS)

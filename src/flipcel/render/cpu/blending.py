@@ -1,10 +1,9 @@
 """Arithmetic on vectors of premultiplied pixels. Alpha is the top byte; the order of the others does not matter."""
 
-from typing import Any
-
 from flipcel.render.blends import ALPHA, BLENDS, COLOR, INVERTED, UNDER
 from flipcel.render.compiling import inline
 from flipcel.render.cpu.vectors import (
+    Lanes,
     add_bytes,
     alphas,
     bits,
@@ -25,14 +24,14 @@ _FACTORS = sum((blend.own | blend.under << 4) << 8 * index for index, blend in e
 
 
 @inline
-def multiplied(pixels: Any, even: Any, odd: Any) -> Any:
+def multiplied(pixels: Lanes, even: Lanes, odd: Lanes) -> Lanes:
     """The even bytes times `even` and the odd ones times `odd`, which are halves out of 65,535. It rounds."""
     low, high = high_product(halves(pixels) << 8, even), high_product(halves(pixels) & 0xFF00, odd)
     return joined((low + 128) >> 8 | (high + 128) & 0xFF00)
 
 
 @inline
-def product(first: Any, second: Any) -> Any:
+def product(first: Lanes, second: Lanes) -> Lanes:
     """Byte by byte, where 255 is 1. It gives what `multiplied` would, and is quicker where one side is a constant."""
     low = halves(first & _EVEN) * halves(second & _EVEN)
     high = (halves(first) >> 8) * (halves(second) >> 8)
@@ -40,14 +39,14 @@ def product(first: Any, second: Any) -> Any:
 
 
 @inline
-def tinted(pixels: Any, color: int, overlay: int) -> Any:
+def tinted(pixels: Lanes, color: int, overlay: int) -> Lanes:
     """Pixels times `color`, plus their alpha times `overlay`."""
     result = product(pixels, words(color))
     return add_bytes(result, product(joined(alphas(pixels)), words(overlay))) if overlay else result
 
 
 @inline
-def mixed(first: Any, second: Any, share: Any) -> Any:
+def mixed(first: Lanes, second: Lanes, share: Lanes) -> Lanes:
     """`share` is the second's, out of 256."""
     theirs = halves(share | share << 16)
     ours = (theirs ^ 0xFFFF) + 257
@@ -57,14 +56,14 @@ def mixed(first: Any, second: Any, share: Any) -> Any:
 
 
 @inline
-def over(under: Any, pixels: Any) -> Any:
+def over(under: Lanes, pixels: Lanes) -> Lanes:
     """Pixels laid over others."""
     clear = alphas(pixels) ^ 0xFFFF
     return add_bytes(multiplied(under, clear, clear), pixels)
 
 
 @inline
-def blended(under: Any, pixels: Any, blend: int) -> Any:
+def blended(under: Lanes, pixels: Lanes, blend: int) -> Lanes:
     """Pixels blended with others, by a place in `BLENDS`."""
     factors = _FACTORS >> 8 * blend
     own, kept = _factor(under, pixels, factors), _factor(under, pixels, factors >> 4)
@@ -72,13 +71,13 @@ def blended(under: Any, pixels: Any, blend: int) -> Any:
 
 
 @inline
-def _factor(under: Any, pixels: Any, factor: int) -> Any:
+def _factor(under: Lanes, pixels: Lanes, factor: int) -> Lanes:
     color, alpha = pixels & -(factor & COLOR != 0), joined(alphas(pixels)) & -(factor & ALPHA != 0)
     return (color | alpha | under & -(factor & UNDER != 0)) ^ -(factor & INVERTED != 0)
 
 
 @inline
-def straightened(pixels: Any) -> Any:
+def straightened(pixels: Lanes) -> Lanes:
     alpha = pixels >> 24
     if not bits((alpha - 1) < 254):
         return pixels

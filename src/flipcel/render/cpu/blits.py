@@ -4,14 +4,15 @@
 taken, in strips like a cached frame's masks, with a border of set bits all round.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flipcel.render.blends import ADD, LIT, NORMAL
 from flipcel.render.compiling import inline
 from flipcel.render.cpu.blending import WHITE, blended, over, product, tinted
-from flipcel.render.cpu.intrinsics import greater, lesser, long
+from flipcel.render.cpu.intrinsics import Pointer, greater, lesser, long
 from flipcel.render.cpu.vectors import (
     LANES,
+    Lanes,
     add_bytes,
     bits,
     load,
@@ -21,12 +22,13 @@ from flipcel.render.cpu.vectors import (
 MOST_ROWS = 48
 """In a band. With 16 rows of border, they fit one 64-bit word."""
 STRIP = MOST_ROWS + 2 * LANES
+Warp = tuple[float, float, float, float, float, float]
 
 
 class Band(NamedTuple):
     """Some rows of the picture, which one thread draws."""
 
-    pixels: Any
+    pixels: Pointer
     origin: int
     """The index in `pixels` of the band's top left."""
     pitch: int
@@ -34,9 +36,9 @@ class Band(NamedTuple):
     """At least one vector."""
     top: int
     height: int
-    cover: Any
-    table: Any
-    light: Any
+    cover: Pointer
+    table: Pointer
+    light: Pointer
     """The light at the band's top left, if any row is LIT."""
     light_pitch: int
 
@@ -55,7 +57,7 @@ class Blit(NamedTuple):
 
 
 @inline
-def colored(band: Band, blit: Blit, row: int, x: int, texels: Any) -> Any:
+def colored(band: Band, blit: Blit, row: int, x: int, texels: Lanes) -> Lanes:
     """A vector of texels, lit and tinted for that place in the band."""
     if blit.blend == LIT:
         texels = product(texels, load(band.light, row * band.light_pitch + x))
@@ -63,7 +65,7 @@ def colored(band: Band, blit: Blit, row: int, x: int, texels: Any) -> Any:
 
 
 @inline
-def lay(band: Band, blit: Blit, row: int, x: int, texels: Any) -> None:
+def lay(band: Band, blit: Blit, row: int, x: int, texels: Lanes) -> None:
     """Blend a vector of `colored` texels with the band."""
     at = band.origin + row * band.pitch + x
     under = load(band.pixels, at)

@@ -3,15 +3,13 @@
 It is compiled apart, so that a picture which needs none of that comes sooner.
 """
 
-from typing import Any
-
 from flipcel.render.blends import LIT
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import OPAQUE, WHITE, product
 from flipcel.render.cpu.blits import MOST_ROWS, STRIP, Band, Blit, colored, lay
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, MASKS, SOFT, TEXELS, WIDTH
-from flipcel.render.cpu.intrinsics import address_of, greater, lesser, lowest_bit, words_at
+from flipcel.render.cpu.intrinsics import Pointer, address_of, greater, lesser, lowest_bit, words_at
 from flipcel.render.cpu.job import VISIT, JobColumns, JobPlan, blit_of, hides, warp_of
 from flipcel.render.cpu.vectors import (
     LANES,
@@ -74,7 +72,7 @@ def _draw_blended(band: Band, blit: Blit, rows: int) -> None:
 
 
 @kernel(VISIT, SOURCES)
-def _visit(band: Band, columns: JobColumns, plan: JobPlan, items: Any, first: int, end: int, picked: int) -> int:
+def _visit(band: Band, columns: JobColumns, plan: JobPlan, items: Pointer, first: int, end: int, picked: int) -> int:
     """Draw these items; or, unless `picked` is 0, probe them from the last and stack those that show below it."""
     for step in range(end - first):
         at = end - 1 - step if picked else first + step

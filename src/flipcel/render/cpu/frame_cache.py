@@ -4,8 +4,6 @@ A cached frame is premultiplied, mirrored already, and in one piece of memory. T
 for any alpha and `solid` for full alpha. They are stored in strips 32 pixels wide, a word a row, in blocks of 16 rows.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,7 +23,13 @@ _MADE_AT_ONCE = 1 << 18
 
 
 @kernel("void(uint32[:, ::1], int32[:, ::1], intp[::1], int64[:, ::1], boolean)", SOURCES)
-def _make(page: Any, frames: Any, chosen: Any, table: Any, swapped: bool) -> None:
+def _make(
+    page: NDArray[np.uint32],
+    frames: NDArray[np.int32],
+    chosen: NDArray[np.intp],
+    table: NDArray[np.int64],
+    swapped: bool,
+) -> None:
     for index in range(len(chosen)):
         row = chosen[index]
         width, height, flip = table[row, WIDTH], table[row, HEIGHT], frames[row, atlas.FLIP]

@@ -1,14 +1,17 @@
 """Operations for Numba code that are written as LLVM: raw pointers, bit counts, atomics and calls into CPython."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.base import BaseContext
 from numba.core.typing import templates
 
 I32 = ir.IntType(32)
+Pointer: TypeAlias = Any
+"""Raw memory, which compiled code indexes without checks."""
 
 
 def define(function: Any, signature: Callable[..., Any], emit: Callable[..., Any], *matching: Any) -> Any:
@@ -17,7 +20,7 @@ def define(function: Any, signature: Callable[..., Any], emit: Callable[..., Any
     class Template(templates.AbstractTemplate):  # type: ignore[misc]
         key = function
 
-        def generic(self, given: Any, _: Any) -> Any:
+        def generic(self, given: Any, _: templates.Signature) -> Any:
             found = signature(*map(types.unliteral, given))
             return found and found[0](*found[1:])
 
@@ -34,7 +37,9 @@ def operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], A
             taken = [wanted or each for wanted, each in zip(parameters, given, strict=True)]
             return result or taken[0], *taken
 
-        def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        def lower(
+            context: BaseContext, builder: ir.IRBuilder, _: templates.Signature, values: Sequence[ir.Value]
+        ) -> ir.Value:
             return emit(builder, *values) or context.get_dummy_value()
 
         return define(emit, signature, lower, types.VarArg(types.Any))
@@ -42,7 +47,7 @@ def operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], A
     return decorate
 
 
-def call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+def call(builder: ir.IRBuilder, name: str, result: ir.Type, *values: ir.Value) -> ir.Value:
     signature = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
 
@@ -53,7 +58,9 @@ def _picker(comparison: str) -> Any:
     def signature(first: Any, second: Any) -> Any:
         return [types.float64 if types.float64 in (first, second) else types.int64] * 3
 
-    def lower(context: Any, builder: Any, called: Any, values: Any) -> Any:
+    def lower(
+        context: BaseContext, builder: ir.IRBuilder, called: templates.Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         compare = builder.fcmp_ordered if called.return_type == types.float64 else builder.icmp_signed
         return builder.select(compare(comparison, *values), *values)
 
@@ -77,27 +84,31 @@ floats_at = _pointer_maker(types.float32, ir.FloatType())
 
 
 @operation(types.int64, types.int64)
-def lowest_bit(builder: Any, value: Any) -> Any:
+def lowest_bit(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     return builder.cttz(value, ir.IntType(1)(0))
 
 
 @operation(types.int64, types.int64)
-def count_bits(builder: Any, value: Any) -> Any:
+def count_bits(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     return builder.ctpop(value)
 
 
 @operation(types.int64, None, types.intp, types.int64)
-def atomic_add(builder: Any, pointer: Any, index: Any, amount: Any) -> Any:
+def atomic_add(builder: ir.IRBuilder, pointer: ir.Value, index: ir.Value, amount: ir.Value) -> ir.Value:
     """Returns the value before."""
     return builder.atomic_rmw("add", builder.gep(pointer, [index]), amount, "seq_cst")
 
 
 @operation(types.boolean, None, types.intp, types.int64, types.int64)
-def compare_and_set(builder: Any, pointer: Any, index: Any, expected: Any, value: Any) -> Any:
+def compare_and_set(
+    builder: ir.IRBuilder, pointer: ir.Value, index: ir.Value, expected: ir.Value, value: ir.Value
+) -> ir.Value:
     return builder.extract_value(builder.cmpxchg(builder.gep(pointer, [index]), expected, value, "seq_cst"), 1)
 
 
-def _store_addresses(context: Any, builder: Any, called: Any, values: Any) -> Any:
+def _store_addresses(
+    context: BaseContext, builder: ir.IRBuilder, called: templates.Signature, values: Sequence[ir.Value]
+) -> ir.Value:
     pointer, first, arrays = values
     for index, kind in enumerate(called.args[2]):
         array = context.make_array(kind)(context, builder, builder.extract_value(arrays, index))
@@ -119,7 +130,9 @@ store_addresses = define(
 def caller(signature: Any) -> Any:
     """A way to call a kernel of that signature which is compiled apart: give its address, and then its arguments."""
 
-    def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    def lower(
+        context: BaseContext, builder: ir.IRBuilder, _: templates.Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         kind = context.call_conv.get_function_type(signature.return_type, signature.args)
         function = builder.inttoptr(values[0], kind.as_pointer())
         return context.call_conv.call_function(builder, function, signature.return_type, signature.args, values[1:])[1]
@@ -145,7 +158,7 @@ def c_function(name: str, result: str, *parameters: str) -> Any:
     llvm = {"p": ir.IntType(8).as_pointer(), "i": I32, "q": ir.IntType(64), "v": ir.VoidType()}
     numba = {"p": types.intp, "i": types.int32, "q": types.int64, "v": types.void}
 
-    def emit(builder: Any, *values: Any) -> Any:
+    def emit(builder: ir.IRBuilder, *values: ir.Value) -> ir.Value:
         given = [
             builder.inttoptr(v, llvm["p"]) if kind == "p" else v for kind, v in zip(parameters, values, strict=True)
         ]

@@ -1,16 +1,19 @@
 """A job: one picture to draw, as an array of numbers and addresses that any thread can read."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numba
+import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.render.blends import ADD, LIT, NORMAL
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import OPAQUE, WHITE, overlaid, premultiplied
-from flipcel.render.cpu.blits import MOST_ROWS, Band, Blit, extent
+from flipcel.render.cpu.blits import MOST_ROWS, Band, Blit, Warp, extent
 from flipcel.render.cpu.frame_cache import DX, DY, HEIGHT, SOFT, SOLID, TEXELS, UNMADE, WANTED, WIDTH
 from flipcel.render.cpu.intrinsics import (
+    Pointer,
     bytes_at,
     double,
     floats_at,
@@ -74,7 +77,7 @@ JOB_SIZE = _PLAN + _PLAN_SIZE
 
 
 @inline
-def plan_of(job: Any) -> JobPlan:
+def plan_of(job: Pointer) -> JobPlan:
     at = _PLAN
     return JobPlan(
         job[at], job[at + 1], job[at + 2], job[at + 3], job[at + 4], job[at + 5], job[at + 6], job[at + 7],
@@ -97,7 +100,7 @@ class JobColumns(NamedTuple):
 
 
 @inline
-def columns_at(job: Any) -> JobColumns:
+def columns_at(job: Pointer) -> JobColumns:
     return JobColumns(
         job[_FRAME], job[_X], job[_Y], job[_WARP], job[_COLOR], job[_BLEND], job[_OVERLAY], job[_OFFSCREEN]
     )
@@ -134,7 +137,7 @@ def blit_of(columns: JobColumns, index: int, plan: JobPlan) -> Blit:
 
 
 @inline
-def warp_of(columns: JobColumns, index: int) -> tuple[bool, Any]:
+def warp_of(columns: JobColumns, index: int) -> tuple[bool, Warp]:
     if not columns.warp:
         return False, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     warp = floats_at(columns.warp + 24 * index)
@@ -155,7 +158,7 @@ def _opaque(columns: JobColumns, index: int) -> bool:
 
 
 @subroutine
-def _measure(job: Any, width: int, height: int) -> tuple[float, float, int, int]:
+def _measure(job: Pointer, width: int, height: int) -> tuple[float, float, int, int]:
     """Fill the spans. Gives the work of drawing and of probing, the opaque pixels, and where the background ends.
 
     The work is -1 if frames are missing. Going from the front, it follows opaque rectangles that fill the picture
@@ -215,7 +218,15 @@ _GIVEN = numba.types.Tuple(_READ_ONLY_COLUMNS), numba.types.UniTuple(numba.int64
 
 
 @kernel(numba.int64(_LONGS, *_GIVEN, numba.uint32[::1], numba.int64[:, ::1], numba.int64, numba.int64), SOURCES)
-def prepare_job(room: Any, given: Any, settings: Any, spans: Any, frames: Any, threads: int, probing: int) -> int:
+def prepare_job(
+    room: NDArray[np.int64],
+    given: tuple[NDArray[np.generic], ...],
+    settings: tuple[int, ...],
+    spans: NDArray[np.uint32],
+    frames: NDArray[np.int64],
+    threads: int,
+    probing: int,
+) -> int:
     """Write a job into `room`, with each sprite's top and bottom row in `spans`, and return the threads it is worth.
 
     Returns 0 if it has asked the frame cache for frames. `probing` is 1 or 0, or -1 to decide by the overdraw.

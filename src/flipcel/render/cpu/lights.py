@@ -2,17 +2,19 @@
 
 import math
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.render import lighting
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import WHITE
-from flipcel.render.cpu.intrinsics import double, floats_at, greater, lesser, long, words_at
+from flipcel.render.cpu.intrinsics import Pointer, double, floats_at, greater, lesser, long, words_at
 from flipcel.render.cpu.vectors import (
     LANES,
+    Lanes,
     add_bytes,
     as_floats,
     choose,
@@ -48,21 +50,21 @@ class _Beam(NamedTuple):
     y: float
     radius: float
     color: int
-    values: Any
+    values: Pointer
     ray_count: int
     """It is 0 if nothing blocks it."""
-    rays: Any
-    packed: Any
+    rays: Pointer
+    packed: Pointer
 
 
 class _Rows(NamedTuple):
     """The rows of the frame that are being lit."""
 
-    pixels: Any
+    pixels: Pointer
     width: int
     top: int
     bottom: int
-    table: Any
+    table: Pointer
     """For the light in hand, what is left of 1 - (dy / radius) ** 2 in each row, out of 65,535 in both halves."""
 
 
@@ -78,12 +80,12 @@ def _pack(beam: _Beam) -> None:
 
 
 @inline
-def _along(ray: Any, distance: Any) -> Any:
+def _along(ray: Lanes, distance: Lanes) -> Lanes:
     return clamp((to_floats(ray & 0xFFFF) - distance) * as_floats(ray), 1)
 
 
 @inline
-def _passing(beam: _Beam, dx: Any, dy: float) -> Any:
+def _passing(beam: _Beam, dx: Lanes, dy: float) -> Lanes:
     distance, quarter = magnitude(dx) + (abs(dy) + 1e-6), beam.ray_count / 4
     slant = (to_floats(words(0)) + dy * quarter) / distance
     around = choose(slant + quarter, slant * -1 + 3 * quarter, dx >= 0)
@@ -94,7 +96,7 @@ def _passing(beam: _Beam, dx: Any, dy: float) -> Any:
 
 
 @inline
-def _in_cone(values: Any, dx: Any, dy: float) -> Any:
+def _in_cone(values: Pointer, dx: Lanes, dy: float) -> Lanes:
     cosine = (dx * values[AXIS_X] + dy * values[AXIS_Y]) / root(dx * dx + (dy * dy + 1e-6))
     return clamp((cosine - values[CONE_EDGE]) * values[CONE_GAIN], 1)
 
@@ -120,14 +122,14 @@ def _shade_of(beam: _Beam, left: float, top: float, right: float, bottom: float)
 
 
 @inline
-def _doubled(share: Any) -> Any:
+def _doubled(share: Lanes) -> Lanes:
     """From floats, to both halves of each word, out of 65,535."""
     level = to_words(share * 65535)
     return level | level << 16
 
 
 @inline
-def _add(pixels: Any, at: int, share: Any, color: int) -> None:
+def _add(pixels: Pointer, at: int, share: Lanes, color: int) -> None:
     level = ((share >> 7) + 1) >> 1  # Out of 256.
     even, odd = level * halves(words(color & 0xFF00FF)) + 128, level * halves(words(color >> 8 & 0xFF)) + 128
     store(pixels, at, add_bytes(load(pixels, at), joined(even >> 8 | odd & 0xFF00)))
@@ -163,7 +165,7 @@ def _shine(rows: _Rows, beam: _Beam) -> None:
 
 
 @inline
-def _beam(values: Any, rays: int, packed: int, count: int, swapped: bool) -> _Beam:
+def _beam(values: Pointer, rays: int, packed: int, count: int, swapped: bool) -> _Beam:
     """`rays` and `packed` are the addresses of all the lights' own."""
     row, color = long(values[RAYS_ROW]), 0
     for channel in range(3):
@@ -175,7 +177,14 @@ def _beam(values: Any, rays: int, packed: int, count: int, swapped: bool) -> _Be
 
 @kernel("void(int64, int64, int64, boolean, int64, float32[:, ::1], float32[:, :, ::1], uint32[::1])", _SOURCES)
 def draw_lights(
-    address: int, width: int, height: int, swapped: bool, ambient: int, values: Any, rays: Any, memory: Any
+    address: int,
+    width: int,
+    height: int,
+    swapped: bool,
+    ambient: int,
+    values: NDArray[np.float32],
+    rays: NDArray[np.float32],
+    memory: NDArray[np.uint32],
 ) -> None:
     """Fill an offscreen frame. `memory` has room for a vector, and for one word more than each light's rays."""
     pixels, first, size = words_at(address), long(values.ctypes.data), values.strides[0]

@@ -182,7 +182,7 @@ def _sources(step: Step, table: Table | None) -> tuple[int, ...]:
 def _light(lights: Lights, canvas: Canvas) -> None:
     order = slice(None, None, -1 if canvas.swapped else 1)
     if compiled := kernels.load("flipcel.render.cpu.lights"):
-        ambient = int.from_bytes((*lights.ambient[order], 255), "little")
+        ambient = int.from_bytes(bytes(lights.ambient)[order] + b"\xff", "little")
         memory = scratch.buffer("lights", LANES + len(lights.rays) * (lights.rays.shape[1] + 1))
         compiled.draw_lights(
             canvas.address, canvas.width, canvas.height, canvas.swapped, ambient, lights.values, lights.rays, memory

@@ -1,7 +1,5 @@
 """Drawing a sprite that is neither turned nor scaled, and whose blend is NORMAL or ADD, in one band."""
 
-from typing import Any
-
 from flipcel.render.compiling import inline
 from flipcel.render.cpu.blending import WHITE, over, tinted
 from flipcel.render.cpu.blits import Band, Blit
@@ -10,6 +8,7 @@ from flipcel.render.cpu.intrinsics import greater, lesser, long, lowest_bit, wor
 from flipcel.render.cpu.vectors import (
     HAS_AVX512,
     LANES,
+    Lanes,
     add_bytes,
     choose,
     lanes,
@@ -85,7 +84,7 @@ def _draw_spans(
 
 
 @inline
-def _shown(under: Any, texels: Any, blit: Blit, blend: int) -> Any:
+def _shown(under: Lanes, texels: Lanes, blit: Blit, blend: int) -> Lanes:
     if blend == _HARD and HAS_AVX512:
         return choose(texels, under, texels != 0)
     if blend == _HARD:

@@ -1,7 +1,6 @@
 """Stretching a finished picture over a target of any size, by the rule of shaders/present.glsl."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +8,10 @@ from numpy.typing import NDArray
 from flipcel.render.compiling import inline, kernel
 from flipcel.render.cpu import SOURCES
 from flipcel.render.cpu.blending import mixed, over
-from flipcel.render.cpu.intrinsics import lesser, long, words_at
+from flipcel.render.cpu.intrinsics import Pointer, lesser, long, words_at
 from flipcel.render.cpu.vectors import LANES, bits, choose, gather_pairs, lanes, load, store, words
+
+_Words = NDArray[np.uint32]
 
 
 @lru_cache(maxsize=16)
@@ -26,7 +27,7 @@ def samples(source: int, target: int, smooth: bool) -> NDArray[np.uint32]:
 
 
 @inline
-def _widen(source: Any, start: int, across: Any, width: int, lines: Any, line: int) -> None:
+def _widen(source: Pointer, start: int, across: Pointer, width: int, lines: Pointer, line: int) -> None:
     for column in range(0, width, LANES):
         at = lesser(column, width - LANES)
         places = load(across, at)
@@ -36,7 +37,14 @@ def _widen(source: Any, start: int, across: Any, width: int, lines: Any, line: i
 
 @kernel("void(uint32[::1], int64, uint32[::1], uint32[::1], uint32[::1], int64, int64, boolean)", SOURCES)
 def stretch(
-    picture: Any, picture_pitch: int, across: Any, down: Any, lines: Any, address: int, pitch: int, blend: bool
+    picture: _Words,
+    picture_pitch: int,
+    across: _Words,
+    down: _Words,
+    lines: _Words,
+    address: int,
+    pitch: int,
+    blend: bool,
 ) -> None:
     """Replace the target with the picture, or `blend` it over. `across` and `down` are `samples`.
 

@@ -5,15 +5,20 @@ It emits portable LLVM, which becomes AVX-512, AVX2, SSE or NEON as the processo
 """
 
 import operator
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils, registry
+from numba.core.base import BaseContext
+from numba.core.typing import templates
 
 from flipcel.render.cpu.intrinsics import I32, call, define, operation
 
 LANES = 16
+Lanes: TypeAlias = Any
+"""A vector as compiled code sees it: words, halves, floats or a mask."""
 HAS_AVX512 = "+avx512f" in registry.cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
@@ -30,7 +35,7 @@ WORDS, HALVES, FLOATS = Vector(types.uint32), Vector(types.uint16, 2 * LANES), V
 MASK, _BYTES = Vector(types.boolean), Vector(types.uint8, 4 * LANES)
 
 
-def _spread(builder: Any, value: Any, vector: Any) -> Any:
+def _spread(builder: ir.IRBuilder, value: ir.Value, vector: ir.VectorType) -> ir.Value:
     first = builder.insert_element(ir.Constant(vector, None), value, I32(0))
     return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(I32, vector.count), None))
 
@@ -44,7 +49,9 @@ def _binary(function: Any, whole: str, real: str = "") -> None:
             return MASK if compares else left, left, right if right == left else left.lane
         return None
 
-    def lower(context: Any, builder: Any, called: Any, values: Any) -> Any:
+    def lower(
+        context: BaseContext, builder: ir.IRBuilder, called: templates.Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         (left, right), vector = values, called.args[0]
         if called.args[1] != vector:
             right = _spread(builder, right, vector.llvm)
@@ -77,23 +84,23 @@ for _name, _instructions in {
 
 
 @operation(WORDS)
-def lanes(builder: Any) -> Any:
+def lanes(builder: ir.IRBuilder) -> ir.Value:
     """0, 1, ... 15."""
     return ir.Constant(WORDS.llvm, list(range(LANES)))
 
 
 @operation(WORDS, types.uint32)
-def words(builder: Any, value: Any) -> Any:
+def words(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     return _spread(builder, value, WORDS.llvm)
 
 
 @operation(WORDS, None, types.intp)
-def load(builder: Any, pointer: Any, index: Any) -> Any:
+def load(builder: ir.IRBuilder, pointer: ir.Value, index: ir.Value) -> ir.Value:
     return builder.load(builder.bitcast(builder.gep(pointer, [index]), WORDS.llvm.as_pointer()), align=4)
 
 
 @operation(types.void, None, types.intp, WORDS)
-def store(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
+def store(builder: ir.IRBuilder, pointer: ir.Value, index: ir.Value, vector: ir.Value) -> None:
     builder.store(vector, builder.bitcast(builder.gep(pointer, [index]), WORDS.llvm.as_pointer()), align=4)
 
 
@@ -101,21 +108,21 @@ _HALF = ir.VectorType(I32, LANES // 2)
 
 
 @operation(WORDS, None, types.intp)
-def load_half(builder: Any, pointer: Any, index: Any) -> Any:
+def load_half(builder: ir.IRBuilder, pointer: ir.Value, index: ir.Value) -> ir.Value:
     """The first eight lanes. The others are 0."""
     half = builder.load(builder.bitcast(builder.gep(pointer, [index]), _HALF.as_pointer()), align=4)
     return builder.shuffle_vector(half, ir.Constant(_HALF, None), ir.Constant(WORDS.llvm, list(range(LANES))))
 
 
 @operation(types.void, None, types.intp, WORDS)
-def store_half(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
+def store_half(builder: ir.IRBuilder, pointer: ir.Value, index: ir.Value, vector: ir.Value) -> None:
     """The first eight lanes. Where a vector takes several registers, the work for the others is dropped."""
     half = builder.shuffle_vector(vector, vector, ir.Constant(_HALF, list(range(LANES // 2))))
     builder.store(half, builder.bitcast(builder.gep(pointer, [index]), _HALF.as_pointer()), align=4)
 
 
 def _repeating_store(times: int) -> Any:
-    def emit(builder: Any, pointer: Any, index: Any, vector: Any) -> None:
+    def emit(builder: ir.IRBuilder, pointer: ir.Value, index: ir.Value, vector: ir.Value) -> None:
         picks = ir.VectorType(I32, LANES * times)
         long = builder.shuffle_vector(vector, vector, picks([lane // times for lane in range(picks.count)]))
         builder.store(long, builder.bitcast(builder.gep(pointer, [index]), picks.as_pointer()), align=4)
@@ -127,7 +134,7 @@ store_doubled, store_tripled, store_quadrupled = map(_repeating_store, (2, 3, 4)
 """Store each lane so many times in a row."""
 
 
-def _gathered(builder: Any, pointer: Any, start: Any, indices: Any, bits: int) -> Any:
+def _gathered(builder: ir.IRBuilder, pointer: ir.Value, start: ir.Value, indices: ir.Value, bits: int) -> ir.Value:
     # Separate loads beat the gather instruction on AMD, and on Intel since its Downfall fix.
     lane_type, base = ir.IntType(bits), builder.gep(pointer, [start])
     spilled = cgutils.alloca_once(builder, WORDS.llvm)
@@ -142,12 +149,12 @@ def _gathered(builder: Any, pointer: Any, start: Any, indices: Any, bits: int) -
 
 
 @operation(WORDS, None, types.intp, WORDS)
-def gather(builder: Any, pointer: Any, start: Any, indices: Any) -> Any:
+def gather(builder: ir.IRBuilder, pointer: ir.Value, start: ir.Value, indices: ir.Value) -> ir.Value:
     return _gathered(builder, pointer, start, indices, 32)
 
 
 @operation(types.UniTuple(WORDS, 2), None, types.intp, WORDS)
-def gather_pairs(builder: Any, pointer: Any, start: Any, indices: Any) -> Any:
+def gather_pairs(builder: ir.IRBuilder, pointer: ir.Value, start: ir.Value, indices: ir.Value) -> ir.Value:
     """The words at these indices, and the words after them."""
     both = builder.bitcast(_gathered(builder, pointer, start, indices, 64), ir.VectorType(I32, 2 * LANES))
     picks = [ir.Constant(WORDS.llvm, list(range(odd, 2 * LANES, 2))) for odd in (0, 1)]
@@ -155,29 +162,29 @@ def gather_pairs(builder: Any, pointer: Any, start: Any, indices: Any) -> Any:
 
 
 @operation(None, None, None, MASK)
-def choose(builder: Any, chosen: Any, otherwise: Any, mask: Any) -> Any:
+def choose(builder: ir.IRBuilder, chosen: ir.Value, otherwise: ir.Value, mask: ir.Value) -> ir.Value:
     """`chosen if mask else otherwise`, lane by lane."""
     return builder.select(mask, chosen, otherwise)
 
 
 @operation(types.int64, MASK)
-def bits(builder: Any, mask: Any) -> Any:
+def bits(builder: ir.IRBuilder, mask: ir.Value) -> ir.Value:
     return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), ir.IntType(64))
 
 
 @operation(FLOATS, WORDS)
-def to_floats(builder: Any, signed: Any) -> Any:
+def to_floats(builder: ir.IRBuilder, signed: ir.Value) -> ir.Value:
     return builder.sitofp(signed, FLOATS.llvm)
 
 
 @operation(WORDS, FLOATS)
-def to_words(builder: Any, floats: Any) -> Any:
+def to_words(builder: ir.IRBuilder, floats: ir.Value) -> ir.Value:
     """Rounded towards zero. The floats must be in range."""
     return builder.fptosi(floats, WORDS.llvm)
 
 
 @operation(FLOATS, FLOATS, types.float32)
-def clamp(builder: Any, floats: Any, most: Any) -> Any:
+def clamp(builder: ir.IRBuilder, floats: ir.Value, most: ir.Value) -> ir.Value:
     """From 0 to `most`. NaN gives 0."""
     zero, most = ir.Constant(FLOATS.llvm, None), _spread(builder, most, FLOATS.llvm)
     floats = builder.select(builder.fcmp_ordered(">", floats, zero), floats, zero)
@@ -185,33 +192,33 @@ def clamp(builder: Any, floats: Any, most: Any) -> Any:
 
 
 @operation(FLOATS, FLOATS)
-def root(builder: Any, floats: Any) -> Any:
+def root(builder: ir.IRBuilder, floats: ir.Value) -> ir.Value:
     return call(builder, f"llvm.sqrt.v{LANES}f32", FLOATS.llvm, floats)
 
 
 @operation(FLOATS, FLOATS)
-def magnitude(builder: Any, floats: Any) -> Any:
+def magnitude(builder: ir.IRBuilder, floats: ir.Value) -> ir.Value:
     return call(builder, f"llvm.fabs.v{LANES}f32", FLOATS.llvm, floats)
 
 
 @operation(FLOATS, WORDS)
-def as_floats(builder: Any, vector: Any) -> Any:
+def as_floats(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
     """The same bits."""
     return builder.bitcast(vector, FLOATS.llvm)
 
 
 @operation(HALVES, WORDS)
-def halves(builder: Any, vector: Any) -> Any:
+def halves(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
     return builder.bitcast(vector, HALVES.llvm)
 
 
 @operation(WORDS, HALVES)
-def joined(builder: Any, vector: Any) -> Any:
+def joined(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
     return builder.bitcast(vector, WORDS.llvm)
 
 
 @operation(HALVES, HALVES, HALVES)
-def high_product(builder: Any, first: Any, second: Any) -> Any:
+def high_product(builder: ir.IRBuilder, first: ir.Value, second: ir.Value) -> ir.Value:
     """The upper 16 bits of each product."""
     wide = ir.VectorType(I32, HALVES.count)
     product = builder.mul(builder.zext(first, wide), builder.zext(second, wide))
@@ -219,13 +226,13 @@ def high_product(builder: Any, first: Any, second: Any) -> Any:
 
 
 @operation(HALVES, HALVES, HALVES)
-def less(builder: Any, first: Any, second: Any) -> Any:
+def less(builder: ir.IRBuilder, first: ir.Value, second: ir.Value) -> ir.Value:
     """The difference, stopping at 0."""
     return call(builder, f"llvm.usub.sat.v{HALVES.count}i16", HALVES.llvm, first, second)
 
 
 @operation(HALVES, WORDS)
-def alphas(builder: Any, pixels: Any) -> Any:
+def alphas(builder: ir.IRBuilder, pixels: ir.Value) -> ir.Value:
     """Each pixel's alpha in all four of its bytes, so that both halves hold it out of 65,535."""
     each = builder.bitcast(pixels, _BYTES.llvm)
     picks = ir.Constant(ir.VectorType(I32, _BYTES.count), [byte | 3 for byte in range(_BYTES.count)])
@@ -233,7 +240,7 @@ def alphas(builder: Any, pixels: Any) -> Any:
 
 
 @operation(WORDS, WORDS, WORDS)
-def add_bytes(builder: Any, first: Any, second: Any) -> Any:
+def add_bytes(builder: ir.IRBuilder, first: ir.Value, second: ir.Value) -> ir.Value:
     """Byte by byte, stopping at 255."""
     parts = (builder.bitcast(each, _BYTES.llvm) for each in (first, second))
     return builder.bitcast(call(builder, f"llvm.uadd.sat.v{_BYTES.count}i8", _BYTES.llvm, *parts), WORDS.llvm)

@@ -1,16 +1,16 @@
 """Drawing a sprite that is turned or scaled, in one band, and finding which of its rows are not hidden."""
 
 import math
-from typing import Any
 
 from flipcel.render.blends import LIT
 from flipcel.render.compiling import inline, subroutine
 from flipcel.render.cpu.blending import OPAQUE, mixed, multiplied
-from flipcel.render.cpu.blits import STRIP, Band, Blit, colored, extent, lay, open_rows, within
+from flipcel.render.cpu.blits import STRIP, Band, Blit, Warp, colored, extent, lay, open_rows, within
 from flipcel.render.cpu.frame_cache import HEIGHT, TEXELS, WIDTH
-from flipcel.render.cpu.intrinsics import greater, lesser, long, lowest_bit, single, words_at
+from flipcel.render.cpu.intrinsics import Pointer, greater, lesser, long, lowest_bit, single, words_at
 from flipcel.render.cpu.vectors import (
     LANES,
+    Lanes,
     bits,
     choose,
     clamp,
@@ -25,7 +25,7 @@ from flipcel.render.cpu.vectors import (
 
 
 @subroutine
-def draw_scaled(band: Band, blit: Blit, warp: Any, rows: int) -> None:
+def draw_scaled(band: Band, blit: Blit, warp: Warp, rows: int) -> None:
     """An unturned sprite, unfiltered. Its columns are worked out once, and an enlarged row is fetched once."""
     a, _, _, d, e, f = warp
     width, height = band.table[blit.frame + WIDTH], band.table[blit.frame + HEIGHT]
@@ -53,7 +53,7 @@ def draw_scaled(band: Band, blit: Blit, warp: Any, rows: int) -> None:
 
 
 @subroutine
-def warp_rows(band: Band, blit: Blit, warp: Any, smooth: bool, rows: int, probing: bool, opaque: bool) -> int:
+def warp_rows(band: Band, blit: Blit, warp: Warp, smooth: bool, rows: int, probing: bool, opaque: bool) -> int:
     """Draw a warped sprite; or if `probing`, give its rows with ink that is not covered, and add to the cover."""
     a, b, c, d, e, f = warp
     width, height = band.table[blit.frame + WIDTH], band.table[blit.frame + HEIGHT]
@@ -115,13 +115,13 @@ def warp_rows(band: Band, blit: Blit, warp: Any, smooth: bool, rows: int, probin
 
 
 @inline
-def _fade(texel: Any, size: int, pixels_a_texel: float) -> Any:
+def _fade(texel: Lanes, size: int, pixels_a_texel: float) -> Lanes:
     beyond = texel * -1 + size
     return clamp(choose(texel, beyond, texel < beyond) * pixels_a_texel + 0.5, 1)
 
 
 @inline
-def _filtered(texels: Any, width: int, height: int, u: Any, v: Any) -> Any:
+def _filtered(texels: Pointer, width: int, height: int, u: Lanes, v: Lanes) -> Lanes:
     # In 256ths of a texel. At the last column or row the neighbour's share is 0, so what lies there is harmless.
     u, v = to_words(clamp(u - 0.5, width - 1) * 256 + 0.5), to_words(clamp(v - 0.5, height - 1) * 256 + 0.5)
     above = (v >> 8) * width + (u >> 8)

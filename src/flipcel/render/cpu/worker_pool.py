@@ -10,12 +10,12 @@ The slots has a state and a lock for each worker. A state above `_WITHDRAWN` is 
 import os
 import threading
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.render.compiling import inline
-from flipcel.render.cpu.intrinsics import atomic_add, c_function, compare_and_set
+from flipcel.render.cpu.intrinsics import Pointer, atomic_add, c_function, compare_and_set
 
 MOST_THREADS = 8
 _ABSENT, _IDLE, _BUSY, _WITHDRAWN = range(4)
@@ -31,7 +31,7 @@ _acquire, _release = (
 class WorkerPool:
     """`serve(slots, number)` is a kernel that calls `register`, then `next_job` without end."""
 
-    def __init__(self, serve: Callable[[Any, int], object]) -> None:
+    def __init__(self, serve: Callable[[NDArray[np.int64], int], object]) -> None:
         self._serve = serve
         self._reset()
         if hasattr(os, "register_at_fork"):
@@ -40,7 +40,7 @@ class WorkerPool:
     def _reset(self) -> None:
         self._slots, self._size, self._starting = np.zeros(2 * MOST_THREADS, np.int64), 0, threading.Lock()
 
-    def slots(self, workers: int) -> Any:
+    def slots(self, workers: int) -> NDArray[np.int64]:
         """With at least this many workers started."""
         while self._size < workers:
             with self._starting:
@@ -51,14 +51,14 @@ class WorkerPool:
 
 
 @inline
-def register(slots: Any, worker: int) -> None:
+def register(slots: Pointer, worker: int) -> None:
     slots[2 * worker + 1] = _new_lock()
     _acquire(slots[2 * worker + 1], -1, 0)
     compare_and_set(slots, 2 * worker, _ABSENT, _BUSY)
 
 
 @inline
-def next_job(slots: Any, worker: int) -> int:
+def next_job(slots: Pointer, worker: int) -> int:
     """Sleep until a job is offered, and return its address."""
     job = 0
     while not job:
@@ -72,7 +72,7 @@ def next_job(slots: Any, worker: int) -> int:
 
 
 @inline
-def offer(slots: Any, workers: int, job: int) -> int:
+def offer(slots: Pointer, workers: int, job: int) -> int:
     """Returns to how many. Those at work for another thread are passed over."""
     offered = 0
     for worker in range(workers):
@@ -85,7 +85,7 @@ def offer(slots: Any, workers: int, job: int) -> int:
 
 
 @inline
-def finish(slots: Any, workers: int, job: int, offered: int, returned: Any) -> None:
+def finish(slots: Pointer, workers: int, job: int, offered: int, returned: Pointer) -> None:
     """Withdraw the offers that nobody took, and wait until `returned[0]` has counted the rest."""
     for worker in range(workers):
         offered -= compare_and_set(slots, 2 * worker, job, _WITHDRAWN)

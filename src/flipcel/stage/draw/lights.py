@@ -82,9 +82,9 @@ def _values(scene: Scene, projection: Projection, rows: Indices) -> tuple[Floats
 def _block(scene: Scene, projection: Projection, rows: Indices, values: Floats) -> NDArray[np.float32]:
     """Cast the rays of the lights that are blocked, and write which are whose into `values`."""
     groups: dict[object, list[int]] = {}
-    large = values[:, lighting.RADIUS] >= _SMALLEST_BLOCKED
-    for index, solids in enumerate(np.where(large, scene.table.column("light_blockers")[rows], None)):
-        if solids:
+    large = (values[:, lighting.RADIUS] >= _SMALLEST_BLOCKED).tolist()
+    for index, solids in enumerate(scene.table.column("light_blockers")[rows].tolist()):
+        if solids and large[index]:
             groups.setdefault(solids, []).append(index)
     if not groups:
         return _NO_RAYS
