@@ -297,3 +297,10 @@ def test_an_outlined_text_fades_evenly(style, fading):
 def test_a_translucent_outline_is_no_darker_between_letters():
     picture = looks(lambda stage: stage.add_text("mill", x=4, y=4, outline=(255, 0, 0, 100), outline_width=2))
     assert set(picture[:, :, 3].ravel().tolist()) == {0, 100, 255}
+
+
+def test_a_misspelt_attribute_of_a_widget_points_to_data():
+    stage = fc.Stage(32, 32)
+    for widget in stage.add_text("hi"), stage.add_line([(0, 0), (4, 4)]), stage.add_circle(3):
+        with pytest.raises(fc.FlipcelError, match=r"sprite\.data\.health"):
+            widget.health = 3

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,9 +64,6 @@ class Widget(Composite):
     _cels: Cels
     """What `Widgets.cels` gave when they were made."""
     _bounds: tuple[bytes, Box | None] | None
-
-    if not TYPE_CHECKING:  # `Handle`'s has a better error, but would make each change of a label ten times as slow.
-        __setattr__ = object.__setattr__
 
     def _start(self, widgets: Widgets, attributes: Mapping[str, object], track: int | None = None) -> Self:
         self._widgets, self._made, self._bounds = widgets, None, None
