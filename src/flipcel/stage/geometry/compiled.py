@@ -17,7 +17,7 @@ _shared: dict[object, object] = {}
 
 floor, sqrt, arctan2 = np.floor, math.sqrt, math.atan2
 any = all = bool
-index = keys = word = int
+index = word = int
 unsigned: Values = np.uint64
 """Numba need not test such an index for counting from the end."""
 long: Values = np.int64
