@@ -352,3 +352,14 @@ def test_a_swarm_that_loses_members_leaves_no_trail_of_solids():
         hero.move(0, 0, against=crates)
         crate.remove()
     assert len(stage._scene.last_solids) + len(stage._scene.obstacles) < 100
+
+
+def test_single_moves_see_each_change_to_a_long_list_of_sprites():
+    stage = fc.Stage(8, 8)
+    hero, posts = stage.add_rect(2, 2), [stage.add(fc.Sheet([solid(2, 2)]), x=50 + 9 * at) for at in range(20)]
+    for name, value, stop in ("y", 0, 48), ("x", 40, 38), ("scale", 3, 36), ("visible", False, 57):
+        setattr(posts[0], name, value)
+        for seconds in 0, 0, 0.1:
+            stage.advance(seconds)
+            hero.x = 0
+            assert hero.move(99, 0, against=posts).right and hero.x == stop

@@ -63,17 +63,24 @@ class Against:
         found = self._area_solids()
         for chosen, one_way in self.sprites:
             if len(rows := chosen.rows()) > FEW:
-                stamp, (last, solid) = stamp_of(self._scene, rows), self._stamped.get(one_way, (None, None))
-                if stamp and stamp == last:
-                    found.append(solid := solid or self._kept_solid(rows, one_way))
-                    self._stamped[one_way] = stamp, solid
+                if solid := self._steady_solid(rows, one_way):
+                    found.append(solid)
                     continue
-                self._stamped[one_way] = stamp, None
                 xs, ys, reaches, _ = of_rows(circle, self._scene.many, rows)
                 rows = rows[np.maximum(abs(xs - x), abs(ys - y)) < reaches + reach]
             if others := [row for row in rows.tolist() if row != but]:
                 found.append(self._solid_of(np.array(others), one_way))
         return self._as_solids(found)
+
+    def _steady_solid(self, rows: Indices, one_way: bool) -> SpriteSolid | None:
+        """All of some sprites as one solid, if they are as they were at the last move."""
+        stamp, (last, solid) = stamp_of(self._scene, rows), self._stamped.get(one_way, (None, None))
+        if stamp and stamp == last:
+            solid = solid or self._kept_solid(rows, one_way)
+        elif solid and solid is not self._kept_solid(rows, one_way):  # It may be only that time has passed.
+            solid = None
+        self._stamped[one_way] = stamp, solid
+        return solid
 
     def _kept_solid(self, rows: Indices, one_way: bool) -> SpriteSolid:
         state = state_of(self._scene, rows)

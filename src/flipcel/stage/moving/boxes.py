@@ -98,7 +98,7 @@ def boxes_of(scene: Scene, rows: Indices, box: BoxNames) -> Floats:
     if plain := _are_plain(scene, rows):
         if names is not None:
             cases = cases * 2 + columns.flip_x[rows]
-        known = scene.tracks.tables.get(("boxes", names), _UNKNOWN)
+        known: Values = scene.tracks.tables.get(("boxes", names), _UNKNOWN)
         found: Floats = known.take(cases, axis=1, mode="clip")
         if not math.isnan(found[0].dot(found[0])):
             return found
