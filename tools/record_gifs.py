@@ -52,11 +52,11 @@ def record_dungeon():
         for _ in range(60):
             host.tap("slash")
             picture = host.render()
-            changed = abs(picture.astype(int) - frames[-1]).max(2, keepdims=True) > 14  # More than a light's flicker.
+            changed = abs(picture.astype(int) - frames[-1]).max(2, keepdims=True) > 8  # More than a light's flicker.
             frames.append(np.where(changed, picture, frames[-1]))
     sheet = fc.Sheet(frames)
     sheet.add_clip("siege", fps=20)
-    fc.export(sheet, IMAGES / "dungeon.gif", scale=2, force=True)
+    fc.export(sheet, IMAGES / "dungeon.gif", force=True)
 
 
 def record_runner():

@@ -173,12 +173,11 @@ def atlases():
         "ring": (100, [shock_wave()]),
         "runes": (100, [runes()]),
     }
-    gifts = atlas({name: (100, [picture.repeat(2, 0).repeat(2, 1)]) for name, picture in icons().items()})
     things = atlas(standing, (0.5, 0.85))
     bits = atlas(small)
     bits.add_box("core", (4, 4, 5, 5), frames=bits.clips["curse"].frames)
     things.add_box("body", (3, 3, 10, 11), frames=1)
-    return {"blades": blades, "things": things, "bits": bits, "gifts": gifts}
+    return {"blades": blades, "things": things, "bits": bits}
 
 
 def pictures():
@@ -186,4 +185,5 @@ def pictures():
     panel = symmetric(symmetric(corner).T).T
     x, y = coordinates(64, 64)
     glow = toned(np.clip(1 - np.hypot(x, y) / 32, 0, 1) ** 1.6, ".kABDEFHI", 1)
-    return {"logo": logo(), "panel": panel, "glow": glow}
+    gifts = {f"gift_{name}": picture.repeat(2, 0).repeat(2, 1) for name, picture in icons().items()}
+    return gifts | {"logo": logo(), "panel": panel, "glow": glow}

@@ -11,7 +11,6 @@ MAP = fc.load_map("art/keep.tmx")
 HEROES = fc.load("art/knight.json"), fc.load("art/ranger.json")
 FOES, KING = fc.load("art/foes.json"), fc.load("art/king.json")
 BLADES, THINGS, BITS = fc.load("art/blades.json"), fc.load("art/things.json"), fc.load("art/bits.json")
-ICONS = fc.load("art/gifts.json")
 LOGO, PANEL, GLOW = (fc.load(path, grid=(1, 1)) for path in ("art/logo.png", "art/panel.png", "art/glow.png"))
 
 random = np.random.default_rng(7)

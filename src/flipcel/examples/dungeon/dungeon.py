@@ -1,7 +1,9 @@
 """Emberkeep: a torchlit dungeon for one or two. Light four braziers, and slay the Hollow King."""
 
+from functools import partial
+
 import flipcel as fc
-from assets import GOLD, HEIGHT, HEROES, ICONS, INK, LOGO, PANEL, WIDTH, label, random
+from assets import GOLD, HEIGHT, HEROES, INK, LOGO, PANEL, WIDTH, label, random
 from heroes import GIFTS, WAYS, Gift
 from keep import Brazier, Keep
 from quest import Quest
@@ -17,6 +19,11 @@ KEYS = {
 }
 for way, letter in zip(WAYS, "adws", strict=True):
     KEYS |= {way: [letter], f"p1_{way}": [letter, f"pad1_{way}"], f"p2_{way}": [f"key_{way}", f"pad2_{way}"]}
+HINTS = [
+    "Arrows or WASD move. Hold Space to slash. Shift dashes.",
+    "One: WASD, Space, E.     Two: arrows, Enter, Shift.     Or two pads.",
+    "",
+]
 save = fc.storage("flipcel-emberkeep")
 
 
@@ -25,11 +32,8 @@ def play(leaving: fc.Stage, players: int) -> None:
     stage = quest.stage
 
     def update(_: float) -> None:
-        tapped = any(
-            each.pressed and each.screen_x > WIDTH - 32 and each.screen_y < 32
-            for each in [stage.pointer, *stage.touches]
-        )
-        if tapped or stage.keys.pressed("pause"):
+        taps = [(each.screen_x, each.screen_y) for each in stage.touches or [stage.pointer] if each.pressed]
+        if stage.keys.pressed("pause") or any(x > WIDTH - 32 and y < 32 for x, y in taps):
             show_pause(stage)
         quest.update()
 
@@ -87,7 +91,7 @@ def offer_gifts(quest: Quest) -> None:
     name, promise = label(screen, "", 146, GOLD), label(screen, "", 160)
     menu = screen.add_menu(columns=3, panel=PANEL, y=104, visible=False)
     for gift in gifts:
-        menu.add_button(fc.Sheet([ICONS[ICONS.clips[gift.icon].frames[0]].pixels]), lambda gift=gift: take(gift))
+        menu.add_button(fc.load(f"art/gift_{gift.icon}.png", grid=(1, 1)), partial(take, gift))
     screen.sound("art/chime.wav")
     quest.stage.push(screen, describe)
 
@@ -117,9 +121,8 @@ def add_title() -> fc.Stage:
     for sheet, side in zip(HEROES, (-1, 1), strict=True):
         stage.add(sheet, "idle", x=x + 26 * side, y=y + 2, z=keep.z, flip_x=side > 0)
     stage.add(LOGO, x=WIDTH / 2, y=24, z=10, fixed=True).tween(2, y=26, ease="sine_in_out", yoyo=True, repeat=None)
-    label(
-        stage, f"Best {save['best']}" if "best" in save else "Light the four braziers. Slay the Hollow King.", 48, GOLD
-    )
+    goal = f"Best {save['best']}" if "best" in save else "Light the four braziers. Slay the Hollow King."
+    label(stage, goal, 48, GOLD)
     menu = stage.add_menu(columns=3, panel=PANEL, y=184)
     menu.add_button("One player", lambda: play(stage, 1))
     menu.add_button("Two players", lambda: play(stage, 2))
@@ -138,11 +141,6 @@ def show_title(leaving: fc.Stage) -> None:
     leaving.go(add_title(), fade=0.6)
 
 
-HINTS = [
-    "Arrows or WASD move. Hold Space to slash. Shift dashes.",
-    "One: WASD, Space, E.     Two: arrows, Enter, Shift.     Or two pads.",
-    "",
-]
 title = add_title()
 title.keys.bindings = KEYS | save.get("keys", {})
 title.volumes.music, title.volumes.sounds = save.get("volumes", [1, 1])

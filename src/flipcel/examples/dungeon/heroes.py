@@ -85,7 +85,7 @@ class Hero:
     def add_blade(self, clip: str, angle: float) -> fc.Sprite:
         blade = self.stage.add(BLADES, clip, x=self.sprite.x, y=self.sprite.y - 7, z=1, angle=angle, kind="blade")
         blade.blend, blade.flip_y, blade.scale = "add", self.blows % 2 == 0, 1.5 if "reach" in self.gifts else 1
-        blade.data.harm, blade.tint = (2, "#ff9070") if "might" in self.gifts else (1, "#e0d8c8")
+        blade.data.harm, blade.tint = (2, "#ff6048") if "might" in self.gifts else (1, "#e0b078")
         blade.data.met, blade.data.stop = False, 0
         return blade
 

@@ -42,7 +42,7 @@ class Horde:
     @property
     def fighting(self) -> NDArray[np.bool_]:
         """Which of the foes are alive, and not yet burning."""
-        return np.logical_and(self.foes.alive, self.foes.kind == "foe")
+        return np.asarray(self.foes.alive & (self.foes.kind == "foe"))
 
     def sniff(self, prey: fc.Sprites) -> None:
         """Count the steps from each cell to the nearest prey. Foes that are left far behind give up."""

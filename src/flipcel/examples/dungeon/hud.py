@@ -25,7 +25,7 @@ class Hud:
         self.hearts = [stage.add_many(BITS, "heart", x=x, y=10, z=10, fixed=True) for x in lefts]
         stage.add(BITS, "ember", x=10, y=22, z=10, fixed=True)
         self.score = stage.add_text("0", x=17, y=16, z=10, color=GOLD, outline=INK, fixed=True)
-        self.pause = stage.add(BITS, "pause", x=WIDTH - 10, y=10, z=10, fixed=True)
+        stage.add(BITS, "pause", x=WIDTH - 10, y=10, z=10, fixed=True)
         self.news = label(stage, "", 26, GOLD)
         self.trough = stage.add_rect(104, 7, INK, x=WIDTH / 2, y=10, z=10, fixed=True)
         self.bar = stage.add_rect(100, 3, pivot=(0, 0.5), x=WIDTH / 2 - 50, y=10, z=10, fixed=True)
