@@ -7,10 +7,9 @@ drawn back to front, so every path gives the same pixels.
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.render.compiling import kernel, subroutine
+from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.render.cpu import SOURCES
-from flipcel.render.cpu.band_passes import enlarge, fill, straighten, uncover
-from flipcel.render.cpu.blending import premultiplied
+from flipcel.render.cpu.blending import WHITE, premultiplied, straightened
 from flipcel.render.cpu.blits import STRIP, Band, open_rows
 from flipcel.render.cpu.intrinsics import (
     Pointer,
@@ -44,7 +43,18 @@ from flipcel.render.cpu.job import (
     plan_of,
 )
 from flipcel.render.cpu.plain import draw_plain
-from flipcel.render.cpu.vectors import LANES, bits, load
+from flipcel.render.cpu.vectors import (
+    LANES,
+    bits,
+    choose,
+    lanes,
+    load,
+    store,
+    store_doubled,
+    store_quadrupled,
+    store_tripled,
+    words,
+)
 from flipcel.render.cpu.worker_pool import finish, next_job, offer, register
 
 _BLOCK, _BATCH, _ITEMS = SPARE_SPANS, 2048, 1 << 15
@@ -54,6 +64,70 @@ _visit = caller(VISIT)
 def scratch_words(width: int) -> int:
     """How much working memory a thread needs: the listed sprites, then the cover."""
     return 4 * _ITEMS + (width // 32 + 3) * STRIP
+
+
+@inline
+def _uncover(band: Band) -> None:
+    for strip in range(band.width // 32 + 3):
+        columns = (1 << lesser(greater(band.width - (strip - 1) * 32, 0), 32)) - 1 if strip else 0
+        for row in range(0, STRIP, LANES):
+            inside = (lanes() + (row - LANES)) < band.height
+            store(band.cover, strip * STRIP + row, choose(words(~columns), words(WHITE), inside))
+
+
+@inline
+def _fill(band: Band, color: int, address: int) -> None:
+    for row in range(band.height):
+        start = band.origin + row * band.pitch
+        # Between the two ends, stores are aligned to the cache line.
+        store(band.pixels, start, words(color))
+        for at in range(-(start + address // 4) % LANES, band.width - LANES, LANES):
+            store(band.pixels, start + at, words(color))
+        store(band.pixels, start + band.width - LANES, words(color))
+
+
+@inline
+def _straighten(band: Band) -> None:
+    for row in range(band.height):
+        start = band.origin + row * band.pitch
+        last = straightened(load(band.pixels, start + band.width - LANES))
+        for at in range(start, start + band.width - LANES, LANES):
+            store(band.pixels, at, straightened(load(band.pixels, at)))
+        store(band.pixels, start + band.width - LANES, last)
+
+
+@inline
+def _enlarge_row(band: Band, source: int, target: Pointer, first: int, scale: int) -> None:
+    if scale <= 4:
+        for column in range(0, band.width, LANES):
+            x = lesser(column, band.width - LANES)
+            pixels = load(band.pixels, source + x)
+            if scale == 2:
+                store_doubled(target, first + 2 * x, pixels)
+            elif scale == 3:
+                store_tripled(target, first + 3 * x, pixels)
+            else:
+                store_quadrupled(target, first + 4 * x, pixels)
+        return
+    width = band.width * scale
+    for x in range(band.width):
+        for at in range(x * scale, (x + 1) * scale, LANES):
+            # Each pixel spills to its right, where the next overwrites it. None may pass the row's end.
+            if at <= width - LANES:
+                store(target, first + at, words(band.pixels[source + x]))
+    for at in range(width - LANES, width):
+        target[first + at] = band.pixels[source + at // scale]
+
+
+@inline
+def _enlarge(band: Band, plan: JobPlan) -> None:
+    target, scale, width = words_at(plan.enlarged_address), plan.scale, band.width * plan.scale
+    for row in range(band.height):
+        source, first = band.origin + row * band.pitch, (band.top + row) * scale * plan.enlarged_pitch
+        _enlarge_row(band, source, target, first, scale)
+        for copy in range(first + plan.enlarged_pitch, first + scale * plan.enlarged_pitch, plan.enlarged_pitch):
+            for at in range(0, width, LANES):
+                store(target, copy + lesser(at, width - LANES), load(target, first + lesser(at, width - LANES)))
 
 
 @subroutine
@@ -121,11 +195,11 @@ def draw_bands(given: NDArray[np.int64], pool: NDArray[np.int64], number: int, s
             pixels, top * plan.pitch, plan.pitch, plan.width, top, height, cover, table, light, plan.light_pitch
         )
         if top < job[COVERED]:
-            fill(band, premultiplied(plan.background, plan.swapped != 0), plan.address)
+            _fill(band, premultiplied(plan.background, plan.swapped != 0), plan.address)
         # Probe from the front until the band is covered or the picks are full; draw what is behind; draw the picks.
         end, picked, extras = job[COUNT], long(_ITEMS), job[EXTRAS]
         if job[PROBING]:
-            uncover(band)
+            _uncover(band)
         while job[PROBING] and end and picked > 2 * _BATCH + 8:
             first = (end - 1) // _BATCH * _BATCH
             picked = _visit(extras, band, columns, plan, items, 0, _collect(band, spans, first, end, items), picked)
@@ -135,6 +209,6 @@ def draw_bands(given: NDArray[np.int64], pool: NDArray[np.int64], number: int, s
             _draw(band, columns, plan, items, zero, count, extras)
         _draw(band, columns, plan, items, picked, long(_ITEMS), extras)
         if plan.straightens:
-            straighten(band)
+            _straighten(band)
         if plan.scale > 1:
-            enlarge(band, plan)
+            _enlarge(band, plan)
