@@ -304,3 +304,12 @@ def test_a_misspelt_attribute_of_a_widget_points_to_data():
     for widget in stage.add_text("hi"), stage.add_line([(0, 0), (4, 4)]), stage.add_circle(3):
         with pytest.raises(fc.FlipcelError, match=r"sprite\.data\.health"):
             widget.health = 3
+
+
+def test_an_outlined_text_costs_a_pass_only_while_it_fades():
+    stage = fc.Stage(40, 20)
+    text, passes = stage.add_text("Hi", outline="black"), []
+    for alpha in 1, 0.5, 0:
+        text.alpha = alpha
+        passes.append(len(stage.draw_list().passes))
+    assert passes == [0, 1, 0]

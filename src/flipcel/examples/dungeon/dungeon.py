@@ -32,7 +32,8 @@ def play(leaving: fc.Stage, players: int) -> None:
     stage = quest.stage
 
     def update(_: float) -> None:
-        taps = [(each.screen_x, each.screen_y) for each in stage.touches or [stage.pointer] if each.pressed]
+        pointers: list[fc.Pointer | fc.Touch] = [stage.pointer, *stage.touches]
+        taps = [(each.screen_x, each.screen_y) for each in pointers if each.pressed]
         if stage.keys.pressed("pause") or any(x > WIDTH - 32 and y < 32 for x, y in taps):
             show_pause(stage)
         quest.update()

@@ -101,7 +101,7 @@ class Hero:
     def leave_image(self) -> None:
         sprite = self.sprite
         image = self.stage.add(sprite.sheet, x=sprite.x, y=sprite.y, frame=sprite.frame, flip_x=sprite.flip_x)
-        image.overlay, image.blend = "#2f66cc", "add"
+        image.z, image.overlay, image.blend = sprite.z - 0.5, "#1c3c98", "add"
         image.tween(0.3, alpha=0, then=fc.REMOVE)
 
     def hurt(self) -> None:
