@@ -33,7 +33,8 @@ def test_the_cpu_draws_the_reference(name):
 
 @pytest.mark.parametrize("name", scripts())
 def test_the_gpu_draws_nearly_the_reference(name, opengl):
-    levels = GPU_LEVELS * (2 if name == "effects" else 1)  # Its bloom doubles what the blur has rounded.
+    # A bloom doubles what its blur has rounded, and glows add their rounding to that of lights.
+    levels = GPU_LEVELS * (2 if name in ("effects", "dungeon") else 1)
     assert difference(name, moment(name, "gpu")) <= levels
 
 
