@@ -148,7 +148,7 @@ def test_memory_is_flat_over_many_lives(shooter):
         gc.collect()
         return sys.getallocatedblocks()
 
-    first = blocks_after(2)
+    first = blocks_after(5)  # By then, all that is made at its first use has been.
     assert blocks_after(3) - first < 2000
 
 
@@ -156,7 +156,7 @@ def test_it_plays_in_a_real_window(display):
     def hearts_show():
         return (program.picture()[:60] == HEART_RED).all(axis=2).sum() > 1000
 
-    with launched(display, "-c", "from flipcel.cli import main; main()", "demo") as program:
+    with launched(display, "-c", "from flipcel.cli import main; main()", "demo", "shooter") as program:
         program.until(lambda: program.picture().any())
         assert (program.title, hearts_show()) == ("Starling", False)
         program.focus()
