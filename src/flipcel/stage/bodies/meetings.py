@@ -43,8 +43,8 @@ def closer_look(scene: Scene, near: list[tuple[int, int]], options: HitOptions) 
     found: list[Meeting] = []
     shapes = {
         (row, names): (shapes_of(scene, row, names, False), went(scalars, scene.cells, row, scene.one.cels.smooth))
-        for pair in near
-        for row, names in zip(pair, options[:2], strict=True)
+        for side, names in enumerate(options[:2])
+        for row in {pair[side] for pair in near}
     }
     for first, second in near:
         (ours, our_way), (theirs, their_way) = shapes[first, options.box], shapes[second, options.other_box]

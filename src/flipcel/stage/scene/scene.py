@@ -81,6 +81,7 @@ class Scene:
         self.swarm_playback = SwarmPlayback(self.table, tracks, self.playback, self.remove)
         self.one = World(self.cells, tracks, tracks.slots.cells, self.art.cels.cells, self.clock.now)
         self.many = World(self.arrays, tracks.arrays, tracks.slots.arrays, self.art.cels.arrays, self.clock.now)
+        self.many.one = self.one
         self.handles: list[Any] = [None] * len(self.table.state)
         self.composites: dict[int, DrawsPieces] = {}
         self.pools: weakref.WeakSet[Spawner] = weakref.WeakSet()
