@@ -1,6 +1,6 @@
 """Have mypy and pyright check game code: the sample in tests/types, the examples and the manual's Python blocks.
 
-Each page's blocks become one file in build/manual, at the lines that they have in the page. pyproject.toml has the
+Each page's blocks become one file under build/blocks, at the lines that they have in the page. pyproject.toml has the
 settings of both checkers.
 """
 
@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-MANUAL = ROOT / "build" / "manual"
+MANUAL = ROOT / "build" / "blocks" / "manual"
 
 
 def write_manual():
