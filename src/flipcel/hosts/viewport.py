@@ -24,6 +24,8 @@ class Viewport:
         """Whether fingers are the main way to point, and whether they are in use now."""
         self._devices.touch_screen = touch_screen
         self._title = ""
+        self._laid_out: tuple[object, list[Placement]] = None, []
+        """What the last layout depended on, and that layout."""
 
     @property
     def title(self) -> str:
@@ -74,7 +76,10 @@ class Viewport:
     def _lay_out(self, stages: tuple[Stage, ...]) -> list[Placement]:
         for stage in stages:
             fill_buffer(stage, self._buffer, self._pixel_ratio)
-        return lay_out(stages, self._buffer, self._controls.clear, self._touch_screen)
+        case = [(stage, stage._size, stage._fit) for stage in stages], self._buffer, self._controls.clear
+        if case != self._laid_out[0]:
+            self._laid_out = case, lay_out(stages, self._buffer, self._controls.clear, self._touch_screen)
+        return self._laid_out[1].copy()
 
     def _arrange_controls(self) -> None:
         keys = next((stage._touch_keys for stage in reversed(self._loop.stack) if stage._touch_keys), ())

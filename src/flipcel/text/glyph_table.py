@@ -73,7 +73,7 @@ class GlyphTable:
     def learn(self, text: str) -> Ints:
         """The glyph of each character by itself. `widths`, `advances` and `inked` then cover them."""
         codes = code_points(text)
-        if not (numbers := self._numbers.take(codes, mode="clip")).all():
+        if np.count_nonzero(numbers := self._numbers.take(codes, mode="clip")) < len(codes):
             for code in set(codes[numbers == 0].tolist()):
                 self._single(chr(code))
             numbers = self._numbers.take(codes)

@@ -74,8 +74,9 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> Te
     counts, halves = firsts[1:] - firsts[:-1], ALIGNMENTS[paragraph.align]
 
     if len(ends) == len(texts):  # Each text is one line, as labels are.
-        widths, heights, y = line_widths, line_widths * 0 + table.height, inked * 0
-        origins += widths * halves // 2
+        widths, heights, y = line_widths, np.array([table.height]).repeat(len(ends)), np.zeros(len(inked), np.intp)
+        if halves:
+            origins += widths * halves // 2
     else:
         lengths = np.fromiter(map(len, texts), np.intp) + 1
         first_lines = starts.searchsorted(np.concatenate((_ZERO, lengths.cumsum())))

@@ -60,7 +60,9 @@ class _Pairing:
 
     def calls(self, passes: ArrayPasses) -> list[_Call]:
         """One for each pair that has begun to hit."""
-        scene, lives, hitting, calls = self._scene, self._scene.cells.life, set[Hashable](), list[_Call]()
+        scene, lives = self._scene, self._scene.cells.life
+        hitting: set[Hashable] = set()
+        calls: list[_Call] = []
         for one, other, when, still in self._meetings(passes):
             key = (one, lives[one], other, lives[other]) if type(other) is int else (one, lives[one], other)
             if still:
@@ -141,4 +143,4 @@ class Watches:
                 del self._pairings[key]
             else:
                 calls += pairing.calls(passes)
-        return [call for _, call in sorted(calls, key=itemgetter(0))]
+        return [call for _, call in sorted(calls, key=itemgetter(0))] if calls else []

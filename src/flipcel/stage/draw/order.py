@@ -86,7 +86,8 @@ def arranged(scene: Scene, projection: Projection, found: Found) -> Arrangement:
         if composite._releases != art.releases:
             composite._forget_cels()
         pieces[row] = own = composite._pieces(projection)
-        composite._releases = art.releases
+        if composite._releases != art.releases:  # A write to a handle is slow.
+            composite._releases = art.releases
         bounds.append(bounds[-1] + (len(own) if isinstance(own, bytes) else own.nbytes) // PIECE.itemsize)
     entries = np.arange(keys.shape[1])
     if projection.sort_by_y and any(bands := [scene.composites[row]._bands() for row in pieces]):

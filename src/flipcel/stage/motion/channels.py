@@ -7,6 +7,7 @@ each moment, so what a game writes over it stays until time moves on.
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 from types import SimpleNamespace
 
@@ -200,9 +201,11 @@ class SpriteChannel:
         numbers = self._trips.arrays.curve[slots]
         moving = numbers.nonzero()[0]
         if len(moving) and len(moving := moving[self.held_by(slots[moving], inf)]):
-            moving = moving[np.argsort(numbers[moving], kind="stable")]
-            for some in np.split(moving, np.flatnonzero(np.diff(numbers[moving])) + 1):
-                yield self._curves[numbers.item(some[0])], some
+            moving = moving[numbers[moving].argsort(kind="stable")]
+            numbers = numbers[moving]
+            changes = (numbers[1:] != numbers[:-1]).nonzero()[0] + 1
+            for first, past in pairwise([0, *changes.tolist(), len(moving)]):
+                yield self._curves[numbers.item(first)], moving[first:past]
 
     def _moving(self, written: int) -> list[_Group]:
         """The curves, slots and rows to write, sorted into groups anew after each change."""
@@ -240,7 +243,7 @@ class SpriteChannel:
     def _write_many(self, curve: Curve, slots: Values, time: Values, rows: Values = None) -> None:
         trips = self._trips.arrays
         due, ended = trips.written[slots] < time, trips.end[slots] <= time
-        if rows is not None and due.all() and not ended.any():
+        if rows is not None and arrays.all(due) and not arrays.any(ended):
             trips.written[slots] = time
             self._move(arrays, trips, curve, slots, rows, time)
             return
@@ -292,7 +295,7 @@ class SpriteChannel:
 
 def _as_run(numbers: Indices) -> Indices | slice:
     """A slice where they count up, which is several times faster to index with."""
-    return slice(numbers.item(0), numbers.item(-1) + 1) if (np.diff(numbers) == 1).all() else numbers
+    return slice(numbers.item(0), numbers.item(-1) + 1) if arrays.all(numbers[1:] - numbers[:-1] == 1) else numbers
 
 
 class ObjectChannel:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from math import hypot
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ def move_one(
                 body = box_of(scene, row, None)
             x = cells.x[row]
             y = cells.y[row]
-            if -FURTHEST < x + dx < FURTHEST and -FURTHEST < y + dy < FURTHEST:
+            if hypot(x + dx, y + dy) < FURTHEST:
                 found = solids.short_cut(x, y, body, dx, dy)
     if found:
         x, y, sides = found

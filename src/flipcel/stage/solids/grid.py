@@ -140,10 +140,12 @@ class GridSolid:
         unless the box is against a wall."""
         left, top, right, bottom = body
         origin_x, origin_y, per_x, per_y, on, lines, kinds, rows, columns = self._for_short_cut
-        left += x - origin_x
-        right += x - origin_x
-        top += y - origin_y
-        bottom += y - origin_y
+        across = x - origin_x
+        down = y - origin_y
+        left += across
+        right += across
+        top += down
+        bottom += down
         # A wall that it only touches at the start does not count, if it is moving away.
         if dx > _NEAR:
             first = floor((left + _ON) * per_x)
@@ -164,7 +166,7 @@ class GridSolid:
             line = lines[row]
             a = line[first]
             b = line[last]
-            if (a >= 0 and kinds[a]) or (b >= 0 and kinds[b]) or (wide and any(self._kinds_in(line, first, last))):
+            if (a >= 0 and kinds[a]) or (b >= 0 and kinds[b]) or (wide and self._has_solid(line[first:last])):
                 break
             if row == end:
                 return x + dx, y + dy, 0
@@ -177,8 +179,10 @@ class GridSolid:
             return (x + dx, y + dy, 0) if dy < -_NEAR else None
         if not wide and (a == b or kinds[a] == kinds[b]):
             return (x + dx, y, FLOOR) if kinds[a] < SHAPED else None
-        under = self._kinds_in(line, floor((left + dx + _NEAR) * per_x), floor((right + dx - _NEAR) * per_x))
-        return (x + dx, y, FLOOR) if (WHOLE in under or ONE_WAY in under) and abs(dx) <= STRIDE else None
+        for number in line[floor((left + dx + _NEAR) * per_x) : floor((right + dx - _NEAR) * per_x) + 1]:
+            if 0 < kinds[number] < SHAPED and abs(dx) <= STRIDE:
+                return x + dx, y, FLOOR
+        return None
 
     def _along_wall(self, x: float, y: float, body: Edges, dx: float, dy: float) -> Reached | None:
         """If a whole tile stops the middle of a side, the rest is a move by a box that is a hair smaller there."""
@@ -203,9 +207,8 @@ class GridSolid:
     def _is_whole(self, row: int, column: int) -> bool:
         return self.shapes.kinds[self.lines[row][column]] == WHOLE
 
-    def _kinds_in(self, line: memoryview, first: int, last: int) -> list[int]:
-        kinds = self.shapes.kinds
-        return [kinds[number] for number in line[first : last + 1]]
+    def _has_solid(self, numbers: memoryview) -> bool:
+        return any(map(self.shapes.kinds.__getitem__, numbers))
 
     def moved(self) -> tuple[Solid, float] | None:
         dx, dy = self.tiles.x - self.x, self.tiles.y - self.y

@@ -253,12 +253,11 @@ class Text(Widget):
         style, cels = self._style, self._widgets.cels(self._style.font)
         pieces, layers = plain_pieces(len(layout.glyph)), []
         for silhouette, (dx, dy), color in style.layers():
-            pieces["x"], pieces["y"] = layout.x + dx, layout.y + dy
+            pieces["x"], pieces["y"] = (layout.x + dx, layout.y + dy) if dx or dy else (layout.x, layout.y)
             pieces["cel"] = self._glyph_cels(cels, silhouette, layout.glyph)
             if self._color is not None:
-                pieces["color"] = (
-                    np.repeat([text._color for text in group], np.diff(layout.starts)) if color is None else color
-                )
+                counts = layout.starts[1:] - layout.starts[:-1]
+                pieces["color"] = np.array([text._color for text in group]).repeat(counts) if color is None else color
             layers.append(split(pieces, layout.starts))
         reaches = layout.widths + abs(layout.heights) + style.overhang
         for text, laid_out in zip(

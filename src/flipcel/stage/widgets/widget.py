@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from flipcel.sheet.frame import Box
 from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.handles.composite import Composite
-from flipcel.stage.scene.pieces import PIECE, Pieces
+from flipcel.stage.scene.pieces import PIECE, Pieces, as_bytes
 from flipcel.stage.scene.scene import Scene
 
 Cels = dict[Hashable, Any]
@@ -121,5 +121,5 @@ class Widget(Composite):
 
 def split(pieces: NDArray[np.void], starts: NDArray[np.intp]) -> list[bytes]:
     """The pieces from each start to the next. They are copies, so that one widget does not keep the others' alive."""
-    data, ends = pieces.tobytes(), (starts * PIECE.itemsize).tolist()
-    return [data[start:end] for start, end in pairwise(ends)]
+    data, size = as_bytes(pieces), PIECE.itemsize
+    return [data[start * size : end * size] for start, end in pairwise(starts.tolist())]
