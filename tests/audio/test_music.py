@@ -72,9 +72,17 @@ def test_a_cross_fade_goes_on_across_screens(stage):
 
 def test_a_level_that_names_the_same_music_does_not_start_it_again(stage):
     music, level = stage.music("a.wav"), fc.Stage(8, 8)
-    level.music("a.wav")
+    again = level.music("a.wav")
     stage.go(level)
-    assert level.sounds.take() == ([music], []) and not music.stopped
+    assert level.sounds.take() == ([music], []) and not music.stopped and not again.stopped
+    again.volume = 0.5
+    again.pause()
+    assert (music.volume, music.paused, level.sounds.take()) == (0.5, True, ([], [music]))
+
+
+def test_a_misspelt_volume_is_named(stage):
+    with pytest.raises(fc.FlipcelError, match="did you mean 'sounds'"):
+        stage.volumes.sound = 0.5
 
 
 def test_music_that_has_ended_can_be_played_again(stage):

@@ -115,3 +115,9 @@ def test_solid_says_which_cells_stop_a_sprite():
     tiles.set_solid(0, False)
     tiles.grid[0, 3] = -1
     assert tiles.solid.tolist() == [[False, False, True, False]]
+
+
+def test_a_ray_may_lie_anywhere_within_the_limit():
+    wall = fc.Stage(8, 8).add(block(), x=6e8, y=4)
+    assert fc.raycast(6e8 - 50, 0, 6e8 + 50, 0, wall).x == 6e8 - 4
+    assert fc.raycast(6e8 - 50, 0, [6e8 + 50, 1.1e9], 0, wall).hit.tolist() == [True, False]

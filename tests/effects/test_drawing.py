@@ -164,3 +164,15 @@ def test_a_wrong_effect_is_refused():
     for thing in new_stage(), new_stage().add(art()), new_stage().add_many(art(), count=2):
         with pytest.raises(fc.FlipcelError, match="effect takes"):
             thing.effect = "blur"
+
+
+def test_a_swarms_effect_is_tweened_as_a_sprites_is():
+    stage = fc.Stage(8, 8)
+    foes = stage.add_many(fc.Sheet([np.full((2, 2, 4), 255, np.uint8)]), alive=[True, False, True])
+    foes.effect = fc.effects.dissolve(0)
+    stage.tween(foes.effect, 0.4, amount=1)
+    stage.advance(0.1)
+    assert foes[2].effect.amount == pytest.approx(0.25)
+    foes[0].effect = fc.effects.dissolve(0)
+    with pytest.raises(fc.FlipcelError, match="do not share one effect"):
+        stage.tween(foes.effect, 0.4, amount=1)

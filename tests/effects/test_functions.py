@@ -40,11 +40,12 @@ def test_outside_a_frame_is_clear_and_a_margin_moves_pivots_and_boxes():
     assert (made.clip("blink").frames, made.clip("blink").flicks) == ([1, 0], sheet.clip("blink").flicks)
 
 
-def test_the_outline_is_the_prerendered_one():
+@pytest.mark.parametrize("width", [2, 16])
+def test_the_outline_is_the_prerendered_one(width):
     pixels = art()
     pixels[np.random.default_rng(2).random((7, 9)) < 0.8] = 0
-    expected = fc.Sheet([pixels]).outlined("teal", 2)[0].pixels
-    assert (baked(fc.effects.outline("teal", 2), pixels) == expected).all()
+    expected = fc.Sheet([pixels]).outlined("teal", width)[0].pixels
+    assert (baked(fc.effects.outline("teal", width), pixels) == expected).all()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The writers of other programs' formats."""
 
 import json
+import os
 import warnings
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -87,6 +88,13 @@ def test_godot_names_keep_their_backslashes(tmp_path):
     for name in names:
         sheet.add_clip(name, [0])
     assert list(fc.load(saved(sheet, tmp_path, "godot")[0]).clips)[3:] == names
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there, a backslash always parts folders")
+def test_a_file_that_is_named_after_such_a_clip_finds_its_image(tmp_path):
+    with warnings.catch_warnings(action="ignore"):
+        fc.save(animated(), tmp_path / "run\\new.tres")
+    assert len(fc.load(tmp_path / "run\\new.tres").clips) == 3
 
 
 def test_aseprite_rounds_durations_without_drift(tmp_path):

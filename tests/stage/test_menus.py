@@ -301,3 +301,14 @@ def test_mistakes_are_named(call, says):
     game = Playing()
     with pytest.raises(fc.FlipcelError, match=says):
         exec(call, {"stage": game.stage, "menu": game.menu})
+
+
+def test_a_menu_in_a_hidden_view_leaves_the_keys_to_the_game():
+    level, shop, heard = fc.Stage(320, 180), fc.Stage(100, 100), []
+    shop.add_menu().add_button("Buy", lambda: heard.append("buy"))
+    window = level.add_view(100, 100, of=shop, visible=False)
+    host = Headless(Game(level, lambda dt: level.keys.pressed("space") and heard.append("jump")))
+    for window.visible in False, True:
+        host.step()
+        host.tap("space")
+    assert heard == ["jump", "buy"]

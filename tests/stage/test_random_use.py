@@ -1,18 +1,27 @@
 """Random sequences of the stage's whole API, from inside callbacks too. Only a FlipcelError may come of them."""
 
 import contextlib
+import gc
 import random
+import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
 from sprite_kit import block, counter
 
 import flipcel as fc
+from flipcel.hosts.headless import Headless
+from flipcel.hosts.loop import Game
 
 NUMBERS = "x y z angle scale scale_x alpha parallax offset_x speed time"
 SWITCHES = "flip_x flip_y visible additive fixed realtime"
 READINGS = f"{NUMBERS} {SWITCHES} tint overlay frame clip action facing finished bounds sheet alive"
 ODD = [None, "a", -1, 0, 1e9, float("nan"), float("inf"), (1, 2), [], np.float32(2), np.int64(1), True]
+ODD += [10**400, 1e300, -1e300, 1e-300, -float("inf")]
+BODY_NUMBERS = "vx vy gravity drag bounce bounce_y"
+KEYS = "up down left right enter escape x"
+SOUND = Path(fc.__file__).parent / "examples" / "art" / "hurt.wav"
 
 
 def art():
@@ -33,11 +42,14 @@ class User:
     def value(self, *usual):
         return self.rng.choice(ODD if self.rng.random() < 0.06 else usual or (0, 0.1, 0.5, 1, 2, 7.3, 20))
 
-    def act(self, _=None):
+    def act(self, *_):
         self.budget -= 1
         if self.budget > 0:
             with contextlib.suppress(fc.FlipcelError):
-                self.pick(self.add, self.change, self.change, self.call, self.call, self.schedule, self.restage)()
+                self.pick(*self.actions())()
+
+    def actions(self):
+        return self.add, self.change, self.change, self.call, self.call, self.schedule, self.restage
 
     def add(self):
         stage, sheet, place = self.stage, self.pick(*self.sheets), {"x": self.value(), "y": self.value()}
@@ -129,6 +141,126 @@ class User:
         )()
 
 
+class GameMaker(User):
+    """One who also uses bodies, views, lights, effects, menus, keys and sound, in a game that runs."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.title, self.inset, self.items = fc.Stage(40, 30), fc.Stage(20, 20, background="red"), []
+        self.inset.add(self.sheets[0], vx=1)
+        self.stage.ambient = "#445"
+        self.stage.keys.bind("fire", "x")
+        self.host = Headless(Game(self.title, None))
+        self.title.go(self.stage, self.act)
+
+    def actions(self):
+        return *super().actions(), self.add_more, self.move, self.move, self.move, self.show, self.show, self.listen
+
+    def solids(self):
+        return self.value(None, "foe", self.pick(*self.things), self.things[-3:])
+
+    def effect(self):
+        grey, blur = fc.effects.grey(self.value()), fc.effects.blur(self.value(0, 1, 3))
+        return self.value(None, grey, blur, [fc.effects.wave(self.value()), grey])
+
+    def of_type(self, kind):
+        return next((each for each in reversed(self.things) if isinstance(each, kind)), None)
+
+    def add_more(self):
+        stage, place = self.stage, {"x": self.value(), "y": self.value()}
+        made = self.pick(
+            lambda: stage.add_light(self.value(), cone=self.value(360, 40), blocked_by=self.solids(), **place),
+            lambda: stage.add_view(self.value(), self.value(), of=self.value(None, self.inset), **place),
+            lambda: stage.add_menu(columns=self.value(1, 2), rows=self.value(None, 1), **place),
+            lambda: stage.add_many(self.sheets[0], count=20, alive=self.value(True, False), vx=self.value(), **place),
+            lambda: stage.find(self.value("foe")),
+        )()
+        self.things = [*self.things[-11:], made]
+
+    def move(self):
+        it, box, then = self.pick(*self.things), self.value(None, None, ["hand"]), self.pick(None, self.act, fc.REMOVE)
+        name, area = self.pick(*BODY_NUMBERS.split()), self.value(None, (0, self.value(), self.value(30), 30))
+        self.pick(
+            lambda: setattr(it, name, self.value(0, 1, -60, 600)),
+            lambda: setattr(it, name, self.value(0, 1, -60, 600)),
+            lambda: it.tween(0.1, **{name: self.value()}),
+            lambda: setattr(it, "kind", self.value("foe", "foe", None)),
+            lambda: it.collide(self.solids(), one_way=self.pick(None, self.solids()), box=box, inside=area, then=then),
+            lambda: self.stage.on_hit(self.solids(), self.solids(), self.act, box=box, pixels=self.pick(True, False)),
+            lambda: it.auto_play(jump=self.value("hit"), face=self.value(True)),
+            lambda: (
+                it.drop(),
+                it.contact.floor,
+                it.contact.crushed,
+                it.contact.touches,
+                it.at_mark(self.value("step")),
+            ),
+            lambda: it.play_once("hit", priority=self.value()),
+            lambda: isinstance(it, fc.Sprites) and it.separate(self.value()),
+            lambda: fc.raycast(self.value(), self.value([1, 2]), self.value(), self.value(), self.solids()),
+        )()
+
+    def show(self):
+        stage, it, view, light = self.stage, self.pick(*self.things), self.of_type(fc.View), self.of_type(fc.Light)
+        camera = self.pick(stage, view or stage).camera
+        self.pick(
+            lambda: setattr(self.pick(it, it, stage, self.inset), "effect", self.effect()),
+            lambda: setattr(it, "blend", self.value("normal", "add", "multiply", "screen")),
+            lambda: setattr(camera, self.pick("angle", "zoom", "x"), self.value()),
+            lambda: camera.follow(self.things[-3:], margin=self.value(), zoom=self.value(None, (self.value(), 30))),
+            lambda: (camera.rect, camera.to_screen(*camera.to_stage(self.value(), 1)), stage.sprite_at()),
+            lambda: view and view.tween(0.1, **{self.pick("w", "h"): self.value()}),
+            lambda: light and light.tween(0.1, **{self.pick("radius", "cone"): self.value()}),
+            lambda: self.rng.random() < 0.3 and stage.resize(self.pick(1, 40, 64), self.pick(1, 30)),
+        )()
+
+    def listen(self):
+        stage, menu, label = self.stage, self.of_type(fc.Menu), self.value("Go", "", self.sheets[0])
+        keys, sound = stage.keys, {"pan": self.value(0, 1), "at": self.pick(None, *self.things)}
+        self.pick(
+            lambda: menu and self.items.append(menu.add_button(label, self.act)),
+            lambda: menu and self.items.append(menu.add_slider(label, self.value(0.5), self.act)),
+            lambda: menu and self.items.append(menu.add_choice(label, self.value([1, 2]), self.act)),
+            lambda: menu and self.items.append(menu.add_binding(label, self.value("fire"), self.act)),
+            lambda: menu and setattr(menu, "index", self.value(0, 1)),
+            lambda: (
+                self.items and setattr(self.pick(*self.items), self.pick("enabled", "label"), self.value("A", False))
+            ),
+            lambda: self.items and self.pick(*self.items).remove(),
+            lambda: self.pick(keys.unbind, lambda name: keys.bind(name, "x"))(self.value("fire")),
+            lambda: setattr(keys, "bindings", self.value(keys.bindings, {"fire": self.value(["x"])})),
+            lambda: (keys.buffered(self.value("x"), self.value()), keys.pressed("x", repeat=self.value(True))),
+            lambda: self.tasks.append(stage.sound(SOUND, loop=self.value(True, False), **sound)),
+            lambda: stage.music(self.value(SOUND, None), fade=self.value(), volume=self.value(1)),
+            lambda: setattr(stage.volumes, self.pick("music", "sounds"), self.value(0, 1)),
+        )()
+
+    def play_a_frame(self):
+        host, place = self.host, (self.rng.uniform(-5, 45), self.rng.uniform(-5, 35))
+        self.pick(
+            lambda: host.tap(self.pick(*KEYS.split())),
+            lambda: host.click(*place),
+            lambda: (host.touch(*place), host.step()),
+            lambda: (host.lift(), host.scroll(1), host.step()),
+        )()
+        host.render()
+
+
+def make_game(seed):
+    """It ends on its title screen."""
+    maker = GameMaker(seed)
+    for _ in range(30):
+        maker.budget = 14
+        for _ in range(6):
+            maker.act()
+        with contextlib.suppress(fc.FlipcelError):
+            maker.play_a_frame()
+    maker.budget = 0
+    maker.stage.go(maker.title)
+    maker.host.step(2)
+    return maker.host, weakref.ref(maker.stage)
+
+
 def use(seed):
     user = User(seed)
     for _ in range(40):
@@ -150,3 +282,11 @@ def test_any_use_is_safe_and_leaves_the_stage_whole(seed):
     stage.clear()
     stage.debug = False
     assert not stage.render().any()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_game_is_safe_and_its_stage_is_freed_once_left(seed):
+    host, left = make_game(seed)
+    gc.collect()
+    assert left() is None
+    assert not host.render()[:, :, :3].any()

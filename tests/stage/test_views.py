@@ -8,6 +8,8 @@ import pytest
 
 import flipcel as fc
 from flipcel import kernels
+from flipcel.hosts.headless import Headless
+from flipcel.hosts.loop import Game
 from flipcel.render.steps import steps
 
 RED, BLUE, CLEAR = (255, 0, 0, 255), (0, 0, 255, 255), (0, 0, 0, 0)
@@ -281,3 +283,17 @@ def test_a_far_map_is_one_picture_of_its_tiles_colours(angle):
     np.add(tiles.grid, 6, out=tiles.grid)
     with pytest.raises(fc.FlipcelError, match="holds tile 7"):
         stage.render()
+
+
+def test_a_level_stands_still_under_a_pause_screen_that_shows_it():
+    level, pause, chosen = fc.Stage(64, 64), fc.Stage(64, 64), []
+    hero, host = level.add(block(), vx=60), Headless(Game(level))
+    level.add_menu().add_button("Use", lambda: chosen.append("use"))
+    pause.add_view(20, 20, of=level)
+    level.push(pause)
+    host.step(5)
+    host.tap("enter")
+    assert (hero.x, chosen) == (0, [])
+    pause.pop()
+    host.step(5)
+    assert hero.x == pytest.approx(5)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from flipcel.arguments import number
 from flipcel.sheet.time import FLICKS
+from flipcel.strict import Strict
 
 PITCHES = 1 / 16, 16.0
 
@@ -35,10 +36,8 @@ class Mix:
         self.volumes: dict[str, float] = {}
 
 
-class Volumes:
+class Volumes(Strict):
     """How loud a game's music and its other sounds are, on all screens. Each is from 0 to 1, and can be tweened."""
-
-    __slots__ = ("_mix",)
 
     def __init__(self, mix: Mix) -> None:
         self._mix = mix
@@ -65,13 +64,8 @@ class Volumes:
         return f"<Volumes: music {self.music:g}, sounds {self.sounds:g}>"
 
 
-class Sound:
+class Sound(Strict):
     """One playing of a file, from `stage.sound` or `stage.music`."""
-
-    __slots__ = (
-        *("_path", "_length", "_loop", "_is_music", "_mix", "_place"),
-        *("_volume", "_pan", "_pitch", "_paused", "_played", "_since", "_fade", "_stops"),
-    )
 
     def __init__(self, mix: Mix, path: Path, seconds: float, loop: bool, is_music: bool, place: Place | None) -> None:
         self._mix, self._path, self._loop, self._is_music, self._place = mix, path, loop, is_music, place
@@ -195,6 +189,10 @@ class Sound:
         self._mix, self._fade = mix, self._fade._replace(began=self._fade.began + shift)
         self._since += shift
         self._stops += shift
+
+    def _stand_for(self, other: "Sound") -> None:
+        """Share all of another's state from now on, so that a game that holds this one controls that one."""
+        self.__dict__ = other.__dict__
 
     def __repr__(self) -> str:
         states = f"{', loop' * self.loop}{', paused' * self.paused}{', stopped' * self.stopped}"

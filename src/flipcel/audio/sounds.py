@@ -86,7 +86,7 @@ class Sounds:
     def _change_music(self, music: Sound | None, fade: float) -> None:
         playing = self._music if self._music and not self._music.finished else None
         if music and playing and os.path.normpath(music.path) == os.path.normpath(playing.path):
-            music.stop()
+            music._stand_for(playing)
             return
         if playing:
             playing._fade_out(fade)

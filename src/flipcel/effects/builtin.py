@@ -27,10 +27,11 @@ def _over(front: Channels, color: Channels, alpha: Values) -> Shade:
 def outline(p: Pixel, color: Color = "white", width: int = 1) -> Shade:
     """A line of `width` pixels around the art."""
     own = grown = p.color[3]
+    x, y = p.x, p.y
     for down in range(-width, width + 1):
         for across in range(abs(down) - width, width - abs(down) + 1):
             if across or down:
-                grown = np.maximum(grown, p.at(p.x + across, p.y + down)[3])
+                grown = np.maximum(grown, p.at(x + across, y + down)[3])
     return _over(p.color, _rgba(color), (grown - own) * _rgba(color)[3])
 
 

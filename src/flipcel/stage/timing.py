@@ -7,7 +7,7 @@ from flipcel.stage.base import BaseStage
 from flipcel.stage.handles.handle import Handle
 from flipcel.stage.motion.easing import Ease, EaseName
 from flipcel.stage.motion.scripts import Script
-from flipcel.stage.motion.targets import AfterTween, plan_of
+from flipcel.stage.motion.targets import AfterTween, plan_of, subject_of
 from flipcel.stage.motion.tasks import Timer, whole_flicks
 from flipcel.stage.motion.tweens import Tween, Tweener
 from flipcel.stage.store.options import Numbers, Paints
@@ -33,7 +33,7 @@ class TimingMethods(BaseStage):
         plan = plan_of(seconds, ease, yoyo, repeat, then, realtime)
         if isinstance(thing, Handle):
             return thing._tween(plan, delay, targets)
-        return Tweener.of(self._scene).tween_one(thing, plan, delay, targets, is_stage=thing is self)
+        return Tweener.of(self._scene).tween_one(subject_of(thing), plan, delay, targets, is_stage=thing is self)
 
     def after(self, seconds: float, fn: Action, *, realtime: bool = False) -> Timer:
         """Call a function of no arguments once, that many seconds from now."""

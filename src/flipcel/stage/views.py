@@ -1,7 +1,7 @@
 """Views: sprites that show a stage through a camera of their own, and how the pointer sees through them."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Unpack
 
 from flipcel.arguments import number
@@ -188,7 +188,7 @@ class ViewMethods(BaseStage):
         """Let `dt` seconds pass, firing each event on the way. The stages that its views show advance too."""
         super().advance(dt)
         if self._added_views and not self._is_advanced_by_another:
-            if shown := self._shown_stages():
+            if shown := self._shown_stages(self._runs):
                 self._share_session()
             for stage in shown:
                 stage._is_advanced_by_another = True
@@ -222,12 +222,16 @@ class ViewMethods(BaseStage):
         showing = [running, *running._shown_stages()]
         return [view for stage in showing for view in stage._views() if view._shown is self and stage is not self]
 
-    def _shown_stages(self) -> list["ViewMethods"]:
-        """The other stages that its views show, directly or not, each once."""
+    def _shown_stages(self, through: Callable[[View], bool] = lambda view: True) -> list["ViewMethods"]:
+        """The other stages that its views show, directly or not, each once. `through` chooses among the views."""
         found = [self]
         for stage in found:
-            found += dict.fromkeys(view._shown for view in stage._views() if view._shown not in found)
+            found += dict.fromkeys(view._shown for view in stage._views() if view._shown not in found and through(view))
         return found[1:]
+
+    def _runs(self, view: View) -> bool:
+        """Whether a view's stage advances. A level stands still under a pushed screen, even one with a map of it."""
+        return view._shown not in self._session.stack
 
     def _share_session(self) -> None:
         """Bring those stages into this game. A running one that this stage is about to join is left as it is."""

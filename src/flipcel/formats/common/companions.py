@@ -34,6 +34,8 @@ def companions(
     if owner is None:
         raise FlipcelError(f"it names {name!r}, but a data URL has no folder; load the atlas from a file")
     parts = [part for part in re.split(r"[/\\]", name.strip()) if part and not part.endswith(":")][-_DEEPEST:]
+    if "\\" in name and Path(name).name == name and _existing(owner.parent, [name]):
+        parts = [name]  # Outside Windows, a backslash may be part of a file's own name.
     places = [(root, parts) for root in roots] + [(owner.parent, parts[start:]) for start in range(len(parts))]
     stems = dict.fromkeys([owner.stem, owner.name.partition(".")[0]] if by_stem else [])
     missing = True

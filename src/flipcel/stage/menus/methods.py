@@ -44,6 +44,6 @@ class MenuMethods(MenuParts):
         """Let the menus that show act on the input. Every menu has a view."""
         self._session.devices.keys.catcher = None  # A binding that still waits sets it again.
         if self._added_views:
-            for stage in self, *self._shown_stages():
+            for stage in self, *self._shown_stages(lambda view: self._runs(view) and view._shows):
                 if isinstance(stage, MenuMethods) and stage._steering:
                     stage._steering.step()

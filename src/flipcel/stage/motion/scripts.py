@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from numbers import Real
 from typing import Any
 
+from flipcel.arguments import number
 from flipcel.audio.sound import Sound
 from flipcel.errors import FlipcelError
 from flipcel.playback.clock import REAL
@@ -77,7 +78,8 @@ class Script(Task):
 
     def _await(self, awaited: object) -> None:
         if awaited is None or isinstance(awaited, Real):
-            self._after(None if awaited is None else whole_flicks(float(awaited), "a script's wait"), self._go_on)
+            name = "a script's wait"
+            self._after(None if awaited is None else whole_flicks(number(awaited, name), name), self._go_on)
         elif isinstance(awaited, Task) and awaited is not self:
             if awaited._waiting is None:
                 self._wake()

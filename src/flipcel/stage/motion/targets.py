@@ -70,6 +70,16 @@ def plan_of(seconds: float, ease: str | Ease, yoyo: bool, repeat: int | None, th
     return Plan(length, length * (2 if yoyo else 1) * trips, find_ease(ease), yoyo, then, realtime)
 
 
+def subject_of(thing: object) -> object:
+    """What `stage.tween` is to change. A swarm's `effect` is an array, which stands for the effect that they share."""
+    if not (isinstance(thing, np.ndarray) and thing.dtype == object):
+        return thing
+    given = [each for each in thing.flat if each is not None]
+    if not (given and all(each is given[0] and isinstance(each, Effect) for each in given)):
+        raise FlipcelError("these sprites do not share one effect; tween the effect itself, or each sprite's own")
+    return given[0]
+
+
 def expanded(targets: Mapping[str, object], sprite: object) -> Mapping[str, Any]:
     """A sprite's targets, with names such as `scale` replaced by those that they stand for."""
     if _ALIASES.isdisjoint(targets):

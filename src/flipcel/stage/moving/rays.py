@@ -8,6 +8,7 @@ from typing import Any, Generic, overload
 
 import numpy as np
 
+from flipcel.arguments import number
 from flipcel.errors import FlipcelError
 from flipcel.numeric import Ops, Values
 from flipcel.stage.moving.against import Against
@@ -56,7 +57,7 @@ def raycast(x0: Any, y0: Any, x1: Any, y1: Any, against: Obstacles | None) -> Ra
     """
     solids, ends = _solids_of(against), (x0, y0, x1, y1)
     if all(isinstance(each, float | int) for each in ends):
-        return _cast_one(solids, *map(float, ends))
+        return _cast_one(solids, *[number(each, "an end of a ray") for each in ends])
     try:
         table = np.array(np.broadcast_arrays(*ends))
     except ValueError:
@@ -112,7 +113,7 @@ def _entry(ops: Ops, slab: Slab, line: Values) -> Values:
 
 
 def _cast_one(solids: Solids, x: float, y: float, end_x: float, end_y: float) -> RayHit[bool, float]:
-    if not abs(x) + abs(y) + abs(end_x) + abs(end_y) < FURTHEST:
+    if not (abs(x) < FURTHEST and abs(y) < FURTHEST and abs(end_x) < FURTHEST and abs(end_y) < FURTHEST):
         raise FlipcelError(
             f"raycast cannot follow the line {x, y, end_x, end_y}; keep it within {FURTHEST:,.0f} px of 0"
         )
@@ -131,7 +132,7 @@ def _cast_many(solids: Solids, ends: Floats) -> RayHit[Mask, Floats]:
     """A line whose ends are out of range, as a removed sprite's may be, hits nothing."""
     lines = np.concatenate([ends[:2], ends[2:] - ends[:2]]).reshape(4, -1)
     length, first = np.fmax(np.hypot(lines[2], lines[3]), TOUCH), np.full(lines.shape[1], np.inf)
-    going, stretches = np.flatnonzero(abs(ends).sum(axis=0) < FURTHEST), _stretches()
+    going, stretches = np.flatnonzero(abs(ends).max(axis=0) < FURTHEST), _stretches()
     while len(going):
         start, end = np.array(list(islice(stretches, _STRETCHES_AT_ONCE))).T
         stretch, line = (start[:, None] < length[going]).nonzero()
