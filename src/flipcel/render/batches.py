@@ -87,9 +87,16 @@ def batches(
         yield from _with_one_function(drawn, textures, places, depth_test)
         return
     bounds = [0, *(np.flatnonzero(np.diff(functions)) + 1).tolist(), len(functions)]
-    for start, end in itertools.pairwise(bounds):
-        for batch in _with_one_function(sliced(drawn, slice(start, end)), textures, places, depth_test):
-            yield batch._replace(function=_FUNCTIONS[functions[start]])
+    runs = zip(itertools.starmap(slice, itertools.pairwise(bounds)), functions[bounds[:-1]].tolist(), strict=True)
+    if len(functions) <= BLOCK:  # Blends that are sorted among each other make many runs, which can share one variant.
+        (whole,) = _with_one_function(drawn, textures, places, depth_test)
+        for rows, blend in runs:
+            columns = [None if values is None else values[rows] for values in whole.columns]
+            yield DrawBatch(whole.variant, columns, rows.stop - rows.start, _FUNCTIONS[blend])
+        return
+    for rows, blend in runs:
+        for batch in _with_one_function(sliced(drawn, rows), textures, places, depth_test):
+            yield batch._replace(function=_FUNCTIONS[blend])
 
 
 def _with_one_function(

@@ -6,6 +6,7 @@ there is then copied to the same place in a texture, which later commands read.
 
 import math
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -132,5 +133,6 @@ def _packed(wanted: list[Offscreen]) -> tuple[dict[Offscreen | None, Places], tu
         shelf = slice(first, int(ends.searchsorted(start + shelf_width, "right")))
         places[order[shelf], 0], places[order[shelf], 1] = ends[shelf] - widths[shelf] - start, top
         first, top = shelf.stop, top + int(heights[first])
-    parts = np.split(places, np.cumsum([len(each.frames) for each in wanted[:-1]], dtype=int))
+    bounds = accumulate((len(each.frames) for each in wanted), initial=0)
+    parts = [places[first:end] for first, end in pairwise(bounds)]
     return dict(zip(wanted, parts, strict=True)), (shelf_width, max(top, 1))

@@ -126,7 +126,7 @@ def color_and_blend(
     ops: Ops, lighting: Lighting, tint: Values, alpha: Values, blend: Values, fixed: Values
 ) -> tuple[Values, Values]:
     """A row's colour, which is its tint in the ambient light with its opacity, and its blend."""
-    if lighting.ambient != WHITE:
+    if lighting.ambient != WHITE and not ops.all(fixed):
         tint = ops.where(fixed | (blend != NORMAL), tint, multiplied(tint, lighting.ambient))
     if lighting.lit:
         blend = ops.where(fixed | (blend != NORMAL), blend, LIT)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from flipcel.numeric import arrays
 from flipcel.stage.geometry.pose import circle
 from flipcel.stage.geometry.world import of_rows
 from flipcel.stage.moving.chosen import Chosen, check_stage, flattened, is_area
@@ -121,4 +122,6 @@ def polygons_within(scene: Scene, against: Any, area: Edges) -> Floats:
     Floors that are one-way are left out. A polygon may have no area, and neighbours share edges.
     """
     slabs = Against.of(scene, against).solids().within(area)
-    return slabs.take(~np.broadcast_to(slabs.one_way, slabs.area.shape)).corners()
+    if arrays.any(slabs.one_way):
+        slabs = slabs.take(~np.broadcast_to(slabs.one_way, slabs.area.shape))
+    return slabs.corners()
