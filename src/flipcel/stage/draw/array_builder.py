@@ -70,7 +70,9 @@ class ArrayBuilder:
         for row, own in pieces.items():
             data = as_bytes(own)
             length = len(data) // PIECE.itemsize
-            if len(pieces) <= _FEW_COMPOSITES or length >= _MANY_PIECES:
+            if not length:  # As emitters mostly are, between bursts.
+                sources[row] = shared, start
+            elif len(pieces) <= _FEW_COMPOSITES or length >= _MANY_PIECES:
                 sources[row] = self._own_rows(scene, projection, lighting, row, data, old.get(row)), start
             else:
                 together.append((row, length, data))
@@ -163,7 +165,8 @@ def _interleaved(entries: Indices, sprites: DrawColumns, batches: list[_Run]) ->
         source, start, end = batches[~entry]
         if runs and runs[-1][0] is source and runs[-1][2] == start:
             start = runs.pop()[1]
-        runs.append((source, start, end))
+        if start < end:
+            runs.append((source, start, end))
         first = place + 1
     runs.append((sprites, first, len(entries)))
     columns: DrawColumns = []
