@@ -228,10 +228,10 @@ def _span(low: Floats, high: Floats, origin: float, size: float, margin: int, co
 def _cells_of(first: Any, columns: Any, rows: Any, stride: int) -> tuple[Any, Any, Any]:
     """For each cell of some rectangles of cells: which rectangle, the cell's number, and whether it counts.
 
-    Small rectangles are all padded to the largest, which is quicker. They then run along the last axis.
+    Small rectangles, or a lone one, are padded to the largest, which is quicker. They then run along the last axis.
     """
     widest, tallest = int(columns.max(initial=0)), int(rows.max(initial=0))
-    if widest * tallest <= _FEW_CELLS:
+    if widest * tallest <= _FEW_CELLS or len(first) == 1:
         across, down = np.arange(widest)[:, None], np.arange(tallest)[:, None, None]
         return None, first + (down * stride + across), (across < columns) & (down < rows)
     area, down = expand(rows * (columns > 0))
