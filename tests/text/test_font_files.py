@@ -12,7 +12,7 @@ from PIL import Image, ImageFont, features
 from support import ROOT, lacking
 
 import flipcel as fc
-from flipcel.text.sfnt import FontTables
+from flipcel.text.faces.sfnt import FontTables
 
 KERNING = """
 lookup singles { pos gA gV -200; pos gT <0 0 -100 0> go <100 0 0 0>; } singles;

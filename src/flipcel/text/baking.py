@@ -12,10 +12,10 @@ from pathlib import Path
 from flipcel.errors import FlipcelError
 from flipcel.files import read_bytes
 from flipcel.formats.common.source import Source
-from flipcel.text import sfnt
-from flipcel.text.face import MAX_SIZE
+from flipcel.text.faces import sfnt
+from flipcel.text.faces.face import MAX_SIZE
+from flipcel.text.faces.truetype import TrueTypeFace, baked_name
 from flipcel.text.font import OPENING_EVENT
-from flipcel.text.truetype import TrueTypeFace, baked_name
 
 _ALWAYS = [(0x20, 0x250), (0x370, 0x530), (0x1E00, 0x2040), (0x20A0, 0x20C0), (0x2116, 0x2123)]
 """Latin, Greek and Cyrillic, with their punctuation and currency signs, as ranges of code points."""

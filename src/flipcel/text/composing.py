@@ -13,7 +13,7 @@ from flipcel.pixels import Rect
 from flipcel.pixels.layers import lay_over
 from flipcel.pixels.trim import opaque_bounds
 from flipcel.text.characters import ZERO_WIDTH_JOINER, is_mark
-from flipcel.text.face import Glyph
+from flipcel.text.faces.face import Glyph
 
 _INSIDE = range(1, 27)
 """The combining classes of marks that may lie within their letter's bounds: strokes, and Hebrew's points."""

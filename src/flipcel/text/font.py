@@ -11,7 +11,7 @@ from flipcel.files import PathLike, read_bytes
 from flipcel.pixels import Pixels
 from flipcel.sheet import Sheet
 from flipcel.text.characters import is_simple, normalized
-from flipcel.text.face import MAX_SIZE, BitmapFace, Face, Glyph
+from flipcel.text.faces.face import MAX_SIZE, BitmapFace, Face, Glyph
 from flipcel.text.glyph_table import GlyphTable
 from flipcel.text.layout import (
     MAX_CHARACTERS,
@@ -73,7 +73,7 @@ class Font:
     @classmethod
     def builtin(cls, *, size: int = 12, spacing: int = 0, fallback: "Font | None" = None) -> "Font":
         """The white pixel font for Latin, Greek and Cyrillic. Capitals are 7 pixels high, in a line of 12."""
-        from flipcel.text.builtin import FACE
+        from flipcel.text.faces.builtin import FACE
 
         font, face = cls.__new__(cls), FACE.at(_checked_size(size))
         font._use(face, whole(spacing, "spacing") + face.scale, fallback)
@@ -145,7 +145,7 @@ def _sheet_face(sheet: Sheet, characters: str, spacing: int) -> BitmapFace:
 
 
 def _file_face(path: Path, size: float | None) -> Face:
-    from flipcel.text import bmfont, sfnt, truetype
+    from flipcel.text.faces import bmfont, sfnt, truetype
 
     data = read_bytes(path)
     with naming(path):

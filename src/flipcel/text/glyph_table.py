@@ -13,7 +13,7 @@ from flipcel.pixels.trim import is_empty
 from flipcel.sheet import Frame
 from flipcel.text.characters import is_mark, joins, visible
 from flipcel.text.composing import composed
-from flipcel.text.face import Face, Glyph, white
+from flipcel.text.faces.face import Face, Glyph, white
 
 Ints = NDArray[np.intp]
 

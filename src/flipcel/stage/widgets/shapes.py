@@ -18,7 +18,7 @@ from flipcel.stage.scene.pieces import plain_pieces
 from flipcel.stage.store.options import Number, SpriteTargets
 from flipcel.stage.widgets.spans import Floats, disc, line_boxes
 from flipcel.stage.widgets.widget import Reaches, Widget, split
-from flipcel.text.face import white
+from flipcel.text.faces.face import white
 
 Points = Iterable[Sequence[float]] | NDArray[np.number[Any]]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from flipcel.errors import FlipcelError
 from flipcel.pixels.browser_codec import decoded_name
-from flipcel.text.face import MAX_SIZE, Glyph, white
+from flipcel.text.faces.face import MAX_SIZE, Glyph, white
 
 Rasteriser = Callable[[str], Glyph]
 """Draws some text as one glyph, in white."""

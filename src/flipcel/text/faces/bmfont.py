@@ -14,8 +14,8 @@ from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source, parsing
 from flipcel.formats.common.xml_text import parse_xml
 from flipcel.pixels import Pixels
-from flipcel.text.bmfont_pages import BOTH, GLYPH, Page, letters_in, open_page
-from flipcel.text.face import MAX_SIZE, BitmapFace, Glyph
+from flipcel.text.faces.bmfont_pages import BOTH, GLYPH, Page, letters_in, open_page
+from flipcel.text.faces.face import MAX_SIZE, BitmapFace, Glyph
 
 Records = defaultdict[str, list[dict[str, str]]]
 """Any form, as the text form has it: for each tag, the fields of each of its lines."""

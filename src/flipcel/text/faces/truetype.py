@@ -17,10 +17,10 @@ from flipcel.formats.common.binary import Cursor
 from flipcel.formats.common.source import parsing
 from flipcel.pixels import browser_codec
 from flipcel.pixels.trim import is_empty
-from flipcel.text import pixel_fonts
-from flipcel.text.face import Glyph, white
-from flipcel.text.rasterisers import Rasteriser, rasteriser, shaper
-from flipcel.text.sfnt import FontTables
+from flipcel.text.faces import pixel_fonts
+from flipcel.text.faces.face import Glyph, white
+from flipcel.text.faces.rasterisers import Rasteriser, rasteriser, shaper
+from flipcel.text.faces.sfnt import FontTables
 
 _DEFAULT_SIZE = 16
 _PROBES = "A0\u2764\U0001f600"

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from flipcel.text.face import Glyph, white
-from flipcel.text.rasterisers import Rasteriser, rasteriser
+from flipcel.text.faces.face import Glyph, white
+from flipcel.text.faces.rasterisers import Rasteriser, rasteriser
 
 SAMPLES = "Sag2R4k7&вЖ日あ"
 """Characters that have curves or slopes in any other font."""

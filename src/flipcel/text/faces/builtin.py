@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.text.builtin_drawings import ACCENTS_ABOVE, ACCENTS_BELOW, ALIKE, BASELINE, BLOCKS, HEIGHT
-from flipcel.text.face import BitmapFace, Glyph, white
+from flipcel.text.faces.builtin_drawings import ACCENTS_ABOVE, ACCENTS_BELOW, ALIKE, BASELINE, BLOCKS, HEIGHT
+from flipcel.text.faces.face import BitmapFace, Glyph, white
 
 Ink = NDArray[np.bool_]
 

@@ -15,7 +15,7 @@ from flipcel.formats.common.companions import MissingFileError, find_companion
 from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source
 from flipcel.pixels import Pixels, Rect
-from flipcel.text.face import white
+from flipcel.text.faces.face import white
 
 Channel = NDArray[np.uint8]
 
