@@ -21,7 +21,7 @@ class Quest:
         self.heroes = [Hero(keep, n, f"p{n + 1}_" if players > 1 else "") for n in range(players)]
         self.braziers = [Brazier(keep, place.x, place.y) for place in keep.level.find("brazier")]
         self.horde, self.hud = Horde(keep), Hud(keep, self.heroes, self.braziers)
-        self.embers = self.stage.add_many(BITS, "ember", count=100, alive=False, z=keep.z, drag=4, blend="screen")
+        self.embers = self.stage.add_many(BITS, "ember", count=100, alive=False, z=1, drag=4, blend="screen")
         self.king: King | None = None
         self.doomed: list[fc.Sprite] = []
         self.score = self.slain = 0
