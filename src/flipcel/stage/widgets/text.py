@@ -20,7 +20,7 @@ from flipcel.stage.scene.pieces import PIECE, plain_pieces
 from flipcel.stage.store.options import Number, Paint, SpriteTargets
 from flipcel.stage.store.parsing import packed_color
 from flipcel.stage.widgets.text_style import CHECKS, TextStyle, unpacked
-from flipcel.stage.widgets.widget import Cels, Reaches, Widget, split
+from flipcel.stage.widgets.widget import Cels, Reaches, Widget, set_made, split
 from flipcel.text.characters import is_simple
 from flipcel.text.font import Font, layout_of
 from flipcel.text.glyph_table import Ints, Silhouette
@@ -133,7 +133,9 @@ class Text(Widget):
             if len(text) > MAX_CHARACTERS:
                 raise too_long(text)
             self._change()
-            self._text, self._sheet, self._shaped = text, None, None
+            _set_text(self, text)
+            if self._sheet is not None or self._shaped is not None:
+                self._sheet = self._shaped = None
 
     @property
     def color(self) -> Rgba:
@@ -263,10 +265,11 @@ class Text(Widget):
         for text, laid_out in zip(
             group, zip(layout.widths.tolist(), layout.heights.tolist(), *layers, strict=True), strict=True
         ):
-            text._laid_out, text._cels = laid_out, cels
+            _set_laid_out(text, laid_out)
+            _set_cels(text, cels)
             if text._sheet is not None:
                 reaches += text._show_sheet(text._sheet)
-            text._made = text._laid_out[2] if len(layers) == 1 and text._shown is None else text._visible()
+            set_made(text, text._laid_out[2] if len(layers) == 1 and text._shown is None else text._visible())
         return reaches
 
     def _show_sheet(self, sheet: Sheet) -> int:
@@ -293,3 +296,7 @@ def _count(shown: float | None) -> float | None:
     if shown is None or type(shown) is int:
         return shown and min(shown, MAX_CHARACTERS)
     return number(shown, "shown")
+
+
+_set_text, _set_laid_out, _set_cels = (getattr(Text, name).__set__ for name in ("_text", "_laid_out", "_cels"))
+"""As `set_made`."""

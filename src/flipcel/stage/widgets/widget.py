@@ -74,7 +74,8 @@ class Widget(Composite):
     def _change(self) -> None:
         """Call before changing what it draws. Until its size is known again, it counts as in view."""
         self._cells.reach[self._row if self._row >= 0 else self._at()] = math.inf
-        self._made = self._widgets.changed[self] = None
+        self._widgets.changed[self] = None
+        set_made(self, None)
 
     def _owner(self) -> Hashable:
         raise NotImplementedError
@@ -117,6 +118,10 @@ class Widget(Composite):
         edges = lefts.min(), tops.min(), (lefts + width * scale_x).max(), (tops + height * scale_y).max()
         left, top, right, bottom = (round(float(edge), 3) for edge in edges)  # A stretch has only 24 bits.
         return left, top, right - left, bottom - top
+
+
+# This goes round a handle's `__setattr__`, which would double the cost of a label that changes in every frame.
+set_made = vars(Widget)["_made"].__set__
 
 
 def split(pieces: NDArray[np.void], starts: NDArray[np.intp]) -> list[bytes]:
