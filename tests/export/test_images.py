@@ -85,7 +85,8 @@ def test_a_moving_dot_on_transparency_leaves_no_trail_in_a_gif(tmp_path):
 
 
 def test_a_second_at_60_fps_has_no_delay_that_browsers_would_slow(tmp_path):
-    pictures, ms = by_pillow(fc.export(timed(dots(60), fps=60), tmp_path / "a.gif"))
+    with pytest.warns(UserWarning, match="10 of 60 were left out"):
+        pictures, ms = by_pillow(fc.export(timed(dots(60), fps=60), tmp_path / "a.gif"))
     assert ms == [20] * 50
     assert dot_places(pictures)[::49] == [0, 59]
 

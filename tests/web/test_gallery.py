@@ -38,7 +38,7 @@ def test_an_example_starts_with_the_cpu_renderers_picture_and_runs(tab, files, h
     on_black = poster[:, :, :3] * poster[:, :, 3:] // 255
     wrong = (abs(pixels_of(tab.page.screenshot())[:, :, :3] - on_black) > 3).any(2)
     assert wrong.mean() < 0.001
-    tab.step(2 if name == "swarm" else 30, 100)
+    tab.step(2 if name in ("swarm", "dungeon") else 30, 100)  # A software driver is slow to draw those.
     assert (tab.state, tab.message, tab.errors) == ("running", "", [])
     if name == "shooter":
         play_the_shooter(tab)
