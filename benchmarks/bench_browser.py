@@ -56,7 +56,14 @@ crowd(100)
 """
 NO_PIXELS = """
 for (const call of "drawArrays drawArraysInstanced drawElements drawElementsInstanced blitFramebuffer clear".split(" "))
-  WebGL2RenderingContext.prototype[call] = () => {};
+  WebGL2RenderingContext.prototype[call] = WebGLRenderingContext.prototype[call] = () => {};
+const getExtension = WebGLRenderingContext.prototype.getExtension;
+WebGLRenderingContext.prototype.getExtension = function (name) {
+  const found = getExtension.call(this, name);
+  if (found && name === "ANGLE_instanced_arrays")
+    found.drawArraysInstancedANGLE = found.drawElementsInstancedANGLE = () => {};
+  return found;
+};
 """
 NOTE_START = """
 new MutationObserver(() => queueMicrotask(() => (window.started ??= performance.now())))

@@ -9,6 +9,7 @@ from pathlib import Path
 DOCS = Path(__file__).parents[1] / "docs"
 ON_THE_PAGE = {
     "games": ("Everyday games", r"^Geometric|with bodies, "),
+    "crowds": ("Foes at 60 fps", ""),
     "bodies": ("Bodies", r"^(?!.*no Numba)"),
     "drawing": (
         "Drawing swarms",
