@@ -1,6 +1,7 @@
 import copy
 import gc
 import pickle
+import sys
 import tracemalloc
 import weakref
 
@@ -188,16 +189,18 @@ def test_any_history_matches_a_plain_list(actions):
     assert {sprite: (sprite.x, sprite.angle) for sprite in stage.sprites} == model
 
 
-def traced_growth(step, warm, measured):
+def traced_growth(step, steps):
+    """The least growth over three runs: a leak shows in each, and a global table that is made anew in only one."""
     tracemalloc.start()
     try:
         sizes = []
-        for steps in (warm, measured):
+        for _ in range(4):
             for _ in range(steps):
                 step()
+            sys._clear_type_cache()  # It keeps up to 4,096 of the names that Numba makes at each call.
             gc.collect()
             sizes.append(tracemalloc.get_traced_memory()[0])
-        return sizes[1] - sizes[0]
+        return np.diff(sizes).min()
     finally:
         tracemalloc.stop()
 
@@ -211,7 +214,7 @@ def test_memory_is_flat_while_sprites_come_and_go(stage):
         stage.advance(0.1)
         stage.draw_list()
 
-    assert traced_growth(frame, 100, 1000) < 20_000
+    assert traced_growth(frame, 300) < 2000
 
 
 def test_sheets_that_nothing_shows_are_freed(stage):

@@ -31,7 +31,8 @@ class Art:
 
     def __init__(self, smooth: bool) -> None:
         self.atlas = Atlas()
-        self.cels = Records(**dict.fromkeys((*_FACTS, "angles"), np.float64), number=np.intp, boxes="(1,4)f8")
+        numbers = dict.fromkeys((*_FACTS, "angles"), np.float64)
+        self.cels = Records(**numbers, number=np.intp, boxes=(np.float64, (1, 4)))
         """The untrimmed frame about the pivot, how far its pixels and boxes reach, and the part that is stored."""
         self.cels.switch("smooth", smooth)
         self.cels.switch("baked", False)
