@@ -9,8 +9,18 @@ import pytest
 from hypothesis import settings
 from support import CORPUS, lacking
 
+from flipcel import kernels
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_loading_left_behind():
+    """A window loads kernels in threads. One that outlived its test would meet the next one's patches and counts."""
+    yield
+    for loader in [*kernels._loaders.values()]:
+        loader.join()
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +46,7 @@ def display():
         "-nolisten",
         "tcp",
         "-noreset",
+        "-r",  # Keys do not repeat, however long xdotool takes to let them up.
     ]
     with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server:
         os.close(write)

@@ -10,9 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import ImageGrab
-
-PATIENCE = 120
-"""Seconds. A first start may have to compile the renderer."""
+from support import PATIENCE
 
 
 class Program:
@@ -23,7 +21,7 @@ class Program:
         self.window = self.until(self._find_window)
 
     def _find_window(self):
-        found = self.xdotool("search", "--onlyvisible", "--maxdepth", 1, "--class", ".", check=False).split()
+        found = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid, check=False).split()
         return found and found[-1]
 
     def xdotool(self, *arguments, check=True):
@@ -67,6 +65,7 @@ class Program:
 def launched(display, *arguments, python=sys.executable, **env):
     """Run `python ARGUMENTS` until its window is up."""
     env = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy", **env}
+    env["SDL_MOUSE_FOCUS_CLICKTHROUGH"] = "1"  # Else SDL drops a click that it reads in the same frame as the focus.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with (folder / "out").open("w") as out, (folder / "err").open("w") as err:

@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 from PIL import Image
+from support import PATIENCE
 
 MANUAL_CLOCK = """
 let waiting = [], now = 0;
@@ -66,7 +67,11 @@ class Tab:
         page.on("pageerror", lambda error: self.errors.append(error))
 
     def wait(self, condition):
-        self.page.wait_for_function(condition, polling=50, timeout=90_000)
+        self.page.wait_for_function(condition, polling=50)
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.wait(f"innerWidth === {width} && innerHeight === {height}")
 
     def load(self, address):
         self.page.goto(address)
@@ -115,6 +120,7 @@ class Tab:
 @contextmanager
 def opened_tab(browser, address, *, size=(160, 120), scripts=(), **options):
     with browser.new_context(viewport={"width": size[0], "height": size[1]}, **options) as context:
+        context.set_default_timeout(1000 * PATIENCE)
         for script in (MANUAL_CLOCK, *scripts):
             context.add_init_script(f"{{{script}}}")
         tab = Tab(context.new_page())

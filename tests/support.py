@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +11,8 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
+PATIENCE = 120
+"""The seconds that a test waits for anything. A first start may have to compile the renderer."""
 
 
 def corpus_entries(*kinds):
@@ -22,6 +25,15 @@ def corpus_entries(*kinds):
 def lacking(what):
     """Skip for lack of a program, unless the run demands them all."""
     (pytest.fail if os.environ.get("FLIPCEL_TEST_EVERYTHING") else pytest.skip)(f"needs {what}")
+
+
+def until(condition):
+    """Wait for a function to give something true, and return that."""
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return result
 
 
 def symlink(path, target):

@@ -9,12 +9,13 @@ import signal
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from desktop import launched
 from game_folders import GAME, PNG, make
-from support import lacking
+from support import lacking, until
 
 from flipcel.desktop import freezing, hook_folders
 from flipcel.web.contents.program import Program
@@ -133,10 +134,12 @@ def test_a_player_with_no_opengl_gets_a_message_box(display, folder):
     environment = {"DISPLAY": display, "HOME": str(folder / "home"), "SDL_OPENGL_LIBRARY": str(folder / "none")}
     with subprocess.Popen([folder / "dist/my game"], env=environment, stderr=subprocess.PIPE, process_group=0) as game:
         try:
-            search = [shutil.which("xdotool"), "search", "--sync", "--onlyvisible", "--name", "^my game$"]
-            subprocess.run(search, env=environment, check=True, timeout=30)
+            search = [shutil.which("xdotool"), "search", "--onlyvisible", "--name", "^my game$"]
+            until(lambda: game.poll() is not None or subprocess.run(search, env=environment).returncode == 0)
+            assert game.poll() is None, game.stderr.read()
         finally:
-            os.killpg(game.pid, signal.SIGKILL)  # SDL shows the box from a second process.
+            with suppress(ProcessLookupError):
+                os.killpg(game.pid, signal.SIGKILL)  # SDL shows the box from a second process.
         assert b"this game needs OpenGL 3.3" in game.stderr.read()
 
 

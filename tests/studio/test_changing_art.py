@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from studio_user import User, boxed, draw_rows, draw_tags, reds, saved
+from support import until
 
 import flipcel as fc
 
@@ -166,7 +167,7 @@ def test_a_closed_tab_s_old_draft_undoes_no_newer_save(start, hero):
     make_clip(user, "newer", 2, 3)
     user.enter("Pivot y", 13)
     user.save()
-    user.page.wait_for_function("async () => (await navigator.locks.query()).held.length === 1")
+    until(lambda: user.page.evaluate("async () => (await navigator.locks.query()).held.length === 1"))
     user.page.reload()
     user.wait()
     assert user.timeline() == [1]

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 from studio_user import color_of, draw_sheet, facts, run_python, saved
-from support import ROOT
+from support import ROOT, until
 
 import flipcel as fc
 
@@ -305,7 +305,7 @@ def test_no_control_acts_before_the_file_has_opened(start, hero, action):
     assert set(user.page.evaluate(usable)) - {"file"} == {"theme", "help"}
     for keys in ["Control+s", "Control+e", "n", "d", "Delete", "Space", "+"]:
         user.page.keyboard.press(keys)
-    held[0].continue_()
+    until(lambda: user.page.title() is not None and held)[0].continue_()  # Routes run only during a call to the page.
     user.wait()
     assert (user.timeline(), list(hero.parent.iterdir())) == (list(range(8)), [hero])
     expect(user.page.get_by_role("alert")).to_be_hidden()

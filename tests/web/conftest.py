@@ -5,6 +5,7 @@ from pages import static_host
 from support import lacking
 
 from flipcel import FlipcelError
+from flipcel.examples import scripts
 from flipcel.web.runtime import get_runtime
 from flipcel.web.site import Builder
 
@@ -23,3 +24,9 @@ def runtime():
 @pytest.fixture(scope="session")
 def builder(runtime):
     return Builder(runtime)
+
+
+@pytest.fixture(scope="session")
+def platformer(builder):
+    """The files of that example's site."""
+    return builder.common | builder.page(scripts()["platformer"]).files

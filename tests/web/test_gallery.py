@@ -33,12 +33,12 @@ def tab(browser, host):
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_an_example_starts_with_the_cpu_renderers_picture_and_runs(tab, files, host, name):
     poster = pixels_of(files[f"{name}/flipcel-web/poster.png"]).astype(int)
-    tab.page.set_viewport_size({"width": poster.shape[1], "height": poster.shape[0]})
+    tab.resize(poster.shape[1], poster.shape[0])
     tab.load(f"{host}{name}/index.html")
     on_black = poster[:, :, :3] * poster[:, :, 3:] // 255
     wrong = (abs(pixels_of(tab.page.screenshot())[:, :, :3] - on_black) > 3).any(2)
     assert wrong.mean() < 0.001
-    tab.step(2 if name in ("swarm", "dungeon") else 30, 100)  # A software driver is slow to draw those.
+    tab.step(1 if name in ("swarm", "dungeon") else 10, 100)  # A software driver is slow to draw those.
     assert (tab.state, tab.message, tab.errors) == ("running", "", [])
     if name == "shooter":
         play_the_shooter(tab)

@@ -3,12 +3,9 @@
 from map_files import gids, layer, tileset, tmx, write_art
 from pages import opened_tab, static_host
 
-from flipcel.examples import scripts
 
-
-def test_the_platformer_is_finished_by_keys(browser, builder):
-    files = builder.common | builder.page(scripts()["platformer"]).files
-    with static_host(files) as host, opened_tab(browser, f"{host}index.html", size=(320, 180)) as tab:
+def test_the_platformer_is_finished_by_keys(browser, platformer):
+    with static_host(platformer) as host, opened_tab(browser, f"{host}index.html", size=(320, 180)) as tab:
         tab.page.keyboard.down("ArrowRight")
         for _ in range(24):
             tab.page.keyboard.press("Space")

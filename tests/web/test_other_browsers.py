@@ -1,4 +1,4 @@
-"""Built games in Firefox and in WebKit, by WebDriver. They run on the browser's own clock."""
+"""Built games in Firefox and in WebKit, by WebDriver."""
 
 import base64
 import os
@@ -7,14 +7,12 @@ from pathlib import Path
 
 import page_scenes
 import pytest
-from pages import pixels_of, static_host
+from pages import MANUAL_CLOCK, pixels_of, static_host
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.wait import WebDriverWait
-from support import lacking
+from support import lacking, until
 
 import flipcel.examples
-from flipcel.examples import scripts
 
 GAME = """
 import flipcel as fc
@@ -60,12 +58,9 @@ class Played:
     def __init__(self, driver, address):
         self.driver, self.address = driver, address
 
-    def until(self, condition):
-        WebDriverWait(self.driver, 90, 0.05).until(lambda _: condition())
-
     def load(self):
         self.driver.get(self.address)
-        self.until(lambda: self.driver.execute_script("return document.body.dataset.state") != "loading")
+        until(lambda: self.driver.execute_script("return document.body.dataset.state") != "loading")
         assert self.driver.execute_script("return document.querySelector('pre').textContent") == ""
 
     def python(self, expression):
@@ -105,22 +100,30 @@ def test_it_draws_and_takes_input(driver, address):
 
     ActionChains(driver).click(driver.find_element("tag name", "canvas")).perform()
     ActionChains(driver).send_keys(" ", Keys.ARROW_LEFT, "z").perform()
-    game.until(lambda: len(game.python("seen")) == 4)
+    until(lambda: len(game.python("seen")) == 4)
     assert sorted(game.python("seen")) == ["click", "jump", "left", "z"]
 
     ActionChains(driver).send_keys(Keys.ENTER).perform()
-    game.until(lambda: game.python("bool(typed)"))
+    until(lambda: game.python("bool(typed)"))
     assert abs(game.stage_pixels() - expected * (127 / 255))[..., :3].max() <= 1.5
     ActionChains(driver).send_keys("Ann B").perform()
-    game.until(lambda: game.python("''.join(typed)") == "Ann B")
+    until(lambda: game.python("''.join(typed)") == "Ann B")
 
 
-def test_the_platformer_is_finished_by_keys_and_keeps_its_best_score(driver, builder):
-    with static_host(builder.common | builder.page(scripts()["platformer"]).files) as host:
+def test_the_platformer_is_finished_by_keys_and_keeps_its_best_score(driver, platformer):
+    """The page's clock moves only by `step`, so that the hero takes the same way on any machine."""
+    index = platformer["index.html"].replace(b"<script>", f"<script>{{{MANUAL_CLOCK}}}".encode())
+    with static_host(platformer | {"index.html": index}) as host:
         game = Played(driver, f"{host}index.html")
         game.load()
         ActionChains(driver).click(driver.find_element("tag name", "canvas")).key_down(Keys.ARROW_RIGHT).perform()
-        game.until(lambda: ActionChains(driver).send_keys(" ").perform() or driver.title == "platformer: well done")
+        until(lambda: game.python("stage.keys.held('right')"))
+        for _ in range(24):
+            ActionChains(driver).send_keys(" ").perform()
+            until(lambda: game.python("stage.keys.released('space')"))
+            driver.execute_script("step(18, 40)")
+            if game.python("banner.visible"):
+                break
         ActionChains(driver).key_up(Keys.ARROW_RIGHT).perform()
         best = game.python("save['best']")
         game.load()

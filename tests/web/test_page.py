@@ -13,6 +13,7 @@ import pytest
 from hand_lists import noise
 from pages import NO_WEBGL, opened_tab, pixels_of, static_host
 from PIL import Image
+from support import PATIENCE
 from tones import tone
 
 import flipcel as fc
@@ -42,6 +43,7 @@ def update(dt):
 
 fc.run(stage, update)
 """
+TWO_FRAMES = "new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))"
 HEAR = """
 window.started = [];
 const start = AudioBufferSourceNode.prototype.start;
@@ -118,7 +120,7 @@ def canvas_tab(browser, host):
 
 
 def restarted(tab, size=(160, 120)):
-    tab.page.set_viewport_size({"width": size[0], "height": size[1]})
+    tab.resize(*size)
     tab.page.evaluate("flipcel.host.start()")
     tab.step()
     return tab
@@ -181,7 +183,7 @@ def test_at_125_percent_scaling_the_screen_shows_3x_with_borders(canvas_tab):
 )
 def test_it_follows_a_resize(tab, fit, box):
     tab.python(f"stage = fc.Stage(160, 120, background='red', fit={fit!r}); fc.run(stage)")
-    tab.page.set_viewport_size({"width": 500, "height": 300})
+    tab.resize(500, 300)
     assert Image.fromarray(tab.canvas()[:, :, 0]).getbbox() == box
     assert tab.python("stage.width") == (500 if fit == "fill" else 160)
 
@@ -332,6 +334,7 @@ def test_a_pushed_stage_and_a_fade_draw_as_they_do_headless(tab):
 def test_the_picture_and_the_controls_keep_clear_of_a_notch(tab):
     tab.devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": {"left": 47, "right": 47, "bottom": 21}})
     try:
+        tab.wait("document.querySelector('canvas').getBoundingClientRect().left === 47")
         restarted(tab, (844, 390))
         tab.python("stage.add_touch_controls('arrows', 'space')")
         tab.step()
@@ -342,6 +345,7 @@ def test_the_picture_and_the_controls_keep_clear_of_a_notch(tab):
         tab.touch()
     finally:
         tab.devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": {}})
+        tab.wait("document.querySelector('canvas').getBoundingClientRect().left === 0")
 
 
 def test_full_screen_follows_the_game_and_the_player(tab):
@@ -488,7 +492,7 @@ def test_a_file_that_did_not_upload_is_named(browser, files, name, cut_off):
     uploaded = {each: data[:1000] if each == path else data for each, data in files.items() if cut_off or each != path}
     with static_host(uploaded) as address, browser.new_page() as page:
         page.goto(f"{address}index.html")
-        page.wait_for_selector("body[data-state=failed]")
+        page.wait_for_selector("body[data-state=failed]", timeout=1000 * PATIENCE)
         assert name in page.inner_text("pre[role=alert]")
 
 
@@ -512,13 +516,14 @@ def test_opened_from_disk_it_says_what_to_do(browser, files, tmp_path):
 def test_in_an_iframe_keys_do_not_scroll_sound_waits_for_a_click_and_one_beside_it_pauses(browser, host):
     outer = f'<body style="height: 500vh"><iframe src="{host}index.html"></iframe>'.encode()
     with static_host({"outer.html": outer}) as address, browser.new_page() as page:
+        page.set_default_timeout(1000 * PATIENCE)
         page.add_init_script(HEAR)
         page.goto(f"{address}outer.html")
         game = page.frames[1]
-        game.wait_for_selector("body[data-state=running]", timeout=90_000)
+        game.wait_for_selector("body[data-state=running]")
         run = "(code) => flipcel.pyodide.runPython(`import sys; game = sys.modules['__main__']; ${code}`)"
         game.evaluate(run, "game.music = game.stage.sound('laser.wav', loop=True)")
-        page.wait_for_timeout(300)
+        game.evaluate(TWO_FRAMES)
         assert game.evaluate("started.length") == 0
         game.wait_for_selector("text=Click to play")
         page.mouse.click(50, 50)
@@ -534,7 +539,7 @@ def test_in_an_iframe_keys_do_not_scroll_sound_waits_for_a_click_and_one_beside_
         game.wait_for_selector("text=Paused")
         time = game.evaluate(run, "game.stage.time")
         game.wait_for_function("started[0].context.state === 'suspended'")
-        page.wait_for_timeout(100)
+        game.evaluate(TWO_FRAMES)
         assert game.evaluate(run, "game.stage.time") == time
         page.mouse.click(50, 50)
         game.wait_for_function(f"() => ({run})('game.stage.time') > {time} && started[0].context.state === 'running'")

@@ -2,14 +2,12 @@
 
 from pages import opened_tab, static_host
 
-from flipcel.examples import scripts
-
 RIGHT, JUMP = (130, 304), (794, 304)
 
 
-def test_it_is_finished_by_two_fingers_and_keeps_its_best_score(browser, builder):
-    files, phone = builder.common | builder.page(scripts()["platformer"]).files, {"size": (844, 390), "has_touch": True}
-    with static_host(files) as host, opened_tab(browser, f"{host}index.html", **phone) as tab:
+def test_it_is_finished_by_two_fingers_and_keeps_its_best_score(browser, platformer):
+    phone = {"size": (844, 390), "has_touch": True}
+    with static_host(platformer) as host, opened_tab(browser, f"{host}index.html", **phone) as tab:
         tab.touch(RIGHT)
         for _ in range(30):
             tab.touch(RIGHT, JUMP)
