@@ -11,8 +11,9 @@ from support import solid, symlink
 
 import flipcel as fc
 from flipcel.formats.common.source import Source
-from flipcel.formats.folder import pictures_in
+from flipcel.formats.folder_files import pictures_in
 from flipcel.formats.recipe import Recipe
+from flipcel.pixels.detection.detect import Reading, readings
 
 
 def strip(count, cell=(32, 32), shade=0, ground=(0, 0, 0, 0)):
@@ -56,10 +57,38 @@ def test_sizes_in_the_names_mean_strips_however_few_have_several_frames(tmp_path
     assert lengths(fc.load(tmp_path)) == {"a": 3, "b": 1, "c": 1, "d": 1, "e": 1}
 
 
-def test_strips_settle_the_doubtful_ones_among_them(tmp_path):
+def test_a_likely_cell_cuts_the_strips_whose_pixels_do_not_tell(tmp_path):
     pictures = {"idle.png": strip(4), "jump.png": strip(1), "fall.png": strip(1), "run.png": strip(6)}
     write(tmp_path / "hero", pictures | {"flash.png": solid(96, 32), "slash.png": strip(5, (64, 32))})
-    assert lengths(fc.load(tmp_path)) == {"fall": 1, "flash": 3, "idle": 4, "jump": 1, "run": 6, "slash": 5}
+    expected = {"fall": 1, "flash": 3, "idle": 4, "jump": 1, "run": 6, "slash": 5}
+    assert lengths(fc.load(tmp_path, likely_cell=(32, 32))) == expected
+    assert lengths(fc.load(tmp_path)) == expected | {"flash": 1}
+    with pytest.raises(fc.FlipcelError, match="likely_cell"):
+        fc.load(tmp_path / "hero/flash.png", likely_cell=(0, 32))
+
+
+@pytest.mark.filterwarnings("ignore:.*stays one frame")
+@pytest.mark.parametrize(("cell", "frames"), [((32, 32), 2), ((24, 32), 1)])
+def test_a_doubtful_strip_is_cut_alike_whatever_lies_beside_it(tmp_path, monkeypatch, cell, frames):
+    def unsure(page, ink):
+        """Two frames and one picture are equally likely, if the art is red."""
+        if page[16, 12, 0] < 255:
+            return readings(page, ink)
+        return [Reading(0, (1, 1), (page.shape[1], 32)), Reading(0, (2, 1), cell)]
+
+    monkeypatch.setattr("flipcel.formats.images.bare.readings", unsure)
+    write(tmp_path, {"odd.png": strip(2, cell, shade=255)})
+    for number, name in enumerate(["idle", "run", "hit"]):
+        assert len(fc.load(tmp_path).clips["odd"].frames) == frames
+        write(tmp_path, {f"{name}.png": strip(4 + number, cell)})
+    # Nor do those that are in doubt outvote a strip of their own size.
+    write(tmp_path, {"odd2.png": strip(2, cell, shade=255), "fall.png": strip(2, cell)})
+    assert [len(fc.load(tmp_path).clips[name].frames) for name in ("odd", "fall")] == [frames, 2]
+
+
+def test_a_sheet_among_many_single_pictures_is_not_the_default_clip(tmp_path):
+    write(tmp_path, {f"{name}.png": strip(1) for name in "abcde"} | {"sheet.png": strip(4)})
+    assert fc.load(tmp_path).default_clip.frames == list(range(9))
 
 
 def test_one_odd_picture_does_not_make_a_folder_of_strips(tmp_path):
@@ -215,3 +244,16 @@ def test_a_version_1_studio_file_for_a_folder_keeps_its_frames_beside_a_picture_
     assert lengths(fc.load(saved)) == {"idle": 4, "run": 6}
     saved.write_text(Recipe("hero").text())
     assert lengths(fc.load(saved)) == {"idle": 4, "run": 3}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_earlier_studio_file_keeps_the_cuts_that_its_whole_folder_decided(tmp_path, version):
+    write(tmp_path / "poses", {f"walk{n}.png": strip(1) for n in range(6)} | {"sheet.png": strip(4)})
+    write(tmp_path / "strips", {"idle.png": strip(4), "run.png": strip(6), "flash.png": solid(96, 32)})
+    for name in "poses", "strips":
+        (tmp_path / f"{name}.json").write_text(json.dumps({"flipcel_studio": version, "art": name}))
+    assert fc.load(tmp_path / "poses.json").default_clip.frames == list(range(7))
+    saved = tmp_path / "strips.json"
+    assert lengths(fc.load(saved)) == {"flash": 3, "idle": 4, "run": 6}
+    saved.write_text(Recipe.from_source(Source(saved.read_bytes(), saved)).text())
+    assert lengths(fc.load(saved)) == {"flash": 3, "idle": 4, "run": 6}

@@ -1,33 +1,31 @@
 """A folder: single pictures that are a frame each, and strips that are a clip each."""
 
-import os
+import math
 import re
 import warnings
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from posixpath import basename, dirname, splitext
+from posixpath import basename, dirname
 
-from flipcel.errors import MAX_PIXELS, FlipcelError, check_count, naming
+from flipcel.errors import MAX_PIXELS, FlipcelError, naming
 from flipcel.files import read_bytes
 from flipcel.formats import readers
 from flipcel.formats.common.kinds import kind_of
-from flipcel.formats.common.numbered import natural_key, numbered_runs
+from flipcel.formats.common.numbered import numbered_runs
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.folder_clips import joined
-from flipcel.formats.images.bare import Size, size_in
+from flipcel.formats.folder_files import pictures_in
+from flipcel.formats.images.bare import guesses, size_in
 from flipcel.formats.images.still import sliced
 from flipcel.formats.recipe import SUFFIX, Load, Recipe
 from flipcel.pixels import Pixels
 from flipcel.pixels.codec import decode
 from flipcel.sheet import Sheet
 
-_KINDS = (".png .jpg .jpeg .webp .bmp .tga .qoi .tif .tiff .pcx .apng", ".gif", ".aseprite .ase")
-_HIDDEN = re.compile(r"\.|__MACOSX$", re.IGNORECASE)
-_PREVIEW = re.compile(r"(^|/)previews?\b", re.IGNORECASE)
 _COUNTED = re.compile(r"(?<![\dx])(0\d\d|\d{4,})\.\w+$")
 """Only a program counts like this, and what it writes is a film's frames, whatever they show."""
 _EXPORTED, _FIRST_EXPORTED = re.compile(r"\d{4,}\.png"), re.compile(r"0{4,}\.png")
@@ -76,45 +74,6 @@ def read(
     return sheet
 
 
-def pictures_in(folder: Path) -> tuple[list[str], list[str]]:
-    """Paths from the folder: those that count, in natural order, and the previews, GIFs and sources that do not.
-
-    Packs ship GIF previews and Aseprite sources beside their pictures. So those count only where they outnumber the
-    pictures, and then not if a picture has the same name.
-    """
-    names = list(_walk(folder))
-    kinds = [[name for name in names if splitext(name)[1].lower() in suffixes] for suffixes in map(str.split, _KINDS)]
-    pictures: list[str] = []
-    for kind in kinds:
-        stems = {splitext(basename(name))[0] for name in pictures}
-        others = [name for name in kind if not _PREVIEW.search(name) and splitext(basename(name))[0] not in stems]
-        if len(others) > len(pictures):
-            pictures += sorted(others, key=lambda name: natural_key(splitext(name)[0]))
-    if not pictures:
-        raise FlipcelError("this folder has no pictures; give a folder of PNG files, or the path of one file")
-    check_count(len(pictures), "the folder")
-    return pictures, sorted({name for kind in kinds for name in kind} - set(pictures))
-
-
-def _walk(folder: Path) -> Iterator[str]:
-    """Each file once. Links to folders are followed last, and never back up or to a folder that was seen."""
-
-    def refuse(error: OSError) -> None:
-        raise FlipcelError(f"{error.filename} cannot be read: {error.strerror}; check its permissions")
-
-    tops, seen = [folder], set(folder.resolve().parents)
-    for top in tops:
-        for place, folders, files in os.walk(top, onerror=refuse):
-            if (real := Path(place).resolve()) in seen:
-                folders.clear()
-                continue
-            seen.add(real)
-            folders[:] = sorted(name for name in folders if not _HIDDEN.match(name))
-            tops += [link for name in folders if (link := Path(place, name)).is_symlink()]
-            start = "".join(part + "/" for part in Path(place).relative_to(folder).parts)
-            yield from (start + name for name in files if not _HIDDEN.match(name))
-
-
 @contextmanager
 def _reported(name: str, on_fault: OnFault | None) -> Iterator[None]:
     try:
@@ -137,7 +96,7 @@ def _opened(
     total = 0
     for name in names:
         with _reported(name, on_fault):
-            file = _as_it_is(folder / name, Options() if name in edited else options)
+            file = _as_it_is(folder / name, Options() if name in edited else replace(options, likely_cell=None))
             total += len(file) * file[0].size[0] * file[0].size[1] if isinstance(file, Sheet) else file.size // 4
             yield name, file
         if total > MAX_PIXELS:
@@ -159,36 +118,40 @@ def _as_edited(path: Path, options: Options, load: Load) -> Sheet:
 
 
 class _Detection:
-    """Cuts each still image as it would be cut alone. Only where its own pixels may mislead do others have a say."""
+    """Cuts each still image by its own pixels, unless it is one of a set of single pictures."""
 
     def __init__(self, folder: Path, pages: Mapping[str, Pixels], options: Options) -> None:
         self._folder, self._pages, self._options = folder, pages, options
-        self._found: dict[tuple[str, Size | None], Sheet | FlipcelError] = {}
+        self._found: dict[str, Sheet | FlipcelError] = {}
 
     def sheet(self, name: str, on_doubt: OnFault) -> Sheet:
         """The picture's frames. One that could be cut in several ways stays whole, so that the rest still open."""
         if name not in self._singles:
-            strips = self._strips_by_folder[dirname(name)]
-            cell, count = max(strips.items(), key=lambda item: item[1], default=(None, 0))
             found = self._cut(name)
-            if count > 1 and _cell_of(found) != cell:
-                found = self._cut(name, cell)
             if isinstance(found, Sheet):
                 return found
-            if strips or len(self._pages) == 1:
+            if dirname(name) in self._folders_with_strips or len(self._pages) == 1:
                 on_doubt(name, f"{name} stays one frame, since {found}")
         return sliced(self._pages[name], replace(self._options, grid=(1, 1)), self._folder / name)
 
-    def _cut(self, name: str, neighbour: Size | None = None) -> Sheet | FlipcelError:
-        if (name, neighbour) not in self._found:
+    def _cut(self, name: str) -> Sheet | FlipcelError:
+        """The sheet, or the doubt. Most strips have square cells, so those settle a doubt if they are in question."""
+        if name not in self._found:
+            page, path = self._pages[name], self._folder / name
             try:
-                self._found[name, neighbour] = sliced(self._pages[name], self._options, self._folder / name, neighbour)
+                self._found[name] = sliced(page, self._options, path)
             except FlipcelError as doubt:
-                self._found[name, neighbour] = doubt
-        return self._found[name, neighbour]
+                self._found[name] = doubt
+                square = len(page), len(page)
+                if page.shape[1] > len(page) and {"cell": square} in guesses(page, path.stem):
+                    with suppress(FlipcelError):
+                        self._found[name] = sliced(page, replace(self._options, likely_cell=square), path)
+        return self._found[name]
 
-    def _is_strip(self, name: str) -> bool:
-        return isinstance(found := self._cut(name), Sheet) and len(found) > 1
+    def _count(self, name: str) -> int:
+        """How many frames the picture has by itself, or 0 if that is in doubt."""
+        found = self._cut(name)
+        return len(found) if isinstance(found, Sheet) else 0
 
     @cached_property
     def _singles(self) -> set[str]:
@@ -203,20 +166,11 @@ class _Detection:
         for place, name in enumerate(names):
             sets[runs.get(place) or (dirname(name), self._pages[name].shape)].append(name)
         for members in sets.values():
-            sample = members[:: -(-len(members) // _SAMPLE)]
-            if len(members) > 2 and 2 * sum(map(self._is_strip, sample)) < len(sample):
+            sample = members[:: math.ceil(len(members) / _SAMPLE)]
+            if len(members) > 2 and 2 * sum(self._count(name) == 1 for name in sample) > len(sample):
                 singles.update(members)
         return singles
 
     @cached_property
-    def _strips_by_folder(self) -> Mapping[str, Counter[Size | None]]:
-        """How many strips have each cell."""
-        cells = defaultdict[str, Counter[Size | None]](Counter)
-        for name in self._pages:
-            if name not in self._singles and self._is_strip(name):
-                cells[dirname(name)][_cell_of(self._cut(name))] += 1
-        return cells
-
-
-def _cell_of(found: Sheet | FlipcelError) -> Size | None:
-    return found.slicing.cell if isinstance(found, Sheet) and found.slicing else None
+    def _folders_with_strips(self) -> set[str]:
+        return {dirname(name) for name in self._pages if name not in self._singles and self._count(name) > 1}

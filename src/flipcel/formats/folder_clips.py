@@ -13,7 +13,7 @@ from posixpath import dirname, splitext
 from typing import NamedTuple
 
 from flipcel.formats.common.numbered import distinct, numbered_runs, split_number
-from flipcel.formats.images.bare import without_size
+from flipcel.formats.images.bare import size_in, without_size
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.clip import own_flicks
 from flipcel.sheet.combining import chain
@@ -60,7 +60,8 @@ def joined(parts: Mapping[str, Sheet], edited: Collection[str]) -> Sheet:
             own.paths.append(own.folder)
         files += [own, *further]
     # A sheet that lies in a pack of single pictures does not become its default clip.
-    if 2 * len(poses) > len(parts):
+    strips = [name for name in parts if name not in pictures or size_in(name)]
+    if 2 * len(poses) > len(parts) or 4 * len(strips) < len(parts):
         files = [each._replace(clip=replace(each.clip, inferred=True)) for each in files]
     groups.sort(key=lambda group: min(group.clip.frames))
     clips = list(_named([*files, *groups], sizes))

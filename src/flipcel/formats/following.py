@@ -46,7 +46,7 @@ class Follower:
         """
         with naming(f"clip {edit['name']!r}"):
             if edit.get("frames") is not None:
-                edit = _only(edit | {"frames": _listed(edit["frames"])}, lambda frame: frame is not None)
+                edit = _only(edit | {"frames": as_list(edit["frames"])}, lambda frame: frame is not None)
                 frames: Sequence[Any] = [self._frame(each) for each in edit["frames"]]
                 edit = _with_frames(edit | {"frames": frames}, self._all_of_group(edit["frames"]) or frames)
                 frames = edit["frames"]
@@ -66,7 +66,7 @@ class Follower:
             return edit
         with naming(f"box {edit['name']!r}"):
             by_group = defaultdict(list)
-            for each in _listed(edit["frames"]):
+            for each in as_list(edit["frames"]):
                 if each is not None:
                     by_group["" if is_lost(each) else Position.of(each).group].append(each)
             frames: list[Any] = []
@@ -215,7 +215,7 @@ def _for_each_place(edit: Arguments) -> Iterator[tuple[str, list[Any]]]:
 
 def _marks(edit: Arguments) -> dict[str, list[Any]]:
     marks = edit.get("marks") or {}
-    return {mark: _listed(at) for mark, at in (marks if isinstance(marks, dict) else parse_marks(marks)).items()}
+    return {mark: as_list(at) for mark, at in (marks if isinstance(marks, dict) else parse_marks(marks)).items()}
 
 
 def _with_marks(edit: Arguments, move: Callable[[Any], Any]) -> Arguments:
@@ -227,5 +227,6 @@ def _with_marks(edit: Arguments, move: Callable[[Any], Any]) -> Arguments:
     return edit | {"marks": {mark: places for mark, places in kept.items() if places or not edit["marks"][mark]}}
 
 
-def _listed(value: object) -> list[Any]:
+def as_list(value: object) -> list[Any]:
+    """Frames and marks may be given as one value or as a list."""
     return value if isinstance(value, list) else [value]

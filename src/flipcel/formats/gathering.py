@@ -13,7 +13,7 @@ from flipcel.files import PathLike, read_bytes
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.numbered import distinct, numbered_clips, numbered_runs
 from flipcel.formats.common.source import CUTS, Source
-from flipcel.formats.folder import pictures_in
+from flipcel.formats.folder_files import pictures_in
 from flipcel.formats.images.bare import without_size
 from flipcel.formats.loading import load
 from flipcel.sheet import Clip, Sheet

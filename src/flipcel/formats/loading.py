@@ -34,6 +34,7 @@ def load(
     pivot_px: Point | None = None,
     layers: Sequence[str] | None = None,
     unedited: bool = False,
+    likely_cell: tuple[int, int] | None = None,
 ) -> Sheet:
     """Open a sprite file, a folder of pictures or a data URL.
 
@@ -42,10 +43,11 @@ def load(
     lies between cells, each in pixels, as one number or (x, y). `order` is "rows" or "columns". `key` is a colour to
     clear. `pivot`, in fractions of each frame, or `pivot_px` overrides the file's pivots. `layers` names the layers
     to draw from an Aseprite or Piskel file. `unedited` passes over the studio files of a folder's pictures.
+    `likely_cell` (w, h) is a cell that detection takes wherever the pixels do not speak clearly against it.
     """
     if not isinstance(path, str | os.PathLike) or path == "":
         raise FlipcelError(f"load takes a path or a data URL, not {path!r:.60}; for pictures in memory use fc.Sheet")
-    options = Options(cell, grid, rects, margin, spacing, order, key, layers, layout, unedited)
+    options = Options(cell, grid, rects, margin, spacing, order, key, layers, layout, unedited, likely_cell)
     is_url = isinstance(path, str) and path[:5].lower() == "data:"
     with naming("the data URL" if is_url else path):
         sheet = _read(Source.from_url(str(path)), options) if is_url else _read_path(path, options)

@@ -1,7 +1,10 @@
 """The studio's saved file: a `load` call on some art, then `add_clip` and `add_box` calls, as JSON."""
 
 import json
+import math
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -10,24 +13,37 @@ from typing import Any, NamedTuple
 from flipcel.arguments import text, whole
 from flipcel.errors import FlipcelError, naming, unknown
 from flipcel.files import read_bytes
+from flipcel.formats import readers
 from flipcel.formats.addresses import IMAGE, Addresses, image_entry
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import CUTS, Options, Source, parsing
 from flipcel.formats.fit import Fit
 from flipcel.formats.folder_clips import with_names
-from flipcel.formats.following import Arguments, Follower, losses, without_losses
+from flipcel.formats.folder_files import STILL, pictures_in
+from flipcel.formats.following import Arguments, Follower, as_list, losses, without_losses
+from flipcel.formats.images.bare import Size, size_in
 from flipcel.sheet import Sheet
 
 VERSION = 3
 SUFFIX = ".flipcel.json"
 
-_SHAPE = {"flipcel_studio": float, "art": str, "load": {}, "clips": [{}], "boxes": [{}], "checksums": {}, "fit": {}}
-_SHAPE |= {"names": {}}
+_SHAPE = {
+    "flipcel_studio": float,
+    "art": str,
+    "load": {},
+    "clips": [{}],
+    "boxes": [{}],
+    "checksums": {},
+    "fit": {},
+    "names": {},
+}
 _LOAD = (*(each.name for each in fields(Options)), "pivot", "pivot_px")
 _CLIP = ("name", "frames", "fps", "ms", "direction", "repeat", "offset", "marks")
 _BOX = ("name", "box", "frames")
-_POINTS = ("cell", "grid", "rects", "margin", "spacing", "pivot", "pivot_px", "offset", "box")
+_POINTS = ("cell", "likely_cell", "grid", "rects", "margin", "spacing", "pivot", "pivot_px", "offset", "box")
+_VOTERS = 12
+"""How many of a folder's pictures decided for all, up to version 2."""
 
 Load = Callable[..., Sheet]
 """`fc.load`, which is handed to the readers that open other files."""
@@ -103,16 +119,20 @@ class Recipe:
     def from_source(cls, source: Source) -> "Recipe":
         """Read a saved file. A folder is still cut as it was by the release that saved the edits.
 
-        In version 1 that was without its pictures' own studio files. Up to version 2 its frames had names only if
-        no picture was cut by detection.
+        In version 1 that was without its pictures' own studio files. Up to version 2 it was cut as a whole.
         """
         recipe, version = cls.from_record(source.json), source.json["flipcel_studio"]
-        if version > 2 or not source.path or not (source.path.parent / recipe.art).is_dir():
+        if version > 2 or not source.path or not (folder := source.path.parent / recipe.art).is_dir():
             return recipe
         load = {**recipe.load, "unedited": True} if version == 1 else recipe.load
-        used = [edit.get("frames") for edit in [*recipe.clips, *recipe.boxes]]
-        is_named = any(isinstance(frame, str) for each in used for frame in (each if type(each) is list else [each]))
-        return replace(recipe, load={**load, "grid": (1, 1)} if is_named and not load.keys() & CUTS else load)
+        if not load.keys() & CUTS:
+            load = load | ({"grid": (1, 1)} if recipe._names_a_frame() else _cuts_of_version_2(folder, load))
+        return replace(recipe, load=load)
+
+    def _names_a_frame(self) -> bool:
+        """Up to version 2, a folder's frames had names only if all its pictures were whole."""
+        edits = [*self.clips, *self.boxes]
+        return any(isinstance(frame, str) for edit in edits for frame in as_list(edit.get("frames")))
 
     def record(self) -> dict[str, Any]:
         """The file's content, as values that JSON can hold."""
@@ -135,8 +155,8 @@ class Recipe:
         """Add the clips and boxes to the loaded art, each on the pictures that it was made for."""
         follower = Follower(Addresses(sheet), self.checksums)
         for edit in [*map(follower.clip, self.clips), *map(follower.box, self.boxes)]:
-            for loss in losses(edit):
-                raise FlipcelError(f"{loss.message}; mend it in flipcel studio")
+            if lost := losses(edit):
+                raise FlipcelError(f"{lost[0].message}; mend it in flipcel studio")
             Call.of(edit).on(sheet)
         return sheet
 
@@ -161,12 +181,36 @@ def read(source: Source, options: Options, load: Load) -> Sheet:
     return recipe.open(recipe.find_art(source.path), load)
 
 
+def _cuts_of_version_2(folder: Path, load: Arguments) -> Arguments:
+    """`load`'s arguments for what some of a folder's pictures then decided for all: whole, or strips of a likely cell.
+
+    They were strips if their names all gave a size, or if most were strips and a quarter had several frames.
+    """
+    names = [name for name in pictures_in(folder)[0] if name.lower().endswith(STILL)]
+    voters = names[:: math.ceil(len(names) / _VOTERS) or 1]
+    strips, singles = Counter[Size | None](), Counter[Size | None]()
+    for name in voters:
+        path, saved = folder / name, folder / (name + SUFFIX)
+        with suppress(FlipcelError):  # A picture that could be either has no vote.
+            is_edited = saved.is_file() and not load.get("unedited")
+            own = Recipe.from_record(Source(read_bytes(saved), saved).json).load if is_edited else load
+            options = Options(**{key: own[key] for key in (*CUTS, "margin", "spacing", "key") if key in own})
+            sheet = readers.read(Source(read_bytes(path), path), options)
+            if sheet.slicing:
+                (strips if len(sheet) > 1 else singles)[sheet.slicing.cell] += 1
+    cell = max(strips, key=strips.__getitem__, default=None)
+    are_strips = 4 * strips.total() >= len(voters) and 2 * (strips.total() + singles[cell]) > len(voters)
+    if strips and (are_strips or all(map(size_in, voters))):
+        return {"likely_cell": cell} if cell else {}
+    return {"grid": (1, 1)} if strips or singles else {}
+
+
 def _fields(record: Any, known: Collection[str], *needed: str) -> Arguments:
-    for name in record.keys() - set(known):
-        raise unknown("field", name, known)
+    if others := record.keys() - set(known):
+        raise unknown("field", min(others), known)
     with naming(f"{record!r:.60}"):
-        for name in set(needed) - record.keys():
-            raise FlipcelError(f"it has no {name!r}; add one")
+        if missing := set(needed) - record.keys():
+            raise FlipcelError(f"it has no {min(missing)!r}; add one")
         if not isinstance(record.get("name", ""), str):
             raise FlipcelError("a name must be text; put it in quotes")
     return {name: _tupled(record[name]) if name in _POINTS else record[name] for name in known if name in record}

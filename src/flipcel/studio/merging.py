@@ -16,7 +16,7 @@ Keep = Literal["mine", "theirs", "both"]
 """How to settle a clash. With "both", my clip takes another name, and of anything else theirs stays."""
 
 _SETTINGS = {
-    "the cuts": ("cell", "grid", "rects", "layout", "margin", "spacing", "order"),
+    "the cuts": ("cell", "grid", "rects", "layout", "margin", "spacing", "order", "likely_cell"),
     "the pivot": ("pivot", "pivot_px"),
     "the key colour": ("key",),
     "the layers": ("layers",),

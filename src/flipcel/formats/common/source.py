@@ -91,6 +91,7 @@ class Options:
     layers: Sequence[str] | None = None
     layout: str | None = None
     unedited: bool = False
+    likely_cell: tuple[int, int] | None = None
 
     @property
     def cuts(self) -> list[str]:

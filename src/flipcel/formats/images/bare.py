@@ -1,4 +1,4 @@
-"""Choosing how to cut a bare image, from its pixels, its name and its neighbours."""
+"""Choosing how to cut a bare image, from its pixels and its name."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from flipcel.arguments import numbers, whole
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import Options
 from flipcel.formats.layouts import recognise
@@ -20,7 +21,7 @@ Size = tuple[int, int]
 
 _NUMBER = r"0?([1-9]\d{0,4})"
 _IN_NAME = re.compile(rf"(?i)[(\[]?(?<!\d)(?:{_NUMBER} ?[x\xd7] ?{_NUMBER}|strip{_NUMBER})(?:px)?[)\]]?")
-_NAME_SCORE, _NEIGHBOUR_SCORE = 25, 4
+_NAME_SCORE, _LIKELY_SCORE = 25, 4
 _DOUBT = 1.0
 """The lead in score that leaves no need to ask."""
 _GUESSES = 4
@@ -31,12 +32,12 @@ def without_size(name: str) -> str:
     return _IN_NAME.sub("", name).strip("-_ ") or name
 
 
-def detect(page: Pixels, options: Options, path: Path | None, neighbour: Size | None) -> tuple[Options, str]:
-    """The options with the cuts filled in, and how they were found. `neighbour` is the cell of the files beside it."""
+def detect(page: Pixels, options: Options, path: Path | None) -> tuple[Options, str]:
+    """The options with the cuts filled in, and how they were found."""
     if not (options.margin or options.spacing or options.order != "rows") and (layout := recognise(page, path)):
         return replace(options, layout=layout), "layout"
     name = path.stem if path else ""
-    found = _ranked(page, name, neighbour)
+    found = _ranked(page, name, None if options.likely_cell is None else _checked_cell(options.likely_cell))
     if options.margin or options.spacing:
         found = [each for each in found if (each.margin, each.spacing) == (options.margin, options.spacing)]
     if not found:
@@ -59,13 +60,18 @@ def guesses(page: Pixels, name: str = "") -> list[dict[str, Any]]:
     return [_arguments(each) for each in islice(_distinct(_ranked(page, name, None), page), _GUESSES)]
 
 
-def _ranked(page: Pixels, name: str, neighbour: Size | None) -> list[Reading]:
+def _checked_cell(cell: object) -> Size:
+    width, height = (whole(side, "likely_cell", 1) for side in numbers(cell, "likely_cell", 2))
+    return width, height
+
+
+def _ranked(page: Pixels, name: str, likely_cell: Size | None) -> list[Reading]:
     size, found, named = (page.shape[1], page.shape[0]), readings(page, ink_of(page)), size_in(name)
     # `coin_160x16` gives the size of the whole strip, not of a cell.
     if named and (named != size or max(size) < 2 * min(size)):
         found = _favouring(found, size, named, _NAME_SCORE)
-    elif neighbour:
-        found = _favouring(found, size, neighbour, _NEIGHBOUR_SCORE)
+    elif likely_cell:
+        found = _favouring(found, size, likely_cell, _LIKELY_SCORE)
     return sorted(found, key=attrgetter("score"), reverse=True)
 
 

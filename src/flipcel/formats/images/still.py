@@ -26,18 +26,17 @@ def read(source: Source, options: Options) -> Sheet:
     return sliced(decode(source.data), options, source.path)
 
 
-def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: tuple[int, int] | None = None) -> Sheet:
+def sliced(page: Pixels, options: Options, path: Path | None = None) -> Sheet:
     """Cut decoded pixels into a sheet whose frames are views into them.
 
     `path` is their file. With none, as from a data URL, and no options either, they stay one picture, untouched.
-    `neighbour` is a cell that detection should favour.
     """
     if len(given := options.cuts) > 1:
         raise FlipcelError(f"got {' and '.join(given)}; give only one of them")
     if options.order not in ORDERS:
         raise unknown("order", options.order, ORDERS)
     options = replace(options, margin=_gap(options.margin, "margin"), spacing=_gap(options.spacing, "spacing"))
-    if path is None and not given and options.key is None and options == Options():
+    if path is None and options == Options():
         options, key = Options(grid=(1, 1)), None
     else:
         key = unasked_key(page) if options.key is None else parse_color(options.key)
@@ -47,11 +46,13 @@ def sliced(page: Pixels, options: Options, path: Path | None = None, neighbour: 
     if not options.cuts:
         from flipcel.formats.images.bare import detect
 
-        options, found_by = detect(page, options, path, neighbour)
+        options, found_by = detect(page, options, path)
     if options.layout is not None:
         from flipcel.formats.layouts import arrange
 
-        options.refuse_all_but("layout", "key", "layers", because="a layout states its own cuts; leave it out")
+        options.refuse_all_but(
+            "layout", "key", "layers", "likely_cell", because="a layout states its own cuts; leave it out"
+        )
         slicing, clips = arrange(page, options.layout, path)
     else:
         slicing = _by_grid(page, options) if options.rects is None else _by_rects(page, options)

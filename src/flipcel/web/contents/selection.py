@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flipcel.errors import MAX_FILE_BYTES, FlipcelError
 from flipcel.files import read_bytes
-from flipcel.formats.folder import pictures_in
+from flipcel.formats.folder_files import pictures_in
 from flipcel.formats.recipe import SUFFIX
 from flipcel.web.contents.folder import Folder
 from flipcel.web.contents.imports import Imports
