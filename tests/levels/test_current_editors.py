@@ -8,6 +8,7 @@ import pytest
 from map_files import layer, ldtk, ldtk_layer, ldtk_level, ldtk_tile, speckled, tag, tileset, tmx
 
 import flipcel as fc
+from flipcel import kernels
 from flipcel.maps import is_map
 
 ART = speckled(48, 32)
@@ -147,6 +148,23 @@ def test_ldtk_layers_end_at_their_level(opened, fields, offset):
     (whole, numbers), (cut, kept) = drawn(8, (64, 64)), drawn(0, (19, 13))
     assert np.array_equal(cut, np.pad(whole[8:21, 8:27], ((8, 43), (8, 37), (0, 0))))
     assert kept == numbers and not np.array_equal(cut, whole)
+
+
+@pytest.mark.parametrize("count", [1, 20], ids=["one", "many"])
+@pytest.mark.parametrize("mode", ["off", "wait"])
+def test_an_ldtk_tile_is_solid_only_within_its_level(opened, mode, count):
+    shifts = {"__pxTotalOffsetX": -3, "__pxTotalOffsetY": -2}
+    walls = ldtk_layer("a", "IntGrid", intGridCsv=[1] * 6, **shifts)
+    stage, level = added(opened(ldtk(ldtk_level("room", walls, pxWid=12, pxHei=13))), x=100, y=200)
+    art, ends = fc.Sheet([np.full((2, 2, 4), 255, np.uint8)]), []
+    for x, y, dx, dy in (90, 205, 20, 0), (125, 205, -20, 0), (105, 190, 0, 20), (105, 225, 0, -20), (115, 196, 0, 9):
+        boxes = stage.add_many(art, x=[x] * count, y=y) if count > 1 else stage.add(art, x=x, y=y)
+        with kernels.mode(mode):
+            boxes.move(dx, dy, against=level["a"])
+        ends.append((np.max(boxes.x), np.max(boxes.y)))
+    assert ends == [(99, 205), (113, 205), (105, 199), (105, 214), (115, 205)]
+    assert not np.any(boxes.hits(level["a"]))
+    assert level["a"].at([99, 100, 111, 112], 205).tolist() == [-1, 1, 1, -1]
 
 
 @pytest.mark.parametrize(("pivot", "shift"), [(0, (0, 0)), (1, (300 - 48, 40 - 32))])

@@ -10,9 +10,8 @@ from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source
 from flipcel.maps.grids import Grid
-from flipcel.maps.ldtk_clipping import Edges
 from flipcel.maps.ldtk_tiles import LdtkProject, repeating_layer, tile_layer
-from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectData, ObjectLayer
+from flipcel.maps.model import ImageLayer, LevelEdges, Map, MapLayer, ObjectData, ObjectLayer
 from flipcel.pixels.color import parse_color
 from flipcel.sheet.frame import Point
 
@@ -106,7 +105,7 @@ def _background(level: Record, project: LdtkProject) -> list[MapLayer]:
 def _layer(instance: Record, project: LdtkProject, width: int, height: int) -> MapLayer:
     definition = project.layers.get(instance.whole("layerDefUid", -1), Record({}, "the layer's definition"))
     x, y = instance.number("__pxTotalOffsetX", 0), instance.number("__pxTotalOffsetY", 0)
-    level = Edges(round(-x), round(-y), round(width - x), round(height - y))
+    level = LevelEdges(round(-x), round(-y), round(width - x), round(height - y))
     lag_x, lag_y, scale = definition.number("parallaxFactorX", 0), definition.number("parallaxFactorY", 0), 1.0
     if definition.flag("parallaxScaling"):  # A distant layer shrinks, and its parallax is from the level's corner.
         scale = max(1 - lag_x, 0.01)

@@ -2,39 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.formats.editors.tiled import TilesetParts
-from flipcel.maps.model import LOOSE, LOOSE_TILE, TileLayer, number_type
+from flipcel.maps.model import LOOSE, LOOSE_TILE, LevelEdges, TileLayer, number_type
 from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
 from flipcel.sheet import Frame
 
 
-class Edges(NamedTuple):
-    """A level's edges, from the top left of one of its layers."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-
 def clipped(
-    layer: TileLayer, parts: list[TilesetParts], level: Edges, check: Callable[[list[Frame]], None]
+    layer: TileLayer, parts: list[TilesetParts], level: LevelEdges, check: Callable[[list[Frame]], None]
 ) -> TileLayer:
     """The layer with each tile that crosses an edge as a loose one, whose cut frame follows those of `parts`.
 
     Its cells keep their numbers. `check` may refuse the new frames.
     """
-    layer = layer if layer.loose is not None else _loosened(layer, level)
+    (rows, columns), grid = layer.numbers.shape, layer.grid
+    if level.left > 0 or level.top > 0 or level.right < columns * grid.width or level.bottom < rows * grid.height:
+        layer = replace(layer, edges=level)
+    if layer.loose is None:
+        layer = _loosened(layer, level)
     if layer.loose is None or not len(layer.loose):
         return layer
-    loose, grid, frames = layer.loose.copy(), layer.grid, layer.tileset.sheet.frames
+    loose, frames = layer.loose.copy(), layer.tileset.sheet.frames
     width, height = frames[int(loose["number"][0])].size
-    row, column = np.divmod(loose["cell"].astype(np.int64), layer.numbers.shape[1])
+    row, column = np.divmod(loose["cell"].astype(np.int64), columns)
     x, y = column * grid.width + loose["x"], (row + 1) * grid.height - height + loose["y"]
     # What is left of each tile, in the pixels of its frame before that is flipped.
     xs, ys = np.clip([level.left - x, level.right - x], 0, width), np.clip([level.top - y, level.bottom - y], 0, height)
@@ -51,7 +45,7 @@ def clipped(
     return replace(layer, tileset=tileset, numbers=numbers, loose=loose[area > 0])
 
 
-def _loosened(layer: TileLayer, level: Edges) -> TileLayer:
+def _loosened(layer: TileLayer, level: LevelEdges) -> TileLayer:
     """A plain grid, with the tiles that are not wholly in the level as loose ones."""
     (rows, columns), grid = layer.numbers.shape, layer.grid
     rows_outside = _outside(rows, grid.height, level.top, level.bottom)

@@ -17,8 +17,8 @@ from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import TilesetParts
 from flipcel.formats.readers import read
 from flipcel.maps.grids import Grid
-from flipcel.maps.ldtk_clipping import Edges, clipped
-from flipcel.maps.model import LOOSE, LOOSE_TILE, MAX_CELLS, MapLayer, TileLayer, check_cells, number_type
+from flipcel.maps.ldtk_clipping import clipped
+from flipcel.maps.model import LOOSE, LOOSE_TILE, MAX_CELLS, LevelEdges, MapLayer, TileLayer, check_cells, number_type
 from flipcel.maps.tiled_cells import whole_numbers
 from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
 from flipcel.pixels import Pixels
@@ -121,7 +121,9 @@ def _tile_properties(tileset: Record) -> dict[int, dict[str, Any]]:
     return notes
 
 
-def tile_layer(instance: Record, definition: Record, layer: MapLayer, level: Edges, project: LdtkProject) -> TileLayer:
+def tile_layer(
+    instance: Record, definition: Record, layer: MapLayer, level: LevelEdges, project: LdtkProject
+) -> TileLayer:
     """A layer of tiles or an IntGrid, clipped to its level.
 
     An IntGrid's sheet has a coloured square for each value, and then its art.
@@ -164,7 +166,7 @@ def repeating_layer(image: Pixels, size: tuple[int, int], pivot: Point, project:
     x, y = (-(-round(at * (side - own)) % own) for side, own, at in zip(size, sides, pivot, strict=True))
     across, down = (-(-_LEAST_PATTERN // side) for side in sides)
     pattern = Frame.whole(np.tile(image, (down, across, 1)) if across * down > 1 else image)
-    grid, level = Grid(*pattern.size), Edges(-x, -y, size[0] - x, size[1] - y)
+    grid, level = Grid(*pattern.size), LevelEdges(-x, -y, size[0] - x, size[1] - y)
     _, _, columns, rows = grid.span(*level)
     project.count_cells(columns, rows)
     parts = [TilesetParts([pattern], [0], {}, [])]

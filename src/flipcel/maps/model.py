@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,15 @@ LOOSE = 16
 """Among a cell's flags: the layer's loose tiles draw this cell."""
 LOOSE_TILE = np.dtype([(name, "i4") for name in ("cell", "number", "flips", "x", "y")] + [("alpha", "f4")])
 """A tile that a grid cannot hold, since it is stacked, shifted or faded. `cell` counts row by row."""
+
+
+class LevelEdges(NamedTuple):
+    """A level's edges, from the top left of one of its layers."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
 
 
 def check_cells(columns: int, rows: int, layers: int = 1) -> None:
@@ -72,6 +81,8 @@ class TileLayer(MapLayer):
     """The grid's column and row for `numbers[0, 0]`."""
     loose: NDArray[Any] | None = None
     """Of LOOSE_TILE, back to front, with places from the top left of their cells."""
+    edges: LevelEdges | None = None
+    """Where the layer ends, if its outer cells reach further."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -30,6 +30,7 @@ from flipcel.stage.moving.chosen import check_stage
 from flipcel.stage.moving.hitting import hit_solids, parts_hit
 from flipcel.stage.scene.pieces import Bands, Pieces
 from flipcel.stage.scene.scene import Scene
+from flipcel.stage.solids.clipped import ClippedSolid
 from flipcel.stage.solids.grid import GridSolid
 from flipcel.stage.solids.slabs import FURTHEST, Solids
 from flipcel.stage.store.options import Number, Numbers
@@ -243,7 +244,10 @@ class Tiles(Composite):
         )
         column, row = self._layer.grid.cell_at(u + box_x, v + box_y)
         row, column = row - first_row, column - first_column
-        return row, column, (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
+        inside = (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
+        if edges := self._layer.edges:
+            inside &= (u >= edges.left) & (v >= edges.top) & (u < edges.right) & (v < edges.bottom)
+        return row, column, inside
 
     def _placement(self) -> tuple[float, float, float, float]:
         x, y, scale_x, scale_y, angle, shear = self._pose()
@@ -278,6 +282,10 @@ class Tiles(Composite):
         fields = self, held.numbers, held.flags, held.lines(), self._shapes.table(for_hits), *self._placement()
         if self._layer.grid.orientation != "orthogonal":
             return Solids([SlantedSolid(*fields, layer=self._layer)])
+        if self._layer.edges:
+            left, top, right, bottom = self._layer.edges
+            edges = *self._on_stage(left, top), *self._on_stage(right, bottom)
+            return Solids([ClippedSolid(*fields, one_way=self._one_way, edges=edges)])
         return Solids([GridSolid(*fields, one_way=self._one_way)])
 
     def _hit_by(self, handle: Any, box: BoxNames, pixels: bool) -> Any:

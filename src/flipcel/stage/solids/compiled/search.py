@@ -12,6 +12,7 @@ from numba import from_dtype, types
 from flipcel.numeric import Values
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.stage.scene.compiled_world import pointer
+from flipcel.stage.solids.clipped import ClippedSolid
 from flipcel.stage.solids.grid import FLIPS, SHAPED, GridSolid
 from flipcel.stage.solids.loose import LooseSolid
 from flipcel.stage.solids.slabs import Mover, Slab, Solids
@@ -19,17 +20,20 @@ from flipcel.stage.solids.slabs import Mover, Slab, Solids
 _FIELDS = Slab._fields[:-1]
 _LEFT, _TOP, _RIGHT, _BOTTOM, _ONE_WAY, _SLOPED, _TOP_START, _TOP_SLOPE, _BOTTOM_START, _BOTTOM_SLOPE = range(10)
 _PART, _DX, _DY, _WIDTH = range(10, 14)
+_EDGES = "left", "top", "right", "bottom"
 SLAB = np.dtype([(name, "?" if name in ("one_way", "sloped") else "f8") for name in _FIELDS], align=True)
 SOLID = np.dtype(
     [(name, "i8") for name in ("slabs", "count", "columns", "rows", "cells", "cell_bytes", "flags", "kinds")]
     + [(name, "i8") for name in ("numbers", "runs", "order", "one_way", "of_sprites")]
-    + [(name, "f8") for name in ("x", "y", "width", "height", "scale_x", "scale_y", "dx", "dy", "reach_x", "reach_y")],
+    + [(name, "f8") for name in ("x", "y", "width", "height", "scale_x", "scale_y", "dx", "dy", "reach_x", "reach_y")]
+    + [(name, "f8") for name in _EDGES],
     align=True,
 )
 """Both kinds are a grid of cells, whose slabs reach that far out of them.
 
-For tiles, `cells` holds the tiles' numbers. Loose slabs are sorted by the cell of their top left, in a grid that wraps
-round: `cells` holds where each cell's begin in `order`. The cell after the last holds those too large for any.
+For tiles, `cells` holds the tiles' numbers, and the four edges are those of a `ClippedSolid`. Loose slabs are sorted by
+the cell of their top left, in a grid that wraps round: `cells` holds where each cell's begin in `order`. The cell after
+the last holds those too large for any.
 """
 _ROOM = 256
 """For the slabs near one box."""
@@ -83,6 +87,8 @@ def _packed_grid(grid: GridSolid) -> tuple[bytes, object]:
     fields |= {"rows": grid.numbers.shape[0], "columns": grid.numbers.shape[1], "cells": grid.numbers}
     fields |= {"cell_bytes": grid.numbers.itemsize, "flags": 0 if grid.flags is None else grid.flags}
     fields |= {"kinds": kinds, "numbers": len(kinds), "runs": shapes.runs}
+    edges = grid.edges if isinstance(grid, ClippedSolid) else (-np.inf, -np.inf, np.inf, np.inf)
+    fields |= dict(zip(_EDGES, edges, strict=True))
     return _record(**fields, reach_x=shapes.margin[0], reach_y=shapes.margin[1]).tobytes(), fields
 
 
@@ -187,10 +193,22 @@ def _look_in_grid(solid: Values, mover: Mover, area: Values, found: Values, coun
                 one_way = solid.one_way != 0 or _field(solid, _ONE_WAY, at) != 0
                 if count < _ROOM - 1 and not (one_way and mover.drop):
                     corner = solid.x + column * solid.width, solid.y + row * solid.height
-                    slab, count = found[count], count + 1
+                    slab = found[count]
                     _copy(solid, at, slab, corner, (solid.scale_x, solid.scale_y))
                     slab.one_way, slab.dx, slab.dy = one_way, solid.dx, solid.dy
+                    count += _clip(solid, slab)
     return count
+
+
+@inline
+def _clip(solid: Values, slab: Values) -> Values:
+    """Cut a slab as `ClippedSolid` does, and tell whether any of it is left."""
+    across = (slab.right > solid.left) & (slab.left < solid.right)
+    down = (slab.bottom > solid.top) & (slab.top < solid.bottom)
+    if not slab.sloped:
+        slab.left, slab.right = max(slab.left, solid.left), min(slab.right, solid.right)
+        slab.top, slab.bottom = max(slab.top, solid.top), min(slab.bottom, solid.bottom)
+    return across & down
 
 
 @inline
