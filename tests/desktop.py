@@ -10,7 +10,15 @@ from pathlib import Path
 
 import numpy as np
 from PIL import ImageGrab
-from support import PATIENCE
+from support import PATIENCE, until
+
+
+def windows(display):
+    """Those that show. They cannot be found by process, since pyglet does not tell whose its window is."""
+    command = ["xdotool", "search", "--onlyvisible", "--maxdepth", "1", "--class", "."]
+    return subprocess.run(
+        command, env={**os.environ, "DISPLAY": display}, capture_output=True, text=True
+    ).stdout.split()
 
 
 class Program:
@@ -18,11 +26,7 @@ class Program:
 
     def __init__(self, process, display, folder):
         self.process, self.display, self._folder = process, display, folder
-        self.window = self.until(self._find_window)
-
-    def _find_window(self):
-        found = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid, check=False).split()
-        return found and found[-1]
+        self.window = self.until(lambda: windows(display))[-1]
 
     def xdotool(self, *arguments, check=True):
         command, env = ["xdotool", *map(str, arguments)], {**os.environ, "DISPLAY": self.display}
@@ -66,6 +70,7 @@ def launched(display, *arguments, python=sys.executable, **env):
     """Run `python ARGUMENTS` until its window is up."""
     env = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy", **env}
     env["SDL_MOUSE_FOCUS_CLICKTHROUGH"] = "1"  # Else SDL drops a click that it reads in the same frame as the focus.
+    until(lambda: not windows(display))  # The last test's window may take a moment to go.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with (folder / "out").open("w") as out, (folder / "err").open("w") as err:
