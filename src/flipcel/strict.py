@@ -1,7 +1,7 @@
 """Turning a write to a misspelt attribute into an error that says what to do."""
 
 from collections.abc import Callable
-from inspect import get_annotations
+from inspect import get_annotations, isfunction
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 from flipcel.errors import FlipcelError, unknown
@@ -26,18 +26,20 @@ class Setters(dict[str, Callable[[Any, object], None]]):
     """The function that writes each attribute of a class. Calling one is far sooner than `object.__setattr__`.
 
     A public attribute must be declared, by an annotation, a default or a descriptor. `own_values` is where a game can
-    keep values of its own instead, if anywhere.
+    keep values of its own instead.
     """
 
-    def __init__(self, cls: type, own_values: str | None) -> None:
+    def __init__(self, cls: type, own_values: str) -> None:
         self._cls, self._own_values = cls, own_values
 
     def __missing__(self, name: str) -> Callable[[Any, object], None]:
         kind, declared = self._cls.__name__, getattr(self._cls, name, None)
         names = {each for base in self._cls.__mro__ for each in (*get_annotations(base), *vars(base)) if each[0] != "_"}
         if name[0] != "_" and name not in names:
-            hint = f". Keep a value of your own in {self._own_values}.{name}" if self._own_values else ""
-            raise NoSuchAttribute(f"{unknown(f'{kind} attribute', name, sorted(names))}{hint}")
+            hint = f"Keep a value of your own in {self._own_values}.{name}"
+            raise NoSuchAttribute(f"{unknown(f'{kind} attribute', name, sorted(names))}. {hint}")
+        if name[0] != "_" and isfunction(declared):
+            raise NoSuchAttribute(f"a {kind}'s {name} is a method, so it can only be called")
         if isinstance(declared, property):
             if declared.fset is None:
                 raise NoSuchAttribute(f"a {kind}'s {name} can only be read")
@@ -54,8 +56,7 @@ class Strict:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        has_data = any("data" in get_annotations(base) for base in cls.__mro__)
-        cls._setters = Setters(cls, "stage.data" if has_data else None)
+        cls._setters = Setters(cls, "stage.data")
 
     if not TYPE_CHECKING:  # Type checkers accept any name on a class that has this method.
 

@@ -1,6 +1,8 @@
 import json
 
+import numpy as np
 import pytest
+from tones import tone
 
 import flipcel as fc
 from flipcel import FlipcelError
@@ -181,3 +183,35 @@ def test_a_buffered_press_counts_once_and_only_in_time_and_on_its_own_screen():
     host.tap("space")
     host.step()
     assert not keys.buffered("jump", 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "says"),
+    [
+        ("stage.keys.bindngs = {}", "did you mean 'bindings'.*stage.data.bindngs"),
+        ("stage.keys.pressed = True", "pressed is a method"),
+        ("stage.pointer.whele = 1", "did you mean 'wheel'"),
+        ("stage.pointer.x = 1", "can only be read"),
+        ("stage.pointer.right.hled = 1", "did you mean 'held'"),
+        ("stage.touches[0].owner = 1", "stage.data.owner"),
+        ("stage.pads[0].hero = 1", "stage.data.hero"),
+        ("stage.volumes.musci = 1", "did you mean 'music'"),
+        ("sound.volme = 1", "did you mean 'volume'"),
+        ("sound.stop = True", "stop is a method"),
+        ("stage.add_menu().idnex = 1", "did you mean 'index'"),
+        ("stage.add_menu().add_slider('a', 1).vlaue = 1", "did you mean 'value'"),
+        ("stage.keys.pressed('a', repeat=array)", "repeat must be True or False"),
+        ("stage.keys.held(array)", "no key"),
+        ("stage.pads[0].stick(array)", "no stick"),
+        ("stage.pointer.move('left', 0)", "screen_x must be a finite number"),
+        ("host.mouse_button('left', array)", "down must be True or False"),
+        ("host.pad_button('pad_a', array)", "down must be True or False"),
+    ],
+)
+def test_mistakes_with_input_sounds_and_menus_are_named(tmp_path, code, says):
+    stage = fc.Stage(320, 180)
+    host, sound = Headless(Game(stage)), stage.sound(tone(tmp_path / "a.wav", 0.01))
+    host.touch(1, 1)
+    host.plug()
+    with pytest.raises(fc.FlipcelError, match=says):
+        exec(code, {"stage": stage, "host": host, "sound": sound, "array": np.ones(2)})

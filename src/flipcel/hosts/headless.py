@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import cast
 
-from flipcel.arguments import number, positive, text, whole
+from flipcel.arguments import number, positive, switch, text, whole
 from flipcel.errors import unknown
 from flipcel.hosts.loop import Game, Loop
 from flipcel.hosts.picture import compose
@@ -78,7 +78,7 @@ class Headless:
         """Put the "left", "right" or "middle" button down, or let it up."""
         if button not in MOUSE_BUTTONS:
             raise unknown("mouse button", button, MOUSE_BUTTONS)
-        self._devices.apply(InputEvent("button", button, value=down))
+        self._devices.apply(InputEvent("button", button, value=switch(down, "down")))
 
     def scroll(self, steps: int) -> None:
         """Turn the wheel. Up is positive."""
@@ -111,7 +111,7 @@ class Headless:
         if name not in PAD_KEYS:
             raise unknown("gamepad button", name, PAD_KEYS)
         self.plug(pad)
-        self._devices.apply(InputEvent("pad_button", name, pad, down))
+        self._devices.apply(InputEvent("pad_button", name, pad, switch(down, "down")))
 
     def tilt(self, side: str, x: float, y: float, pad: int = 0) -> None:
         """Hold a gamepad's "left" or "right" stick at a place from -1 to 1."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Iterable
 
+from flipcel.strict import Strict
+
 Links = dict[str, set[str]]
 """For each key, the other names that it holds down."""
 
 
-class Button:
+class Button(Strict):
     """The state of one button. It is true while it is held."""
 
     __slots__ = ("held", "pressed", "released")
@@ -34,7 +36,8 @@ class Button:
 
     def end_step(self) -> None:
         """Forget the press and the release that an update has now seen."""
-        self.pressed = self.released = False
+        if self.pressed or self.released:
+            self.pressed = self.released = False
 
     def __repr__(self) -> str:
         return f"<Button{' held' * self.held}{' pressed' * self.pressed}{' released' * self.released}>"

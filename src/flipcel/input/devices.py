@@ -67,16 +67,21 @@ class Devices:
             case "move":
                 self.mouse.x, self.mouse.y = x, y
                 self.mouse.moved |= not value
+            case "button" if value:
+                self.mouse.buttons[name].press()
+                self.mouse.is_finger = False
             case "button":
-                button = self.mouse.button if name == "left" else getattr(self.mouse, name)
-                button.press() if value else button.release()
-                self.mouse.is_finger &= not value
+                self.mouse.buttons[name].release()
             case "wheel":
                 self._scroll(value)
+            case "touch" if value:
+                self._touch(source, x, y)
             case "touch":
-                self._touch(source, x, y) if value else self._lift(source)
+                self._lift(source)
+            case "pad" if value:
+                self._plug(source, name)
             case "pad":
-                self._plug(source, name) if value else self._unplug(source)
+                self._unplug(source)
             case "pad_button" if source in self._plugged:
                 self._plugged[source]._push(name, value)
             case "stick" if source in self._plugged:
@@ -94,7 +99,7 @@ class Devices:
         for source in [*self._touching]:
             self._lift(source)
         self.keys.release_all()
-        for button in self.mouse.button, self.mouse.right, self.mouse.middle:
+        for button in self.mouse.buttons.values():
             button.release()
 
     def end_step(self) -> None:
@@ -111,7 +116,7 @@ class Devices:
 
     def _scroll(self, steps: float) -> None:
         """A touchpad scrolls by small parts of a step, which add up until it turns round."""
-        total = steps + self._wheel_part * (self._wheel_part * steps > 0)
+        total = steps + self._wheel_part if self._wheel_part * steps > 0 else steps
         whole = int(round(total, 6))
         self.mouse.wheel += whole
         self._wheel_part = total - whole
@@ -123,7 +128,8 @@ class Devices:
             if not self._pointing_finger:
                 self._pointing_finger, self.mouse.is_finger = self._finger_count, True
         number = self._touching[source]
-        for spot in self.fingers[number], *[self.mouse] * (number == self._pointing_finger):
+        finger = self.fingers[number]
+        for spot in (finger, self.mouse) if number == self._pointing_finger else (finger,):
             spot.x, spot.y = x, y
             spot.button.press()
 

@@ -3,60 +3,42 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from flipcel.arguments import number
+from flipcel.arguments import number, switch
 from flipcel.errors import FlipcelError, naming
 from flipcel.input.buttons import Button
 from flipcel.input.key_state import KeyState
 from flipcel.input.names import press_of
+from flipcel.strict import Strict
 
 
-class Keys:
+class Keys(Strict):
     """The keyboard and the buttons of every gamepad, by names like "left", "space", "a" and "pad_a"."""
-
-    __slots__ = ("_read", "_state")
 
     def __init__(self, state: KeyState) -> None:
         self._share(state)
 
     def _share(self, state: KeyState) -> None:
-        self._state, self._read = state, state.read
-
-    # Games call these four many times a frame, so a name is checked only the first time that it is read.
+        self._state = state
 
     def held(self, name: str) -> bool:
         """Whether the key is down now."""
-        try:
-            return self._read[name].held
-        except (KeyError, TypeError):
-            pass
-        return self._first_read(name).held
+        return self._button(name).held
 
     def pressed(self, name: str, *, repeat: bool = False) -> bool:
         """Whether it went down since the last update, even if it is up again.
 
         With `repeat`, a key that stays down presses again after 0.4 s, and then 12 times a second.
         """
-        try:
-            button = self._read[name]
-        except (KeyError, TypeError):
-            button = self._first_read(name)
-        return button.pressed or (self._state.repeats(name) if repeat else False)
+        button, repeat = self._button(name), switch(repeat, "repeat")
+        return button.pressed or (repeat and self._state.repeats(name))
 
     def released(self, name: str) -> bool:
         """Whether it came up since the last update."""
-        try:
-            return self._read[name].released
-        except (KeyError, TypeError):
-            pass
-        return self._first_read(name).released
+        return self._button(name).released
 
     def axis(self, low: str, high: str) -> int:
         """-1 while `low` is held, 1 while `high` is, and 0 for both or neither."""
-        try:
-            return self._read[high].held - self._read[low].held
-        except (KeyError, TypeError):
-            pass
-        return self.held(high) - self.held(low)
+        return self._button(high).held - self._button(low).held
 
     def vector(
         self, left: str = "left", right: str = "right", up: str = "up", down: str = "down"
@@ -68,7 +50,7 @@ class Keys:
 
     def buffered(self, name: str, seconds: float) -> bool:
         """True once for each press, if asked within that many real seconds of it. So an early jump still counts."""
-        self.held(name)
+        self._button(name)
         if number(seconds, "seconds") < 0:
             raise FlipcelError(f"buffered takes 0 or more seconds, not {seconds!r}")
         return self._state.take_buffered(name, seconds)
@@ -78,8 +60,13 @@ class Keys:
         """The keys and buttons that went down since the last update, in order, by names like "left" and "pad_a"."""
         return [*dict.fromkeys(press.shared for press in self._state.presses)]
 
-    def _first_read(self, name: str) -> Button:
-        return self._read.setdefault(name, self._state[self._state.checked(name)])
+    def _button(self, name: str) -> Button:
+        """A name is checked, and noted as one that the game uses, the first time that it is read."""
+        state = self._state
+        try:
+            return state.read[name]
+        except (KeyError, TypeError):
+            return state.read.setdefault(name, state[state.checked(name)])
 
     def bind(self, name: str, *keys: str) -> None:
         """Make `name` a key that is held while any of `keys` is. Binding a name that exists adds to it."""

@@ -6,6 +6,7 @@ from flipcel.errors import unknown
 from flipcel.input.buttons import Button, ButtonSet
 from flipcel.input.key_state import KeyState
 from flipcel.input.names import ARROWS, PAD_KEYS, pad_press
+from flipcel.strict import Strict
 
 SIDES = ("left", "right")
 DEAD_ZONE = 0.2
@@ -14,16 +15,16 @@ _PRESS, _RELEASE = 0.5, 0.4
 """How far a stick or a trigger goes to press a key. It lets go further back, so that a shaky hold is one press."""
 
 
-class Pad:
+class Pad(Strict):
     """One player's gamepad. It takes the names of `stage.keys`, bound ones too, and "a" is short for "pad_a"."""
 
-    __slots__ = ("_buttons", "_down", "_keys", "_player", "_sticks", "connected", "name")
+    connected: bool
+    """False from when it is unplugged until a pad takes its place."""
+    name: str
+    """What the system calls it."""
 
     def __init__(self, keys: KeyState) -> None:
-        self.connected = False
-        """False from when it is unplugged until a pad takes its place."""
-        self.name = ""
-        """What the system calls it."""
+        self.connected, self.name = False, ""
         self._keys, self._buttons = keys, ButtonSet(keys.links)
         keys.pads.append(self._buttons)
         self._player = len(keys.pads)
@@ -61,8 +62,12 @@ class Pad:
 
     def _push(self, key: str, depth: float) -> None:
         """Press or release a key, for a button, a trigger or one direction of a stick that is `depth` of the way in."""
-        press = pad_press(self._player, key) if depth >= (_RELEASE if key in self._down else _PRESS) else None
-        self._down.add(key) if press else self._down.discard(key)
+        if depth >= (_RELEASE if key in self._down else _PRESS):
+            press = pad_press(self._player, key)
+            self._down.add(key)
+        else:
+            press = None
+            self._down.discard(key)
         if self._keys.push((self, key), press):
             self._buttons.hold(key, *press or ())
 
@@ -82,6 +87,6 @@ class Pad:
 
 
 def checked_side(side: str) -> str:
-    if side not in SIDES:
+    if not isinstance(side, str) or side not in SIDES:
         raise unknown("stick", side, SIDES)
     return side

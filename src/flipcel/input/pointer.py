@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from flipcel.arguments import number
 from flipcel.input.buttons import Button
+from flipcel.strict import Strict
 
 ToStage = Callable[[float, float], tuple[float, float]]
 """From a place in the picture to the place on the stage that shows there."""
@@ -32,15 +34,18 @@ class Mouse(Spot):
     is_finger: bool = False
     """Whether it was a finger that last put the button down."""
 
+    @property
+    def buttons(self) -> dict[str, Button]:
+        return {"left": self.button, "right": self.right, "middle": self.middle}
+
     def end_step(self) -> None:
-        self.button.end_step()
-        self.right.end_step()
-        self.middle.end_step()
+        for button in self.button, self.right, self.middle:
+            button.end_step()
         self.wheel, self.moved = 0, False
 
 
-class _Pointing:
-    __slots__ = ("_spot", "_to_stage")
+class _Pointing(Strict):
+    """What a finger and the mouse have in common."""
 
     def __init__(self, spot: Spot, to_stage: ToStage) -> None:
         self._spot, self._to_stage = spot, to_stage
@@ -79,12 +84,12 @@ class _Pointing:
 class Touch(_Pointing):
     """One finger on the screen."""
 
-    __slots__ = ("id",)
+    id: int
+    """A number that stays with the finger until it lifts."""
 
     def __init__(self, id: int, spot: Spot, to_stage: ToStage) -> None:
         super().__init__(spot, to_stage)
         self.id = id
-        """A number that stays with the finger until it lifts."""
 
     def __repr__(self) -> str:
         return f"<Touch {self.id} at {self.x:g}, {self.y:g}>"
@@ -93,7 +98,6 @@ class Touch(_Pointing):
 class Pointer(_Pointing):
     """The mouse, or the first finger. `held`, `pressed` and `released` are those of the left button."""
 
-    __slots__ = ()
     _spot: Mouse
 
     @property
@@ -119,7 +123,8 @@ class Pointer(_Pointing):
 
     def move(self, screen_x: float, screen_y: float) -> None:
         """Point at a place, in stage pixels from the picture's top left."""
-        self._spot.x, self._spot.y, self._spot.moved = screen_x, screen_y, True
+        self._spot.x, self._spot.y = number(screen_x, "screen_x"), number(screen_y, "screen_y")
+        self._spot.moved = True
 
     def press(self) -> None:
         """Put the left button down."""
