@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 
 from flipcel.errors import unknown
 from flipcel.input.buttons import Button, ButtonSet
-from flipcel.input.names import ALL_KEYS, ARROWS, Press, press_of
+from flipcel.input.names import ALL_KEYS, ARROWS, Press, device_of, press_of
 from flipcel.sheet.time import FLICKS
 
 _REPEAT_DELAY, _REPEAT_PERIOD = FLICKS * 2 // 5, FLICKS // 12
@@ -122,6 +122,22 @@ class KeyState(ButtonSet):
         self.bindings |= bindings
         self._replaced |= bindings.keys()
         self._link()
+
+    def rebind(self, name: str, press: Press, rivals: Iterable[str]) -> None:
+        """Put a key in place of the name's keys from that device. A rival that had the key gets the old one instead."""
+        bound = []
+        for key in self.bindings.get(self.checked(name), []):
+            # An arrow stands for the keyboard's and the pads', of which only one is to change.
+            bound += [f"key_{key}", f"pad1_{key}"] if key in ARROWS else [key]
+        old = [key for key in bound if device_of(key) == device_of(press.own)]
+        is_for_any_pad = press.shared.startswith("pad_") and all(key.startswith("pad_") for key in old)
+        new = press.shared if is_for_any_pad else press.own
+        changes = {}
+        for rival in rivals:
+            if old and new not in old and new in self.bindings.get(rival, []):
+                changes[rival] = [old[0] if key == new else key for key in self.bindings[rival]]
+        changes[name] = [*dict.fromkeys(new if key in old else key for key in (*bound, new))]
+        self.replace_bindings(changes)
 
     def take_bindings(self, other: "KeyState") -> None:
         """Do here what a stage did to its bindings before it joined the game."""

@@ -45,6 +45,14 @@ def device_of(name: str) -> str | None:
     return "keyboard" if shared in KEYBOARD_KEYS else "pad" if shared in PAD_KEYS else None
 
 
+def spoken(name: str) -> str:
+    """A key as a player would say it: "Space", "Left", "Pad A" or "Pad2 LB"."""
+    if device_of(name) != "pad":
+        return press_of(name).shared.capitalize()
+    pad, _, button = name.partition("_")
+    return f"{pad.capitalize()} {button.upper() if len(button) <= 2 and button != 'up' else button.capitalize()}"
+
+
 _PRESSES = {name: Press(arrow, f"key_{arrow}") for arrow in ARROWS for name in (arrow, f"key_{arrow}")} | {
     pad_press(player, name).own: pad_press(player, name) for player in range(1, NAMED_PADS + 1) for name in PAD_KEYS
 }

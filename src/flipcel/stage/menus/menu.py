@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from flipcel.arguments import Action, whole
 from flipcel.errors import FlipcelError
@@ -11,6 +11,7 @@ from flipcel.sheet.frame import Box
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.menus.items import Binding, Choice, MenuItem, Option, Slider
 from flipcel.stage.menus.look import Look
+from flipcel.stage.store.options import SpriteOptions
 from flipcel.stage.views import ViewMethods
 from flipcel.stage.widgets.methods import WidgetMethods
 
@@ -32,40 +33,34 @@ class Menu(Sprite):
     It listens while it is visible. Of several on one stage, the newest gets the keys.
     """
 
-    __slots__ = (
-        *("_stage", "_page", "_look", "_items", "_index", "_columns", "_rows"),
-        *("_opened_in", "_home", "_home_scale", "_centre", "_arranged_for", "_cell", "_corner"),
-        *("_panel", "_view", "_thumb", "_marker"),
-    )
+    _page: WidgetMethods
+    """Its items lie on a stage of their own, so that a view can clip and scroll them."""
 
-    def __init__(self, stage: MenuParts, look: Look, columns: int, rows: int | None) -> None:
+    def __init__(self, stage: MenuParts, look: Look, columns: int, rows: int | None, options: SpriteOptions) -> None:
         self._columns = whole(columns, "columns", 1)
-        self._rows = None if rows is None else whole(rows, "rows", 1)
-        self._stage, self._page, self._look = stage, MenuParts(1, 1, smooth=stage.smooth), look
-        """Its items lie on a stage of their own, the page, so that the view can clip and scroll them."""
+        self._rows = math.inf if rows is None else whole(rows, "rows", 1)
+        self._stage, self._look = stage, look
         self._items: list[MenuItem] = []
         self._index = 0
-        self._cell, self._corner = (1.0, 1.0), (0.0, 0.0)
-        """The size of each item, and the top left of the view from the menu's own place."""
-
-    def _start(self, attributes: dict[str, Any]) -> Self:
-        stage, look = self._stage, self._look
-        stage._scene.add(self, stage._scene.blank_track(), stage.width // 2, stage.height // 2)
-        stage._scene.cells.put("group", self._row, True)
-        self._start_with({"fixed": True, "z": 1000, **attributes})
-        self._home, self._centre = (self.x, self.y), (attributes.get("x"), attributes.get("y"))
-        self._home_scale = abs(self.scale_y) or 1
         keys = stage._session.devices.keys
         self._opened_in = keys.steps if keys.presses or stage.pointer.pressed else None
         """The step whose press made it, if one did."""
+
+        stage._scene.add(self, stage._scene.blank_track(), stage.width // 2, stage.height // 2)
+        stage._scene.cells.put("group", self._row, True)
+        self._start_with({"fixed": True, "z": 1000, **options})
+        # It is laid out for where it starts, so that a tween can move it whole.
+        self._home, self._home_scale = (self.x, self.y), abs(self.scale_y) or 1
+        self._is_centred = "x" not in options, "y" not in options
+
+        self._page = page = MenuParts(1, 1, smooth=stage.smooth)
+        self._marker = page.add_panel(look.marker, 0, 0, border=3 * look.unit, pivot=(0, 0), z=-1)
         self._panel = stage.add_panel(look.panel, 0, 0, border=look.border, pivot=(0, 0), realtime=True)
-        self._view = stage.add_view(1, 1, of=self._page)
-        self._thumb = stage.add_rect(2 * look.unit, 1, look.accent, pivot=(0, 0))
-        for part in self._panel, self._view, self._thumb:
+        self._view = stage.add_view(1, 1, of=page)
+        self._scroll_bar = stage.add_rect(2 * look.unit, 1, look.accent, pivot=(0, 0))
+        for part in self._panel, self._view, self._scroll_bar:
             part.attach(self)
-        self._marker = self._page.add_panel(look.marker, 0, 0, border=3 * look.unit, pivot=(0, 0), z=-1)
         self._arrange()
-        return self
 
     # Items
 
@@ -137,8 +132,8 @@ class Menu(Sprite):
         self._index = min(self._index - (position < self._index), len(self._items) - 1)
         self._arrange()
 
-    def _bounds_of(self, item: MenuItem) -> Box:
-        left, top, width, height = item._cell
+    def _bounds_of(self, cell: Box) -> Box:
+        left, top, width, height = cell
         x, y = left + self._corner[0], top + self._corner[1] - self._scroll
         return self.x + x * self.scale_x, self.y + y * self.scale_y, width * self.scale_x, height * self.scale_y
 
@@ -157,7 +152,10 @@ class Menu(Sprite):
         """Lay out an item that is new or has changed, and the others only if it needs larger cells."""
         width, height = item._size(self._room[0] // self._columns)
         item._place(self._cell_of(self._items.index(item)))
-        self._arrange() if width > self._cell[0] or height > self._cell[1] else self._frame()
+        if width > self._cell[0] or height > self._cell[1]:
+            self._arrange()
+        else:
+            self._frame()
 
     def _arrange(self) -> None:
         """Give all cells the size that the largest item needs."""
@@ -186,23 +184,23 @@ class Menu(Sprite):
         if not self.alive:
             return
         margin, (width, height) = self._look.margin, self._cell
-        rows = max(min(self._rows or math.inf, self._all_rows, self._room[1] // height), 1)
+        rows = max(min(self._rows, self._all_rows, self._room[1] // height), 1)
         self._view.w, self._view.h = width * min(self._columns, max(len(self._items), 1)), height * rows
-        bar = _BAR_ROOM * self._look.unit * (rows < self._all_rows)
-        self._panel.w, self._panel.h = outer = self._view.w + bar + 2 * margin, self._view.h + 2 * margin
-        x, y = (self._inset(axis, outer[axis], self._home_scale) for axis in (0, 1))
+        bar = _BAR_ROOM * self._look.unit if rows < self._all_rows else 0
+        self._panel.w, self._panel.h = self._view.w + bar + 2 * margin, self._view.h + 2 * margin
+        x, y = self._panel_edge(0, self._panel.w), self._panel_edge(1, self._panel.h)
         self._panel.offset_x, self._panel.offset_y = x, y
         self._view.offset_x, self._view.offset_y = self._corner = x + margin, y + margin
         self._panel.visible = bool(self._items)
         self._mark(self._index)
         self._reveal()
 
-    def _inset(self, axis: int, length: float, scale: float) -> float:
-        """Along one axis, the panel's edge from the menu's own place."""
-        home, side = self._home[axis], self._stage._size[axis]
+    def _panel_edge(self, axis: int, length: float) -> float:
+        """Where the panel starts along one axis, from the menu's own place."""
+        home, side, scale = self._home[axis], self._stage._size[axis], self._home_scale
         if not (self.fixed and 0 <= home <= side):
             return -length // 2
-        centre = side / 2 if self._centre[axis] is None else home
+        centre = side / 2 if self._is_centred[axis] else home
         edge = min(max(centre - length * scale / 2, 0), side - length * scale)
         return (edge - home) // scale
 
@@ -219,12 +217,12 @@ class Menu(Sprite):
         return self._view.camera.y
 
     def _scroll_to(self, scroll: float) -> None:
-        most, view, thumb = self._most_scroll, self._view, self._thumb
+        most, view, bar, (left, top) = self._most_scroll, self._view, self._scroll_bar, self._corner
         view.camera.y = min(max(scroll, 0), most)
-        thumb.visible = most > 0
-        thumb.scale_y = max(round(view.h * view.h / (view.h + most)), 4 * self._look.unit)
-        thumb.offset_x = self._corner[0] + view.w + 2 * self._look.unit
-        thumb.offset_y = self._corner[1] + round((view.h - thumb.scale_y) * self._scroll / (most or 1))
+        bar.visible = most > 0
+        bar.scale_y = max(round(view.h * view.h / (view.h + most)), 4 * self._look.unit)
+        bar.offset_x = left + view.w + 2 * self._look.unit
+        bar.offset_y = top + round((view.h - bar.scale_y) * self._scroll / (most or 1))
 
     def _reveal(self) -> None:
         top = self._index // self._columns * self._cell[1]
@@ -241,7 +239,10 @@ class Menu(Sprite):
 
     @property
     def _chosen(self) -> MenuItem | None:
-        return next((item for item in self._items[self._index : self._index + 1] if item.enabled), None)
+        return self._enabled_item(self._index)
+
+    def _enabled_item(self, position: int) -> MenuItem | None:
+        return self._items[position] if position < len(self._items) and self._items[position].enabled else None
 
     # Where the player points. Places count from the view's top left.
 
@@ -256,8 +257,7 @@ class Menu(Sprite):
         """The item there, unless it is disabled."""
         if not (0 <= x < self._view.w and 0 <= y < self._view.h):
             return None
-        position = int((y + self._scroll) // self._cell[1] * self._columns + x // self._cell[0])
-        return next((item for item in self._items[position : position + 1] if item.enabled), None)
+        return self._enabled_item(int((y + self._scroll) // self._cell[1] * self._columns + x // self._cell[0]))
 
     def _scroll_by_hand(self, scroll: float) -> None:
         """Scroll, and keep the choice among the rows that show."""

@@ -29,9 +29,9 @@ class MenuMethods(MenuParts):
         It starts `fixed`, in front and in the middle. Past `rows`, or the rows that fit, it scrolls. `panel` is a
         nine-slice to go behind it.
         """
-        menu = Menu(self, Look(self._size, font, panel), columns, rows)._start(dict(attributes))
+        menu = Menu(self, Look(self._size, font, panel), columns, rows, attributes)
         self._steering = self._steering or Steering(self)
-        self._steering.add(menu)
+        self._steering.menus.append(menu)
         return menu
 
     def advance(self, dt: float) -> None:

@@ -50,20 +50,17 @@ class Steering:
 
     def __init__(self, stage: Screen) -> None:
         self._stage = stage
-        self._menus: list[Menu] = []
+        self.menus: list[Menu] = []
         self._wait: _Wait | None = None
         self._grip: _Grip | None = None
         self._held: tuple[str, str] | None = None
         """The key that last moved the choice, and its direction, for as long as it repeats."""
 
-    def add(self, menu: Menu) -> None:
-        self._menus.append(menu)
-
     def step(self) -> None:
         """Act on what the player did since the last update."""
         devices = self._stage._session.devices
-        self._menus = [menu for menu in self._menus if menu.alive]
-        shown = [menu for menu in self._menus if menu._view._shows and menu._items]
+        self.menus = [menu for menu in self.menus if menu.alive]
+        shown = [menu for menu in self.menus if menu._view._shows and menu._items]
         if not shown:
             self._wait = self._grip = self._held = None
             return
@@ -76,7 +73,7 @@ class Steering:
             self._read_pointer([menu for menu in shown if menu.alive], devices)
         if self._wait:
             devices.keys.catcher = self._wait.catch
-        for menu in self._menus:
+        for menu in self.menus:
             menu._refresh(self._wait.item if self._wait else None)
 
     def _go_on_waiting(self, wait: _Wait, devices: Devices, shown: list[Menu]) -> None:
@@ -85,7 +82,7 @@ class Steering:
         if wait.caught or is_gone or is_late or devices.mouse.button.pressed:
             self._wait, devices.mouse.button.pressed = None, False
         if wait.caught and not is_gone and wait.caught.shared not in _CANCEL and device_of(wait.caught.own):
-            wait.item._bind(devices.keys, wait.caught)
+            wait.item._bind(devices.keys, wait.caught, wait.menu._items)
 
     def _choose(self, menu: Menu, item: MenuItem, x: float | None) -> None:
         if isinstance(item, Binding):
@@ -98,46 +95,49 @@ class Steering:
     def _read_keys(self, menu: Menu, keys: KeyState) -> None:
         if self._held and not keys.presses and keys.repeats(self._held[0]):
             self._move(menu, self._held[1])
-        for press in [*keys.presses] if menu._opened_in != keys.steps else ():
+        if menu._opened_in == keys.steps:
+            return
+        for press in [*keys.presses]:
             # A key of the menu's own keeps its meaning, whatever the player has bound it to.
             names = keys.reached_from(press)
             action = _ACTIONS.get(press.shared) or next((_ACTIONS[name] for name in _ACTIONS if name in names), None)
             if action == _CHOOSE and menu._chosen:
                 keys.spend(names)
-                return self._choose(menu, menu._chosen, None)
+                self._choose(menu, menu._chosen, None)
+                return
             if action in ARROWS and menu.alive:
                 keys.spend(names & {item.name for item in menu._items if isinstance(item, Binding)})
                 self._held = press.own, action
                 self._move(menu, action)
-        return None
 
     def _move(self, menu: Menu, arrow: str) -> None:
         item, count, columns = menu._chosen, len(menu._items), menu._columns
         way = -1 if arrow in ("left", "up") else 1
-        if arrow in ("left", "right"):
-            # In a grid these keys must also lead on to the next column.
-            if item and (columns == 1 or (isinstance(item, Slider) and item.value != max(way, 0))):
-                return item._adjust(way)
-            places = [(menu.index + way * steps) % count for steps in range(1, count)]
-        else:
+        if arrow in ("up", "down"):
             cells = menu._all_rows * columns
             places = [min((menu.index + way * steps) % cells, count - 1) for steps in range(columns, cells, columns)]
-        if menu._items:
-            menu.index = next((place for place in places if menu._items[place].enabled), menu.index)
-        return None
+        elif item and (columns == 1 or (isinstance(item, Slider) and item.value != max(way, 0))):
+            item._adjust(way)
+            return
+        else:  # In a grid, left and right lead on to the next column.
+            places = [(menu.index + way * steps) % count for steps in range(1, count)]
+        if places := [place for place in places if menu._enabled_item(place)]:
+            menu.index = places[0]
 
     # The mouse and fingers
 
     def _read_pointer(self, menus: list[Menu], devices: Devices) -> None:
         mouse, grip = devices.mouse, self._grip
         if grip and grip.menu in menus and not mouse.button.pressed:
-            return self._follow(grip, mouse.button.held)
+            self._follow(grip, mouse.button.held)
+            return
         self._grip = None
         menu = next((menu for menu in reversed(menus) if menu._covers(*menu._pointed())), None)
         if menu is None or self._wait or menu._opened_in == devices.keys.steps:
-            return None
+            return
         x, y = menu._pointed()
-        if wheel := menu._most_scroll and self._stage.pointer.wheel:
+        wheel = self._stage.pointer.wheel if menu._most_scroll else 0  # Reading it takes the wheel from a page.
+        if wheel:
             menu._scroll_by_hand(menu._scroll - wheel * menu._cell[1])
         item = menu._item_at(x, y)
         if item and (mouse.moved or wheel or mouse.button.pressed):
@@ -150,7 +150,6 @@ class Steering:
                 self._choose(menu, item, x)
             elif not mouse.button.held:
                 self._follow(grip, False)
-        return None
 
     def _follow(self, grip: _Grip, is_held: bool) -> None:
         menu, (x, y) = grip.menu, grip.menu._pointed()
