@@ -200,6 +200,13 @@ def test_the_trial_fails_where_the_page_would(builder, tmp_path, code, says):
         builder.page(make(tmp_path, {"game.py": GAME.format(code)}))
 
 
+def test_a_game_that_calls_javascript_is_held_to_the_pages_limits_but_not_to_made_up_answers(builder, tmp_path):
+    code = "import json, sys\nif sys.platform == 'emscripten':\n    import js\n    {}\nelse:\n    print('desktop')"
+    with pytest.raises(FlipcelError, match=r"does not work in the browser.*\(game\.py, line 6\)"):
+        builder.page(make(tmp_path, {"game.py": GAME.format(code.format("js.console.log(1); stage.render()"))}))
+    assert builder.page(make(tmp_path, {"game.py": GAME.format(code.format("json.loads(js.window.name)"))})).packed
+
+
 def test_the_trial_takes_the_pages_branches(builder, tmp_path):
     code = "import sys\nif sys.platform != 'emscripten':\n    import dev_keys\n    stage.render()"
     script = make(tmp_path, {"game.py": GAME.format(code), "dev_keys.py": "", ".gitignore": "dev_keys.py"})

@@ -47,20 +47,19 @@ def frozen(script: Path, wishes: Wishes) -> Build:
         unneeded += ["numba", "llvmlite"]
     script, excluded = selection.script, [name for name in unneeded if name not in imported]
     job = {"name": script.stem, "hiddenimports": sorted(imported), "excludes": excluded, "hookspath": hook_folders()}
-    inputs = {f"{GAME_FOLDER}/{name}": data for name, data in trial.files.items()}
+    own = selection.files()
+    inputs = {f"{GAME_FOLDER}/{name}": data for name, data in own.items()}
     inputs["flipcel_entry.py"], inputs["job.json"] = _ENTRY.format(name=script.name).encode(), json.dumps(job).encode()
     inputs["program.spec"] = read_bytes(Path(__file__).with_name("program.spec"))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         built = _run_pyinstaller(Path(scratch).resolve(), inputs, script)
         if sys.platform == "darwin":
-            files, program = (
-                _read_bundle(built / f"{script.stem}.app"),
-                f"{script.stem}.app/Contents/MacOS/{script.stem}",
-            )
+            files = _read_bundle(built / f"{script.stem}.app")
+            program = f"{script.stem}.app/Contents/MacOS/{script.stem}"
         else:
             files = _read_folder(built / "program")
             program = next(name for name in files if "/" not in name)
-    return Build(files, {name: len(data) for name, data in trial.files.items()}, selection.media_left_out(), program)
+    return Build(files, {name: len(data) for name, data in own.items()}, selection.media_left_out(), program)
 
 
 def needs_numba(program: Program) -> bool:

@@ -18,7 +18,8 @@ from flipcel.web.contents.selection import Selection, Wishes
 from flipcel.web.library import Files, Library, zipped
 from flipcel.web.packages import ON_DEMAND, with_requirements
 from flipcel.web.runtime import Runtime
-from flipcel.web.trial.run import Poster, tried
+from flipcel.web.trial.job import Poster
+from flipcel.web.trial.run import tried
 
 _HERE = Path(__file__).parent
 _PRELOADED = re.compile(r"flipcel\..*|numpy\.(random|fft|ma)")
@@ -69,10 +70,10 @@ class Builder:
         """`root` is the way from the page to where `common` lies. A `live` page follows a server's changes."""
         selection = Selection(script, wishes or Wishes(), self.modules)
         script, trial = selection.script, tried(selection, live=live)
-        packages = dict(sorted(selection.imports.packages.items()))
+        own, packages = selection.files(), dict(sorted(selection.imports.packages.items()))
         game = zipped(
-            {f"game/{name}": data for name, data in trial.files.items()}
-            | {f"decoded/{name}": data for name, data in trial.decoded.items()}
+            {f"game/{name}": data for name, data in own.items()}
+            | {f"decoded/{name}": data for name, data in sorted(trial.decoded.items())}
             | {f"packages/{name}": data for package in packages.values() for name, data in package.files.items()}
         )
         downloads = {name: [f"{root}/{url}", size] for name, (url, size) in self._downloads.items()}
@@ -88,7 +89,7 @@ class Builder:
             files[f"{SITE_FOLDER}/poster.png"] = trial.poster.png
         files |= {f"{SITE_FOLDER}/licenses/{name}-LICENSE.txt": package.licence for name, package in packages.items()}
         sizes = {name: sum(map(len, package.files.values())) for name, package in packages.items()}
-        packed = {name: len(data) for name, data in trial.files.items()}
+        packed = {name: len(data) for name, data in own.items()}
         return Build(files, packed, selection.media_left_out(), packages=sizes)
 
     def _start_of_python(self, imported: list[str]) -> dict[str, object]:
@@ -114,7 +115,8 @@ def _index(name: str, root: str, settings: object, poster: Poster | None) -> byt
     if poster:
         step = poster.width if poster.fit in ("integer", "auto") else 1
         style = f"--width: {poster.width}; --height: {poster.height}; --step: {step}px"
-        style += "; --least: 0.8" * (poster.fit == "auto")
+        if poster.fit == "auto":
+            style += "; --least: 0.8"
         address, _ = _download("poster.png", poster.png)
         picture = f'<img id="poster" alt="" src="{address}" style="{style}">'
     text = Template((_HERE / "page" / "index.html").read_text("utf-8")).substitute(

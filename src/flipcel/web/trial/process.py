@@ -3,13 +3,13 @@
 import faulthandler
 import json
 import os
+import pickle
 import shutil
 import sys
 import traceback
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
-from typing import Any
 
 from flipcel import kernels
 from flipcel.errors import FlipcelError
@@ -20,46 +20,41 @@ from flipcel.hosts.script import opened
 from flipcel.pixels import Pixels, codec
 from flipcel.pixels.browser_codec import decoded_name, reads_itself
 from flipcel.text import baking
-from flipcel.web.trial.as_page import AsPage
+from flipcel.web.trial.as_page import AsPage, is_limit_of_page
+from flipcel.web.trial.job import Job, Poster, Report
 
 
-def main(folder: Path, script: str, others: list[str], steps: list[str], seconds: float, page: Any) -> None:
-    game, made = folder / "game", folder / "made"
+def main(folder: Path, job: Job) -> None:
+    game, report = folder / "game", Report()
     paths = sorted(path for path in game.rglob("*") if path.is_file())
-    report: dict[str, Any] = {"fault": "", "opened": []}
     fonts = baking.watch_fonts()
-    if "decode" in steps:
-        _decode_images(paths, made)
+    if job.decodes:
+        _decode_images(paths, report.decoded)
     try:
-        if "play" in steps:
-            limits = AsPage(game, **page) if page else nullcontext()
-            poster = made / "poster.png" if "poster" in steps else None
-            with listening(_filler(game, Path(script).parent, others, report["opened"])):
-                _play(game / Path(script).name, limits, seconds, report, poster)
+        if job.plays:
+            with listening(_filler(game, job.script.parent, job.others, report.opened)):
+                _play(game, job, report)
     except (Exception, SystemExit) as error:
-        report["fault"] = _described(error, game)
-    if "decode" in steps:
-        for name, data in baking.bake(paths, fonts).items():
-            (made / name).write_bytes(data)
-    (folder / "report.json").write_text(json.dumps(report), "ascii")
+        report.fault, report.is_limit_of_page = _described(error, game), is_limit_of_page(error)
+    if job.decodes:
+        report.decoded |= baking.bake(paths, fonts)
+    (folder / "report").write_bytes(pickle.dumps(report))
 
 
-def _play(
-    script: Path, limits: AbstractContextManager[None], seconds: float, report: dict[str, Any], poster: Path | None
-) -> None:
+def _play(game: Path, job: Job, report: Report) -> None:
     with ExitStack() as playing:
         playing.enter_context(kernels.mode("off"))  # A build needs Numba only if the game cannot do without.
-        faulthandler.dump_traceback_later(seconds, exit=True)
+        faulthandler.dump_traceback_later(job.seconds, exit=True)
         try:
-            with limits:
-                host = Headless(playing.enter_context(opened(script)))
+            with AsPage(game, job.page) if job.page else nullcontext():
+                host = Headless(playing.enter_context(opened(game / job.script.name)))
                 host.step()
         finally:
             faulthandler.cancel_dump_traceback_later()  # A first poster compiles, which is no fault of the game.
-        report["modules"], stage = sorted(sys.modules), host.stage
-        if poster:
-            poster.write_bytes(codec.encode_png(host.render()))
-            report["poster"] = [str(stage.title or ""), stage.width, stage.height, stage.fit]
+        report.modules, stage = sorted(sys.modules), host.stage
+        if job.decodes:
+            png = codec.encode_png(host.render())
+            report.poster = Poster(png, str(stage.title or ""), stage.width, stage.height, stage.fit)
 
 
 def _described(error: BaseException, game: Path) -> str:
@@ -83,21 +78,21 @@ def _filler(game: Path, original: Path, names: Iterable[str], filled: list[str])
     return fill
 
 
-def _decode_images(paths: Iterable[Path], folder: Path) -> None:
+def _decode_images(paths: Iterable[Path], decoded: dict[str, bytes]) -> None:
     """Keep whatever is decoded from now on that a page cannot decode, starting with these files."""
     decode, decode_webp = codec.decode, codec.decode_webp
 
     def recorded(data: bytes) -> Pixels:
         pixels = decode(data)
         if not reads_itself(data):
-            (folder / f"{decoded_name(data)}.png").write_bytes(codec.encode_png(pixels))
+            decoded[f"{decoded_name(data)}.png"] = codec.encode_png(pixels)
         return pixels
 
     def recorded_webp(data: bytes) -> tuple[list[Pixels], list[float], int]:
         pictures, durations, plays = decode_webp(data)
-        (folder / f"{decoded_name(data)}.json").write_text(json.dumps([durations, plays]), "ascii")
+        decoded[f"{decoded_name(data)}.json"] = json.dumps([durations, plays]).encode()
         for number, pixels in enumerate(pictures):
-            (folder / f"{decoded_name(data)}-{number}.png").write_bytes(codec.encode_png(pixels))
+            decoded[f"{decoded_name(data)}-{number}.png"] = codec.encode_png(pixels)
         return pictures, durations, plays
 
     # Some readers have been imported already, and hold the functions under their own names.
@@ -112,5 +107,5 @@ def _decode_images(paths: Iterable[Path], folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), **json.load(sys.stdin))
+    main(Path(sys.argv[1]), pickle.load(sys.stdin.buffer))
     os._exit(0)  # A thread of the game's might never end.

@@ -4,94 +4,72 @@ One run finds the files that the game opens. Another proves that the chosen file
 also decodes the images and fonts that the page cannot, and takes the picture to show while it loads.
 """
 
-import json
+import pickle
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.web.contents.selection import Selection
+from flipcel.web.trial.as_page import JAVASCRIPT
+from flipcel.web.trial.job import Job, PageModules, Report
 
 _SECONDS_FOR_PAGE, _SECONDS_WHEN_LIVE = 30, 15
 _SECONDS_FOR_DESKTOP = 90
 """There a game may have to compile the renderer."""
 
 
-@dataclass(frozen=True)
-class Poster:
-    """The game's first frame, and what the page needs to put it where the game will be."""
-
-    png: bytes
-    title: str
-    width: int
-    height: int
-    fit: str
-
-
-@dataclass(frozen=True)
-class Trial:
-    """A game's files, and what running them gave."""
-
-    files: dict[str, bytes]
-    modules: list[str]
-    """The modules that it had imported by the end of its first update."""
-    decoded: dict[str, bytes]
-    """For pixels/browser_codec.py."""
-    poster: Poster | None
-
-
-def tried(selection: Selection, *, live: bool = False) -> Trial:
+def tried(selection: Selection, *, live: bool = False) -> Report:
     """Add what the game opens to the selection, and fail if it does not run. A `live` page shows its own faults."""
     for_page = selection.supplied is not None
     seconds = _SECONDS_WHEN_LIVE if live else _SECONDS_FOR_PAGE if for_page else _SECONDS_FOR_DESKTOP
+    job = Job(selection.script, seconds, _page_modules(selection))
+    if for_page and not selection.program.libraries.isdisjoint(JAVASCRIPT):
+        # Stand-ins for JavaScript give no true answers. So the page's branches are only searched for what no page can
+        # do, and the trial itself takes the desktop's.
+        if not live and (report := _run(selection, replace(job, others=selection.others()))).is_limit_of_page:
+            _check(job, report)
+        job = replace(job, page=None)
     if others := selection.others():
-        report, _ = _run(selection, others, seconds, ["play"])
+        report = _run(selection, replace(job, others=others))
         if not live:
-            _check(selection.script, report)
-        selection.add_opened(report.get("opened", []))
-    steps = ["decode"] if live else ["decode", "play", "poster"] if for_page else ["play"]
-    report, made = _run(selection, [], seconds, steps)
-    _check(selection.script, report)
-    poster = Poster(made.pop("poster.png"), *report["poster"]) if "poster" in steps else None
-    return Trial(selection.files(), report.get("modules", []), made, poster)
+            _check(job, report)
+        selection.add_opened(report.opened)
+    page = job.page and _page_modules(selection)
+    report = _run(selection, replace(job, page=page, plays=not live, decodes=for_page))
+    _check(job, report)
+    return report
 
 
-def _check(script: Path, report: Mapping[str, object]) -> None:
-    if report["fault"]:
+def _page_modules(selection: Selection) -> PageModules | None:
+    packed = [name for package in selection.imports.packages.values() for name in package.modules]
+    return None if selection.supplied is None else PageModules(selection.supplied, packed)
+
+
+def _check(job: Job, report: Report) -> None:
+    if report.fault:
         raise FlipcelError(
-            f"{script.name} failed in a trial run, so nothing was written: {report['fault']}\n"
+            f"{job.script.name} failed in a trial run, so nothing was written: {report.fault}\n"
             "The trial has no hidden or excluded files, and none from outside the game's folder."
         )
 
 
-def _run(
-    selection: Selection, others: Sequence[str], seconds: float, steps: Sequence[str]
-) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The report of process.py, and the files that it made."""
-    job = {"script": str(selection.script), "others": others, "steps": steps, "seconds": seconds, "page": None}
-    # Code that calls JavaScript cannot run here, so such a game takes its desktop branches.
-    if selection.supplied is not None and not selection.program.libraries & {"js", "pyodide", "pyodide_js"}:
-        packed = [name for package in selection.imports.packages.values() for name in package.modules]
-        job["page"] = {"supplied": selection.supplied, "packed": packed}
+def _run(selection: Selection, job: Job) -> Report:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch).resolve()
-        for name, data in {**dict.fromkeys(others, b""), **selection.files()}.items():
+        for name, data in (dict.fromkeys(job.others, b"") | selection.files()).items():
             (folder / "game" / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / "game" / name).write_bytes(data)
-        (folder / "made").mkdir()
         # With -P, a random.py in the current folder cannot stand in for Python's.
         command = [sys.executable, "-P", "-B", "-X", "utf8", "-m", f"{__package__}.process", str(folder)]
-        ran = subprocess.run(command, input=json.dumps(job).encode(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        if not (folder / "report.json").exists():
-            return {"fault": _last_words(ran.stderr.decode(errors="replace"), ran.returncode, seconds, folder)}, {}
-        report = json.loads((folder / "report.json").read_bytes())
-        report["fault"] = report["fault"].replace(str(folder / "game"), str(selection.script.parent))
-        return report, {path.name: path.read_bytes() for path in sorted((folder / "made").iterdir())}
+        ran = subprocess.run(command, input=pickle.dumps(job), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        if not (folder / "report").exists():
+            return Report(_last_words(ran.stderr.decode(errors="replace"), ran.returncode, job.seconds, folder))
+        report: Report = pickle.loads((folder / "report").read_bytes())
+        return replace(report, fault=report.fault.replace(str(folder / "game"), str(job.script.parent)))
 
 
 def _last_words(errors: str, status: int, seconds: float, folder: Path) -> str:
