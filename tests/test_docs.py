@@ -10,7 +10,7 @@ from support import ROOT
 
 import flipcel as fc
 from flipcel.hosts.headless import Headless
-from flipcel.hosts.launch import hosted_by
+from flipcel.hosts.loop import hosted_by
 from flipcel.saves import Sandbox
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

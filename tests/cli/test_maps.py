@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import flipcel as fc
 from flipcel.cli import app
 from flipcel.hosts.headless import Headless
-from flipcel.hosts.launch import hosted_by
+from flipcel.hosts.loop import hosted_by
 
 FOREST = ROOT / "src/flipcel/examples/art/forest.tmx"
 

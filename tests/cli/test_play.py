@@ -11,8 +11,7 @@ import flipcel as fc
 from flipcel.cli import app
 from flipcel.cli.viewer import Viewer
 from flipcel.hosts.headless import Headless
-from flipcel.hosts.launch import hosted_by
-from flipcel.hosts.loop import Game
+from flipcel.hosts.loop import Game, hosted_by
 
 FIGHTER = Path(fc.__file__).parent / "examples" / "art" / "fighter.json"
 

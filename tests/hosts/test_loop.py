@@ -7,8 +7,7 @@ from support import solid
 import flipcel as fc
 from flipcel.hosts.desktop.window import FramePacer
 from flipcel.hosts.headless import Headless
-from flipcel.hosts.launch import hosted_by
-from flipcel.hosts.loop import Game, Loop
+from flipcel.hosts.loop import Game, Loop, hosted_by
 
 
 def noting(tick_rate=None, note=lambda stage, dt: dt):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from desktop import enlarged, launched
 
-from flipcel.hosts.launch import hosted_by
+from flipcel.hosts.loop import hosted_by
 
 GAME = """
 import numpy as np

@@ -13,8 +13,7 @@ from flipcel.examples import scripts
 from flipcel.hosts.desktop.screens import CpuScreen
 from flipcel.hosts.desktop.sdl import display, pygame
 from flipcel.hosts.desktop.window import Window, open_window
-from flipcel.hosts.launch import hosted_by
-from flipcel.hosts.loop import Game
+from flipcel.hosts.loop import Game, hosted_by
 from flipcel.hosts.script import opened
 from flipcel.saves import Sandbox, opening
 

@@ -54,7 +54,7 @@ class Sounds:
         if path is not None:
             music = Sound(self.mix, *self._checked(path), loop=switch(loop, "loop"), is_music=True, place=None)
             music.volume = volume
-        self._change_music(music, (float(fade) * FLICKS + 1e-3) // 1)
+        self._change_music(music, round(float(fade) * FLICKS, 0))
         return self._music
 
     def take(self) -> tuple[list[Sound], list[Sound]]:

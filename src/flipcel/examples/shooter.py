@@ -1,5 +1,6 @@
 """A space shooter that scrolls every way, made from one drawn frame for each ship."""
 
+from collections.abc import Iterator
 from itertools import cycle
 from random import Random
 from string import ascii_uppercase
@@ -73,7 +74,7 @@ label(title, "Start: Space, a tap or gamepad A\n← → team · T or gamepad B: 
 title.data.stars.tween(5, y=title.data.stars.y + 260, repeat=None)
 
 
-def show_off() -> Any:
+def show_off() -> Iterator[object]:
     for kind, side, angle in cycle([("hornet", -20, 0), ("saucer", 340, 180)]):
         foe, x = title.add(enemy_art, kind, x=side, y=40, angle=angle), picker[game.team].x
         yield foe.tween(1.3, x=x, y=60, angle=90, ease="sine_out")
@@ -139,9 +140,10 @@ def attack() -> None:
 
 def pilot(dt: float) -> None:
     keys, pointer = play.keys, play.pointer
-    ways = [(pointer.x - ship.x, pointer.y - ship.y)] * pointer.held + [pad.stick("left") for pad in play.pads]
-    if way := next(filter(any, [*ways, (keys.axis("left", "right"), keys.axis("up", "down"))]), None):
-        steer(ship, *way, 260 * dt)
+    towards_pointer = (pointer.x - ship.x, pointer.y - ship.y) if pointer.held else (0, 0)
+    ways = [towards_pointer, *(pad.stick("left") for pad in play.pads), keys.vector()]
+    if way := next(filter(any, ways), None):
+        steer(ship, way[0], way[1], 260 * dt)
     fly(ship, 65 * dt)
     if (keys.held("fire") or keys.pressed("fire") or pointer.held) and play.time >= game.reloaded:
         game.reloaded, shot = play.time + 0.13, shots[shots.spawn(1, x=ship.x, y=ship.y, angle=ship.angle)]
@@ -196,7 +198,7 @@ choices.add_button("Play again", lambda: start(play))
 choices.add_button("Title", lambda: play.go(title, fade=0.5))
 
 
-def count_up() -> Any:
+def count_up() -> Iterator[object]:
     record.text = "A new best!" if game.score > save.get("best", 0) else best.text
     save["best"] = max(save.get("best", 0), game.score)
     best.text, choices.visible, choices.index, over.data.shown = f"Best {save['best']:06}", False, 0, 0

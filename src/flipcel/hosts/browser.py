@@ -225,5 +225,10 @@ class Host:
         self._page.report("failed", self._with_users_paths(text))
 
     def _with_users_paths(self, message: str) -> str:
+        def replaced(found: re.Match[str]) -> str:
+            if self._folder:
+                return self._folder + found[1]
+            return "" if found[1] else "."
+
         inside = rf"(?<![\w./]){re.escape(str(self._script.parent))}(/|(?![\w.]))"
-        return re.sub(inside, lambda found: self._folder + found[1] if self._folder else "." * (not found[1]), message)
+        return re.sub(inside, replaced, message)

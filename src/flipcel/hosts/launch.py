@@ -4,7 +4,6 @@ import importlib
 import sys
 
 from flipcel.hosts.loop import Game, Update, receiver
-from flipcel.hosts.loop import hosted_by as hosted_by
 from flipcel.stage import Stage
 
 

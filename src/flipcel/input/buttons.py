@@ -11,15 +11,12 @@ Links = dict[str, set[str]]
 class Button(Strict):
     """The state of one button. It is true while it is held."""
 
-    __slots__ = ("held", "pressed", "released")
-
-    def __init__(self) -> None:
-        self.held = False
-        """Whether it is down now."""
-        self.pressed = False
-        """Whether it went down since the last update, even if it is up again."""
-        self.released = False
-        """Whether it came up since the last update."""
+    held = False
+    """Whether it is down now."""
+    pressed = False
+    """Whether it went down since the last update, even if it is up again."""
+    released = False
+    """Whether it came up since the last update."""
 
     def __bool__(self) -> bool:
         return self.held
@@ -40,7 +37,7 @@ class Button(Strict):
             self.pressed = self.released = False
 
     def __repr__(self) -> str:
-        return f"<Button{' held' * self.held}{' pressed' * self.pressed}{' released' * self.released}>"
+        return f"<Button: held {self.held}, pressed {self.pressed}, released {self.released}>"
 
 
 class ButtonSet:

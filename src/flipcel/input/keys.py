@@ -15,9 +15,6 @@ class Keys(Strict):
     """The keyboard and the buttons of every gamepad, by names like "left", "space", "a" and "pad_a"."""
 
     def __init__(self, state: KeyState) -> None:
-        self._share(state)
-
-    def _share(self, state: KeyState) -> None:
         self._state = state
 
     def held(self, name: str) -> bool:

@@ -223,8 +223,7 @@ class Screen(Strict, ABC):
         ours.fullscreen |= theirs.fullscreen
         for stage in incoming:
             stage._session, stage.pointer._spot = ours, ours.devices.mouse
-            stage.keys._share(ours.devices.keys)
-            stage.volumes._mix = ours.sounds.mix
+            stage.keys._state, stage.volumes._mix = ours.devices.keys, ours.sounds.mix
         return incoming
 
     @property

@@ -100,9 +100,8 @@ def zipped(files: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED, progr
     with zipfile.ZipFile(result, "w") as archive:
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = (
-                0o120755 if isinstance(data, Link) else 0o100755 if name == program else 0o100644
-            ) << 16
+            mode = 0o120755 if isinstance(data, Link) else 0o100755 if name == program else 0o100644
+            entry.external_attr = mode << 16
             archive.writestr(entry, data, method)
     return result.getvalue()
 

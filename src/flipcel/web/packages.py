@@ -2,7 +2,6 @@
 
 import importlib.metadata
 import re
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -42,13 +41,19 @@ def with_requirements(*names: str) -> dict[str, Package]:
     waiting = [(name, False) for name in names]
     while waiting:
         name, is_conditional = waiting.pop()
-        # A requirement for some systems or Pythons only need not be installed here, nor be one that a page could use.
-        with suppress(importlib.metadata.PackageNotFoundError, *[FlipcelError] * is_conditional):
+        try:
             distribution = importlib.metadata.distribution(name)
-            if distribution.name not in found and distribution.name not in _IN_EVERY_PAGE:
-                found[distribution.name] = _package(distribution)
-                required = [line for line in distribution.requires or () if not re.search(r"\bextra\s*==", line)]
-                waiting += [(re.split(r"[^\w.-]", line)[0], ";" in line) for line in required]
+            if distribution.name in found or distribution.name in _IN_EVERY_PAGE:
+                continue
+            found[distribution.name] = _package(distribution)
+        except importlib.metadata.PackageNotFoundError:
+            continue
+        except FlipcelError:
+            if is_conditional:  # It is required only on some systems or Pythons.
+                continue
+            raise
+        required = [line for line in distribution.requires or () if not re.search(r"\bextra\s*==", line)]
+        waiting += [(re.split(r"[^\w.-]", line)[0], ";" in line) for line in required]
     return found
 
 

@@ -55,7 +55,7 @@ def _start_video() -> None:
 
 
 def _no_display(reason: str) -> NoWindowError:
-    desktop = "run it on a desktop" + " or set DISPLAY" * (sys.platform == "linux")
+    desktop = "run it on a desktop or set DISPLAY" if sys.platform == "linux" else "run it on a desktop"
     return NoWindowError(f"a window needs a display ({reason}); {desktop}, or record it with `flipcel export`")
 
 

@@ -39,7 +39,10 @@ class Speaker(ExitStack):
         with self._lock:
             self._voices = {sound: voice for sound, voice in self._voices.items() if voice.busy}
             for sound in self._voices.keys() & changed:
-                self._voices.pop(sound).stop() if sound.stopped else self._voices[sound].follow()
+                if sound.stopped:
+                    self._voices.pop(sound).stop()
+                else:
+                    self._voices[sound].follow()
             for sound, samples in whole.items():
                 self._voices[sound] = Voice(sound, samples, self._free_channel())
         self._wake.set()

@@ -54,7 +54,10 @@ class Voice:
                 self._stream = Stream(sound, self._rate, self._played)
                 self.needs_feeding = True
         self._set_volume()
-        self.channel.pause() if sound.paused else self.channel.unpause()
+        if sound.paused:
+            self.channel.pause()
+        else:
+            self.channel.unpause()
 
     def next_piece(self) -> pygame.mixer.Sound | None:
         """The piece that is to wait behind the one that plays, if none does. Making it takes a while."""

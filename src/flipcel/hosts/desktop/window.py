@@ -86,7 +86,7 @@ class Window:
     def __init__(self, screen: CpuScreen | GpuScreen) -> None:
         self._screen = screen
         # With vsync the swap sets the pace, and the pacer, a little faster, only stands in while it does not block.
-        self._rate = (max(pygame.display.get_desktop_refresh_rates()) or 60) + 2 * screen.synced
+        self._rate = (max(pygame.display.get_desktop_refresh_rates()) or 60) + (2 if screen.synced else 0)
         self._title, self._fullscreen, self._typing = "", False, False
 
     def frames(self, game: Game) -> Iterator[None]:
@@ -121,10 +121,14 @@ class Window:
         window = self._screen.window
         if title != self._title:
             window.title = _title(title)
-        if fullscreen != self._fullscreen:
-            window.set_fullscreen(desktop=True) if fullscreen else window.set_windowed()
-        if typing != self._typing:
-            pygame.key.start_text_input() if typing else pygame.key.stop_text_input()
+        if fullscreen and not self._fullscreen:
+            window.set_fullscreen(desktop=True)
+        elif self._fullscreen and not fullscreen:
+            window.set_windowed()
+        if typing and not self._typing:
+            pygame.key.start_text_input()
+        elif self._typing and not typing:
+            pygame.key.stop_text_input()
         self._title, self._fullscreen, self._typing = title, fullscreen, typing
 
 

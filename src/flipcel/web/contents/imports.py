@@ -54,7 +54,7 @@ class Imports:
                             self.places.setdefault(file, place)
                             waiting.append(file)
                     if lacking and supplied is not None and need != "unreached":
-                        with suppress(*[FlipcelError] * (need == "optional")), naming(place):
+                        with suppress(FlipcelError) if need == "optional" else naming(place):
                             self._add_package(lacking, folder, supplied)
 
     def _add_package(self, name: str, folder: Path, supplied: Container[str]) -> None:

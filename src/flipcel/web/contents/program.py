@@ -91,7 +91,9 @@ class Program:
             case ast.AugAssign():
                 self._assign(node.target, node.value, None, ast.BinOp(node.target, node.op, node.value))
             case ast.For(target, items) | ast.comprehension(target, items):
-                self._assign(target, items, *[] if isinstance(items, ast.Tuple | ast.List) else [None])
+                self._assign(target, items)
+                if not isinstance(items, ast.Tuple | ast.List):
+                    self._assign(target, None)
             case ast.arguments():
                 named = [*node.args[len(node.args) - len(node.defaults) :], *node.kwonlyargs]
                 for parameter, default in zip(named, [*node.defaults, *node.kw_defaults], strict=False):

@@ -83,11 +83,12 @@ class Selection:
         if name in self._chosen or self._name(folder.root / name) in self._excluded:
             return
         self._refuse_outside(name, place)
-        privacy = "hidden" if name not in folder.files else "ignored by git" * folder.ignored(name, self.script.name)
-        if not privacy or (exact and self._asset(name).is_media()) or (user and user.shows(folder.root / name)):
+        is_hidden = name not in folder.files
+        is_private = is_hidden or folder.ignored(name, self.script.name)
+        if not is_private or (exact and self._asset(name).is_media()) or (user and user.shows(folder.root / name)):
             self._chosen.add(name)
         else:
-            self._unsettled.setdefault(name, f"{privacy}; {place}")
+            self._unsettled.setdefault(name, f"{'hidden' if is_hidden else 'ignored by git'}; {place}")
 
     def _complete(self) -> None:
         """Follow names from file to file until no more turn up."""
@@ -105,10 +106,11 @@ class Selection:
                     self._admit(self._folder.spelt(self._name(path)), name, user=self._asset(name))
         if unsettled := sorted(self._unsettled.keys() - self._chosen):
             lines = [f"\n  {name} ({self._unsettled[name]})" for name in unsettled[:_LISTED_IN_ERROR]]
-            more = f"\n  and {len(unsettled) - len(lines):,} more" * (len(unsettled) > len(lines))
+            if more := len(unsettled) - len(lines):
+                lines.append(f"\n  and {more:,} more")
             raise FlipcelError(
                 f"the game may use files under {root} that could be private; "
-                f"publish them with --include, or leave them out with --exclude:{''.join(lines)}{more}"
+                f"publish them with --include, or leave them out with --exclude:{''.join(lines)}"
             )
 
     def _add_used(self, uses: Uses) -> None:

@@ -111,10 +111,15 @@ class Spellings:
                 return self._filled(templates, self.of(*call.args, *(each.value for each in call.keywords)))
             case "glob.glob" | "glob.iglob" | ".glob" | ".rglob", [*folder, globs]:
                 folder += [self.of(each.value) for each in call.keywords if each.arg == "root_dir"]
-                return self._listed(call, folder, {FOLDERS * (name == ".rglob") + from_glob(each) for each in globs})
-            case ".iterdir" | "os.scandir" | "os.listdir" | "os.walk", folder:
-                paths = self._listed(call, folder[:1], {FOLDERS * (name == "os.walk") + STAR})
-                return {"os.listdir": set(map(posixpath.basename, paths)), "os.walk": {UNKNOWN}}.get(name, paths)
+                start = FOLDERS if name == ".rglob" else ""
+                return self._listed(call, folder, {start + from_glob(each) for each in globs})
+            case ".iterdir" | "os.scandir", folder:
+                return self._listed(call, folder[:1], {STAR})
+            case "os.listdir", folder:
+                return set(map(posixpath.basename, self._listed(call, folder[:1], {STAR})))
+            case "os.walk", folder:
+                self._listed(call, folder[:1], {FOLDERS + STAR})
+                return {UNKNOWN}
         return self.of(*arguments) | (set() if _PASSING.fullmatch(name) else {UNKNOWN})
 
     def _listed(self, call: ast.Call, folder: list[set[str]], names: set[str]) -> set[str]:

@@ -75,7 +75,9 @@ class Uses:
         arguments = [*call.args, *(each.value for each in call.keywords)]
         if isinstance(node, ast.Attribute) and name in _ON_A_PATH:
             arguments.insert(0, node.value)
-        if not (arguments := arguments[name in _PATH_IS_SECOND :]):
+        elif name in _PATH_IS_SECOND:
+            arguments = arguments[1:]
+        if not arguments:
             return
         paths = self._spellings.of(arguments[0])
         if name == "os.chdir":
