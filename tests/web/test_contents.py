@@ -237,6 +237,17 @@ def test_what_a_downloaded_map_or_font_names_but_cannot_use_stays_out(named):
     assert named("fc.load_map('art/a.ldtk'), fc.Font('art/a.fnt')", files | {".env": "A=1"}) == list(files)
 
 
+@pytest.mark.parametrize(
+    "naming",
+    ['<tileset firstgid="1" source="{}"/>', '<objectgroup><object id="1" template="{}"/></objectgroup>'],
+    ids=["tileset", "template"],
+)
+def test_a_map_cannot_pass_off_another_file_as_one_of_its_parts(named, naming):
+    level = f'<map orientation="orthogonal" width="1" height="1" tilewidth="4" tileheight="4">{naming}</map>'
+    with pytest.raises(FlipcelError, match=r"secrets\.json \(not art, a map or a font; 1\.tmx\)$"):
+        named("fc.load_map('1.tmx')", {"1.tmx": level.format("secrets.json"), "secrets.json": '{"key": 1}'})
+
+
 def test_a_folder_brings_the_studios_cuts_of_its_pictures(named):
     cuts = {"art/bat/2.png.flipcel.json": '{"flipcel_studio": 1, "art": "2.png"}'}
     assert named("fc.load('art/bat')", cuts) == [*BAT, *cuts]

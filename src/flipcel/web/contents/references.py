@@ -26,7 +26,8 @@ from flipcel.web.contents.uses import Kind
 SOUNDS = {".wav", ".ogg", ".oga", ".mp3"}
 MEDIA = SOUNDS | {".png", ".apng", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".qoi", ".tif", ".tiff", ".pcx", ".tga"}
 MEDIA |= {".ase", ".aseprite"}
-_PART_OF_A_MAP = re.compile(rb'"layerInstances"|<template\b|"type"\s*:\s*"template"')
+_PART = re.compile(rb'"layerInstances"|"tilewidth"|<(template|tileset)\b|"type"\s*:\s*"template"|\[gd_resource')
+"""What marks a level, a tileset, a template or a Godot resource, which need not open by itself."""
 _PIECES = [r'"((?:[^"\\\n]|\\.){1,400})"', r"'([^'\n]+)'", r"[^\n,;=:|<>]+", r"""[^\s,;=:|<>"'()\[\]{}]+"""]
 
 
@@ -70,10 +71,14 @@ class Asset:
             return bool(_pixels(self._path).size) if _is_picture(self._path) else self.kind != "data"
         return False
 
+    def is_part_of_media(self) -> bool:
+        """Whether it is art, a map or the like, or has a meaning only within one, as a template has."""
+        return _is_picture(self._path) or self.kind != "data" or bool(_PART.search(read_bytes(self._path)))
+
     def shows(self, path: Path) -> bool:
-        """Whether one of its `needs` is art or a part of a map, and if a picture, one that can be seen in it."""
+        """Whether one of its `needs` can be seen in it. Only a picture may be needed and yet unseen."""
         if not _is_picture(path):
-            return Asset(path).is_media() or bool(_PART_OF_A_MAP.search(read_bytes(path)))
+            return True
         if self.kind == "font" or (self.kind == "sheet" and sum(map(_is_picture, self.needs)) == 1):
             return True  # A font opens only the pages that it has glyphs on.
         pixels = _pixels(path)

@@ -77,7 +77,7 @@ class Selection:
         """The one way into a build for a file that `--include` does not name.
 
         A hidden or ignored file must be art, a map, a font or a sound, which the game names by its `exact` path or
-        its `user` shows.
+        its `user` shows. A `user` may be a stranger's file, so it brings only what could be a part of it.
         """
         folder = self._folder
         if name in self._chosen or self._name(folder.root / name) in self._excluded:
@@ -85,7 +85,9 @@ class Selection:
         self._refuse_outside(name, place)
         is_hidden = name not in folder.files
         is_private = is_hidden or folder.ignored(name, self.script.name)
-        if not is_private or (exact and self._asset(name).is_media()) or (user and user.shows(folder.root / name)):
+        if user and not self._asset(name).is_part_of_media():
+            self._unsettled.setdefault(name, f"not art, a map or a font; {place}")
+        elif not is_private or (exact and self._asset(name).is_media()) or (user and user.shows(folder.root / name)):
             self._chosen.add(name)
         else:
             self._unsettled.setdefault(name, f"{'hidden' if is_hidden else 'ignored by git'}; {place}")
