@@ -124,7 +124,7 @@ def test_cost_follows_the_view_and_memory_is_small():
     tracemalloc.start()
     tiles = stage.add_tiles(squares(), grid, x=-4000, y=-4000)
     tiles.grid[0, 0] = 1
-    assert len(stage.draw_list().frame) <= 121
+    assert len(stage.draw_list().frame) <= 16 * 16  # Ten cells a side show, and they go by blocks of four.
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert held < 3 * grid.size

@@ -18,6 +18,8 @@ from flipcel.stage.solids.slabs import Edges
 from flipcel.stage.store.rows import Indices, expand
 
 BEHIND_ALL = -1e12
+_BLOCK = 4
+"""The cells in view are taken in blocks of so many a side, so that scrolling lays them out again less often."""
 
 
 class TileView:
@@ -56,11 +58,13 @@ class TileView:
         """From when and until when the animated looks show the right frames."""
 
     def window(self, box: Edges) -> Span:
-        """The columns and rows of `numbers` whose tiles may reach into a box of the layer's own pixels."""
+        """The columns and rows of `numbers` whose tiles may reach into a box of its own pixels, in whole blocks."""
         (left, top, right, bottom), (x, y, _, _), (column, row, past, end) = self._reach, self.box, self.span
         wanted = self._layer.grid.span(x + box[0] - right, y + box[1] - bottom, x + box[2] + left, y + box[3] + top)
-        left, top = min(max(wanted[0], column), past), min(max(wanted[1], row), end)
-        right, bottom = max(min(wanted[2], past), left), max(min(wanted[3], end), top)
+        left, top = wanted[0] // _BLOCK * _BLOCK, wanted[1] // _BLOCK * _BLOCK
+        right, bottom = -(-wanted[2] // _BLOCK) * _BLOCK, -(-wanted[3] // _BLOCK) * _BLOCK
+        left, top = min(max(left, column), past), min(max(top, row), end)
+        right, bottom = max(min(right, past), left), max(min(bottom, end), top)
         return left - column, top - row, right - column, bottom - row
 
     def pieces(self, box: Edges, flicks: int) -> NDArray[Any]:

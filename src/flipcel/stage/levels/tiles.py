@@ -59,6 +59,8 @@ class Tiles(Composite):
         "_view",
         "upright",
     )
+    _is_far: bool
+    """Whether its last pieces were those of the overview."""
     _pickable = False
     _kept: tuple[object, Solids]
     """Its pose when it was last moved against, and its solid there."""
@@ -306,7 +308,8 @@ class Tiles(Composite):
             if len(self._by_camera) >= _MOST_CAMERAS:
                 self._by_camera.popitem()
             seen = self._by_camera[projection.camera] = self._view.for_another_camera()
-        self._view, self._is_far = seen, False
+        if self._view is not seen or self._is_far:  # A write to a handle is slow.
+            self._view, self._is_far = seen, False
         if projection.zoom < 1 or self._cells.scaled:
             self._is_far = seen.overview.suits(box, pixel := self._pixel_size(projection))
             if self._is_far:
