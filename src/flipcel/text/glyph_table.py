@@ -200,7 +200,7 @@ def _needs_rules(character: str) -> bool:
 
 def code_points(text: str) -> NDArray[np.uint32]:
     """A text's characters as numbers."""
-    return np.array([text]).view(np.uint32)[: len(text)]
+    return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32, offset=4)
 
 
 def _box(height: int, width: int) -> Pixels:

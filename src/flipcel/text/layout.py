@@ -62,6 +62,12 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> Te
     # All the texts stand in one endless line, from which each real line is then cut.
     steps = table.steps(glyphs)
     left = steps.cumsum() - steps
+    inked, halves = table.inked.take(glyphs).nonzero()[0], ALIGNMENTS[paragraph.align]
+    if paragraph.width is None and joined.index("\n") == len(joined) - 1 > 0:  # One line needs no cutting.
+        width = max(left.item(-2) + table.widths.item(glyphs.item(-2)), 0)
+        sizes, x = np.array([0, len(inked), width, table.height]), left.take(inked)
+        x = x - width * halves // 2 if halves else x
+        return TextLayout(glyphs.take(inked), x, np.zeros(len(inked), np.intp), sizes[:2], sizes[2:3], sizes[3:])
     right = left + table.widths.take(glyphs)
     ends = (code_points(joined) == ord("\n")).nonzero()[0]
     starts = np.concatenate((_ZERO, ends + 1))
@@ -69,9 +75,8 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> Te
         starts, ends = _wrapped(joined, starts, ends, left, right, paragraph.width)
     origins = left.take(starts[:-1])
     line_widths = np.maximum(right.take(ends - 1) - origins, 0) * (ends > starts[:-1])
-    inked = table.inked.take(glyphs).nonzero()[0]
     firsts = inked.searchsorted(starts)
-    counts, halves = firsts[1:] - firsts[:-1], ALIGNMENTS[paragraph.align]
+    counts = firsts[1:] - firsts[:-1]
 
     if len(ends) == len(texts):  # Each text is one line, as labels are.
         widths, heights, y = line_widths, np.array([table.height]).repeat(len(ends)), np.zeros(len(inked), np.intp)

@@ -250,7 +250,7 @@ class Text(Widget):
                 reaches[place] = self._place_glyphs([text], text._shaped.layout(text._shown_count()))[0]
         return reaches
 
-    def _place_glyphs(self, group: Sequence[Self], layout: TextLayout) -> Ints:
+    def _place_glyphs(self, group: Sequence[Self], layout: TextLayout) -> list[int]:
         """Give some texts of its style the pieces of their layout. Return how far those of each reach."""
         style, cels = self._style, self._widgets.cels(self._style.font)
         pieces, layers = plain_pieces(len(layout.glyph)), []
@@ -261,14 +261,13 @@ class Text(Widget):
                 counts = layout.starts[1:] - layout.starts[:-1]
                 pieces["color"] = np.array([text._color for text in group]).repeat(counts) if color is None else color
             layers.append(split(pieces, layout.starts))
-        reaches = layout.widths + abs(layout.heights) + style.overhang
+        reaches, overhang = [], style.overhang
         for text, laid_out in zip(
             group, zip(layout.widths.tolist(), layout.heights.tolist(), *layers, strict=True), strict=True
         ):
             _set_laid_out(text, laid_out)
             _set_cels(text, cels)
-            if text._sheet is not None:
-                reaches += text._show_sheet(text._sheet)
+            reaches.append(text._show_sheet(text._sheet) if text._sheet else laid_out[0] + abs(laid_out[1]) + overhang)
             set_made(text, text._laid_out[2] if len(layers) == 1 and text._shown is None else text._visible())
         return reaches
 

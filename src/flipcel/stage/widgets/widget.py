@@ -40,11 +40,12 @@ class Widgets:
 
     def make_pieces(self) -> None:
         groups: dict[Hashable, list[Widget]] = {}
+        reaches = self.scene.cells.reach
         for style, run in groupby([widget for widget in self.changed if widget._row >= 0], attrgetter("_style")):
             groups.setdefault(style, []).extend(run)
         for group in groups.values():
-            rows = np.fromiter(map(attrgetter("_row"), group), np.intp, len(group))
-            self.scene.arrays.reach[rows] = group[0]._make(group)
+            for widget, reach in zip(group, group[0]._make(group), strict=True):
+                reaches[widget._row] = reach
         self.changed.clear()
 
     def forget_removed(self) -> None:
