@@ -60,6 +60,8 @@ def mask(positions: Indices | list[int], count: int) -> Mask:
 
 def hit(scene: Scene, first: int, second: int, options: HitOptions) -> bool:
     """Whether one living sprite hits another."""
+    if options.box is None is options.other_box:
+        return hit_as_placed(scene, first, second, options, shape_of(scene, first, None), shape_of(scene, second, None))
     for ours, theirs in product(shapes_of(scene, first, options.box), shapes_of(scene, second, options.other_box)):
         if hit_as_placed(scene, first, second, options, ours, theirs):
             return True
@@ -77,9 +79,10 @@ def hit_as_placed(scene: Scene, first: int, second: int, options: HitOptions, ou
 @np.errstate(all="ignore")
 def hit_by_one(scene: Scene, row: int, others: Rows, options: HitOptions) -> list[int]:
     """The positions among `others`, which may be empty rows, of the sprites that one living sprite hits."""
-    return [
-        at for ours in shapes_of(scene, row, options.box) for at in _hit_by_shape(scene, row, ours, others, options)
-    ]
+    found = []
+    for ours in shapes_of(scene, row, options.box):
+        found += _hit_by_shape(scene, row, ours, others, options)
+    return found
 
 
 def _hit_by_shape(scene: Scene, row: int, ours: Placed, others: Rows, options: HitOptions) -> list[int]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from math import hypot
 from typing import Any
 
 import numpy as np
@@ -62,7 +61,7 @@ def move_one(
                 body = box_of(scene, row, None)
             x = cells.x[row]
             y = cells.y[row]
-            if hypot(x + dx, y + dy) < FURTHEST:
+            if -FURTHEST < x + dx < FURTHEST and -FURTHEST < y + dy < FURTHEST:
                 found = solids.short_cut(x, y, body, dx, dy)
     if found:
         x, y, sides = found

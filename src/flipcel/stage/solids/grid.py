@@ -172,7 +172,7 @@ class GridSolid:
                 return x + dx, y + dy, 0
             row += 1
         if not -on < (gap := row - bottom * per_y) < on:
-            if not 0 < gap < dy * per_y - on:
+            if not 0 < gap < dy * per_y + on:
                 return self._along_wall(x, y, body, dx, dy)
             y = origin_y + row * self.height - body[3]
         if dy < 0.0:

@@ -27,7 +27,7 @@ def move(
     """The place after a move of any length, the sides that touch there, and the slope of a wall that it slid along.
 
     `pressed` holds the sides from which a moving solid has pushed the box. If it is still inside one it is crushed,
-    and can only move away. Values other box that begins inside a solid is STUCK, and stays where it is.
+    and can only move away. Any other box that begins inside a solid is STUCK, and stays where it is.
     """
     steps = 1.0
     if ops.any(abs(dx) > STRIDE):
