@@ -5,6 +5,7 @@ import sys
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, TypeVar
@@ -90,6 +91,13 @@ def kernel(signature: Any, sources: Iterable[Path | ModuleType] = ()) -> Callabl
         return compiled
 
     return compile_now
+
+
+@cache
+def unchecked(compiled: Any) -> Callable[..., Any]:
+    """A kernel, to be called with exactly its types. Numba's check of them takes longer than a small stage's work."""
+    entry: Callable[..., Any] = compiled.get_overload(compiled.signatures[0])
+    return entry
 
 
 def _cached(function: Callable[..., Any], signature: Any) -> Any:

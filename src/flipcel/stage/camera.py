@@ -207,7 +207,9 @@ class Camera:
         least, most = self._bounds[axis] - start, self._bounds[axis] + self._bounds[axis + 2] - end
         if steps and (first := -((1e-9 - least * steps) // 1)) <= most * steps + 1e-9:
             least, most = first / steps, (most * steps + 1e-9) // 1 / steps
-        return float(min(max(scroll, least), most) if least <= most else (least + most) / 2)
+        if least > most:
+            return (least + most) / 2
+        return least if scroll < least else most if scroll > most else scroll
 
     def __repr__(self) -> str:
         return f"<Camera at ({self.x:g}, {self.y:g}), zoom {self.zoom:g}>"

@@ -206,6 +206,8 @@ class ViewMethods(BaseStage):
         return list(dict.fromkeys(sheet for stage in (self, *self._shown_stages()) for sheet in stage._own_sheets()))
 
     def _views_to_draw(self, whole: bool) -> list[View]:
+        if not self._added_views:
+            return []
         return [view for view in self._views() if (whole or not view._shows_own_stage) and view._shows]
 
     def _views(self) -> tuple[View, ...]:

@@ -15,6 +15,7 @@ from flipcel import kernels
 from flipcel.errors import MAX_STAGE_SIDE
 from flipcel.pixels.color import Rgba
 from flipcel.render import atlas
+from flipcel.render.compiling import unchecked
 from flipcel.render.cpu.bands import draw_bands, scratch_words
 from flipcel.render.cpu.frame_cache import DY, HEIGHT, SOFT, TEXELS, WIDTH, FrameCache
 from flipcel.render.cpu.job import EXTRAS, JOB_SIZE, KEEP, NO_COLUMNS, SPARE_SPANS, prepare_job
@@ -28,6 +29,7 @@ Table = NDArray[np.int64]
 """Offscreen frames, in the frame cache's columns."""
 _NOT_FINISHED = False, 0, 0, 1
 _NO_OFFSCREEN = 0, 0, 0
+_prepare_job, _draw_bands = unchecked(prepare_job), unchecked(draw_bands)
 
 
 class Canvas(NamedTuple):
@@ -131,11 +133,11 @@ class Painter:
         columns = tuple([none if given is None else given for given, none in zip(columns_of(drawn), NO_COLUMNS)])  # noqa: B905
         plan = *canvas, *finish, drawn.smooth, KEEP if clear is None else int.from_bytes(clear, "little"), *sources
         spans = scratch.buffer("spans", len(drawn.frame) + SPARE_SPANS)
-        while not (threads := prepare_job(job, columns, plan, spans, frames.table, self._threads, self._probing)):
+        while not (threads := _prepare_job(job, columns, plan, spans, frames.table, self._threads, self._probing)):
             frames.make_wanted(art)
         if job[EXTRAS]:
             job[EXTRAS] = later("extras").ADDRESS
-        draw_bands(job, _pool.slots(threads - 1), threads - 1, scratch.bands)
+        _draw_bands(job, _pool.slots(threads - 1), threads - 1, scratch.bands)
 
 
 def _allocated(wanted: list[Offscreen]) -> dict[Offscreen | None, Table]:

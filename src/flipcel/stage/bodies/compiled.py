@@ -9,7 +9,7 @@ from numba import types
 from flipcel.numeric import Values
 from flipcel.playback import auto_play, facing, playheads
 from flipcel.playback.auto_play import STEERINGS
-from flipcel.render.compiling import inline, kernel, subroutine
+from flipcel.render.compiling import inline, kernel, subroutine, unchecked
 from flipcel.stage.bodies import formulas
 from flipcel.stage.collision import shapes
 from flipcel.stage.geometry import compiled as ops
@@ -31,7 +31,7 @@ _BODIES = WORLD, _LONGS, _TABLE, types.float64
 
 def _direct(signature: types.Type) -> Callable[[Callable[..., object]], Values]:
     """A kernel that takes its arguments unchecked, since the world goes as bytes."""
-    return lambda function: kernel(signature, _SOURCES)(function).get_overload(signature.args)
+    return lambda function: unchecked(kernel(signature, _SOURCES)(function))
 
 
 @_direct(_LONG(WORLD, _LONGS))

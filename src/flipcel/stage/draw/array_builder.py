@@ -124,9 +124,9 @@ def rows_in_view(scene: Scene, projection: Projection) -> Rows:
 def keys_of(scene: Scene, projection: Projection, rows: Rows) -> Floats:
     """The sort keys that matter, as `Found` holds them."""
     wanted = keys_that_matter(scene, projection.sort_by_y)
-    keys, every = np.empty((len(wanted), count(rows))), of_rows(sort_keys, scene.many, rows) if wanted else ()
-    for index, key in enumerate(wanted):
-        keys[index] = every[key]
+    keys, every = np.empty((wanted.bit_count(), count(rows))), of_rows(sort_keys, scene.many, rows) if wanted else ()
+    for index, values in enumerate([values for key, values in enumerate(every) if wanted >> key & 1]):
+        keys[index] = values
     return keys
 
 

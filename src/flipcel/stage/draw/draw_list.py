@@ -20,6 +20,7 @@ from flipcel.stage.store.rows import listed
 
 KERNELS = "flipcel.stage.draw.compiled_builder"
 Made = TypeVar("Made")
+_DAYLIGHT = Lighting(WHITE, False)
 
 
 class Builder(Protocol[Made]):
@@ -45,7 +46,9 @@ def draw_list(
     if viewed := views and Views(scene, projection, views, ambient != WHITE):
         projection = viewed.projection
     lights = lights_in_view(scene, projection, ambient) if scene.cells.shining else None
-    lighting = Lighting(ambient | 0xFFFFFF, True) if lights else Lighting(ambient, False)
+    lighting = _DAYLIGHT if ambient == WHITE else Lighting(ambient, False)
+    if lights:
+        lighting = Lighting(ambient | 0xFFFFFF, True)
     if scene.cells.effected:
         projection = widened(scene, projection)
     found, sprites = builder.find(scene, projection, lighting)
@@ -57,11 +60,10 @@ def draw_list(
         light(drawn, lights)
 
     effects = effects_of(scene, listed(found.rows)) if scene.cells.effected else {}
-    to_join = {
-        row: pieces
-        for row, pieces in order.pieces.items()
-        if scene.composites[row]._draws_joined(projection, row in effects) and len(pieces)
-    }
+    to_join = {}
+    for row, pieces in order.pieces.items():
+        if scene.composites[row]._draws_joined(projection, row in effects) and len(pieces):
+            to_join[row] = pieces
     if not (effects or to_join or viewed):
         return drawn
     owned = Joined(drawn, order.sprite_rows(found), {})

@@ -13,9 +13,10 @@ from flipcel.render import blends, drawlist
 from flipcel.render.compiling import inline, kernel, subroutine
 from flipcel.stage.draw import formulas
 from flipcel.stage.draw.formulas import WHITE, Lighting, plain_frame, within_range
+from flipcel.stage.draw.order import FAMILY, OWN_ORDER
 from flipcel.stage.geometry import compiled as ops
 from flipcel.stage.geometry import picture, pose, projection
-from flipcel.stage.geometry.compiled import YES, long, unsigned
+from flipcel.stage.geometry.compiled import NO, YES, long, unsigned
 from flipcel.stage.geometry.picture import Linear
 from flipcel.stage.geometry.projection import Lens, Projection, placement
 from flipcel.stage.geometry.world import World
@@ -98,6 +99,16 @@ def _store_place(
     return used
 
 
+@inline
+def _store_keys(world: World, any_attached: bool, wanted: int, rows: Values, keys: Values) -> None:
+    for at in range(unsigned(len(rows))):
+        every, nth = pose.sort_keys(ops, world, rows[at], any_attached and world.columns.parent[rows[at]] >= 0), 0
+        for key in range(len(every)):
+            if wanted >> key & 1:
+                keys[unsigned(nth), at] = every[key]
+                nth += 1
+
+
 @kernel(
     types.UniTuple(_LONG, 2)(*GIVEN, types.UniTuple(_LONG, 5), _LONG, _LONGS, types.float64[:, ::1], *ROWS), SOURCES
 )
@@ -140,14 +151,10 @@ def find(
             fixed = pose.scrolling(ops, world, row, attached)[0]
             color, blend = formulas.color_and_blend(ops, lighting, tint, alpha, columns.blend_number[row], fixed)
             used = _store_colors(out, warps, used, at, (color, blend, overlay))
-    if wanted_keys:
-        for at in range(whole, count):
-            row, nth = found[unsigned(at)], 0
-            every = pose.sort_keys(ops, world, row, columns.parent[row] >= 0)
-            for key in range(len(every)):
-                if wanted_keys >> key & 1:
-                    keys[unsigned(nth), unsigned(at)] = every[key]
-                    nth += 1
+    if wanted_keys and columns.attached:
+        _store_keys(world, YES, wanted_keys, found[whole:count], keys[:, whole:count])
+    elif wanted_keys:
+        _store_keys(world, NO, wanted_keys & ~(1 << FAMILY | 1 << OWN_ORDER), found[whole:count], keys[:, whole:count])
     return count, used
 
 

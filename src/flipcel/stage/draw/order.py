@@ -19,7 +19,7 @@ from flipcel.stage.store.rows import Floats, Indices, Rows, listed, subset
 
 Z, Y, ORDER, FAMILY, OWN_ORDER = range(5)
 """The sort keys, as `pose.sort_keys` gives them."""
-_FEW, _FEW_RUNS = 400, 16
+_FEW, _FEW_RUNS = 700, 16
 _ALL_BUT_SIGN = (1 << 63) - 1
 _NONE = np.zeros(0, np.intp)
 
@@ -55,15 +55,14 @@ class Arrangement(NamedTuple):
         return np.concatenate([rows, self.owners[::-1]])[self.entries].repeat(lengths[self.entries])
 
 
-def keys_that_matter(scene: Scene, by_y: bool) -> list[int]:
-    keys = [Z] if scene.cells.layered else []
-    if by_y:
-        keys.append(Y)
-    if scene.cells.attached:
-        keys += [ORDER, FAMILY, OWN_ORDER] if scene.shuffled else [ORDER, FAMILY]
-    elif scene.shuffled:
-        keys.append(ORDER)
-    return keys
+_AS_FOUND = Arrangement(None, _NONE, [0], {})
+
+
+def keys_that_matter(scene: Scene, by_y: bool) -> int:
+    """A bit for each."""
+    attached, shuffled = scene.cells.attached, scene.shuffled
+    ordered = (attached | shuffled) << ORDER | attached << FAMILY | (attached & shuffled) << OWN_ORDER
+    return scene.cells.layered << Z | by_y << Y | ordered
 
 
 def with_front(scene: Scene, projection: Projection, found: Found) -> Floats:
@@ -77,9 +76,8 @@ def with_front(scene: Scene, projection: Projection, found: Found) -> Floats:
 def arranged(scene: Scene, projection: Projection, found: Found) -> Arrangement:
     """Ask the composites for their pieces, and sort."""
     keys, art = with_front(scene, projection, found), scene.art
-    positions = scene.arrays.composite[found.rows].nonzero()[0] if scene.composites else _NONE
-    if not len(positions):
-        return Arrangement(back_to_front(keys), _NONE, [0], {})
+    if not (scene.composites and len(positions := scene.arrays.composite[found.rows].nonzero()[0])):
+        return Arrangement(back_to_front(keys), _NONE, [0], {}) if len(keys) else _AS_FOUND
     owners, pieces, bounds = subset(found.rows, positions), {}, [0]
     for row in owners.tolist():
         composite = scene.composites[row]

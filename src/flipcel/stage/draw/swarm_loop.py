@@ -4,8 +4,6 @@ It takes a block of rows at a time. The loops that calculate look nothing up, so
 of its own so that small games never compile it.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 from numba import from_dtype, types
 
@@ -17,7 +15,7 @@ from flipcel.stage.draw.formulas import plain_frame, within_range
 from flipcel.stage.draw.loops import BLOCK, FRAME, X, Y
 from flipcel.stage.geometry import compiled as ops
 from flipcel.stage.geometry.compiled import NO, YES, long, unsigned
-from flipcel.stage.geometry.picture import box_map, nudged, starting_at
+from flipcel.stage.geometry.picture import box_map, cel_at, nudged, starting_at
 from flipcel.stage.geometry.pose import signed_scales
 from flipcel.stage.geometry.projection import Projection, edges_for, lens_for
 from flipcel.stage.geometry.world import World
@@ -27,66 +25,87 @@ _FACTS = "scale_x scale_y angle left top width height x y size a b c d e f drawa
 _SHAPES = np.dtype([(name, np.float64, BLOCK + 8) for name in _FACTS.split()])
 """A power of two apart, its arrays would compete for the same lines of the cache."""
 _TABLE = types.Tuple([_FLOATS, _FLOATS, _FLOATS, _LONGS])
-_ARRAYS = types.Tuple([_TABLE, types.int32[::1], from_dtype(_SHAPES)[::1], _LONGS, *loops.ROWS])
+_ARRAYS = types.Tuple([_TABLE, types.int32[:, ::1], from_dtype(_SHAPES)[::1], _LONGS, *loops.ROWS])
 
 
 @inline
 def _is_plain(world: World, first: int, end: int) -> bool:
-    """Whether a block is whole, on one even track and at its pace, and has only visible, ordinary sprites."""
-    columns, track = world.columns, world.columns.track[first]
-    odd = (track == 0) | (end - first < BLOCK) | world.slots.uneven | (world.cels.baked & columns.turned)
-    if columns.hidden or columns.paced:
+    """Whether a block has only visible, ordinary sprites."""
+    columns, odd = world.columns, world.cels.baked & world.columns.turned
+    if columns.hidden:
         for row in range(first, end):
-            odd |= (not columns.visible[row]) | (columns.rate[row] != 1) | columns.realtime[row]
+            odd |= not columns.visible[row]
     if columns.attached or columns.scrolled or columns.composed:
         for row in range(first, end):
             odd |= (columns.parent[row] >= 0) | columns.composite[row]
             odd |= columns.fixed[row] | (columns.parallax_x[row] != 1) | (columns.parallax_y[row] != 1)
-    for row in range(first, end):
-        odd |= (columns.track[row] != track) & (columns.track[row] != 0)
     return not odd
 
 
 @inline
-def _is_transformed(world: World, first: int) -> bool:
+def _plays_alike(world: World, numbers: Values, first: int, end: int) -> bool:
+    """Whether a block is all on one track whose frames are equally long, and at its pace."""
+    columns, track = world.columns, numbers[first]
+    odd = (track == 0) | world.slots.uneven
+    if columns.paced:
+        for row in range(first, end):
+            odd |= (columns.rate[row] != 1) | columns.realtime[row]
+    for row in range(unsigned(first), unsigned(end)):
+        odd |= (numbers[row] != track) & (numbers[row] != 0)
+    return not odd
+
+
+@inline
+def _is_transformed(world: World, first: int, end: int) -> bool:
     """Whether any sprite of a block is more than flipped from left to right."""
     columns, found = world.columns, False
     if columns.scaled or columns.turned or columns.upturned:
-        for row in range(first, first + BLOCK):
+        for row in range(first, end):
             found |= (columns.scale_x[row] != 1) | (columns.scale_y[row] != 1)
             found |= (columns.angle[row] != 0) | columns.flip_y[row]
     return found
 
 
 @inline
-def _largest_scale(world: World, first: int) -> float:
+def _largest_scale(world: World, first: int, end: int) -> float:
     largest = 1.0
-    for row in range(first, first + BLOCK):
+    for row in range(first, end):
         largest = ops.maximum(abs(world.columns.scale_x[row]), ops.maximum(abs(world.columns.scale_y[row]), largest))
     return largest
 
 
 @inline
-def _place_block(world: World, projection: Projection, first: int, scale: float, count: int, arrays: Values) -> int:
+def _place_block(
+    world: World, projection: Projection, first: int, end: int, scale: float, count: int, arrays: Values
+) -> int:
     """Find a block's sprites in view, with their frames and places. Returns the new count."""
     (xs, ys, starts, numbers), work, _, found, out, _ = arrays
-    tracks, track, now = world.tracks, numbers[first], world.now[0]
-    earliest, latest = tracks.first[track], tracks.last[track]
-    cycle, quantum = tracks.cycle[track], tracks.quantum[track]
+    tracks, track, now, size = world.tracks, numbers[first], world.now[0], unsigned(end - first)
     edges, lens = edges_for(ops, projection, NO), lens_for(ops, projection, NO, 1.0, 1.0)
-    reach, base, flipped = tracks.reach[track] * scale, tracks.base[track], world.columns.flipped
-    for nth in range(BLOCK):
-        row = unsigned(first + nth)
-        time = ops.wrapped(ops.maximum(ops.minimum(now + 0.5 - starts[row], latest), earliest), cycle)
-        shows = formulas.touches(edges, lens, xs[row], ys[row], reach) & (numbers[row] != 0)
-        work[nth] = np.int32(time / quantum) if shows else -1
-        work[BLOCK + nth] = np.int32(within_range(ops, ops.floor(xs[row] + 0.5) - lens[0]))
-        work[2 * BLOCK + nth] = np.int32(within_range(ops, ops.floor(ys[row] + 0.5) - lens[1]))
-    for nth in range(BLOCK):
-        if work[nth] >= 0:
-            at, across = unsigned(count), -1.0 if flipped and world.columns.flip_x[first + nth] else 1.0
-            out[FRAME, at] = plain_frame(ops, world.slots.cel[base + work[nth]], across, 1.0)
-            found[at], out[X, at], out[Y, at] = first + nth, work[BLOCK + nth], work[2 * BLOCK + nth]
+    slots, lefts, tops, alike = work[0], work[1], work[2], _plays_alike(world, numbers, first, end)
+    if alike:
+        earliest, latest, reach = tracks.first[track], tracks.last[track], tracks.reach[track] * scale
+        cycle, quantum = tracks.cycle[track], tracks.quantum[track]
+        for nth in range(size):
+            row = unsigned(first) + nth
+            time = ops.wrapped(ops.maximum(ops.minimum(now + 0.5 - starts[row], latest), earliest), cycle)
+            shows = formulas.touches(edges, lens, xs[row], ys[row], reach) & (numbers[row] != 0)
+            slots[nth] = np.int32(time / quantum) if shows else -1
+    else:
+        for nth in range(size):
+            row = unsigned(first) + nth
+            shows = formulas.touches(edges, lens, xs[row], ys[row], tracks.reach[numbers[row]] * scale)
+            slots[nth] = 0 if shows & (numbers[row] != 0) else -1
+    for nth in range(size):
+        lefts[nth] = np.int32(within_range(ops, ops.floor(xs[unsigned(first) + nth] + 0.5) - lens[0]))
+        tops[nth] = np.int32(within_range(ops, ops.floor(ys[unsigned(first) + nth] + 0.5) - lens[1]))
+    base, flipped = tracks.base[track], world.columns.flipped
+    for nth in range(size):
+        if slots[nth] >= 0:
+            at, row = unsigned(count), first + long(nth)
+            cel = world.slots.cel[base + slots[nth]] if alike else cel_at(ops, world, row)
+            out[FRAME, at] = plain_frame(ops, cel, -1.0 if flipped and world.columns.flip_x[row] else 1.0, 1.0)
+            found[at], out[X, at], out[Y, at] = row, lefts[nth], tops[nth]
             count += 1
     return count
 
@@ -137,16 +156,15 @@ def find_plain(
         elif stop > first:
             break
         else:
-            transformed = _is_transformed(world, block)
-            scale = _largest_scale(world, block) if transformed else 1.0
-            count = _place_block(world, projection, block, scale, count, arrays)
+            transformed = _is_transformed(world, block, end)
+            scale = _largest_scale(world, block, end) if transformed else 1.0
+            count = _place_block(world, projection, block, end, scale, count, arrays)
             if transformed:
                 used = _warp_block(world, before, count, used, arrays)
             first = stop = end
     return first, stop, count, used
 
 
-def arrays_for(columns: Mapping[str, Values], found: Values, out: Values, warps: Values) -> tuple[Values, ...]:
-    """What `find_plain` reads, works in and writes."""
-    table = columns["x"], columns["y"], columns["start"], columns["track"]
-    return table, np.empty(3 * BLOCK, np.int32), np.empty(1, _SHAPES), found, out, warps
+def workspace() -> tuple[Values, Values]:
+    """What `find_plain` works in. Its `arrays` are four columns of the table, these, and those that it writes."""
+    return np.empty((3, BLOCK), np.int32), np.empty(1, _SHAPES)

@@ -202,7 +202,3 @@ def sort_keys(ops: Ops, world: World, rows: Values, attached: bool) -> tuple[Val
     y = pose(ops, world, rows, attached, 0.0)[1] if attached else columns.y[rows]
     order = columns.order[rows] + columns.order_shift[rows] if columns.attached else own_order
     return columns.z[rows], y, order, family + columns.family_shift[rows], own_order
-
-
-def carried(ops: Ops, parent: Values, x: Values, y: Values, *_: Values) -> tuple[Values, Values]:
-    return transformed(ops, (parent[0], parent[1], parent[2], 0.0), x, y)

@@ -249,9 +249,10 @@ class Members(ManyRows, Handle):
         return self._members()[0]
 
     def _on_spawn(self, name: str, call: Callable[[Any], object] | None) -> None:
-        if self._pool and isinstance(self._rows, slice):
-            self._pool.on_spawn.pop(name, None)
-            self._pool.on_spawn.update({name: call} if call else {})
+        if pool := self._whole_swarm:
+            pool.on_spawn.pop(name, None)
+            if call:
+                pool.on_spawn[name] = call
 
     def _sheets(self) -> list[Sheet]:
         return self._scene.swarm_playback.sheets(self._at()) + ([self._pool.play["sheet"]] if self._pool else [])

@@ -10,7 +10,7 @@ from flipcel.maps.model import TileLayer
 
 
 def checked_numbers(values: object, count: int) -> NDArray[Any]:
-    """Values as an array, if each is -1 or one of `count` frame numbers."""
+    """The values as an array, if each is -1 or one of `count` frame numbers."""
     try:
         numbers = np.asarray(values)
     except ValueError:

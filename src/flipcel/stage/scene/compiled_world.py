@@ -99,21 +99,23 @@ class CompiledWorld:
         self._struct = self._bytes.view(_LAYOUT)[0]
         self._versions = dict.fromkeys(_PARTS, -1)
         self._held: dict[str, list[Values]] = {}
-        self._now = self._struct["now"]
+        self._now: Values = memoryview(self._struct["now"])
 
     def of(self, scene: Scene) -> NDArray[np.uint8]:
         """The struct, up to date. It goes as bytes, since NumPy would describe all its fields at each call."""
         table, tracks, cels = scene.table, scene.tracks, scene.art.cels
-        for name in [*table.detached_views, *table.updaters]:
-            table.refresh(name, None)
+        if table.detached_views or table.updaters:
+            for name in [*table.detached_views, *table.updaters]:
+                table.refresh(name, None)
         if table.version != self._versions["columns"]:
             switches = {name: getattr(table.cells, name) for name in FEATURES}
             self._enter("columns", table.version, _UNUSED | table.memory | switches)
         if tracks.version != self._versions["tracks"]:
             self._enter("tracks", tracks.version, vars(tracks))
-        for part, records in ("slots", tracks.slots), ("cels", cels):
-            if records.version != self._versions[part]:
-                self._enter(part, records.version, vars(records.arrays))
+        if tracks.slots.version != self._versions["slots"]:
+            self._enter("slots", tracks.slots.version, vars(tracks.slots.arrays))
+        if cels.version != self._versions["cels"]:
+            self._enter("cels", cels.version, vars(cels.arrays))
         self._now[0], self._now[1] = scene.clock.now
         return self._bytes
 

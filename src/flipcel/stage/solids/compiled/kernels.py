@@ -8,7 +8,7 @@ from numba import types
 
 from flipcel.numeric import Values
 from flipcel.numeric.arrays import varies
-from flipcel.render.compiling import kernel
+from flipcel.render.compiling import kernel, unchecked
 from flipcel.stage.geometry import compiled
 from flipcel.stage.solids import faces, riding, rule
 from flipcel.stage.solids.compiled import operations as ops
@@ -78,4 +78,4 @@ def _move(  # type: ignore[no-untyped-def]
     return len(xs)
 
 
-_move_unchecked = _move.get_overload(_move.signatures[0])  # Checking the types would take as long as 100 moves.
+_move_unchecked = unchecked(_move)
