@@ -51,6 +51,23 @@ def reading(path: Path) -> Iterator[BinaryIO]:
         raise FlipcelError(f"{path}: cannot be read: {error.strerror}") from error
 
 
+def stamp_of(path: Path) -> tuple[int, ...] | None:
+    """Something quick to get that changes whenever the file does. None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    """Write, and wait for the disk. Else a power cut could leave the file empty after it has replaced another."""
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
 class Link(bytes):
     """The content of a symbolic link, which is its target. `Batch.write` makes a link of it."""
 

@@ -210,6 +210,16 @@ def test_another_copys_changes_reach_what_the_game_holds_and_keep_its_own():
     assert (save["stars"] is stars, save["bag"] is bag) == (True, True)
 
 
+def test_undoing_another_copys_change_to_a_long_save_is_stored():
+    save = storage("game")
+    save.update(map=[0] * 1000, bag=["key"])
+    another_copy()["bag"] = ["key", "lamp"]
+    flush()
+    assert save["bag"].pop() == "lamp"
+    flush()
+    assert stored()["bag"] == ["key"]
+
+
 def test_two_windows_that_save_at_the_same_moment_lose_nothing(data_folder):
     lines = """
 import time

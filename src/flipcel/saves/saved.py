@@ -25,12 +25,14 @@ class Storage(dict[str, Any]):
     the end of the frame.
     """
 
-    def __init__(self, name: str, slot: Slot | None = None, is_sandboxed: Callable[[], bool] = bool) -> None:
+    def __init__(self, name: str, slot: Slot | None = None, is_sandboxed: Callable[[], bool] = lambda: False) -> None:
         self._name, self._slot, self._is_sandboxed = name, slot, is_sandboxed
         self._texts: Texts = {}
         """Our values when they were last looked at."""
-        self._snapshot: object = {}
+        self._snapshot: object = None
+        """For a long save, a copy of those values, which is quicker to compare than JSON is to write."""
         self._unstored: set[str] = set()
+        """The keys whose changes have not reached the slot."""
         self._base: Texts = {}
         """The stored values that ours started from. Where the slot's differ, another copy of the game has written."""
         self._next_look = self._next_try = 0.0
@@ -106,9 +108,9 @@ class Storage(dict[str, Any]):
         """Store the changes inside lists and dicts, and take up another copy's. The `last` frame must miss nothing."""
         is_same = False
         with suppress(ValueError, TypeError):  # As from comparing a NumPy array.
-            is_same = self == self._snapshot and sum(map(len, self._texts.values())) > _SHORT_TEXT
-        is_due = bool(self._unstored) and time.monotonic() >= self._next_try
-        faults = self._store_changes(retry=last or is_due) if last or is_due or not is_same else []
+            is_same = self == self._snapshot
+        retry = last or (bool(self._unstored) and time.monotonic() >= self._next_try)
+        faults = self._store_changes(retry=retry) if retry or not is_same else []
         self._next_look = 0.0
         self._freshen(None)
         return faults
@@ -123,7 +125,9 @@ class Storage(dict[str, Any]):
                 faults.append(error)
                 texts[key] = self._texts.get(key, "null")
         changed = {key for key, _ in texts.items() ^ self._texts.items()}
-        self._texts, self._snapshot = texts, None if faults else snapshot(self)
+        is_long = sum(map(len, texts.values())) > _SHORT_TEXT
+        self._texts = texts
+        self._snapshot = snapshot(self) if is_long and not faults else None
         if self._slot and not self._is_sandboxed():
             self._unstored |= changed
             if changed or (retry and self._unstored):
@@ -140,35 +144,48 @@ class Storage(dict[str, Any]):
                 slot.store(_with_keys(slot.texts, keys, self._texts))
             self._base, self._unstored = _with_keys(self._base, keys, self._texts), set()
         except (OSError, FlipcelError) as error:
-            is_first, self._next_try = not self._next_try, time.monotonic() + _RETRY_SECONDS
-            if is_first:
+            is_first_failure = not self._next_try
+            self._next_try = time.monotonic() + _RETRY_SECONDS
+            if is_first_failure:
                 message = f"storage {self._name!r}: {error}; the game keeps its values, and tries again to store them"
                 warnings.warn(message, stacklevel=1)
 
     def _freshen(self, keys: Iterable[str] | None) -> None:
         """Take up what another copy has stored. A read takes up only its own key, since the game may be in a loop."""
-        if (slot := self._slot) and not self._is_sandboxed():
-            if (now := time.monotonic()) >= self._next_look:
-                self._next_look = now + _LOOK_SECONDS
-                slot.load_if_changed()
-            if keys is not None or slot.texts != self._base:
-                self._merge(slot.texts | self._base if keys is None else keys, slot.texts)
+        slot = self._slot
+        if slot is None or self._is_sandboxed():
+            return
+        if (now := time.monotonic()) >= self._next_look:
+            self._next_look = now + _LOOK_SECONDS
+            slot.load_if_changed()
+        if slot.texts is self._base:
+            return
+        self._merge(slot.texts | self._base if keys is None else keys, slot.texts)
+        if keys is None and slot.texts == self._base:
+            self._base = slot.texts  # From now on, one glance tells that there is nothing to take up.
 
     def _merge(self, keys: Iterable[str], stored: Texts) -> None:
+        taken = []
         for key in [key for key in keys if stored.get(key) != self._base.get(key)]:
-            base, theirs = (json.loads(texts[key]) if key in texts else ABSENT for texts in (self._base, stored))
             with suppress(FlipcelError):  # Ours cannot be saved, as the frame's end will say.
-                mine = super().get(key, ABSENT)
-                if mine is not ABSENT and as_json(self._name, key, mine) != self._texts.get(key):
-                    self._unstored.add(key)
-                if (value := merged(base, mine, theirs)) is ABSENT:
-                    super().pop(key, None)
-                    self._texts.pop(key, None)
-                else:
-                    super().__setitem__(key, value)
-                    self._texts[key] = as_json(self._name, key, value)
-                self._base.pop(key, None)
-                self._base |= {key: stored[key]} if key in stored else {}
+                self._take_up(key, stored)
+                taken.append(key)
+        if taken:
+            self._base = _with_keys(self._base, taken, stored)
+
+    def _take_up(self, key: str, stored: Texts) -> None:
+        base, theirs = (json.loads(texts[key]) if key in texts else ABSENT for texts in (self._base, stored))
+        mine = super().get(key, ABSENT)
+        if mine is not ABSENT and as_json(self._name, key, mine) != self._texts.get(key):
+            self._unstored.add(key)
+        value = merged(base, mine, theirs)
+        self._snapshot = None
+        if value is ABSENT:
+            super().pop(key, None)
+            self._texts.pop(key, None)
+        else:
+            super().__setitem__(key, value)
+            self._texts[key] = as_json(self._name, key, value)
 
 
 def _with_keys(texts: Texts, keys: list[str], source: Texts) -> Texts:

@@ -1,7 +1,6 @@
 """Where a save is kept, a file or the browser's storage, and the format that it has there."""
 
 import json
-import os
 import re
 import sys
 import time
@@ -15,7 +14,7 @@ from itertools import count
 from typing import Any
 
 from flipcel.errors import FlipcelError
-from flipcel.files import replacing, retrying
+from flipcel.files import replacing, retrying, stamp_of, write_durably
 from flipcel.saves.values import as_json
 
 VERSION = 1
@@ -100,10 +99,7 @@ class FileSlot(Slot):
         super().__init__(name, str(self._path))
 
     def _stamp(self) -> object:
-        with suppress(OSError):
-            status = self._path.stat()
-            return status.st_ino, status.st_mtime_ns, status.st_size
-        return None
+        return stamp_of(self._path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -118,10 +114,8 @@ class FileSlot(Slot):
         return None
 
     def _write(self, text: str) -> None:
-        with replacing(self._path) as scratch, scratch.open("wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())  # Else a power cut could leave the new name on an empty file.
+        with replacing(self._path) as scratch:
+            write_durably(scratch, text.encode())
 
     def _set_aside(self) -> str:
         places = (self._path.with_suffix(f".damaged-{number}.json") for number in count(1))

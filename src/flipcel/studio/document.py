@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes, replacing
+from flipcel.files import read_bytes, replacing, stamp_of, write_durably
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Source
 from flipcel.formats.following import Arguments
@@ -63,7 +63,7 @@ class Document:
         paths = {self.art_path, *(self._art.sources if self._art else ())}
         if self.fault or self.art_path.is_dir():  # A file that is not yet a source may appear.
             paths |= {folder for path in paths for folder in path.parents if folder.is_relative_to(self.root)}
-        return {path: _status(path) for path in paths}
+        return {path: stamp_of(path) for path in paths}
 
     def art(self, arguments: Arguments) -> ArtSource:
         """The art, read again if it has changed."""
@@ -106,17 +106,14 @@ class Document:
         art = self.art(recipe.load)
         cut = art.load(recipe.load, recipe.names)
         result = applied(recipe, cut)
-        for fault in [*cut.faults.values(), *(loss.message for loss in result.losses), *result.problems]:
-            raise FlipcelError(f"Not saved, since it would not load. {fault}")
+        if faults := [*cut.faults.values(), *(loss.message for loss in result.losses), *result.problems]:
+            raise FlipcelError(f"Not saved, since it would not load. {faults[0]}")
         recipe = result.recipe
         if isinstance(art, Bare) and (slicing := cut.sheet.slicing):
             recipe = replace(_by_cell_size(recipe, cut.sheet), fit=art.fit_of(slicing)._asdict())
         with replacing(inside(self.saved_path, self.root), cut.sheet.sources) as scratch:
             # A lone half of a surrogate pair becomes the escape that JSON has for it.
-            with scratch.open("wb") as file:
-                file.write(recipe.text().encode("utf-8", "backslashreplace"))
-                file.flush()
-                os.fsync(file)  # Unlike an export, it could not be made again after a power cut.
+            write_durably(scratch, recipe.text().encode("utf-8", "backslashreplace"))
             if self.version() not in (version, None):
                 raise Conflict(f"{self.saved_path.name} was changed by something else since the studio read it.")
         return recipe
@@ -138,14 +135,6 @@ def _art_and_saved(path: Path) -> tuple[Path, Path]:
             if kind_of(source) == "recipe":
                 return Recipe.from_source(source).find_art(path), path
     return path, path.with_name(path.name + SUFFIX)
-
-
-def _status(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _stamp(statuses: dict[Path, object]) -> str:
