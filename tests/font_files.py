@@ -100,6 +100,7 @@ BMFONTS = {
             "kernings": [{"first": 65, "second": 0x416, "amount": -1}],
         }
     ).encode(),
+    "fractions": re.sub(r"=(-?\d+)", r"=\1.0", "\n".join(_LINES)).encode(),
     "binary": b"BMF\3" + b"".join(struct.pack("<BI", kind + 1, len(data)) + data for kind, data in enumerate(_BLOCKS)),
 }
 

@@ -76,6 +76,11 @@ def test_an_unseen_character_keeps_the_kerning_and_hides_the_fonts_own_glyph():
     assert np.array_equal(font.render("A\xadV\u200bA"), font.render("AVA"))
 
 
+def test_a_control_character_shows_only_if_the_font_has_a_picture_for_it():
+    font = fc.Font(fc.Sheet([np.full((4, 3, 4), value, np.uint8) for value in (255, 0, 255)]), "a\0\1")
+    assert [font.render(text).shape[1] for text in ("aa", "a\0a", "a\1a")] == [6, 6, 9]
+
+
 @pytest.mark.parametrize("letters", ["ж", "Ж", "q\u0303"])
 def test_an_accent_sits_clear_above_its_letter(letters):
     font = fc.Font.builtin()

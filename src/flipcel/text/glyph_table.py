@@ -129,7 +129,9 @@ class GlyphTable:
             return INVISIBLE
         for wanted in [character, " "] if category == "Zs" else [character]:
             for face, gap in self.faces:
-                if glyph := face.glyph(wanted):
+                glyph = face.glyph(wanted)
+                # A font may give a control character a picture, as those of DOS do. A blank one takes no room.
+                if glyph and not (category == "Cc" and is_empty(glyph.pixels)):
                     return self._add(glyph, gap, face, wanted)
                 if wanted == " ":  # A fall-back's space would not suit this face's words.
                     return self._add(Glyph(_NOTHING, 0, 0, face.space), gap)

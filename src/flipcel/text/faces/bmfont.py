@@ -63,9 +63,9 @@ def read(data: bytes, path: Path) -> BitmapFace:
             raise ValueError("it lacks its common line, or has no characters")
         info, common = next(iter(records["info"]), {}), records["common"][0]
         height, ascent = _length(common, "lineHeight", 1), _length(common, "base")
-        size = abs(round(float(info.get("size", 0)))) or height
-        names = {int(page["id"]): page["file"] for page in records["page"]}
-        used = {int(char.get("page", 0)) for char in records["char"] if _is_drawn(char)}
+        size = abs(_whole(info.get("size", 0))) or height
+        names = {_whole(page["id"]): page["file"] for page in records["page"]}
+        used = {_whole(char.get("page", 0)) for char in records["char"] if _is_drawn(char)}
         pages = {number: open_page(name, path) for number, name in names.items() if number in used}
         letters = _code_page(info)
         chars = {_character(char["id"], letters): _char(char, pages) for char in records["char"]}
@@ -73,7 +73,7 @@ def read(data: bytes, path: Path) -> BitmapFace:
             _character(pair["first"], letters) + _character(pair["second"], letters): _length(pair, "amount")
             for pair in records["kerning"]
         }
-        packed, roles = int(common.get("packed", 0)), [int(common.get(name, GLYPH)) for name in _ROLES]
+        packed, roles = _whole(common.get("packed", 0)), [_whole(common.get(name, GLYPH)) for name in _ROLES]
         if info.get("outline") == "0":  # With no outline, the channel for both holds the glyph alone.
             roles = [GLYPH if role == BOTH else role for role in roles]
 
@@ -173,27 +173,32 @@ def _code_page(info: dict[str, str]) -> str:
 
 
 def _character(number: str, letters: str) -> str:
-    code = int(number)
+    code = _whole(number)
     if code in (-1, 0xFFFFFFFF):  # The font's own picture of a missing character.
         return "\uffff"
     return letters[code] if 0 <= code < len(letters) else chr(code)
 
 
+def _whole(text: str | int) -> int:
+    """Some tools write fractions, or 8.0 for 8."""
+    return round(float(text))
+
+
 def _length(record: dict[str, str], name: str, least: int = -8 * MAX_SIZE) -> int:
-    value = round(float(record[name]))
+    value = _whole(record[name])
     if not least <= value <= 8 * MAX_SIZE:
         raise ValueError(f"{name}={record[name]}")
     return value
 
 
 def _is_drawn(char: dict[str, str]) -> bool:
-    return all(round(float(char[side])) for side in ("width", "height"))
+    return all(_whole(char[side]) for side in ("width", "height"))
 
 
 def _char(char: dict[str, str], pages: dict[int, Page]) -> Char:
-    x, y, width, height = (round(float(char[name])) for name in _CHAR[1:5])
+    x, y, width, height = (_whole(char[name]) for name in _CHAR[1:5])
     left, top, advance = (_length(char, name) for name in _CHAR[5:8])
-    page = int(char.get("page", 0))
+    page = _whole(char.get("page", 0))
     if _is_drawn(char):
         if page not in pages:
             raise FlipcelError(f"character {char['id']} is on page {page}, which it does not name; export it again")
@@ -203,4 +208,4 @@ def _char(char: dict[str, str], pages: dict[int, Page]) -> Char:
                 f"character {char['id']} at {x, y, width, height} lies outside its page of {columns}x{rows} px; "
                 "export the font and its pictures again"
             )
-    return Char(x, y, width, height, left, top, advance, page, int(char.get("chnl", 15)))
+    return Char(x, y, width, height, left, top, advance, page, _whole(char.get("chnl", 15)))
