@@ -64,10 +64,11 @@ def test_an_instance_keeps_its_own_shape_over_its_templates(saved, opened, base)
 def test_the_members_of_a_class_in_json(opened):
     key = {"type": "class", "value": {"cuts": [{"type": "list", "value": [{"type": "float", "value": 2}]}]}}
     chest = {"loot": [{"type": "int", "value": 1}, key], "lid": {"glow": "#800000ff", "label": "#1", "open": False}}
+    chest["bare"] = [1, "a", {"x": 2}]
     fields = {"orientation": "orthogonal", "tilewidth": 8, "tileheight": 8}
     source = opened(json.dumps({**fields, "properties": [{"name": "chest", "type": "class", "value": chest}]}))
     expected = {"loot": [1, {"cuts": [[2.0]]}], "lid": {"glow": "#0000ff80", "label": "#1", "open": False}}
-    assert source.properties == {"chest": expected}
+    assert source.properties == {"chest": expected | {"bare": [1, "a", {"x": 2}]}}
 
 
 def test_file_properties_lead_from_the_maps_folder(saved, opened, tmp_path):
@@ -122,6 +123,16 @@ def test_a_tiled_world_lists_its_maps_or_finds_them_by_name(saved, tmp_path):
 def test_a_bad_world(saved, fields, words):
     with pytest.raises(fc.FlipcelError, match=words):
         fc.load_world(saved(json.dumps({"type": "world", **fields}), "a.world"))
+
+
+def test_the_maps_of_a_tiled_world_count_towards_one_limit(saved, monkeypatch):
+    listed = [{"fileName": saved(tmx(tileset(), layer([[1] * 5] * 4)), f"{name}.tmx").name} for name in "ab"]
+    world = saved(json.dumps({"type": "world", "maps": listed}), "a.world")
+    monkeypatch.setattr("flipcel.maps.model.MAX_CELLS", 40)
+    assert list(fc.load_world(world)) == ["a", "b"]
+    monkeypatch.setattr("flipcel.maps.model.MAX_CELLS", 39)
+    with pytest.raises(fc.FlipcelError, match="limit of 39 cells"):
+        fc.load_world(world)
 
 
 GRID = [ldtk_tile(x, y, x // 8 + y, f=x // 8 + y // 8) for x in (0, 8, 16) for y in (0, 8)]

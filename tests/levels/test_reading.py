@@ -234,6 +234,7 @@ def test_parallax_is_measured_from_the_middle_of_the_view(opened):
         (tmx(width=60000, height=60000), "over the limit"),
         (tmx(tileset(), chunked({(0, 0): CELLS, (10**6, 0): CELLS}), infinite=1), "over the limit"),
         (tmx(tileset(firstgid=10**8), layer([[0]])), "over the limit"),
+        (tmx(orientation="oblique"), "an oblique map, which flipcel does not draw"),
         (tmx(orientation="round"), "orientation 'round', not one of"),
         (tmx("<group>" * 3000 + "</group>" * 3000), "nested too deeply"),
         (tileset(), "a Tiled tileset"),

@@ -1,5 +1,6 @@
 """LDtk's tilesets, and its layers of tiles and of values."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from flipcel.formats.editors.tiled import TilesetParts
 from flipcel.formats.readers import read
 from flipcel.maps.grids import Grid
 from flipcel.maps.ldtk_clipping import clipped
-from flipcel.maps.model import LOOSE, LOOSE_TILE, MAX_CELLS, LevelEdges, MapLayer, TileLayer, check_cells, number_type
+from flipcel.maps.model import LOOSE, LOOSE_TILE, CellCount, LevelEdges, MapLayer, TileLayer, number_type
 from flipcel.maps.tiled_cells import whole_numbers
 from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
 from flipcel.pixels import Pixels
@@ -42,19 +43,12 @@ class LdtkProject:
         self.entities = {each.whole("uid"): each for each in root.child("defs").children("entities", "an entity")}
         self._path, self._images = path, dict[Path, Pixels]()
         self._atlas = AtlasReader(Source(b"", path), Options())
-        self._cells = 0
+        self.cells = CellCount()
         self.level_pixels = 0
         """What `count_pixels` has counted for the level that is being read."""
 
-    def count_cells(self, columns: int, rows: int) -> None:
-        """Refuse a layer, before memory is taken for it, if the levels that are read would hold too many cells."""
-        check_cells(columns, rows)
-        self._cells += columns * rows
-        if self._cells > MAX_CELLS:
-            raise FlipcelError(f"the layers hold over the limit of {MAX_CELLS:,} cells; split the project")
-
     def count_pixels(self, frames: list[Frame]) -> None:
-        """The same for one level's pictures that no image holds: IntGrid squares, and tiles that its edge cuts."""
+        """Refuse too many of one level's pictures that no image holds: IntGrid squares, and tiles that it cuts."""
         self.level_pixels += sum(each.size[0] * each.size[1] for each in frames)
         if self.level_pixels > MAX_PIXELS:
             raise FlipcelError(f"its cells need over the limit of {MAX_PIXELS:,} pixels of art; use a smaller grid")
@@ -85,8 +79,9 @@ class LdtkProject:
     def tiles(self, tileset: Record, visible: bool) -> tuple[TilesetParts, int]:
         """A tileset's frames, and how many are in a row. Unlike Tiled, LDtk counts tiles that the image cuts short."""
         page, (size, padding, spacing) = self._page(tileset, visible), _layout(tileset)
-        rows, columns = (max(-((2 * padding - side) // (size + spacing)), 1) for side in page.shape[:2])
-        check_count(count := rows * columns, "the tileset")
+        rows, columns = (max(math.ceil((side - 2 * padding) / (size + spacing)), 1) for side in page.shape[:2])
+        count = rows * columns
+        check_count(count, "the tileset")
         notes = _tile_properties(tileset)
         described = [number for number in notes if 0 <= number < count]
 
@@ -128,16 +123,17 @@ def tile_layer(
 
     An IntGrid's sheet has a coloured square for each value, and then its art.
     """
-    size, shape = (
-        _cell_size(instance, "__gridSize"),
-        (instance.whole("__cHei", least=1), instance.whole("__cWid", least=1)),
-    )
-    project.count_cells(shape[1], shape[0])
-    grid, parts, loose = Grid(size, size), [], np.zeros(0, LOOSE_TILE)
+    size = _cell_size(instance, "__gridSize")
+    shape = instance.whole("__cHei", least=1), instance.whole("__cWid", least=1)
+    project.cells.add(shape[1], shape[0])
+    grid = Grid(size, size)
+    parts = []
+    loose = np.zeros(0, LOOSE_TILE)
     listed = instance.children("gridTiles", "a tile") + instance.children("autoLayerTiles", "a tile")
     values = _values(instance, shape) if instance.text("__type") == "IntGrid" else None
     if values is not None:
-        parts.append(squares := _squares(definition, int(values.max()), grid))
+        squares = _squares(definition, int(values.max()), grid)
+        parts.append(squares)
         project.count_pixels([squares.frames[each] for each in np.unique(values[values > 0]).tolist()])
     first = sum(len(each.frames) for each in parts)
     declared = project.tilesets.get(instance.whole("__tilesetDefUid", -1))
@@ -152,7 +148,8 @@ def tile_layer(
     if values is None:
         numbers.flat[loose["cell"]], flags.flat[loose["cell"]] = loose["number"], loose["flips"]
     else:
-        numbers[:], loose["number"] = np.where(values > 0, values, -1), loose["number"] + first
+        np.copyto(numbers, values, casting="unsafe", where=values > 0)
+        loose["number"] += first
     whole = TileLayer(**vars(layer), grid=grid, tileset=tileset, numbers=numbers, flags=flags if flags.any() else None)
     regular = len(np.unique(loose["cell"])) == len(loose) and not (loose["x"] | loose["y"] | (loose["alpha"] < 1)).any()
     if listed and (values is not None or not regular or tileset.sheet[0].size != (size, size)):
@@ -164,11 +161,11 @@ def repeating_layer(image: Pixels, size: tuple[int, int], pivot: Point, project:
     """A background that repeats over a level of that size, from the pivot that the image and the level share."""
     sides = image.shape[1::-1]
     x, y = (-(-round(at * (side - own)) % own) for side, own, at in zip(size, sides, pivot, strict=True))
-    across, down = (-(-_LEAST_PATTERN // side) for side in sides)
+    across, down = (math.ceil(_LEAST_PATTERN / side) for side in sides)
     pattern = Frame.whole(np.tile(image, (down, across, 1)) if across * down > 1 else image)
     grid, level = Grid(*pattern.size), LevelEdges(-x, -y, size[0] - x, size[1] - y)
     _, _, columns, rows = grid.span(*level)
-    project.count_cells(columns, rows)
+    project.cells.add(columns, rows)
     parts = [TilesetParts([pattern], [0], {}, [])]
     numbers = np.zeros((rows, columns), np.int16)
     whole = TileLayer(name="background", offset=(x, y), grid=grid, tileset=MapTileset.joined(parts), numbers=numbers)
@@ -199,7 +196,8 @@ def _squares(definition: Record, highest: int, grid: Grid) -> TilesetParts:
     by_value = {each.whole("value", place + 1): each for place, each in enumerate(listed)}
     colors = {value: parse_color(each.text("color")) for value, each in by_value.items()}
     names = {value: each.text("identifier", "") for value, each in by_value.items()}
-    check_count(count := max(highest, *by_value, 0) + 1, "the IntGrid")
+    count = max(highest, *by_value, 0) + 1
+    check_count(count, "the IntGrid")
 
     def frame(value: int) -> Frame:
         square = np.broadcast_to(np.array(colors.get(value, 0), np.uint8), (grid.height, grid.width, 4))

@@ -16,7 +16,7 @@ from flipcel.pixels.color import Rgba
 from flipcel.sheet.frame import Box, Point
 
 MAX_CELLS = 1 << 27
-"""In all the tile layers of one map."""
+"""In all the tile layers of one map, or of one world."""
 LOOSE = 16
 """Among a cell's flags: the layer's loose tiles draw this cell."""
 LOOSE_TILE = np.dtype([(name, "i4") for name in ("cell", "number", "flips", "x", "y")] + [("alpha", "f4")])
@@ -32,13 +32,26 @@ class LevelEdges(NamedTuple):
     bottom: int
 
 
-def check_cells(columns: int, rows: int, layers: int = 1) -> None:
-    """Refuse so many cells, before memory is taken for them."""
-    if max(columns, rows) > MAX_SIDE or columns * rows * layers > MAX_CELLS:
+def check_cells(columns: int, rows: int) -> None:
+    """Refuse a layer of so many cells, before memory is taken for them."""
+    if max(columns, rows) > MAX_SIDE or columns * rows > MAX_CELLS:
         raise FlipcelError(
-            f"{columns}x{rows} cells{f' in {layers} layers' * (layers > 1)} is over the limit of {MAX_CELLS:,} "
-            f"cells, and {MAX_SIDE:,} a side; split the map"
+            f"{columns}x{rows} cells is over the limit of {MAX_CELLS:,} cells, and {MAX_SIDE:,} a side; split the map"
         )
+
+
+class CellCount:
+    """The cells of all the layers that one call opens, which a small file could make fill the memory."""
+
+    def __init__(self) -> None:
+        self._total = 0
+
+    def add(self, columns: int, rows: int) -> None:
+        """Count a layer in, or refuse it."""
+        check_cells(columns, rows)
+        self._total += columns * rows
+        if self._total > MAX_CELLS:
+            raise FlipcelError(f"the layers hold over the limit of {MAX_CELLS:,} cells; split the map or the world")
 
 
 def number_type(frames: int) -> type[np.signedinteger[Any]]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.errors import check_size, naming
+from flipcel.errors import FlipcelError, check_size, naming
 from flipcel.formats.common.companions import MissingFileError
 from flipcel.formats.common.records import Record
 from flipcel.formats.editors.tiled import image_of
 from flipcel.formats.editors.tiled_syntax import color, properties
 from flipcel.maps.grids import Grid, HexagonalGrid, IsometricGrid, Span, StaggeredGrid
-from flipcel.maps.model import ImageLayer, Map, MapLayer, ObjectLayer, TileLayer, check_cells, number_type
+from flipcel.maps.model import CellCount, ImageLayer, Map, MapLayer, ObjectLayer, TileLayer, check_cells, number_type
 from flipcel.maps.tiled_cells import decode
 from flipcel.maps.tiled_objects import FLIPS_SHIFT, GID_MASK, MapLibrary, TiledFiles
 from flipcel.pixels.color import parse_color
@@ -32,32 +31,19 @@ _Block = tuple[int, int, NDArray[np.uint32]]
 
 def read(root: Record, path: Path, files: TiledFiles) -> Map:
     """The map in a parsed file."""
-    grid, library, leaves = _grid(root), MapLibrary(root, path, files), list(_leaves(root, MapLayer()))
-    tile_layers = [record for record, _ in leaves if record.text("type") == "tilelayer"]
-    span, chunks = (0, 0, root.whole("width", 0, least=0), root.whole("height", 0, least=0)), {}
-    if root.flag("infinite") or any("chunks" in each for each in tile_layers):
-        chunks = _chunks(tile_layers)
-        span = _span_of([block for blocks in chunks.values() for block in blocks])
-    check_cells(span[2] - span[0], span[3] - span[1], max(len(tile_layers), 1))
+    grid = _grid(root)
+    library = MapLibrary(root, path, files)
+    leaves = list(_leaves(root, MapLayer()))
+    span, cells = _tile_layers(root, [record for record, _ in leaves if record.text("type") == "tilelayer"], library)
     layers: list[MapLayer] = []
     for record, layer in leaves:
         with naming(record.what):
-            if record.text("type") == "tilelayer":
-                own = span if chunks else _own_span(record, span, len(tile_layers))
-                blocks = (
-                    chunks[record] if chunks else [(*own[:2], decode(record, record, own[2] - own[0], own[3] - own[1]))]
-                )
-                layers.append(
-                    TileLayer(**vars(layer), grid=grid, tileset=library.tileset, **_cells(blocks, own, library))
-                )
+            if record in cells:
+                layers.append(TileLayer(**vars(layer), grid=grid, tileset=library.tileset, **cells[record]))
             elif record.text("type") == "objectgroup":
                 layers.append(_object_layer(record, layer, grid, library))
-            elif record.text("image", ""):
-                # A hidden picture is often a sketch to trace, which stayed on its artist's computer.
-                with suppress(*[] if layer.visible else [MissingFileError]):
-                    image = image_of(record, files.atlas, path)
-                    repeat = record.flag("repeatx"), record.flag("repeaty")
-                    layers.append(ImageLayer(**vars(layer), image=image, repeat=repeat))
+            elif record.text("image", "") and (picture := _image_layer(record, layer, library)):
+                layers.append(picture)
     background = color(root, "backgroundcolor")
     library.tileset.sheet.sources = sources = tuple(dict.fromkeys(files.atlas.sources))
     return Map(
@@ -87,6 +73,8 @@ def _grown(bounds: Box, offsets: list[Point]) -> Box:
 def _grid(root: Record) -> Grid:
     width, height = root.whole("tilewidth", least=1), root.whole("tileheight", least=1)
     check_size(width, height, "a cell")
+    if root.text("orientation", "") == "oblique":
+        raise FlipcelError("this is an oblique map, which flipcel does not draw; give it another orientation in Tiled")
     orientation = root.choice("orientation", "orthogonal", "isometric", "staggered", "hexagonal")
     if orientation == "orthogonal":
         return Grid(width, height, root.choice("renderorder", "right-down", "right-up", "left-down", "left-up"))
@@ -134,26 +122,42 @@ def _leaves(group: Record, outer: MapLayer) -> Iterator[tuple[Record, MapLayer]]
             yield record, layer
 
 
-def _own_span(layer: Record, span: Span, layers: int) -> Span:
+def _tile_layers(root: Record, layers: list[Record], library: MapLibrary) -> tuple[Span, dict[Record, dict[str, Any]]]:
+    """The map's columns and rows, and what `_cells` gives for each layer."""
+    is_infinite = root.flag("infinite") or any("chunks" in layer for layer in layers)
+    if is_infinite:
+        chunks = _chunks(layers)
+        span = _span_of([block for blocks in chunks.values() for block in blocks])
+    else:
+        span = 0, 0, root.whole("width", 0, least=0), root.whole("height", 0, least=0)
+    check_cells(span[2] - span[0], span[3] - span[1])
+    spans = {layer: span if is_infinite else _own_span(layer, span) for layer in layers}
+    for left, top, right, bottom in spans.values():
+        library.files.cells.add(right - left, bottom - top)
+    cells = {}
+    for layer, (left, top, right, bottom) in spans.items():
+        with naming(layer.what):
+            blocks = chunks[layer] if is_infinite else [(left, top, decode(layer, layer, right - left, bottom - top))]
+            cells[layer] = _cells(blocks, spans[layer], library)
+    return span, cells
+
+
+def _own_span(layer: Record, span: Span) -> Span:
     """In old maps, a layer may differ from the map in size and place."""
     column, row = layer.whole("x", 0), layer.whole("y", 0)
-    columns, rows = layer.whole("width", span[2], least=0), layer.whole("height", span[3], least=0)
-    check_cells(columns, rows, layers)
-    return column, row, column + columns, row + rows
+    return column, row, column + layer.whole("width", span[2], least=0), row + layer.whole("height", span[3], least=0)
 
 
 def _chunks(layers: list[Record]) -> dict[Record, list[_Block]]:
     """The blocks of each layer of an infinite map."""
     found: dict[Record, list[_Block]] = {layer: [] for layer in layers}
-    cells = 0
+    count = CellCount()
     for layer in layers:
-        whole = layer.fields.get("data") and str(layer.fields["data"]).strip()
-        for chunk in layer.children("chunks", "a chunk") or ([layer] if whole else []):
+        has_own_data = layer.fields.get("data") and str(layer.fields["data"]).strip()
+        for chunk in layer.children("chunks", "a chunk") or ([layer] if has_own_data else []):
             columns, rows = chunk.whole("width", least=0), chunk.whole("height", least=0)
-            cells += columns * rows
             with naming(layer.what):
-                check_cells(columns, rows)
-                check_cells(1 << 14, cells >> 14)
+                count.add(columns, rows)
                 found[layer].append((chunk.whole("x", 0), chunk.whole("y", 0), decode(chunk, layer, columns, rows)))
     return found
 
@@ -167,7 +171,8 @@ def _span_of(blocks: list[_Block]) -> Span:
             ys += (row + rows[[0, -1]]).tolist()
     if not xs:
         return 0, 0, 1, 1
-    return min(xs) & -_CHUNK, min(ys) & -_CHUNK, (max(xs) & -_CHUNK) + _CHUNK, (max(ys) & -_CHUNK) + _CHUNK
+    left, top, right, bottom = (place // _CHUNK * _CHUNK for place in (min(xs), min(ys), max(xs), max(ys)))
+    return left, top, right + _CHUNK, bottom + _CHUNK
 
 
 def _cells(blocks: list[_Block], span: Span, library: MapLibrary) -> dict[str, Any]:
@@ -184,6 +189,17 @@ def _cells(blocks: list[_Block], span: Span, library: MapLibrary) -> dict[str, A
                 flags[part], strip = strip >> FLIPS_SHIFT, strip & np.uint32(GID_MASK)
             numbers[part] = library.numbers(strip)
     return {"numbers": numbers, "flags": flags, "first": (left, top)}
+
+
+def _image_layer(record: Record, layer: MapLayer, library: MapLibrary) -> ImageLayer | None:
+    """None for a hidden picture that is missing. It is often a sketch to trace, which its artist has kept."""
+    try:
+        image = image_of(record, library.files.atlas, library.path)
+    except MissingFileError:
+        if layer.visible:
+            raise
+        return None
+    return ImageLayer(**vars(layer), image=image, repeat=(record.flag("repeatx"), record.flag("repeaty")))
 
 
 def _object_layer(record: Record, layer: MapLayer, grid: Grid, library: MapLibrary) -> ObjectLayer:

@@ -17,7 +17,7 @@ from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import BLANK, TilesetParts, read_parts
 from flipcel.formats.editors.tiled_syntax import SHAPES, Origin, class_of, document, outline, placed, properties
 from flipcel.maps.grids import Grid
-from flipcel.maps.model import ObjectData, ObjectTile, number_type
+from flipcel.maps.model import CellCount, ObjectData, ObjectTile, number_type
 from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
 from flipcel.sheet.frame import LazyFrames
 
@@ -34,6 +34,7 @@ class TiledFiles:
 
     def __init__(self, path: Path) -> None:
         self.atlas = AtlasReader(Source(b"", path), Options())
+        self.cells = CellCount()
         self._documents: dict[Path, Record] = {}
         self._parts: dict[tuple[int, Path], tuple[Record, TilesetParts]] = {}
 
@@ -60,7 +61,7 @@ class MapLibrary:
     """One map's tiles and templates."""
 
     def __init__(self, root: Record, path: Path, files: TiledFiles) -> None:
-        self.path, self._files = path, files
+        self.path, self.files = path, files
         listed = sorted(root.children("tilesets", "a tileset"), key=lambda each: each.whole("firstgid", 1, least=0))
         self._firsts = [each.whole("firstgid", 1) for each in listed]
         self._listed = [self._listed_tileset(each, place) for place, each in enumerate(listed)]
@@ -70,7 +71,7 @@ class MapLibrary:
     def _listed_tileset(self, entry: Record, place: int) -> tuple[Record, TilesetParts]:
         """A missing tileset is blank, so that the tiles after it keep their numbers. To use it is the error."""
         try:
-            return self._files.tileset(entry, self.path, self.path)
+            return self.files.tileset(entry, self.path, self.path)
         except MissingFileError as error:
             first, following = self._firsts[place], self._firsts[place + 1 : place + 2]
             blanks = LazyFrames(min(max(sum(following) - first, 0), _MOST_BLANKS), lambda _: BLANK)
@@ -108,7 +109,7 @@ class MapLibrary:
         thing.what = f"object {thing.fields.get('id', thing.fields.get('name'))!r:.40}"
         own, inherited, tile = thing, {}, None
         if "template" in thing:
-            template, path = self._files.document(thing.text("template"), self.path, "template")
+            template, path = self.files.document(thing.text("template"), self.path, "template")
             base = template.child("object")
             inherited = properties(base, Origin.of(path, self.path)) if "properties" in base else {}
             reshaped = dict.fromkeys(SHAPES if any(map(own.flag, SHAPES)) else ())
@@ -145,7 +146,7 @@ class MapLibrary:
     def _template_tile(self, template: Record, path: Path) -> tuple[MapTileset, int, Record]:
         """A template counts in a tileset of its own, which the map need not list."""
         entry = template.child("tileset")
-        record, parts = self._files.tileset(entry, path, self.path)
+        record, parts = self.files.tileset(entry, path, self.path)
         tile = (template.child("object").whole("gid") & GID_MASK) - entry.whole("firstgid", 1)
         if tile in parts.lacking:
             raise parts.lacking[tile]

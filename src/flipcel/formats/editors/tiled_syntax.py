@@ -131,8 +131,12 @@ def _value(found: Record, origin: Origin | None) -> Any:
 
 def _member(name: str, value: object, origin: Origin | None) -> Any:
     """JSON gives the members of a class no types, so each is told by how Tiled writes it."""
-    if not isinstance(value, str):
-        kind = "class" if isinstance(value, dict) else "list" if isinstance(value, list) else ""
+    if isinstance(value, dict):
+        kind = "class"
+    elif isinstance(value, list) and all(isinstance(item, dict) and "value" in item for item in value):
+        kind = "list"
+    elif not isinstance(value, str):
+        kind = ""
     elif re.fullmatch("#[0-9a-f]{8}", value):
         kind = "color"
     else:
