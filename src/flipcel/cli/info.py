@@ -1,6 +1,6 @@
 """`flipcel info`: what is in a file, and how it was sliced."""
 
-from importlib import import_module
+import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,11 +8,13 @@ import typer
 
 from flipcel.cli.maps import LevelOption, level_of, map_in
 from flipcel.cli.options import LoadOptions, SheetFile, with_load_options
-from flipcel.files import read_bytes
+from flipcel.cli.tables import print_table, printable
 from flipcel.formats import load
+from flipcel.formats.common.source import Source
+from flipcel.formats.readers import layers_in
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.slicing import Slicing, load_call
-from flipcel.sheet.time import FLICKS
+from flipcel.sheet.time import to_ms
 
 _FOUND_BY = {
     None: "as given",
@@ -33,7 +35,9 @@ def info(
 ) -> None:
     """Show a file's frames, clips and timing, and how it was sliced; or a map's layers."""
     if found := map_in(file, level, preview=preview, **options):
-        _print_map(found, as_json, f"fc.load_map({file!r}" + (f", level={level_of(level)!r})" if level else ")"))
+        from flipcel.cli.maps.info import print_map
+
+        print_map(found, as_json, f"fc.load_map({file!r}" + (f", level={level_of(level)!r})" if level else ")"))
         return
     sheet = load(file, **options)
     if preview:
@@ -43,54 +47,19 @@ def info(
     kept = {name: value for name, value in options.items() if not (sheet.slicing and hasattr(sheet.slicing, name))}
     call = load_call(file, sheet.slicing, **kept)
     if as_json:
-        import json
-
         print(json.dumps(_summary(sheet) | {"load": call}))
         return
     print(_count_and_size(sheet))
     if sheet.slicing:
         print(f"Slicing: {_cuts(sheet.slicing)} ({_FOUND_BY[sheet.slicing.found_by]})")
     if layers := _layers(sheet):
-        print("Layers:", ", ".join(_printable(name) + " (hidden)" * (not shown) for name, shown in layers.items()))
+        print("Layers:", ", ".join(printable(name) + " (hidden)" * (not shown) for name, shown in layers.items()))
     _print_clips(sheet)
     print(call)
 
 
-def _print_map(source: Any, as_json: bool, call: str) -> None:
-    import json
-
-    from flipcel.cli.maps.info import layer_rows, summary
-
-    facts = summary(source)
-    if as_json:
-        print(json.dumps(facts | {"load": call}))
-        return
-    print(
-        "A map of {:g}x{:g} px, with {} cells of {}x{} px".format(
-            *source.bounds[2:], facts["orientation"], *facts["cell"]
-        )
-    )
-    if source.levels:
-        print("Levels:", ", ".join(_printable(name) + " (shown)" * (name == source.name) for name in source.levels))
-    _print_table(("Layer", "Kind", "Holds"), [tuple(map(_printable, row)) for row in layer_rows(facts)])
-    print(call)
-
-
 def _layers(sheet: Sheet) -> dict[str, bool]:
-    from flipcel.formats.common.kinds import kind_of
-    from flipcel.formats.common.source import Source
-
-    if len(sheet.sources) != 1:
-        return {}
-    file = Source(read_bytes(sheet.sources[0]), sheet.sources[0])
-    if (kind := kind_of(file)) not in ("aseprite", "piskel"):
-        return {}
-    layers: dict[str, bool] = import_module(f"flipcel.formats.editors.{kind}").layers_in(file)
-    return layers
-
-
-def _printable(name: str) -> str:
-    return name if name.isprintable() else repr(name)
+    return layers_in(Source.at(sheet.sources[0])) if len(sheet.sources) == 1 else {}
 
 
 def _summary(sheet: Sheet) -> dict[str, Any]:
@@ -137,28 +106,21 @@ def _cuts(slicing: Slicing) -> str:
 def _print_clips(sheet: Sheet) -> None:
     rows: list[tuple[str, ...]] = []
     default = sheet.default_clip
-    for clip in [default] * (default.name is None) + list(sheet.clips.values()):
-        name = "(all)" if clip.name is None else _printable(clip.name)
+    for clip in [default, *sheet.clips.values()] if default.name is None else sheet.clips.values():
+        name = "(all)" if clip.name is None else clip.name
         times = [f"{each:g}" for each in _ms(clip)]
         notes = [clip.direction, "forever" if clip.repeat is None else f"repeat {clip.repeat}"]
-        notes += ["default"] * (clip is default) + ["inferred"] * clip.inferred
+        if clip is default:
+            notes.append("default")
+        if clip.inferred:
+            notes.append("inferred")
         ms = times[0] if len(set(times)) == 1 else " ".join(times)
         rows.append((name, _ranges(clip.frames), ms, f"{clip.duration:g}", ", ".join(notes)))
-    _print_table(("Clip", "Frames", "ms a frame", "Seconds", "Plays"), rows)
-
-
-def _print_table(headings: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    table = Table(*(Column(each, overflow="fold") for each in headings), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*row)
-    Console(markup=False, emoji=False, highlight=False).print("", table, "")
+    print_table(("Clip", "Frames", "ms a frame", "Seconds", "Plays"), rows)
 
 
 def _ms(clip: Clip) -> list[float]:
-    return [round(flicks * 1000 / FLICKS, 3) for flicks in clip.flicks]
+    return [round(to_ms(flicks), 3) for flicks in clip.flicks]
 
 
 def _ranges(numbers: list[int]) -> str:

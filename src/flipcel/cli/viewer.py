@@ -3,7 +3,8 @@
 import numpy as np
 
 from flipcel.sheet import Clip, Sheet
-from flipcel.sheet.time import FLICKS
+from flipcel.sheet.clip import offsets_of
+from flipcel.sheet.time import FLICKS, to_ms
 from flipcel.stage import Stage
 
 _HELP = "up/down clip   left/right step   space pause   b boxes   esc quit"
@@ -65,7 +66,7 @@ class Viewer:
     def _caption(self) -> None:
         clip = self._clip
         label = f"{'all frames' if clip.name is None else clip.name} ({self._chosen + 1}/{len(self._clips)})"
-        ms = clip.flicks[clip.timeline.place_of(clip.timeline.step_at(self._time))] * 1000 / FLICKS
+        ms = to_ms(clip.flicks[clip.timeline.place_of(clip.timeline.step_at(self._time))])
         frame = f"frame {self.sprite.frame}, {ms:.0f} ms"
         self._status.text = f"{label[-60:]}   {frame}" + "   paused" * self._paused
         self.stage.title = f"{self._name}: {label}" + f", paused on {frame}" * self._paused
@@ -74,7 +75,7 @@ class Viewer:
 def _extent(clip: Clip) -> tuple[np.ndarray, np.ndarray]:
     """The corners of a box that holds all of the clip's frames, from the pivot."""
     frames = [clip.art[number] for number in clip.frames]
-    corners = np.subtract(clip.offsets or (0, 0), [frame.pivot for frame in frames])
+    corners = np.subtract(offsets_of(clip), [frame.pivot for frame in frames])
     return corners.min(axis=0), (corners + [frame.size for frame in frames]).max(axis=0)
 
 

@@ -14,6 +14,7 @@ from PIL import Image
 from flipcel.errors import FlipcelError, check_count, check_size
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Rgba
+from flipcel.pixels.words import words_of
 from flipcel.sheet.time import FLICKS
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class Film:
 
     def over(self, color: Rgba) -> "Film":
         """This film on a background."""
-        return replace(self, shots=((laid_over(pixels, color), flicks) for pixels, flicks in self.shots))
+        return replace(self, shots=((_laid_over(pixels, color), flicks) for pixels, flicks in self.shots))
 
     def check_side(self, most: int, format: str) -> None:
         """Refuse a picture that the format cannot hold."""
@@ -67,23 +68,12 @@ class Film:
             raise FlipcelError(f"{format} holds {most:,} px a side, not {self.size[0]}x{self.size[1]}; export a .png")
 
 
-def packed(pixels: Pixels) -> NDArray[np.uint32]:
-    """A view with one number a pixel. Red is its lowest byte, and alpha its highest."""
-    return pixels.view("<u4")[:, :, 0]
-
-
-def unpacked(picture: NDArray[np.uint32]) -> Pixels:
-    """The reverse of `packed`."""
-    return np.ascontiguousarray(picture, "<u4")[:, :, None].view(np.uint8)
-
-
 def enlarged(picture: NDArray[Any], scale: int) -> NDArray[Any]:
     """Each pixel as a square of `scale` a side."""
     return picture if scale == 1 else picture.repeat(scale, axis=1).repeat(scale, axis=0)
 
 
-def laid_over(pixels: Pixels, color: Rgba) -> Pixels:
-    """The pixels on a background."""
+def _laid_over(pixels: Pixels, color: Rgba) -> Pixels:
     if pixels[:, :, 3].min() == 255:
         return pixels
     image = Image.fromarray(pixels)
@@ -105,7 +95,7 @@ def merged(shots: Iterable[Shot]) -> Iterator[Shot]:
     stream = iter(shots)
     held, length = next(stream)
     for pixels, flicks in stream:
-        if np.array_equal(packed(pixels), packed(held)):
+        if np.array_equal(words_of(pixels), words_of(held)):
             length += flicks
         else:
             yield held, length
@@ -119,7 +109,7 @@ def rounded(shots: Iterable[Shot], per_second: int, most: int, least: int = 1) -
     Starts are rounded, not durations, so errors never add up. Shots that come too quickly are thinned out.
     """
     for (pixels, start), (_, end) in pairwise(_starts(shots, per_second, least)):
-        pieces = -((start - end) // most)
+        pieces = math.ceil((end - start) / most)
         for piece in range(pieces):
             yield pixels, (end - start + piece) // pieces
 
@@ -128,7 +118,8 @@ def _starts(shots: Iterable[Shot], per_second: int, least: int) -> Iterator[Shot
     waiting: deque[Shot] = deque()
     elapsed = free = 0
     for pixels, flicks in shots:
-        elapsed, start = elapsed + flicks, free
+        elapsed += flicks
+        start = free
         # A shot that would fill less than half of the shortest delay leaves its place to the next.
         if 2 * elapsed * per_second >= (2 * start + least) * FLICKS:
             waiting.append((pixels, start))

@@ -108,10 +108,9 @@ class Job:
     def _from_game(self, game: Game, inputs: set[Path], seconds: float = _SECONDS) -> None:
         self._refuse("is for a sheet", "clip")
         fps = self.fps or (50 if self._format == ".gif" else 60)
+        has_sound = _WRITERS.get(self._format) == "video"
         try:
-            with (
-                _module("video").recording_sound() if _WRITERS.get(self._format) == "video" else nullcontext() as sound
-            ):
+            with _module("video").recording_sound() if has_sound else nullcontext() as sound:
                 film = record(game, to_flicks(self.seconds or seconds), fps, self.press or (), inputs, sound)
                 self._write(film, inputs)
         except GameOSError as carrier:
@@ -142,7 +141,7 @@ class Job:
         from flipcel.export import page, timelines
 
         chosen = timelines.all_clips(sheet) if self.clip is None else [self._chosen(sheet)]
-        with self._batch(sheet.sources) as batch:
+        with self._writing(sheet.sources) as batch:
             scratch, title = batch.scratch(self._output), self._output.stem
             if self._given("seconds", "background"):
                 films = [(clip.name, self._finished(self._film_of(clip, sheet))) for clip in chosen]
@@ -156,7 +155,7 @@ class Job:
         films = (self._finished(Film([(frame.pixels, 1)], 1, frame.size, False)) for frame in sheet)
         pictures = (enlarged(pixels, film.scale) for film in films for pixels, _ in film.shots)
         job = f"frames of {sheet.sources[0].name if sheet.sources else 'a sheet'}" if any(names) else _NUMBERED
-        with self._batch(sheet.sources, job) as batch:
+        with self._writing(sheet.sources, job) as batch:
             folder.write(self._counted(pictures, len(sheet)), names, sheet[0].size, batch, self._output)
 
     def _finished(self, film: Film) -> Film:
@@ -168,7 +167,7 @@ class Job:
 
     def _write(self, film: Film, inputs: Collection[Path]) -> None:
         film = self._finished(replace(film, shots=self._counted(film.shots, film.count)))
-        with self._batch(inputs) as batch:
+        with self._writing(inputs) as batch:
             if self._format == _FOLDER:
                 pictures = (enlarged(pixels, film.scale) for pixels, _ in film.shots)
                 folder.write(pictures, [None] * film.count, film.size, batch, self._output)
@@ -183,7 +182,7 @@ class Job:
                 _module(_WRITERS[self._format]).write(film, batch.scratch(self._output))
 
     @contextmanager
-    def _batch(self, inputs: Collection[Path], job: str = _NUMBERED) -> Iterator[Batch]:
+    def _writing(self, inputs: Collection[Path], job: str = _NUMBERED) -> Iterator[Batch]:
         opening: AbstractContextManager[Batch]
         if self._shared:
             opening = nullcontext(self._shared)

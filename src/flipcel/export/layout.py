@@ -8,6 +8,7 @@ from flipcel.errors import check_size
 from flipcel.pixels import Pixels
 from flipcel.pixels.trim import padded
 from flipcel.sheet import Clip, Frame, placement
+from flipcel.sheet.clip import offsets_of
 
 
 class Alignment:
@@ -15,8 +16,7 @@ class Alignment:
 
     def __init__(self, clip: Clip, art: Sequence[Frame]) -> None:
         self.frames = [art[number] for number in clip.frames]
-        offsets = clip.offsets or [(0, 0)] * len(self.frames)
-        corners = [(lefts[0], tops[0]) for lefts, tops in map(placement.corners, self.frames, offsets)]
+        corners = [(lefts[0], tops[0]) for lefts, tops in map(placement.corners, self.frames, offsets_of(clip))]
         placed = list(zip(self.frames, corners, strict=True))
         left, top = min(x for x, _ in corners), min(y for _, y in corners)
         self.origin = -left, -top

@@ -1,6 +1,5 @@
 """How sheets, frames, clips and stages show in a notebook: as HTML with plain images, which needs no script."""
 
-import base64
 import io
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +10,7 @@ from flipcel.export.clips import film_of
 from flipcel.export.film import enlarged
 from flipcel.export.timelines import png_url
 from flipcel.export.writers import apng
-from flipcel.pixels import Pixels
+from flipcel.pixels import Pixels, png
 from flipcel.sheet import Clip, Frame, Sheet
 
 Item = TypeVar("Item", Frame, Clip)
@@ -78,7 +77,7 @@ def _moving(clip: Clip, zoom: int) -> str:
     shown = replace(clip, repeat=None) if clip.steps > len(clip.timeline.places) else clip
     file = io.BytesIO()
     apng.stream(replace(film_of(shown, clip.art), scale=zoom, loop=True), file)
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    return png.data_url(file.getvalue())
 
 
 def _figure(url: str, caption: str) -> str:

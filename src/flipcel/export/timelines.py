@@ -1,6 +1,5 @@
 """What `player.js` plays: images, and for each clip a table of steps, as values that JSON can hold."""
 
-import base64
 import functools
 import io
 from collections.abc import Callable
@@ -11,7 +10,8 @@ import numpy as np
 from PIL import Image
 
 from flipcel.export.layout import Alignment
-from flipcel.pixels import Pixels
+from flipcel.pixels import Pixels, png
+from flipcel.pixels.words import words_of
 from flipcel.render.atlas import Atlas
 from flipcel.sheet import Clip, Sheet
 from flipcel.sheet.time import FLICKS
@@ -25,11 +25,11 @@ def player_script() -> str:
     return (files(__package__) / "player.js").read_text("utf-8")
 
 
-def describe(sheet: Sheet, clips: list[Clip] | None = None) -> dict[str, Any]:
-    """A description for `FlipcelPlayer.load`, of these clips or all, with their frames as data URLs."""
+def describe(sheet: Sheet, clips: list[Clip]) -> dict[str, Any]:
+    """A description for `FlipcelPlayer.load`, of these clips, with their frames as data URLs."""
     atlas = Atlas()
     locate = functools.cache(lambda number: atlas.place(sheet.frames[number].image))
-    timelines = [describe_clip(sheet, clip, locate) for clip in clips or all_clips(sheet)]
+    timelines = [describe_clip(sheet, clip, locate) for clip in clips]
     return {"images": [png_url(page) for page in atlas.pages], "clips": timelines}
 
 
@@ -70,7 +70,7 @@ def png_url(pixels: Pixels) -> str:
     image, file = Image.fromarray(pixels), io.BytesIO()
     if counted := image.getcolors(256):
         colors = np.sort(np.array([color for _, color in counted], np.uint8).view(np.uint32)[:, 0])
-        image = Image.fromarray(np.searchsorted(colors, pixels.view(np.uint32)[:, :, 0]).astype(np.uint8))
+        image = Image.fromarray(np.searchsorted(colors, words_of(pixels)).astype(np.uint8))
         image.putpalette(colors.tobytes(), "RGBA")
     image.save(file, "PNG")
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    return png.data_url(file.getvalue())

@@ -12,7 +12,6 @@ from pathlib import Path
 from posixpath import basename, dirname
 
 from flipcel.errors import MAX_PIXELS, FlipcelError, naming
-from flipcel.files import read_bytes
 from flipcel.formats import readers
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.numbered import numbered_runs
@@ -104,7 +103,7 @@ def _opened(
 
 
 def _as_it_is(path: Path, options: Options) -> Pixels | Sheet:
-    source = Source(read_bytes(path), path)
+    source = Source.at(path)
     is_bare = options.layers is None and kind_of(source) == "still"
     return decode(source.data) if is_bare else readers.read(source, options)
 
@@ -113,7 +112,7 @@ def _as_edited(path: Path, options: Options, load: Load) -> Sheet:
     """The studio file's own cuts go before the folder's, but a key or layers serve where it names none."""
     saved = path.with_name(path.name + SUFFIX)
     with naming(saved.name):
-        recipe = Recipe.from_source(Source(read_bytes(saved), saved))
+        recipe = Recipe.from_source(Source.at(saved))
         return recipe.open(path, load, key=options.key, layers=options.layers)
 
 

@@ -14,8 +14,8 @@ from flipcel.arguments import text
 from flipcel.errors import FlipcelError, naming
 from flipcel.formats.addresses import IMAGE, Address, Addresses, Checksum, Position
 from flipcel.sheet import Clip
-from flipcel.sheet.clip import parse_marks
-from flipcel.sheet.time import FLICKS
+from flipcel.sheet.clip import offsets_of, parse_marks
+from flipcel.sheet.time import to_ms
 
 Arguments = dict[str, Any]
 
@@ -199,8 +199,7 @@ def _with_frames(edit: Arguments, frames: Sequence[object]) -> Arguments:
 
 def _with_own_values(edit: Arguments, clip: Clip) -> Arguments:
     """The edit with the art's time or offset wherever its lists have None."""
-    times = [flicks * 1000 / FLICKS for flicks in clip.flicks]
-    own: dict[str, Sequence[Any]] = {"ms": times, "offset": clip.offsets or [(0, 0)] * len(times)}
+    own: dict[str, Sequence[object]] = {"ms": list(map(to_ms, clip.flicks)), "offset": offsets_of(clip)}
     return edit | {
         name: [default if each is None else each for each, default in zip(values, own[name], strict=True)]
         for name, values in _for_each_place(edit)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import PathLike, read_bytes
+from flipcel.files import PathLike
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.numbered import distinct, numbered_clips, numbered_runs
 from flipcel.formats.common.source import CUTS, Source
@@ -59,7 +59,7 @@ def _is_bare(path: PathLike) -> bool:
     with naming(path):
         is_folder = os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises on some bad names.
         file = _first_picture(Path(path)) if is_folder else Path(path)
-        return kind_of(Source(read_bytes(file), file)) == "still"
+        return kind_of(Source.at(file)) == "still"
 
 
 def _first_picture(folder: Path) -> Path:

@@ -1,6 +1,7 @@
 """Reading one file, of any kind but the studio's. Each reader is imported when its kind is first met."""
 
 from importlib import import_module
+from types import ModuleType
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.kinds import Kind, kind_of
@@ -22,6 +23,8 @@ _MODULES: dict[Kind, str] = {
     "godot": "godot.reader",
 }
 """Each has `read(source, options)`."""
+_LAYERED = "aseprite", "piskel"
+"""These have `layers_in(source)` too."""
 
 
 def read(source: Source, options: Options) -> Sheet:
@@ -29,7 +32,18 @@ def read(source: Source, options: Options) -> Sheet:
     kind = kind_of(source)
     if kind == "recipe":
         raise FlipcelError("this is a studio file, not art; open it by its own path, ending in .flipcel.json")
-    if options.layers is not None and kind not in ("aseprite", "piskel"):
+    if options.layers is not None and kind not in _LAYERED:
         raise FlipcelError(f"layers={options.layers!r} needs an .aseprite or .piskel file; leave it out")
-    sheet: Sheet = import_module(f"flipcel.formats.{_MODULES[kind]}").read(source, options)
+    sheet: Sheet = _reader(kind).read(source, options)
     return sheet
+
+
+def layers_in(source: Source) -> dict[str, bool]:
+    """Whether each layer is visible, by the name that `layers=` takes, from the bottom up. Most files have none."""
+    kind = kind_of(source)
+    layers: dict[str, bool] = _reader(kind).layers_in(source) if kind in _LAYERED else {}
+    return layers
+
+
+def _reader(kind: Kind) -> ModuleType:
+    return import_module(f"flipcel.formats.{_MODULES[kind]}")

@@ -22,7 +22,8 @@ from flipcel.formats.fit import Fit
 from flipcel.formats.folder_clips import with_names
 from flipcel.formats.folder_files import STILL, pictures_in
 from flipcel.formats.following import Arguments, Follower, as_list, losses, without_losses
-from flipcel.formats.images.bare import Size, size_in
+from flipcel.formats.images.bare import size_in
+from flipcel.pixels import Size
 from flipcel.sheet import Sheet
 
 VERSION = 3
@@ -167,7 +168,7 @@ class Recipe:
             return place
         place = find_companion(self.art, owner)
         # With these two refusals no chain of files leads back here, since a folder's reader passes over .json files.
-        if place.suffix.lower() == ".json" and kind_of(Source(read_bytes(place), place)) == "recipe":
+        if place.suffix.lower() == ".json" and kind_of(Source.at(place)) == "recipe":
             raise FlipcelError(f"its art, {self.art!r}, is a studio file too; name the art itself")
         return place
 
@@ -193,9 +194,9 @@ def _cuts_of_version_2(folder: Path, load: Arguments) -> Arguments:
         path, saved = folder / name, folder / (name + SUFFIX)
         with suppress(FlipcelError):  # A picture that could be either has no vote.
             is_edited = saved.is_file() and not load.get("unedited")
-            own = Recipe.from_record(Source(read_bytes(saved), saved).json).load if is_edited else load
+            own = Recipe.from_record(Source.at(saved).json).load if is_edited else load
             options = Options(**{key: own[key] for key in (*CUTS, "margin", "spacing", "key") if key in own})
-            sheet = readers.read(Source(read_bytes(path), path), options)
+            sheet = readers.read(Source.at(path), options)
             if sheet.slicing:
                 (strips if len(sheet) > 1 else singles)[sheet.slicing.cell] += 1
     cell = max(strips, key=strips.__getitem__, default=None)

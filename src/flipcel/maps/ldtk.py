@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source
@@ -36,7 +35,7 @@ class World:
         if "layerInstances" not in level and "externalRelPath" in level:
             file = find_companion(level.text("externalRelPath"), self._path)
             with naming(file):
-                level = Record(Source(read_bytes(file), file).json, "the level")
+                level = Record(Source.at(file).json, "the level")
         width, height = level.whole("pxWid", least=1), level.whole("pxHei", least=1)
         project.level_pixels = 0
         layers = _background(level, project)

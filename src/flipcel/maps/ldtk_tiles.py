@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.errors import MAX_PIXELS, FlipcelError, check_count, check_size, naming
-from flipcel.files import read_bytes
 from flipcel.formats.common.companions import MissingFileError, find_companion
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.records import Record
@@ -57,7 +56,7 @@ class LdtkProject:
         """A picture, or the first frame of an Aseprite file."""
         if (path := find_companion(name, self._path)) not in self._images:
             with naming(path):
-                source = Source(read_bytes(path), path)
+                source = Source.at(path)
                 is_aseprite = kind_of(source) == "aseprite"
                 self._images[path] = read(source, Options())[0].pixels if is_aseprite else self._atlas.image(path)
         return self._images[path]

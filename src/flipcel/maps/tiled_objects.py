@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes
 from flipcel.formats.common.companions import MissingFileError, find_companion
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import AtlasReader
@@ -43,7 +42,7 @@ class TiledFiles:
         path = find_companion(name, owner).resolve()
         if path not in self._documents:
             with naming(path):
-                self._documents[path] = document(Source(read_bytes(path), path), tag)
+                self._documents[path] = document(Source.at(path), tag)
             self.atlas.sources.append(path)
         return self._documents[path], path
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.source import Source
@@ -31,7 +30,7 @@ def read(root: Record, path: Path) -> dict[str, Map]:
     files, maps = TiledFiles(path), dict[str, Map]()
     for file, position in dict(_placed_files(root, path)).items():
         with naming(file):
-            source = Source(read_bytes(file), file)
+            source = Source.at(file)
             refuse_known(source.data[:2048], "fc.load_map")
             found = tiled.read(document(source, "map"), file, files)
         files.atlas.sources.append(file)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from flipcel.pixels import Pixels
+from flipcel.pixels.words import FAINTEST, OPAQUE, Words, words_of
 
 # Planes of int32 or float64, shaped (channels, pixels). `b` is the backdrop and `s` the source, as in the W3C's rules.
 Planes = Any
@@ -18,11 +19,11 @@ def blend(below: Pixels, above: Pixels, mode: str = "normal", opacity: int = 255
     if opacity < 255:
         above = above.copy()
         above[:, :, 3] = times(np.arange(256), opacity).astype(np.uint8)[above[:, :, 3]]
-    under, over = below.view("<u4")[:, :, 0], above.view("<u4")[:, :, 0]
-    shows = over >= 1 << 24
-    mixes = shows & (under >= 1 << 24)
+    under, over = words_of(below), words_of(above)
+    shows = over >= FAINTEST
+    mixes = shows & (under >= FAINTEST)
     if mode == "normal":
-        mixes &= over < 255 << 24
+        mixes &= over < OPAQUE
     backdrop = under[mixes]
     np.copyto(under, over, where=shows)
     if len(backdrop):
@@ -40,7 +41,7 @@ def times(a: Any, b: Any) -> Any:
     return ((product >> 8) + product) >> 8
 
 
-def _planes(words: Any) -> Planes:
+def _planes(words: Words) -> Planes:
     return np.ascontiguousarray(words.view(np.uint8).reshape(-1, 4).T).astype(np.int32)
 
 

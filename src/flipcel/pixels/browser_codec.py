@@ -12,8 +12,7 @@ from flipcel.pixels import Pixels, png
 from flipcel.pixels.orientation import upright
 
 DECODED = Path("/decoded")
-_GREY, _RGB, _INDEXED, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
-_CHANNELS = {_GREY: 1, _RGB: 3, _INDEXED: 1, _GREY_ALPHA: 2, _RGBA: 4}
+_CHANNELS = {png.GREY: 1, png.RGB: 3, png.INDEXED: 1, png.GREY_ALPHA: 2, png.RGBA: 4}
 _NONE, _SUB, _UP = 0, 1, 2
 _ADAM7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
 """Each pass of an interlaced picture: its first x and y, and its steps."""
@@ -51,10 +50,7 @@ def decode_webp(data: bytes) -> tuple[list[Pixels], list[float], int]:
 def encode_png(pixels: Pixels) -> bytes:
     """A PNG file of these pixels."""
     height, width = pixels.shape[:2]
-    rows = np.insert(pixels.reshape(height, -1), 0, _NONE, axis=1)
-    header = struct.pack(">IIBB3x", width, height, 8, _RGBA)
-    chunks = png.chunk(b"IHDR", header), png.chunk(b"IDAT", zlib.compress(rows.tobytes())), png.chunk(b"IEND")
-    return png.SIGNATURE + b"".join(chunks)
+    return png.header(width, height) + png.chunk(b"IDAT", zlib.compress(png.scanlines(pixels))) + png.chunk(b"IEND")
 
 
 def _from_build(data: bytes, suffix: str) -> bytes:
@@ -135,14 +131,14 @@ def _samples(rows: Pixels, depth: int) -> Pixels:
 
 def _as_rgba(samples: Pixels, kind: int, depth: int, chunks: dict[bytes, bytearray]) -> Pixels:
     clear = chunks.get(b"tRNS", bytearray())
-    if kind == _RGBA:
+    if kind == png.RGBA:
         return samples
-    if kind == _INDEXED:
+    if kind == png.INDEXED:
         colors = np.frombuffer(chunks[b"PLTE"].ljust(768, b"\0"), np.uint8, 768).reshape(256, 3)
         return np.column_stack([colors, np.frombuffer(clear.ljust(256, b"\xff"), np.uint8, 256)])[samples[:, :, 0]]
     pixels = np.full((*samples.shape[:2], 4), 255, np.uint8)
-    pixels[:, :, :3] = samples if kind == _RGB else samples[:, :, :1] * (255 // ((1 << depth) - 1))
-    if kind == _GREY_ALPHA:
+    pixels[:, :, :3] = samples if kind == png.RGB else samples[:, :, :1] * (255 // ((1 << depth) - 1))
+    if kind == png.GREY_ALPHA:
         pixels[:, :, 3] = samples[:, :, 1]
     elif clear:
         pixels[(samples == np.frombuffer(clear, np.uint8)[1::2]).all(2), 3] = 0

@@ -1,4 +1,4 @@
-"""Image bytes to pixels and back. `decode`, `decode_webp` and `encode_png` are the only users of Pillow's codecs."""
+"""Image bytes to pixels and back. In a browser, browser_codec.py replaces the three functions that need Pillow."""
 
 import io
 import re
@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError, check_size
 from flipcel.pixels import Pixels, png
@@ -161,7 +162,7 @@ def _scale_key(image: Any, depth: int) -> None:
         image.info["transparency"] = tuple(sample >> 8 for sample in key)
 
 
-def _from_deep_grey(grey: Any, key: int) -> Pixels:
+def _from_deep_grey(grey: NDArray[np.uint16], key: int) -> Pixels:
     """Pillow's own conversion clips 16-bit grey at 255, which turns nearly all of it white."""
     pixels = np.empty((*grey.shape, 4), np.uint8)
     pixels[:, :, :3] = (grey >> 8)[:, :, None]

@@ -1,13 +1,12 @@
 """Telling art from the ground that it is drawn on."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from flipcel.pixels import Pixels
+from flipcel.pixels import Mask, Pixels
 from flipcel.pixels.color import Rgba
 from flipcel.pixels.grid import strips
-from flipcel.pixels.pieces import Mask, pieces_of
-from flipcel.pixels.trim import words_of
+from flipcel.pixels.pieces import pieces_of
+from flipcel.pixels.words import Words, words_of
 
 _KEYS: tuple[Rgba, ...] = ((255, 0, 255, 255), (0, 255, 255, 255), (0, 255, 0, 255))
 _LEAST_ALPHA = 3
@@ -76,7 +75,7 @@ def _ground(page: Pixels) -> Rgba | None:
     return ground if len(flat) or _differs(border, ground, _FAINT).mean() < 0.7 else None
 
 
-def _flat_bands(page: Pixels) -> NDArray[np.uint32]:
+def _flat_bands(page: Pixels) -> Words:
     """The colour of each run of columns that are all one colour."""
     lines = words_of(_sample(page, 32))
     colors = lines[0] * (lines == lines[0]).all(axis=0)

@@ -5,17 +5,15 @@ import numpy as np
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import Rgba
 from flipcel.pixels.trim import padded
-from flipcel.pixels.turn import Words
-
-_FAINTEST, _OPAQUE = 1 << 24, 255 << 24
+from flipcel.pixels.words import FAINTEST, OPAQUE, Words, words_of
 
 
 def lay_over(canvas: Pixels, picture: Pixels, x: int, y: int) -> None:
     """Composite `picture`, which must fit, onto `canvas` with its top left at (x, y)."""
-    below = canvas[y : y + len(picture), x : x + picture.shape[1]].view("<u4")
-    above = np.ascontiguousarray(picture).view("<u4")
-    shows = above >= _FAINTEST
-    mixes = shows & (above < _OPAQUE) & (below >= _FAINTEST)
+    below = words_of(canvas[y : y + len(picture), x : x + picture.shape[1]])
+    above = words_of(picture)
+    shows = above >= FAINTEST
+    mixes = shows & (above < OPAQUE) & (below >= FAINTEST)
     np.copyto(below, above, where=shows ^ mixes)
     if mixes.any():
         below[mixes] = _mix(below[mixes], above[mixes])

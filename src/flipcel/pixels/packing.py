@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-Size = tuple[int, int]
+from flipcel.pixels import Size
+
 Spot = tuple[int, int, int, bool]
 """A rectangle's number, its x and y, and whether its width and height are swapped."""
 _Stacks = dict[int, list[tuple[int, int]]]

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Mask = NDArray[np.bool_]
+from flipcel.pixels import Mask
+
 Numbers = NDArray[np.intp]
 
 

@@ -1,14 +1,9 @@
 """Finding and restoring the transparent border of a picture."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from flipcel.pixels import Pixels, Rect
-
-
-def words_of(pixels: Pixels) -> NDArray[np.uint32]:
-    """Each pixel as one number. Alpha is its top byte, so the largest word has the largest alpha."""
-    return (pixels if pixels.strides[2] == 1 else pixels.copy()).view("<u4")[:, :, 0]
+from flipcel.pixels.words import Words, words_of
 
 
 def opaque_bounds(pixels: Pixels) -> Rect:
@@ -27,7 +22,7 @@ def is_empty(pixels: Pixels) -> bool:
     return not pixels.size or not (pixels.item(height // 2, width // 2, 3) or words_of(pixels).max() >> 24)
 
 
-def _filled(words: NDArray[np.uint32]) -> tuple[int, int]:
+def _filled(words: Words) -> tuple[int, int]:
     """The start and the length of the stretch that has alpha. On so few values, bytes are quicker than NumPy."""
     alphas = words.tobytes()[3::4].rstrip(b"\0")
     length = len(alphas.lstrip(b"\0"))

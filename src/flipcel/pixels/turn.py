@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.pixels import Pixels
-
-Words = NDArray[np.uint32]
-"""Pixels as one number each, shaped (height, width)."""
+from flipcel.pixels.words import Words, pixels_of, words_of
 
 _MOST_ZOOM = 8
 _MOST_ENLARGED = 1 << 22
@@ -17,7 +15,7 @@ _MOST_ENLARGED = 1 << 22
 
 def quarter_turned(pixels: Pixels) -> Pixels:
     """A right angle clockwise."""
-    return _as_pixels(_as_words(pixels)[::-1].T)
+    return pixels_of(words_of(pixels)[::-1].T)
 
 
 class Turner:
@@ -28,7 +26,7 @@ class Turner:
         self._pivot = complex(*pivot)
         self._corners = [complex(x, y) - self._pivot for x in (0, width) for y in (0, height)]
         # Hidden colours must not make transparent pixels differ.
-        words, self._zoom = _as_words(pixels) * (pixels[:, :, 3] > 0), 1
+        words, self._zoom = words_of(pixels) * (pixels[:, :, 3] > 0), 1
         while self._zoom < _MOST_ZOOM and words.size * 4 <= _MOST_ENLARGED:
             words, self._zoom = _scale2x(words), self._zoom * 2
         self._enlarged = _bordered(words)
@@ -42,7 +40,7 @@ class Turner:
         rows, columns = self._enlarged.shape
         u = self._texels(across * turn.real + self._pivot.real, down * turn.imag, columns)
         v = self._texels(self._pivot.imag - across * turn.imag, down * turn.real, rows)
-        return _as_pixels(self._enlarged.take(v * columns + u)), (x, y)
+        return pixels_of(self._enlarged.take(v * columns + u)), (x, y)
 
     def _texels(self, by_column: np.ndarray, by_row: np.ndarray, side: int) -> NDArray[np.int32]:
         # The nudge keeps rounding error from moving a sample that lies on a boundary.
@@ -73,11 +71,3 @@ def _bordered(words: Words) -> Words:
     bordered = np.zeros((len(words) + 2, words.shape[1] + 2), np.uint32)
     bordered[1:-1, 1:-1] = words
     return bordered
-
-
-def _as_words(pixels: Pixels) -> Words:
-    return np.ascontiguousarray(pixels).view(np.uint32)[:, :, 0]
-
-
-def _as_pixels(words: Words) -> Pixels:
-    return np.ascontiguousarray(words).view(np.uint8).reshape(*words.shape, 4)

@@ -126,6 +126,11 @@ class ClipTable(dict[str, Clip]):
         return clip
 
 
+def offsets_of(clip: Clip) -> Sequence[Point]:
+    """An offset for each place, even if none is moved."""
+    return clip.offsets or [(0, 0)] * len(clip.frames)
+
+
 def own_flicks(art: Sequence[Frame], frames: Iterable[int]) -> tuple[int, ...]:
     """The file's durations for these frames, or 10 fps."""
     return tuple(to_flicks(seconds) if (seconds := art[each].duration) else DEFAULT_FLICKS for each in frames)

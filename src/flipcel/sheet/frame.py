@@ -8,7 +8,7 @@ from typing import Any, overload
 
 from flipcel.arguments import pair
 from flipcel.errors import FlipcelError
-from flipcel.pixels import Pixels, Rect
+from flipcel.pixels import Pixels, Rect, png
 from flipcel.pixels.codec import encode_png
 from flipcel.pixels.trim import is_empty, opaque_bounds, padded
 
@@ -83,9 +83,7 @@ class Frame:
 
     def data_url(self) -> str:
         """`pixels` as a PNG in a `data:` URL, for a web page or for `fc.load`."""
-        from base64 import b64encode
-
-        return "data:image/png;base64," + b64encode(encode_png(self.pixels)).decode()
+        return png.data_url(encode_png(self.pixels))
 
     def pivoted(self, pivot: Point | None, pivot_px: Point | None) -> "Frame":
         """This frame with its pivot moved to fractions of its size, or to pixels, if either is given."""

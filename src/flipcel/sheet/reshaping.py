@@ -118,11 +118,12 @@ def _turns(frame: Frame, angles: int) -> tuple[Frame, ...]:
         if step - angles in made:
             made[step] = _quarter_turned(made[step - angles])
         elif 0 < step < angles and step % math.gcd(4, angles) == 0:
-            made[step] = made[0] if frame.empty else _whole(*turner().at(step * 90 / angles))
+            made[step] = made[0] if frame.empty else _turned(turner(), step * 90 / angles)
     return tuple(made[step] for step in range(4, 4 * angles, 4))
 
 
-def _whole(image: Pixels, pivot: Point) -> Frame:
+def _turned(turner: Turner, degrees: float) -> Frame:
+    image, pivot = turner.at(degrees)
     return Frame(image, (0, 0), (image.shape[1], len(image)), pivot)
 
 

@@ -134,7 +134,8 @@ class Sheet(Prerendering):
         adopted = [replace(clip, art=self.frames) for clip in clips]
         for clip in adopted:
             with naming(f"clip {clip.name!r}"):
-                self.frame_number(min(clip.frames)), self.frame_number(max(clip.frames))
+                for number in min(clip.frames), max(clip.frames):
+                    self.frame_number(number)
         return ClipTable(adopted)
 
     @cached_property
@@ -268,7 +269,7 @@ class Sheet(Prerendering):
             raise FlipcelError(f"rows lists the way that each row faces, like ['down', 'up'], not {rows!r}")
         columns = list(frames) if isinstance(frames, Iterable) else frames
         chosen = {}
-        for row, facing in enumerate([rows] if isinstance(rows, str) else rows):
+        for row, facing in enumerate(rows):
             if facing not in (*FACINGS, None):
                 raise unknown("facing", facing, FACINGS)
             if facing is not None:
@@ -320,14 +321,8 @@ class Sheet(Prerendering):
             watcher.sheet_changed(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = {
-            "frames": self.frames,
-            "_clips": self._clips,
-            "slicing": self.slicing,
-            "rows": self.rows,
-            "sources": self.sources,
-        }
-        return {**kept, "data": dict(self.data)}
+        kept = {name: getattr(self, name) for name in ("frames", "_clips", "slicing", "rows", "sources")}
+        return kept | {"data": dict(self.data)}
 
     def _repr_html_(self) -> str:
         from flipcel.export.notebook import sheet_html

@@ -56,7 +56,7 @@ class Slicing:
 def load_call(path: str | PurePath, slicing: Slicing | None, **options: object) -> str:
     """The Python for an `fc.load` call that pins a slicing. `options` are further arguments, such as `pivot`."""
     given = (slicing.options if slicing else {}) | options
-    name = PurePath(path).as_posix() if isinstance(path, PurePath) else path
+    name = path.as_posix() if isinstance(path, PurePath) else path
     return call_text("fc.load", [name], given)
 
 

@@ -14,3 +14,8 @@ def to_flicks(seconds: float) -> int:
     if not 1 <= seconds * FLICKS <= LONGEST:
         raise FlipcelError(f"a frame cannot last {seconds:g} s; give a duration above 0 and under 73 days")
     return int(seconds * FLICKS + 1e-3)
+
+
+def to_ms(flicks: int) -> float:
+    """A duration in milliseconds."""
+    return flicks * 1000 / FLICKS

@@ -11,17 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes
 from flipcel.formats import folder, loading
 from flipcel.formats.addresses import Addresses
 from flipcel.formats.common.kinds import kind_of
 from flipcel.formats.common.source import Options, Source
-from flipcel.formats.editors import aseprite, piskel
 from flipcel.formats.fit import Fit
 from flipcel.formats.folder_clips import with_names
 from flipcel.formats.following import Arguments
 from flipcel.formats.images import bare
 from flipcel.formats.images.still import sliced
+from flipcel.formats.readers import layers_in
 from flipcel.pixels import Pixels, Rect
 from flipcel.pixels.codec import decode, image_format
 from flipcel.pixels.color import Rgba, parse_color
@@ -32,7 +31,6 @@ from flipcel.sheet.slicing import Slicing
 from flipcel.studio.pictures import Picture, commonest_colors
 
 MOST_FRAMES = 1 << 16
-_LAYERS_IN = {"aseprite": aseprite.layers_in, "piskel": piskel.layers_in}
 
 
 class Cut(NamedTuple):
@@ -154,13 +152,11 @@ def open_art(path: Path, root: Path, arguments: Arguments) -> ArtSource:
     """Read the art now. A fault in it raises, but options that do not suit it are the user's to mend."""
     art = Framed(inside(path, root), root)
     if not path.is_dir():
-        source = Source(read_bytes(path), path)
+        source = Source.at(path)
         with naming(path.name):
-            kind = kind_of(source)
-            if kind == "still":
+            if kind_of(source) == "still":
                 return Bare(path, source.data)
-            if kind in _LAYERS_IN:
-                art.layers = _LAYERS_IN[kind](source)
+            art.layers = layers_in(source)
     with suppress(FlipcelError):
         art.load(arguments)
         return art

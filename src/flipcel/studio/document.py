@@ -130,7 +130,7 @@ def _art_and_saved(path: Path) -> tuple[Path, Path]:
     if path.is_dir():
         return path, path / (path.name + SUFFIX)
     if path.suffix.lower() == ".json":
-        source = Source(read_bytes(path), path)
+        source = Source.at(path)
         with naming(path.name):
             if kind_of(source) == "recipe":
                 return Recipe.from_source(source).find_art(path), path

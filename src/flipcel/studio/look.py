@@ -16,6 +16,7 @@ from flipcel.pixels import Rect
 from flipcel.pixels.color import parse_color
 from flipcel.pixels.recolor import hue_of
 from flipcel.sheet import Clip, Frame, Sheet, placement
+from flipcel.sheet.clip import offsets_of
 from flipcel.sheet.slicing import call_text
 from flipcel.studio.pictures import commonest_colors
 
@@ -108,10 +109,10 @@ def _dressed(sheet: Sheet, clip: Clip, look: Look) -> tuple[Sheet, Clip]:
     alone = replace(clip, name="clip", frames=list(range(len(clip.frames))), inferred=False)
     dressed = look.on(Sheet.from_frames([sheet.frames[number] for number in clip.frames], [alone]))
     clip = dressed.default_clip
-    offsets = clip.offsets or [(0, 0)] * len(dressed)
-    frames, moves = zip(
-        *(placement.baked(*each, look.turn) for each in zip(dressed, offsets, strict=True)), strict=True
-    )
+    turned = [
+        placement.baked(frame, offset, look.turn) for frame, offset in zip(dressed, offsets_of(clip), strict=True)
+    ]
+    frames, moves = zip(*turned, strict=True)
     return Sheet.from_frames(frames), replace(clip, offsets=moves)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from flipcel.pixels import Pixels
+from flipcel.pixels.words import FAINTEST, words_of
 
 
 class Picture:
@@ -23,7 +24,7 @@ class Picture:
     @classmethod
     def mask_of(cls, pixels: Pixels) -> "Picture":
         """One bit a pixel: opaque wherever these have some alpha."""
-        return cls(_png(Image.fromarray(pixels.view("<u4")[:, :, 0] >= 1 << 24), transparency=0))
+        return cls(_png(Image.fromarray(words_of(pixels) >= FAINTEST), transparency=0))
 
 
 def commonest_colors(pixels: Pixels) -> list[str]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from flipcel.errors import FlipcelError
 from flipcel.pixels.ground import ink_of
-from flipcel.pixels.trim import words_of
+from flipcel.pixels.words import words_of
 from flipcel.sheet import Frame
 from flipcel.sheet.frame import Point
 

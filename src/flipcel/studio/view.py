@@ -10,8 +10,9 @@ from flipcel.formats.fit import Fit
 from flipcel.formats.following import Arguments
 from flipcel.formats.recipe import Call, Recipe
 from flipcel.sheet import Clip, Sheet
+from flipcel.sheet.clip import offsets_of
 from flipcel.sheet.slicing import call_text, load_call
-from flipcel.sheet.time import FLICKS
+from flipcel.sheet.time import to_ms
 from flipcel.studio.applying import applied
 from flipcel.studio.art import ArtSource, Bare, Cut
 from flipcel.studio.document import Document
@@ -130,11 +131,10 @@ def _summary(clip: Clip) -> dict[str, Any]:
 
 def _details(clip: Clip, sheet: Sheet) -> dict[str, Any]:
     places: list[dict[str, Any]] = []
-    offsets = clip.offsets or [(0, 0)] * len(clip.frames)
-    for number, flicks, offset in zip(clip.frames, clip.flicks, offsets, strict=True):
+    for number, flicks, offset in zip(clip.frames, clip.flicks, offsets_of(clip), strict=True):
         frame = sheet.frames[number]
         art = {"pivot": frame.pivot, "boxes": list(frame.boxes.items()), "bounds": frame.bounds}
-        places.append({"frame": number, "ms": flicks * 1000 / FLICKS, "offset": offset, "marks": [], **art})
+        places.append({"frame": number, "ms": to_ms(flicks), "offset": offset, "marks": [], **art})
     for mark, at in clip.marks.items():
         for place in at:
             places[place]["marks"].append(mark)

@@ -1,7 +1,6 @@
 """Opening a map from the command line, for each command that takes one."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +8,9 @@ from flipcel.errors import FlipcelError
 
 if TYPE_CHECKING:
     from flipcel.maps import Map
+
+_MAYBE_MAPS = ".tmx", ".tmj", ".ldtk", ".ldtkl", ".world", ".json", ".xml"
+"""For any other file, a command is spared the import of `maps`."""
 
 LevelOption = Annotated[
     str | None, typer.Option(metavar="NAME|N", help="The level of an LDtk project or a Tiled world.")
@@ -20,17 +22,9 @@ def level_of(text: str | None) -> str | int | None:
     return int(text) if text and text.isdecimal() and len(text) < 10 else text
 
 
-def map_in(file: str, level: str | None, **others: Any) -> "Map | None":
+def map_in(file: str, level: str | None, **others: object) -> "Map | None":
     """The map in a file, or None for any other file. `others` are the options that only sheets take."""
-    if not file.startswith("data:") and Path(file).suffix.lower() in (
-        ".tmx",
-        ".tmj",
-        ".ldtk",
-        ".ldtkl",
-        ".world",
-        ".json",
-        ".xml",
-    ):
+    if not file.startswith("data:") and file.lower().endswith(_MAYBE_MAPS):
         from flipcel.maps import is_map, load_map
 
         if is_map(file):

@@ -17,7 +17,6 @@ from flipcel.pixels import Pixels, png
 
 _PER_SECOND = 6000
 """Whole milliseconds and the usual frame rates are exact in it."""
-_RGBA = 6
 _SAMPLE_ROWS = 6
 
 
@@ -29,7 +28,7 @@ def write(film: Film, path: Path) -> None:
 
 def stream(film: Film, file: BinaryIO) -> None:
     """Write the film as an APNG to an open file, which must be able to seek."""
-    file.write(png_header(*film.size))
+    file.write(png.header(*film.size))
     control_at = file.tell()
     file.write(png.chunk(b"acTL", bytes(8)))
     changes = patches(rounded(merged(film.shots), _PER_SECOND, most=0xFFFF), film.scale)
@@ -40,18 +39,6 @@ def stream(film: Film, file: BinaryIO) -> None:
     file.write(png.chunk(b"IEND"))
     file.seek(control_at)
     file.write(png.chunk(b"acTL", struct.pack(">II", frames, 0 if film.loop else 1)))
-
-
-def png_header(width: int, height: int) -> bytes:
-    """The start of an RGBA PNG file."""
-    return png.SIGNATURE + png.chunk(b"IHDR", struct.pack(">II5B", width, height, 8, _RGBA, 0, 0, 0))
-
-
-def scanlines(pixels: Pixels) -> memoryview:
-    """A picture's rows as a PNG compresses them, with no filter."""
-    rows = np.empty((len(pixels), 1 + pixels[0].size), np.uint8)
-    rows[:, 0], rows[:, 1:] = 0, pixels.reshape(len(pixels), -1)
-    return rows.data
 
 
 def _encode(patch: Patch) -> tuple[bytes, bytes]:
@@ -76,4 +63,4 @@ def _filtered(pixels: Pixels) -> bytes:
 
 
 def _unfiltered(pixels: Pixels) -> bytes:
-    return zlib.compress(scanlines(pixels), 5)  # The default, 6, takes half as long again on tiled scenes.
+    return zlib.compress(png.scanlines(pixels), 5)  # The default, 6, takes half as long again on tiled scenes.

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.export.film import packed
 from flipcel.pixels import Pixels
+from flipcel.pixels.words import words_of
 from flipcel.render.growing import Growing
 
 Numbered = NDArray[np.unsignedinteger[Any]]
@@ -48,7 +48,7 @@ class Census:
 
     def number(self, pixels: Pixels) -> Numbered:
         """Count a picture in, and give it back as numbers, in the smallest type that holds them."""
-        picture = packed(pixels)
+        picture = words_of(pixels)
         rgb = picture & 0xFFFFFF
         numbers = self._numbers.take(rgb, mode="wrap")
         opaque = picture >= _HALF_OPAQUE
@@ -86,7 +86,7 @@ def reduce_colors(colors: Colors, uses: NDArray[np.intp], count: int) -> tuple[C
     """
     points, weights = np.ascontiguousarray(colors.T, np.float32), np.sqrt(uses + 1, dtype=np.float32)
 
-    def group(members: NDArray[np.intp]) -> tuple[float, int, NDArray[np.intp], NDArray[np.bool_], Any]:
+    def group(members: NDArray[np.intp]) -> tuple[float, int, NDArray[np.intp], NDArray[np.bool_], NDArray[np.float64]]:
         within, weight = points.take(members, axis=1), weights[members]
         mean = np.einsum("ij,j", within, weight, dtype=np.float64) / weight.sum(dtype=np.float64)
         within -= mean[:, None].astype(np.float32)

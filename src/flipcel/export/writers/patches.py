@@ -6,14 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.export.film import Shot, enlarged, packed, unpacked
-from flipcel.pixels import Pixels
+from flipcel.export.film import Shot, enlarged
+from flipcel.pixels import Mask, Pixels
+from flipcel.pixels.words import OPAQUE, Words, pixels_of, words_of
 
-Mask = NDArray[np.bool_]
 Region = tuple[slice, slice]
 """Rows, then columns."""
-
-_OPAQUE = 0xFF000000
 
 
 class Patch(NamedTuple):
@@ -34,27 +32,28 @@ def patches(shots: Iterable[Shot], scale: int, grain: int = 1, crop_first: bool 
 
     def patch(clear_after: bool) -> Patch:
         x, y = region[1].start * scale, region[0].start * scale
-        return Patch(unpacked(enlarged(part, scale)), x, y, ticks, blend, clear_after)
+        return Patch(pixels_of(enlarged(part, scale)), x, y, ticks, blend, clear_after)
 
     stream = iter(shots)
     pixels, ticks = next(stream)
-    before, blend = packed(pixels), False
+    before, blend = words_of(pixels), False
     region = bounds(before != 0, grain) if crop_first else (slice(0, None), slice(0, None))
     part = before[region]
     for pixels, next_ticks in stream:
-        now = packed(pixels)
+        now = words_of(pixels)
         changed = now != before
         kept = bounds(changed, grain)
-        opaque = bool(now[kept].min() >= _OPAQUE)
+        opaque = bool(now[kept].min() >= OPAQUE)
         cleared = kept if opaque else _bounds_after_clearing(now, changed, region, grain)
-        yield patch(clear_after := now[cleared].size < now[kept].size)
+        clear_after = now[cleared].size < now[kept].size
+        yield patch(clear_after)
         region = cleared if clear_after else kept
         part = holed(now[region], changed[region]) if opaque else now[region]
         before, ticks, blend = now, next_ticks, opaque
     yield patch(False)
 
 
-def _bounds_after_clearing(now: NDArray[np.uint32], changed: Mask, cleared: Region, grain: int) -> Region:
+def _bounds_after_clearing(now: Words, changed: Mask, cleared: Region, grain: int) -> Region:
     """A sprite on transparency needs only its own bounds, if the one before it is wiped."""
     changed = changed.copy()
     changed[cleared] = now[cleared] != 0

@@ -1,5 +1,6 @@
 """A strip or a grid of pictures in one PNG, with the CSS animation that plays it."""
 
+import math
 import re
 import zlib
 from itertools import accumulate, islice
@@ -12,7 +13,6 @@ import numpy as np
 from flipcel.arguments import whole
 from flipcel.errors import check_size
 from flipcel.export.film import Film, enlarged
-from flipcel.export.writers.apng import png_header, scanlines
 from flipcel.files import Batch
 from flipcel.pixels import png
 from flipcel.sheet.time import FLICKS
@@ -26,10 +26,11 @@ _BAND = 16
 def write(film: Film, batch: Batch, path: Path, columns: int | None) -> None:
     """Add the style sheet `path`, and a PNG of the same name, to the batch."""
     image_path = path.with_suffix(".png")
-    scratch, _ = batch.scratch(image_path), batch.scratch(path)  # A name that is refused is refused before the work.
+    scratch = batch.scratch(image_path)
+    batch.scratch(path)  # A name that is refused is refused before the work.
     width, height = film.size
     columns = min(max(_WIDEST // width, 1) if columns is None else whole(columns, "columns", 1), film.count)
-    check_size(columns * width, -(-film.count // columns) * height, "the strip")
+    check_size(columns * width, math.ceil(film.count / columns) * height, "the strip")
     with scratch.open("wb") as file:
         durations = _write_grid(film, columns, file)
     corners = [(number % columns * width, number // columns * height) for number in range(len(durations))]
@@ -41,7 +42,7 @@ def _write_grid(film: Film, columns: int, file: BinaryIO) -> list[int]:
     (width, height), shots = film.shot_size, iter(film.shots)
     durations: list[int] = []
     compressor = zlib.compressobj()
-    file.write(png_header(0, 0))
+    file.write(png.header(0, 0))
     while row := list(islice(shots, columns)):
         if not durations:
             columns = len(row)  # A game may quit before it has filled a row.
@@ -49,12 +50,12 @@ def _write_grid(film: Film, columns: int, file: BinaryIO) -> list[int]:
         for top in range(0, height, _BAND):
             band = np.zeros((min(_BAND, height - top), columns * width, 4), np.uint8)
             band[:, : len(row) * width] = np.hstack([pixels[top : top + _BAND] for pixels, _ in row])
-            if data := compressor.compress(scanlines(enlarged(band, film.scale))):
+            if data := compressor.compress(png.scanlines(enlarged(band, film.scale))):
                 file.write(png.chunk(b"IDAT", data))
         row.clear()
     file.write(png.chunk(b"IDAT", compressor.flush()) + png.chunk(b"IEND"))
     file.seek(0)
-    file.write(png_header(columns * film.size[0], -(-len(durations) // columns) * film.size[1]))
+    file.write(png.header(columns * film.size[0], math.ceil(len(durations) / columns) * film.size[1]))
     return durations
 
 

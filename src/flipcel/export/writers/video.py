@@ -8,14 +8,15 @@ from contextlib import contextmanager
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from flipcel.errors import FlipcelError
-from flipcel.export.film import Film, Shot, enlarged, packed, rounded, unpacked
+from flipcel.export.film import Film, Shot, enlarged, rounded
 from flipcel.export.soundtrack import RATE, Soundtrack
 from flipcel.pixels import Pixels
+from flipcel.pixels.words import pixels_of, words_of
 from flipcel.sheet.time import FLICKS
 
 try:
@@ -25,8 +26,25 @@ except ImportError as error:
 
 # Untagged video is shown with guessed colours, and the guess depends on the picture's size.
 _COLOR_TAGS = {"colorspace": "smpte170m", "color_range": "tv", "color_primaries": "bt709", "color_trc": "iec61966-2-1"}
+
+
+class _Format(NamedTuple):
+    container: str
+    codec: str
+    planes: str
+    options: dict[str, str]
+    per_second: int
+    """The ticks of its clock."""
+    grain: int
+    """Each side is a multiple of this."""
+    sound_codec: str
+
+
 _H264 = {"crf": "14", "preset": "veryfast", "tune": "animation", "bf": "0"}
 _VP9 = {"crf": "14", "b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1", "lag-in-frames": "0"}
+# Browsers play H.264 only with colour at half size, which needs even sides.
+_MP4 = _Format("mp4", "libx264", "yuv420p", _H264, per_second=90_000, grain=2, sound_codec="aac")
+_WEBM = _Format("webm", "libvpx-vp9", "yuva420p", _VP9, per_second=1000, grain=1, sound_codec="libopus")
 
 
 @contextmanager
@@ -39,25 +57,24 @@ def recording_sound() -> Iterator[Soundtrack]:
 def write(film: Film, path: Path) -> None:
     """Write the film as the video that the path's suffix names."""
     film.check_side(16_384, "a video")
+    format = _MP4 if path.suffix.lower() == ".mp4" else _WEBM
+    if format is _MP4:
+        film = film.over((0, 0, 0, 255))  # H.264 has no alpha.
     try:
-        if is_mp4 := path.suffix.lower() == ".mp4":
-            # H.264 has no alpha, and browsers play it only with colour at half size, which needs even sides.
-            _encode(film.over((0, 0, 0, 255)), path, "mp4", "libx264", "yuv420p", _H264, per_second=90_000, grain=2)
-        else:
-            _encode(film, path, "webm", "libvpx-vp9", "yuva420p", _VP9, per_second=1000, grain=1)
+        _encode(film, path, format)
         if film.soundtrack and not film.soundtrack.is_silent:
-            _add_sound(film.soundtrack, path, *(("mp4", "aac") if is_mp4 else ("webm", "libopus")))
+            _add_sound(film.soundtrack, path, format)
     except av.FFmpegError as error:
         raise OSError(error.errno, error.strerror) from error
 
 
-def _opened(path: Path, format: str) -> av.container.OutputContainer:
+def _opened(path: Path, format: _Format) -> av.container.OutputContainer:
     # Without `bitexact`, a file holds random numbers and differs each time.
-    flags = {"fflags": "+bitexact"} | ({"movflags": "+faststart"} if format == "mp4" else {})
-    return av.open(str(path.absolute()), "w", format, container_options=flags)
+    flags = {"fflags": "+bitexact"} | ({"movflags": "+faststart"} if format is _MP4 else {})
+    return av.open(str(path.absolute()), "w", format.container, container_options=flags)
 
 
-def _add_sound(soundtrack: Soundtrack, path: Path, format: str, codec: str) -> None:
+def _add_sound(soundtrack: Soundtrack, path: Path, format: _Format) -> None:
     """Write the video again with a second track. Only at a recording's end is it known whether it needs one."""
     with tempfile.TemporaryFile() as silent:
         with path.open("rb") as file:
@@ -66,7 +83,7 @@ def _add_sound(soundtrack: Soundtrack, path: Path, format: str, codec: str) -> N
         with av.open(silent, "r") as source, _opened(path, format) as container:
             pictures = container.add_stream_from_template(source.streams.video[0], opaque=True)
             pictures.metadata.update(source.streams.video[0].metadata)  # It says that a WebM has alpha.
-            sound: Any = container.add_stream(codec, RATE, layout="stereo", bit_rate=160_000)
+            sound: Any = container.add_stream(format.sound_codec, RATE, layout="stereo", bit_rate=160_000)
             tracks: tuple[Any, Any] = _copied(source.demux(video=0), pictures), _sound_packets(sound, soundtrack)
             for packet in heapq.merge(*tracks, key=lambda packet: packet.dts * packet.time_base):
                 container.mux(packet)
@@ -89,30 +106,28 @@ def _sound_packets(stream: Any, soundtrack: Soundtrack) -> Iterator[Any]:
     yield from stream.encode(None)
 
 
-def _encode(
-    film: Film, path: Path, format: str, codec: str, planes: str, options: dict[str, str], per_second: int, grain: int
-) -> None:
+def _encode(film: Film, path: Path, format: _Format) -> None:
     shots = iter(film.shots)
     first = next(shots)
     rate = min(max(Fraction(FLICKS, first[1]).limit_denominator(1001), Fraction(1)), Fraction(240))
     with _opened(path, format) as container:
-        stream: Any = container.add_stream(codec, rate, options | _COLOR_TAGS)
+        stream: Any = container.add_stream(format.codec, rate, format.options | _COLOR_TAGS)
         encoder = stream.codec_context
-        encoder.width, encoder.height = size = [side + side % grain for side in film.size]
-        encoder.pix_fmt = planes
-        stream.time_base = encoder.time_base = Fraction(1, per_second)
-        timed = rounded(chain([first], shots), per_second, most=3600 * per_second)
+        encoder.width, encoder.height = size = [side + side % format.grain for side in film.size]
+        encoder.pix_fmt = format.planes
+        stream.time_base = encoder.time_base = Fraction(1, format.per_second)
+        timed = rounded(chain([first], shots), format.per_second, most=3600 * format.per_second)
         fitted = ((_fitted(pixels, film.scale, size), ticks) for pixels, ticks in timed)
         for packet in _packets(stream, fitted):
             container.mux(packet)
 
 
 def _fitted(pixels: Pixels, scale: int, size: list[int]) -> Pixels:
-    picture = enlarged(packed(pixels), scale)
+    picture = enlarged(words_of(pixels), scale)
     height, width = picture.shape
     if [width, height] != size:
         picture = np.pad(picture, ((0, size[1] - height), (0, size[0] - width)), "edge")
-    return unpacked(picture)
+    return pixels_of(picture)
 
 
 def _packets(stream: Any, shots: Iterable[Shot]) -> Iterator[Any]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes
 from flipcel.formats.atlases import aseprite_tags, native
 from flipcel.formats.atlases.aseprite_json import META_SHAPE, read_markup
 from flipcel.formats.common.companions import find_companion
@@ -77,7 +76,7 @@ def _read_packs(atlas: AtlasReader, source: Source) -> list[Any]:
                 seen.add(path.resolve())
                 atlas.sources.append(path)
                 with naming(path):
-                    packs.append((path, _read_pack(atlas, Source(read_bytes(path), path))))
+                    packs.append((path, _read_pack(atlas, Source.at(path))))
     return [pack for _, pack in packs]
 
 

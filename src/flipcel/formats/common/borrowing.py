@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 from flipcel.errors import FlipcelError, check_count, naming
-from flipcel.files import read_bytes
 from flipcel.formats.common.source import Source
 from flipcel.sheet import Clip, Frame, Sheet
 
@@ -28,7 +27,7 @@ class Lenders:
         """Add an atlas's frames to the sheet. It gives their numbers there by name, or by number if they have none."""
         if path not in self._numbers:
             with naming(path):
-                sheet = self._read(Source(read_bytes(path), path))
+                sheet = self._read(Source.at(path))
             check_count(len(self._frames) + len(sheet), "the sheet")
             self._numbers[path] = {each.name or str(at): len(self._frames) + at for at, each in enumerate(sheet)}
             self._frames += sheet.frames
@@ -53,7 +52,7 @@ class Lenders:
         raise FlipcelError(f"it holds only animations, and no atlas beside it has the frame {name!r}; put one there")
 
     def _has(self, path: Path, name: str) -> bool:
-        source = Source(read_bytes(path), path)
+        source = Source.at(path)
         if not any(name.encode(encoding, "replace") in source.data for encoding in ("utf-8", "utf-16-le")):
             return False
         try:

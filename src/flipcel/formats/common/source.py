@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError
+from flipcel.files import read_bytes
 from flipcel.pixels import Rect
 from flipcel.pixels.color import Color
 from flipcel.pixels.grid import Gap
@@ -42,6 +43,11 @@ class Source:
 
     data: bytes
     path: Path | None
+
+    @classmethod
+    def at(cls, path: Path) -> "Source":
+        """The content of a file."""
+        return cls(read_bytes(path), path)
 
     @classmethod
     def from_url(cls, url: str) -> "Source":

@@ -20,7 +20,7 @@ from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled_syntax import Origin, class_of, color, document, outline, placed, properties
 from flipcel.pixels import Pixels
 from flipcel.pixels.color import parse_color
-from flipcel.pixels.trim import words_of
+from flipcel.pixels.words import words_of
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import LazyFrames
 from flipcel.sheet.time import DEFAULT_FLICKS, FLICKS

@@ -12,12 +12,10 @@ from flipcel.arguments import numbers, whole
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.source import Options
 from flipcel.formats.layouts import recognise
-from flipcel.pixels import Pixels
+from flipcel.pixels import Pixels, Size
 from flipcel.pixels.detection.detect import Reading, readings
 from flipcel.pixels.grid import by_axis
 from flipcel.pixels.ground import ink_of
-
-Size = tuple[int, int]
 
 _NUMBER = r"0?([1-9]\d{0,4})"
 _IN_NAME = re.compile(rf"(?i)[(\[]?(?<!\d)(?:{_NUMBER} ?[x\xd7] ?{_NUMBER}|strip{_NUMBER})(?:px)?[)\]]?")

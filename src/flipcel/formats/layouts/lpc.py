@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError
-from flipcel.pixels import Pixels, Rect
+from flipcel.pixels import Mask, Pixels, Rect
 from flipcel.pixels.ground import ink_of
-from flipcel.pixels.pieces import Mask
-from flipcel.pixels.trim import words_of
+from flipcel.pixels.words import words_of
 from flipcel.sheet import Clip
 from flipcel.sheet.slicing import Slicing
 from flipcel.sheet.time import DEFAULT_FLICKS

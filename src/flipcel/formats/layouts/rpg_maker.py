@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from flipcel.errors import FlipcelError
-from flipcel.pixels import Pixels
+from flipcel.pixels import Mask, Pixels
 from flipcel.pixels.grid import Cells, spans_of_count
 from flipcel.pixels.ground import ink_of
-from flipcel.pixels.pieces import Mask
 from flipcel.sheet import Clip
 from flipcel.sheet.slicing import Slicing
 from flipcel.sheet.time import FLICKS

@@ -6,6 +6,7 @@ from dataclasses import replace
 from flipcel.errors import check_size
 from flipcel.formats.writers.foreign import declared_first
 from flipcel.sheet import Clip, Frame, Sheet
+from flipcel.sheet.clip import offsets_of
 
 Step = tuple[int, int]
 
@@ -22,7 +23,7 @@ def with_offsets_baked(sheet: Sheet, has_clips: bool) -> Sheet:
     clips: dict[str | None, Clip] = {}
     for clip in declared_first(sheet):
         numbers, rest = [], []
-        for number, (x, y) in zip(clip.frames, clip.offsets or [(0, 0)] * len(clip.frames), strict=True):
+        for number, (x, y) in zip(clip.frames, offsets_of(clip), strict=True):
             # A nine-slice's border is measured from the frame's edges, so its art cannot move.
             wanted = (0, 0) if sheet[number].border else (math.floor(x + 0.5), math.floor(y + 0.5))
             step = steps.setdefault(number, wanted)

@@ -4,14 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flipcel.pixels import Pixels
+from flipcel.pixels import Mask, Pixels
 from flipcel.pixels.detection.grid_candidates import EXACT, UNEVEN
 from flipcel.pixels.detection.grids import Grids
 from flipcel.pixels.detection.islands import Islands
 from flipcel.pixels.detection.profile import Profile, Values, profiles
 from flipcel.pixels.detection.weights import score
 from flipcel.pixels.grid import Gap, gap_of
-from flipcel.pixels.pieces import Mask
 
 _FINALISTS = 16
 """How many pairs of candidates are held against the pieces."""

@@ -3,9 +3,9 @@
 import numpy as np
 
 from flipcel.errors import MAX_SIDE
-from flipcel.pixels import Pixels, Rect
+from flipcel.pixels import Mask, Pixels, Rect
 from flipcel.pixels.detection.profile import Values
-from flipcel.pixels.pieces import Mask, Numbers, pieces_of
+from flipcel.pixels.pieces import Numbers, pieces_of
 
 _MOST_PIECES, _MOST_SHADOWS, _WEIGHED = 4096, 512, 96
 

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flipcel.pixels import Pixels
-from flipcel.pixels.pieces import Mask
+from flipcel.pixels import Mask, Pixels
 
 Values = NDArray[Any]
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes
 from flipcel.formats.atlases import libgdx
 from flipcel.formats.common.companions import MissingFileError, find_companion
 from flipcel.formats.common.regions import AtlasReader
@@ -46,7 +45,7 @@ def open_page(name: str, font: Path) -> Page:
     for path in sorted([*font.parent.glob("*.atlas"), *font.parent.glob("*.pack")]):
         try:
             with naming(path.name):
-                sheet = libgdx.read(Source(read_bytes(path), path), Options())
+                sheet = libgdx.read(Source.at(path), Options())
         except FlipcelError as error:
             faults += f" ({error})"
             continue
