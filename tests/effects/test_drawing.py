@@ -1,5 +1,8 @@
 """Effects on a stage. The reference is the same function on arrays: a baked sheet, or the finished picture."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from random_effects import BUILT_IN, awkward, composed
@@ -176,3 +179,40 @@ def test_a_swarms_effect_is_tweened_as_a_sprites_is():
     foes[0].effect = fc.effects.dissolve(0)
     with pytest.raises(fc.FlipcelError, match="do not share one effect"):
         stage.tween(foes.effect, 0.4, amount=1)
+
+
+def test_a_callback_finds_a_tweened_effect_as_it_is_at_that_moment():
+    sheet, seen = fc.Sheet([np.full((8, 8, 4), 255, np.uint8)], pivot=(0, 0)), []
+    looks = [
+        lambda stage, effect: effect.amount,
+        lambda stage, effect: stage.render()[..., 3].tolist(),
+        lambda stage, effect: sheet.with_effect(effect)[0].pixels[..., 3].tolist(),
+    ]
+    for look in looks:
+        stage, effect = fc.Stage(8, 8), fc.effects.dissolve(0)
+        stage.add(sheet, effect=effect)
+        stage.tween(effect, 1, amount=1)
+        stage.after(0.5, lambda: seen.append(look(stage, effect)))  # noqa: B023
+        stage.advance(0.75)
+        assert effect.amount == 0.75
+    half = sheet.with_effect(fc.effects.dissolve(0.5))[0].pixels[..., 3].tolist()
+    assert seen == [0.5, half, half]
+
+
+def test_tweened_effects_are_written_once_a_step_however_many_events_it_has():
+    stage, times = fc.Stage(8, 8), []
+    stage.tween(fc.effects.dissolve(0), 1, amount=1, ease=lambda t: times.append(t) or t)
+    stage.every(0.01, lambda: None)
+    times.clear()
+    stage.advance(0.255)
+    assert times == [0.255]
+
+
+def test_an_effect_does_not_keep_the_stage_that_tweens_it():
+    stage, effect = fc.Stage(8, 8), fc.effects.wave()
+    stage.tween(effect, 1, height=3, repeat=None)
+    scene = weakref.ref(stage._scene)
+    del stage
+    gc.collect()
+    assert scene() is None
+    assert effect.height == 2

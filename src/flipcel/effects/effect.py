@@ -114,17 +114,25 @@ class Definition:
         return traced(call, len(ints) + constants, straight=self.passes is None)
 
 
+class Writer(Protocol):
+    """A tween's hold on an argument. It writes at the end of each step, or sooner if the argument is used."""
+
+    def write(self) -> None: ...
+
+
 class Effect:
     """An effect with its arguments, each of which is an attribute that can be written and tweened.
 
     A colour reads as RGBA from 0 to 255, and an argument that is declared an `int` is rounded.
     """
 
-    __slots__ = ("__weakref__", "_definition", "_fields", "_plan", "_values")
+    __slots__ = ("__weakref__", "_definition", "_fields", "_plan", "_values", "_writers")
     _definition: Definition
     _fields: dict[str, Field]
     _values: "array[float]"
     _plan: Plan
+    _writers: dict[str, Callable[[], Writer | None]]
+    """For each tweened argument, a weak reference to what writes it."""
 
     def __init__(self, definition: Definition, arguments: Mapping[str, object]) -> None:
         fields, values = {}, array("d")
@@ -132,12 +140,13 @@ class Effect:
             for name, value in arguments.items():
                 fields[name] = Field(definition.kind_of(name, value), len(values))
                 values.extend(_parsed(fields[name].kind, name, value))
-        for slot, held in ("_definition", definition), ("_fields", fields), ("_values", values):
+        for slot, held in ("_definition", definition), ("_fields", fields), ("_values", values), ("_writers", {}):
             object.__setattr__(self, slot, held)
         self._renew_plan()
 
     def __getattr__(self, name: str) -> Any:
         kind, start = self._field(name)
+        self._update(name)
         if kind == "color":
             return tuple(round(each * 255) for each in self._values[start : start + 4])
         if kind == "pair":
@@ -146,6 +155,7 @@ class Effect:
 
     def __setattr__(self, name: str, value: float | str | Sequence[float] | None) -> None:
         kind, start = self._fields.get(name) or self._field(name)
+        self._update(name)
         if kind == "number" and type(value) is float and abs(value) < 1e300 and not callable(self._definition.margin):
             self._values[start] = value  # Tweens come this way for each effect in each frame.
             return
@@ -156,6 +166,10 @@ class Effect:
         except FlipcelError:
             self._values[:] = before
             raise
+
+    def _update(self, name: str) -> None:
+        if name in self._writers and (writer := self._writers[name]()):
+            writer.write()
 
     def _field(self, name: str) -> Field:
         if name.startswith("_"):

@@ -24,6 +24,8 @@ def applied(effects: Sequence[Effect], pixels: Pixels, time: float = 0, *, clamp
     (height, width), margin = pixels.shape[:2], 0
     picture, setting = Picture(channels_of(pixels, straight=True), 0, 0), Setting(width, height, time, clamped)
     for effect in effects:
+        for name in effect._writers:
+            effect._update(name)
         original, margin = picture, 0 if clamped else margin + effect._plan.margin
         area = -margin, -margin, width + 2 * margin, height + 2 * margin
         for program, constants in effect._plan.passes:

@@ -259,6 +259,8 @@ class BaseStage(Screen):
         scene, projection = self._scene, camera._projection(self.sort_by_y, whole)
         if whole:
             scene.tidy()
+        if scene.clock.stepping and scene.tweener:
+            scene.tweener.write_effects()
         views = self._views_to_draw(whole)
         drawn = draw_list(scene, projection, self._background, self._ambient, camera._builders, views)
         if self._effect and whole:

@@ -4,6 +4,7 @@ A tween is known here by its `order`. It holds an attribute until a newer one be
 each moment, so what a game writes over it stays until time moves on.
 """
 
+import weakref
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from flipcel.effects.effect import Effect
 from flipcel.errors import FlipcelError
 from flipcel.numeric import Ops, Values, arrays, scalars
 from flipcel.stage.motion.easing import Ease
@@ -301,11 +303,11 @@ def _as_run(numbers: Indices) -> Indices | slice:
 class ObjectChannel:
     """One attribute of any other object: a number, a tuple of them or a colour. Its methods are `SpriteChannel`'s.
 
-    While it is written whenever time moves, it is in `followed`.
+    While it moves, it is in `followed`, under its curve's `written`. Only an effect tells when it is used.
     """
 
     def __init__(
-        self, scene: Scene, thing: object, name: str, followed: dict["ObjectChannel", None], fail: Fail
+        self, scene: Scene, thing: object, name: str, followed: list[dict["ObjectChannel", None]], fail: Fail
     ) -> None:
         self._now, self._thing, self.name, self._followed, self._fail = scene.clock.now, thing, name, followed, fail
         self._holder = 0.0
@@ -323,15 +325,17 @@ class ObjectChannel:
             self._fail(order, error)
             return
         self._curve, self._plan, self._began, self._written = curve, plan, began, began if plan.length else -inf
-        if curve.written == ALWAYS:
-            self._followed[self] = None
+        self._followed[curve.written][self] = None
+        if isinstance(self._thing, Effect):
+            self._thing._writers[self.name] = weakref.ref(self)
         self.write()
 
     def end(self, slots: int, order: float) -> None:
         if self._holder == order:
             self.write()
+            if self._curve:
+                del self._followed[self._curve.written][self]
             self._curve = None
-            self._followed.pop(self, None)
 
     def write(self, slots: int = 0) -> None:
         curve = self._curve

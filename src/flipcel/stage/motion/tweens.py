@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from flipcel.effects.effect import Effect
 from flipcel.errors import FlipcelError
 from flipcel.numeric import Values, arrays
 from flipcel.playback.clock import REAL, Entry
@@ -241,7 +242,7 @@ class Tweener:
         self.staggered: dict[_Run, None] = {}
         self._channels: dict[str, SpriteChannel] = {}
         self._objects: WeakValueDictionary[tuple[int, str], ObjectChannel] = WeakValueDictionary()
-        self._followed: dict[ObjectChannel, None] = {}
+        self._followed: list[dict[ObjectChannel, None]] = [{}, {}, {}]
         self._curves: WeakValueDictionary[Hashable, Curve] = WeakValueDictionary()
         """Those that tweens use, both by their fields and by their numbers."""
         self._numbers = count(1)
@@ -270,6 +271,7 @@ class Tweener:
             if (channel := self._objects.get(key)) is None:
                 channel = self._objects[key] = ObjectChannel(scene, thing, name, self._followed, self._fail)
             written = ON_BEATS if name in _RATES and (row >= 0 or is_stage) else ALWAYS
+            written = WHEN_USED if isinstance(thing, Effect) else written
             changes.append(_Change(channel, 0, target, self._curve(plan, realtime, written)))
         tween = Tween(scene, plan)
         _Run(self, tween, realtime, row, scene.clock.now[realtime] + wait, changes).start()
@@ -302,6 +304,11 @@ class Tweener:
             channel = self._channels[name]
             channel.take(channel.slots_for(rows), self.scene.clock.created + 0.5)
         self.check_runs(rows)
+
+    def write_effects(self) -> None:
+        """Bring all tweened arguments of effects up to now."""
+        for channel in self._followed[WHEN_USED]:
+            channel.write()
 
     def check_runs(self, rows: int | Indices, but: _Run | None = None) -> None:
         """Stop the tweens that had nothing left but attributes which these have now lost."""
@@ -363,10 +370,11 @@ class Tweener:
             for name, channel in self._channels.items():
                 if channel.moving[WHEN_USED]:
                     channel.update(name, None)
+            self.write_effects()
         if always := [channel for channel in self._channels.values() if channel.moving[ALWAYS]]:
             for channel in always:
                 channel.unshift()
             for channel in sorted(always, key=lambda each: each.name in ("x", "y")):  # An offset moves the place.
                 channel.write_all(ALWAYS)
-        for each in list(self._followed):
+        for each in list(self._followed[ALWAYS]):
             each.write()
