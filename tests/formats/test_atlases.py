@@ -23,7 +23,7 @@ from sprite_files import (
 )
 
 import flipcel as fc
-from flipcel.formats.common import regions as atlas
+from flipcel.formats.common import pages
 from flipcel.formats.common.regions import masked
 from flipcel.pixels.codec import decode, encode_png
 from flipcel.pixels.trim import padded
@@ -121,9 +121,9 @@ def test_a_lost_second_page_is_not_replaced_by_the_first(tmp_path):
 def test_all_pages_count_towards_one_limit(tmp_path, monkeypatch):
     path = write_atlas(tmp_path, "a.atlas", ATLASES["new.atlas"] + "\nb.png\njump\nbounds:0,0,4,4\n")
     write(tmp_path, page(), "b.png")
-    monkeypatch.setattr(atlas, "MAX_TOTAL_PIXELS", 64)
+    monkeypatch.setattr(pages, "MAX_TOTAL_PIXELS", 64)
     assert len(fc.load(path)) == 3
-    monkeypatch.setattr(atlas, "MAX_TOTAL_PIXELS", 63)
+    monkeypatch.setattr(pages, "MAX_TOTAL_PIXELS", 63)
     with pytest.raises(fc.FlipcelError, match="limit"):
         fc.load(path)
 

@@ -21,6 +21,7 @@ from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.clip import ClipTable
 
 Address = Any
+"""One of the four forms above, as JSON gives it."""
 
 IMAGE = "image"
 """The entry among the checksums that has a cut image's size, and a checksum of its cuts: `96x16 4012140204`."""
@@ -155,20 +156,33 @@ class Addresses:
         if not pictures or [each.frame for each in pictures] == self._checksums_in(group):
             return [Position(group, place) for place in range(len(pictures))]
         old = self._reframed(pictures)
+        # Only a picture that was on the sheet once proves anything by turning up elsewhere.
         certain = [None if picture.is_shared else each for picture, each in zip(pictures, old, strict=True)]
         found = [self.positions[self._holders[each][0]] if each in self._holders else None for each in certain]
         moved = [each if each and self._may_succeed(group, each.group) else None for each in found]
-        successors = Counter(each.group for each in moved if each)
-        if successors and not set(certain) & set(self._checksums_in(group)):
-            successor, count = successors.most_common(1)[0]
-            group = successor if 2 * count > sum(map(bool, certain)) else group
+        group = self._successor(group, certain, moved)
         same, redrawn = _paired(old, self._checksums_in(group))
         if self.is_recut(image):
             redrawn = {place: place for place in set(range(len(old))) - set(same.values())}
         elif self._may_have_slid(image):
             redrawn = self._held_in_place(group, same, redrawn)
-        kept, changed = ({place: Position(group, now) for place, now in pairs.items()} for pairs in (same, redrawn))
-        return [kept.get(place) or moved[place] or changed.get(place) or found[place] for place in range(len(old))]
+
+        def now(place: int) -> Position | None:
+            if place in same:
+                return Position(group, same[place])
+            if place in redrawn and not moved[place]:
+                return Position(group, redrawn[place])
+            return found[place]
+
+        return list(map(now, range(len(old))))
+
+    def _successor(self, group: str, certain: Sequence[str | None], moved: Sequence[Position | None]) -> str:
+        """The group that most of its pictures have moved to, if it has kept none. Otherwise the group itself."""
+        homes = Counter(each.group for each in moved if each)
+        if not homes or set(certain) & set(self._checksums_in(group)):
+            return group
+        home, count = homes.most_common(1)[0]
+        return home if 2 * count > sum(map(bool, certain)) else group
 
     @cached_property
     def _image(self) -> str | None:
@@ -256,23 +270,31 @@ def _by_checksum(checksums: Iterable[str]) -> dict[str, list[int]]:
 
 def _paired(old: Sequence[str], new: Sequence[str]) -> tuple[dict[int, int], dict[int, int]]:
     """Old places to new ones: first for the pictures that are unchanged, then for those that were redrawn."""
-    if len(old) == len(new):
-        steps = groupby(range(len(old)), lambda place: "equal" if old[place] == new[place] else "replace")
-        runs = [(kind, places := list(each), places) for kind, each in steps]
-    else:
-        changes = SequenceMatcher(None, old, new).get_opcodes()
-        runs = [(kind, [*range(a, b)], [*range(c, d)]) for kind, a, b, c, d in changes]
-    same = {place: now for kind, *run in runs if kind == "equal" for place, now in zip(*run, strict=True)}
+    runs = _runs(old, new)
+    same: dict[int, int] = {}
+    for kind, before, after in runs:
+        if kind == "equal":
+            same.update(zip(before, after, strict=True))
     free = defaultdict(list)
     for now in sorted(set(range(len(new))) - set(same.values()), reverse=True):
         free[new[now]].append(now)
-    same |= {place: free[each].pop() for place, each in enumerate(old) if place not in same and free[each]}
+    for place, checksum in enumerate(old):
+        if place not in same and free[checksum]:
+            same[place] = free[checksum].pop()
     # New pictures stand for old ones only if the run is as long or has grown at the group's end, and none of it moved.
     taken = set(same.values())
-    alike = [
-        (before, after)
-        for kind, before, after in runs
-        if kind == "replace" and (len(before) == len(after) or (len(before) < len(after) and after[-1] == len(new) - 1))
-        if taken.isdisjoint(after) and same.keys().isdisjoint(before)
-    ]
-    return same, {place: now for run in alike for place, now in zip(*run, strict=False)}
+    redrawn: dict[int, int] = {}
+    for kind, before, after in runs:
+        fits = len(before) == len(after) or (len(before) < len(after) and after[-1] == len(new) - 1)
+        if kind == "replace" and fits and taken.isdisjoint(after) and same.keys().isdisjoint(before):
+            redrawn.update(zip(before, after, strict=False))
+    return same, redrawn
+
+
+def _runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[str, Sequence[int], Sequence[int]]]:
+    """Each stretch's kind of change, as difflib names it, with its old places and its new ones."""
+    if len(old) != len(new):
+        return [(kind, range(a, b), range(c, d)) for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes()]
+    steps = groupby(range(len(old)), lambda place: "equal" if old[place] == new[place] else "replace")
+    stretches = [(kind, list(places)) for kind, places in steps]
+    return [(kind, places, places) for kind, places in stretches]

@@ -2,10 +2,10 @@
 
 import zlib
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flipcel.errors import FlipcelError
-from flipcel.pixels import Pixels, Rect
+from flipcel.pixels import Mask, Pixels, Rect
 from flipcel.pixels.grid import by_axis
 from flipcel.pixels.ground import ink_of
 from flipcel.sheet.slicing import Slicing
@@ -59,7 +59,7 @@ def checksum_of(slicing: Slicing) -> int:
     return zlib.crc32(repr(slicing.options).encode())
 
 
-def _is_crossed(ink: Any, rect: Rect) -> bool:
+def _is_crossed(ink: Mask, rect: Rect) -> bool:
     x, y, width, height = rect
     rows, columns = ink[y : y + height].T, ink[:, x : x + width]
     edges = (rows, x), (rows, x + width), (columns, y), (columns, y + height)

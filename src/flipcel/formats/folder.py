@@ -84,7 +84,7 @@ def _reported(name: str, on_fault: OnFault | None) -> Iterator[None]:
         on_fault(name, str(error))
 
 
-def _warn(name: str, message: str) -> None:
+def _warn(_: str, message: str) -> None:
     warnings.warn(f"{message}, or cut it in flipcel studio", stacklevel=2)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from itertools import accumulate
-from posixpath import dirname, splitext
+from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from flipcel.formats.common.numbered import distinct, numbered_runs, split_number
@@ -27,6 +27,16 @@ class _Claim(IntEnum):
     PICTURE = 2
     STRIP = 3
     RUN = 4
+
+
+class _Rank(NamedTuple):
+    """How good a clip's claim to one name is. The highest takes it."""
+
+    is_whole_path: bool
+    is_listed: bool
+    has_company: bool
+    """A file that is alone in its subfolder takes no short name from a set of actions."""
+    claim: _Claim
 
 
 class _Entry(NamedTuple):
@@ -51,7 +61,8 @@ def joined(parts: Mapping[str, Sheet], edited: Collection[str]) -> Sheet:
     grouped = {number for group in groups if group.clip.listed for number in group.clip.frames}
     # Among strips, a picture of one frame is an action too.
     poses = {name for name, number in pictures.items() if dirname(name) not in with_strips or number in grouped}
-    sizes, files = Counter(map(dirname, parts)), list[_Entry]()
+    sizes = Counter(map(dirname, parts))
+    files: list[_Entry] = []
     stems = distinct(without_size(splitext(name)[0]) for name in parts)
     for stem, (name, part) in zip(stems, parts.items(), strict=True):
         own, *further = _of_file(name, stem, part, starts[name], name not in poses, name in edited)
@@ -75,7 +86,8 @@ def _of_file(name: str, stem: str, part: Sheet, start: int, is_action: bool, is_
         frames = [start + number for number in clip.frames]
         return replace(clip, name=label, frames=frames, inferred=not listed, listed=listed)
 
-    claim, label = _Claim.STRIP if len(part) > 1 else _Claim.PICTURE, stem.rpartition("/")[2]
+    claim = _Claim.STRIP if len(part) > 1 else _Claim.PICTURE
+    label = basename(stem)
     yield _Entry(placed(part.default_clip, label if is_action else stem, is_action), [stem, name], claim, dirname(name))
     if is_edited or (part.slicing and part.slicing.layout):
         declared = [clip for clip in part.clips.values() if not clip.inferred]
@@ -106,7 +118,8 @@ def _groups(pictures: Mapping[str, int], frames: Sequence[Frame], with_strips: C
         is_all = bool(folder) and len(groups) == 1 and folder not in with_strips
         for run, members in groups:
             paths = [run, split[0]] if run and (split := split_number(members[0])) else []
-            paths += [folder] if folder and members is longest else []
+            if folder and members is longest:
+                paths.append(folder)
             if paths:
                 numbers = [pictures[name] for name in members]
                 clip = Clip(folder if is_all else paths[0], numbers, own_flicks(frames, numbers), inferred=True)
@@ -116,11 +129,10 @@ def _groups(pictures: Mapping[str, int], frames: Sequence[Frame], with_strips: C
 
 def _named(entries: Sequence[_Entry], sizes: Mapping[str, int]) -> Iterator[Clip]:
     """Each clip with the names that it wins. `sizes` count the files in each subfolder."""
-    claims: dict[str, dict[int, tuple[bool, bool, bool, _Claim]]] = defaultdict(dict)
+    claims: dict[str, dict[int, _Rank]] = defaultdict(dict)
     for number, (clip, paths, claim, folder) in enumerate(entries):
         for name in (end for path in paths for end in _ends(path)):
-            # A file that is alone in its subfolder takes no short name from a set of actions.
-            claims[name][number] = name in paths, clip.listed, sizes[folder] > 1, claim
+            claims[name][number] = _Rank(name in paths, clip.listed, sizes[folder] > 1, claim)
     won = defaultdict(list)
     for name, rivals in claims.items():
         best = max(rivals.values())
@@ -160,6 +172,8 @@ def with_names(sheet: Sheet, names: Mapping[str, str]) -> Sheet:
     taken, clips = set(wanted.values()), []
     for clip in sheet.all_clips:
         own = [each for each in (str(clip.name), *clip.aliases) if each not in taken]
-        if own := [wanted[clip.name], *own] if clip.name in wanted else own:
+        if clip.name in wanted:
+            own.insert(0, wanted[clip.name])
+        if own:
             clips.append(replace(clip, name=own[0], aliases=tuple(own[1:])))
     return Sheet.from_frames(sheet.frames, clips, rows=sheet.rows, sources=sheet.sources, data=sheet.data)

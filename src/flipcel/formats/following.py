@@ -46,19 +46,25 @@ class Follower:
         """
         with naming(f"clip {edit['name']!r}"):
             if edit.get("frames") is not None:
-                edit = _only(edit | {"frames": as_list(edit["frames"])}, lambda frame: frame is not None)
-                frames: Sequence[Any] = [self._frame(each) for each in edit["frames"]]
-                edit = _with_frames(edit | {"frames": frames}, self._all_of_group(edit["frames"]) or frames)
-                frames = edit["frames"]
+                followed = self._own_clip(edit)
                 self._declared.add(edit["name"])
-            elif edit["name"] in self._declared:
-                return edit
-            else:
-                edit = self._moved_with_clip(edit) if f"clip {edit['name']}" in self._checksums else dict(edit)
-                if (own := self._addresses.clips.get(edit["name"])) is None:
-                    return edit
-                edit, frames = _with_own_values(edit, own) | {"name": own.name}, own.frames
-            return _with_marks(edit, lambda at: self._place(at, frames))
+                return followed
+            return edit if edit["name"] in self._declared else self._changed_clip(edit)
+
+    def _own_clip(self, edit: Arguments) -> Arguments:
+        edit = _only(edit | {"frames": as_list(edit["frames"])}, lambda frame: frame is not None)
+        addresses = edit["frames"]
+        edit = edit | {"frames": [self._frame(each) for each in addresses]}
+        if whole := self._all_of_group(addresses):
+            edit = _with_frames(edit, whole)
+        return _with_marks(edit, lambda at: self._place(at, edit["frames"]))
+
+    def _changed_clip(self, edit: Arguments) -> Arguments:
+        edit = self._moved_with_clip(edit) if f"clip {edit['name']}" in self._checksums else dict(edit)
+        own = self._addresses.clips.get(edit["name"])
+        if own is None:
+            return edit
+        return _with_marks(_with_own_values(edit, own) | {"name": own.name}, lambda at: self._place(at, own.frames))
 
     def box(self, edit: Arguments) -> Arguments:
         """`add_box`'s arguments. A box that was on all of a clip or a row is on the frames that it has gained too."""
@@ -72,7 +78,8 @@ class Follower:
             frames: list[Any] = []
             for group, addresses in by_group.items():
                 is_clip = group.startswith("clip ") and group in self._addresses.groups
-                is_whole = is_clip and 1 < len(self._now(group)) == len(set(map(Position.of, addresses)))
+                count = len(set(map(Position.of, addresses))) if is_clip else 0
+                is_whole = count > 1 and count == len(self._now(group))
                 whole = self._addresses.groups[group] if is_whole else self._all_of_group(addresses, in_order=False)
                 frames += whole or map(self._frame, addresses)
             return edit | {"frames": frames}
@@ -131,9 +138,12 @@ class Follower:
         now = self._now(group)
         groups = self._addresses.groups
         homes = {each.group for each in now if each}
-        renamed = (each for each in homes if each.startswith("clip ") and len(groups[each]) == len(now))
-        home = group if group in groups else next(renamed, None) if len(homes) == 1 else None
-        if home is None:
+        renamed = [each for each in homes if each.startswith("clip ") and len(groups[each]) == len(now)]
+        if group in groups:
+            home = group
+        elif renamed and len(homes) == 1:
+            home = renamed[0]
+        else:
             raise FlipcelError("the art no longer has this clip; in flipcel studio, give it the new name or drop it")
         places = {place: each.place for place, each in enumerate(now) if each and each.group == home}
         moved = edit | {"name": home.removeprefix("clip ")}

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 from flipcel.errors import FlipcelError, naming, unknown
@@ -62,11 +63,10 @@ def save(
     path, whole_sheet = Path(path), sheet if isinstance(sheet, Sheet) else gather(sheet)
     with naming(path):
         format = _chosen(path, format)
-        _, module, rotates, one_page, _ = FORMATS[format]
-        writer = import_module(f"flipcel.formats.writers.{module}")
+        rotates, writer = FORMATS[format].rotates, _writer(format)
         layout = PackingOptions(padding, extrude, trim, rotate and rotates, max_size, power_of_two)
         packed = Packed(_fitted(whole_sheet, format), layout, with_turns=format == "flipcel")
-        if one_page and len(packed.pages) > 1:
+        if FORMATS[format].one_page and len(packed.pages) > 1:
             raise FlipcelError(
                 f"the frames need {len(packed.pages)} pages, but the {format} format has one; "
                 "raise max_size (--max-size) or choose another format"
@@ -91,9 +91,13 @@ def lost_in(sheet: Sheet, format: str) -> list[str]:
 
     if format == "flipcel":
         return []
-    packed = Packed(_fitted(sheet, format), PackingOptions(2, None, True, False, 4096, False), with_turns=False)
-    lost: list[str] = import_module(f"flipcel.formats.writers.{FORMATS[format].module}").lost(packed)
+    packed = Packed(_fitted(sheet, format), PackingOptions(), with_turns=False)
+    lost: list[str] = _writer(format).lost(packed)
     return lost
+
+
+def _writer(format: str) -> ModuleType:
+    return import_module(f"flipcel.formats.writers.{FORMATS[format].module}")
 
 
 def _fitted(sheet: Sheet, format: str) -> Sheet:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from flipcel.errors import MAX_PIXELS, FlipcelError, check_count, check_size, naming
 from flipcel.formats.common.companions import MissingFileError, find_companion
 from flipcel.formats.common.kinds import kind_of
+from flipcel.formats.common.pages import Pages
 from flipcel.formats.common.records import Record
-from flipcel.formats.common.regions import AtlasReader
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.tiled import TilesetParts
 from flipcel.formats.readers import read
@@ -41,7 +41,7 @@ class LdtkProject:
         self.tilesets = {each.whole("uid"): each for each in root.child("defs").children("tilesets", "a tileset")}
         self.entities = {each.whole("uid"): each for each in root.child("defs").children("entities", "an entity")}
         self._path, self._images = path, dict[Path, Pixels]()
-        self._atlas = AtlasReader(Source(b"", path), Options())
+        self._pages = Pages(path)
         self.cells = CellCount()
         self.level_pixels = 0
         """What `count_pixels` has counted for the level that is being read."""
@@ -58,7 +58,7 @@ class LdtkProject:
             with naming(path):
                 source = Source.at(path)
                 is_aseprite = kind_of(source) == "aseprite"
-                self._images[path] = read(source, Options())[0].pixels if is_aseprite else self._atlas.image(path)
+                self._images[path] = read(source, Options())[0].pixels if is_aseprite else self._pages.at(path)
         return self._images[path]
 
     def _page(self, tileset: Record, visible: bool) -> Pixels:
@@ -171,7 +171,7 @@ def repeating_layer(image: Pixels, size: tuple[int, int], pivot: Point, project:
     return clipped(whole, parts, level, project.count_pixels)
 
 
-def _values(instance: Record, shape: tuple[int, int]) -> NDArray[Any]:
+def _values(instance: Record, shape: tuple[int, int]) -> NDArray[np.int64]:
     """An IntGrid's values, with 0 for empty."""
     count = shape[0] * shape[1]
     if "intGridCsv" in instance:
@@ -214,7 +214,7 @@ def _loose(
     shape: tuple[int, int],
     columns: int,
     count: int,
-) -> NDArray[Any]:
+) -> NDArray[np.void]:
     """The layer's tiles, each given to the cell that is nearest to it."""
     size, padding, spacing = _layout(tileset)
     rows = [(*each.pair("px"), *each.pair("src"), each.whole("f", 0) & 3, each.number("a", 1)) for each in listed]

@@ -64,7 +64,8 @@ def _opened(path: PathLike) -> Iterator[tuple[Record, Path]]:
     if not isinstance(path, str | os.PathLike) or path == "":
         raise FlipcelError(f"a map is opened by its path, not {path!r:.60}; for a grid in memory use stage.add_tiles")
     with naming(path):
-        source = Source(read_bytes(Path(path)), file := Path(path).absolute())
+        file = Path(path).absolute()
+        source = Source(read_bytes(Path(path)), file)
         try:
             yield _root(source), file
         except RecursionError:
@@ -92,7 +93,9 @@ def _root(source: Source) -> Record:
 
 
 def _parsed(source: Source) -> Record:
-    if (b"\0" in source.data[:4096:2] and b"\0" in source.data[1:4096:2]) or not re.match(r"\s*[{<]", source.text):
+    # UTF-16 has its zero bytes only at odd places, or only at even ones.
+    is_binary = b"\0" in source.data[:4096:2] and b"\0" in source.data[1:4096:2]
+    if is_binary or not re.match(r"\s*[{<]", source.text):
         raise FlipcelError("not a map; give a .tmx or .tmj from Tiled or an .ldtk, and open sprite files with fc.load")
     root = document(source, "map")
     if "layerInstances" in root:

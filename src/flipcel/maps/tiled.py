@@ -45,7 +45,7 @@ def read(root: Record, path: Path, files: TiledFiles) -> Map:
             elif record.text("image", "") and (picture := _image_layer(record, layer, library)):
                 layers.append(picture)
     background = color(root, "backgroundcolor")
-    library.tileset.sheet.sources = sources = tuple(dict.fromkeys(files.atlas.sources))
+    library.tileset.sheet.sources = sources = tuple(dict.fromkeys(files.pages.sources))
     return Map(
         name=path.stem,
         grid=grid,
@@ -194,7 +194,7 @@ def _cells(blocks: list[_Block], span: Span, library: MapLibrary) -> dict[str, A
 def _image_layer(record: Record, layer: MapLayer, library: MapLibrary) -> ImageLayer | None:
     """None for a hidden picture that is missing. It is often a sketch to trace, which its artist has kept."""
     try:
-        image = image_of(record, library.files.atlas, library.path)
+        image = image_of(record, library.files.pages, library.path)
     except MissingFileError:
         if layer.visible:
             raise

@@ -15,6 +15,7 @@ from flipcel.formats.common.records import Record
 def decode(block: Record, layer: Record, columns: int, rows: int) -> NDArray[np.uint32]:
     """The global tile ids, with their flips, of a layer or of one of its chunks."""
     count = columns * rows
+    gids: NDArray[np.integer[Any]]
     if isinstance(block.fields.get("data"), list):
         gids = whole_numbers(block, "data")
     elif not block.text("data", "").strip():  # Tiled takes a layer with no data as empty.
@@ -32,7 +33,7 @@ def decode(block: Record, layer: Record, columns: int, rows: int) -> NDArray[np.
     return gids.astype(np.uint32, copy=False).reshape(rows, columns)
 
 
-def whole_numbers(owner: Record, name: str) -> NDArray[Any]:
+def whole_numbers(owner: Record, name: str) -> NDArray[np.int64]:
     """A JSON list of numbers that fit 32 bits."""
     try:
         numbers = np.array(owner.values(name), np.int64)
@@ -43,21 +44,20 @@ def whole_numbers(owner: Record, name: str) -> NDArray[Any]:
     raise owner.wrong(name, "a list of whole numbers")
 
 
-def _fit(numbers: NDArray[Any]) -> bool:
+def _fit(numbers: NDArray[np.int64]) -> bool:
     """Some programs write a flipped tile as a negative number."""
     return bool(numbers.min(initial=0) >= -(1 << 31) and numbers.max(initial=0) < 1 << 32)
 
 
-def _from_csv(text: str) -> NDArray[Any]:
+def _from_csv(text: str) -> NDArray[np.int64]:
     line = text.replace("\n", " ").strip(", \t\r")
     try:
-        if _fit(
-            numbers := np.loadtxt([line], np.int64, delimiter=",", comments=None, ndmin=1) if line else np.zeros(0)
-        ):
-            return numbers
+        numbers = np.loadtxt([line], np.int64, delimiter=",", comments=None, ndmin=1) if line else np.zeros(0, np.int64)
     except ValueError as error:
         raise FlipcelError(f"its tile numbers are malformed ({error!s:.80}); save the map again") from error
-    raise FlipcelError("it has a tile number of more than 32 bits; save the map again")
+    if not _fit(numbers):
+        raise FlipcelError("it has a tile number of more than 32 bits; save the map again")
+    return numbers
 
 
 def _unpacked(text: str, compression: str, size: int) -> bytes:

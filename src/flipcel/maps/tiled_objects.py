@@ -3,22 +3,22 @@
 from bisect import bisect_right
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError, naming
 from flipcel.formats.common.companions import MissingFileError, find_companion
+from flipcel.formats.common.pages import Pages
 from flipcel.formats.common.records import Record
-from flipcel.formats.common.regions import AtlasReader
-from flipcel.formats.common.source import Options, Source
+from flipcel.formats.common.source import Source
 from flipcel.formats.editors.tiled import BLANK, TilesetParts, read_parts
 from flipcel.formats.editors.tiled_syntax import SHAPES, Origin, class_of, document, outline, placed, properties
 from flipcel.maps.grids import Grid
 from flipcel.maps.model import CellCount, ObjectData, ObjectTile, number_type
 from flipcel.maps.tileset import HORIZONTAL, VERTICAL, MapTileset
-from flipcel.sheet.frame import LazyFrames
+from flipcel.sheet.frame import LazyFrames, Point
 
 FLIPS_SHIFT = 28
 GID_MASK = (1 << FLIPS_SHIFT) - 1
@@ -28,11 +28,18 @@ _MOST_BLANKS = 1 << 14
 _ALIGNMENTS = "unspecified topleft top topright left center right bottomleft bottom bottomright"
 
 
+class _Tile(NamedTuple):
+    tileset: MapTileset
+    number: int
+    declared: Record
+    """Its tileset, as the file has it."""
+
+
 class TiledFiles:
     """The tilesets, templates and images that maps name, each read once. The maps of a world share them."""
 
     def __init__(self, path: Path) -> None:
-        self.atlas = AtlasReader(Source(b"", path), Options())
+        self.pages = Pages(path)
         self.cells = CellCount()
         self._documents: dict[Path, Record] = {}
         self._parts: dict[tuple[int, Path], tuple[Record, TilesetParts]] = {}
@@ -43,7 +50,7 @@ class TiledFiles:
         if path not in self._documents:
             with naming(path):
                 self._documents[path] = document(Source.at(path), tag)
-            self.atlas.sources.append(path)
+            self.pages.sources.append(path)
         return self._documents[path], path
 
     def tileset(self, entry: Record, owner: Path, map_file: Path) -> tuple[Record, TilesetParts]:
@@ -52,7 +59,7 @@ class TiledFiles:
         key = id(record.fields), map_file.parent
         if key not in self._parts:
             with naming(path if "source" in entry else f"tileset {entry.fields.get('name')!r:.60}"):
-                self._parts[key] = record, read_parts(record, self.atlas, path, origin=Origin.of(path, map_file))
+                self._parts[key] = record, read_parts(record, self.pages, path, origin=Origin.of(path, map_file))
         return self._parts[key]
 
 
@@ -106,25 +113,21 @@ class MapLibrary:
     def object(self, thing: Record, grid: Grid) -> ObjectData:
         """An object, with what it inherits from its template and its tile."""
         thing.what = f"object {thing.fields.get('id', thing.fields.get('name'))!r:.40}"
-        own, inherited, tile = thing, {}, None
-        if "template" in thing:
-            template, path = self.files.document(thing.text("template"), self.path, "template")
-            base = template.child("object")
-            inherited = properties(base, Origin.of(path, self.path)) if "properties" in base else {}
-            reshaped = dict.fromkeys(SHAPES if any(map(own.flag, SHAPES)) else ())
-            thing = Record(base.fields | reshaped | own.fields, own.what)
-            if base.whole("gid", 0) and "gid" not in own:
-                tile = self._template_tile(template, path)
+        own, tile = thing, None
+        inherited: dict[str, Any] = {}
+        if "template" in own:
+            thing, inherited, tile = self._with_template(own)
         if tile is None and (gid := thing.whole("gid", 0) & GID_MASK):
             with naming(thing.what):
                 number = int(self.numbers(np.array([gid], np.uint32))[0])
-            tile = self.tileset, number, self._listed[bisect_right(self._firsts, gid) - 1][0]
+            tile = _Tile(self.tileset, number, self._listed[bisect_right(self._firsts, gid) - 1][0])
         x, y, angle = thing.number("x", 0), thing.number("y", 0), thing.number("rotation", 0)
-        origin, notes, picture = grid.project(x, y), {}, None
+        origin = grid.project(x, y)
         if tile:
-            notes, shape = dict(tile[0].sheet.frames[tile[1]].data), "tile"
-            corners, picture = _tile_object(thing, *tile, grid)
+            shape, notes = "tile", tile.tileset.sheet.frames[tile.number].data
+            corners, picture = _tile_object(thing, tile, grid)
         else:
+            notes, picture = {}, None
             shape, points = outline(thing)
             projected = (grid.project(x + across, y + down) for across, down in points)
             corners = [(each[0] - origin[0], each[1] - origin[1]) for each in projected]
@@ -142,7 +145,16 @@ class MapLibrary:
             depth=y,
         )
 
-    def _template_tile(self, template: Record, path: Path) -> tuple[MapTileset, int, Record]:
+    def _with_template(self, own: Record) -> tuple[Record, dict[str, Any], _Tile | None]:
+        """An instance's fields over its template's, and the properties and the tile that it inherits."""
+        template, path = self.files.document(own.text("template"), self.path, "template")
+        base = template.child("object")
+        inherited = properties(base, Origin.of(path, self.path)) if "properties" in base else {}
+        no_shape = dict.fromkeys(SHAPES) if any(map(own.flag, SHAPES)) else {}
+        tile = self._template_tile(template, path) if base.whole("gid", 0) and "gid" not in own else None
+        return Record(base.fields | no_shape | own.fields, own.what), inherited, tile
+
+    def _template_tile(self, template: Record, path: Path) -> _Tile:
         """A template counts in a tileset of its own, which the map need not list."""
         entry = template.child("tileset")
         record, parts = self.files.tileset(entry, path, self.path)
@@ -153,13 +165,12 @@ class MapLibrary:
             raise FlipcelError(f"{path}: it uses tile {tile}, which its tileset lacks; save the template again")
         if id(parts) not in self._template_tilesets:
             self._template_tilesets[id(parts)] = MapTileset.joined([parts])
-        return self._template_tilesets[id(parts)], parts.ids.index(tile), record
+        return _Tile(self._template_tilesets[id(parts)], parts.ids.index(tile), record)
 
 
-def _tile_object(
-    thing: Record, tileset: MapTileset, number: int, declared: Record, grid: Grid
-) -> tuple[list[tuple[float, float]], ObjectTile]:
+def _tile_object(thing: Record, tile: _Tile, grid: Grid) -> tuple[list[Point], ObjectTile]:
     """A tile object's corners from its place, before it is turned, and its picture."""
+    tileset, number, declared = tile
     frame, flips = tileset.sheet.frames[number], thing.whole("gid") >> FLIPS_SHIFT
     width, height = thing.number("width", 0) or frame.size[0], thing.number("height", 0) or frame.size[1]
     alignment = declared.choice("objectalignment", *_ALIGNMENTS.split())

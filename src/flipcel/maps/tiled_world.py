@@ -33,12 +33,12 @@ def read(root: Record, path: Path) -> dict[str, Map]:
             source = Source.at(file)
             refuse_known(source.data[:2048], "fc.load_map")
             found = tiled.read(document(source, "map"), file, files)
-        files.atlas.sources.append(file)
+        files.pages.sources.append(file)
         name = Path(os.path.relpath(file, path.parent)).as_posix() if file.stem in maps else file.stem
         maps[name] = replace(found, name=name, world_position=position)
     if not maps:
         raise FlipcelError("the world has no maps; add one to it in Tiled, or check its patterns")
-    names, sources = list(maps), tuple(dict.fromkeys(files.atlas.sources))
+    names, sources = list(maps), tuple(dict.fromkeys(files.pages.sources))
     return {name: replace(each, levels=names, sources=sources) for name, each in maps.items()}
 
 

@@ -2,10 +2,9 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 
@@ -45,7 +44,8 @@ class MapTileset:
     def joined(cls, parts: Sequence[TilesetParts]) -> "MapTileset":
         """The tiles of several tilesets, one after another. Frames and clips are named by their new numbers."""
         firsts = [0, *accumulate(len(part.frames) for part in parts)]
-        check_count(count := firsts.pop(), "the map's set of tiles")
+        count = firsts.pop()
+        check_count(count, "the map's set of tiles")
         clips, samples = {}, []
         for first, part in zip(firsts, parts, strict=True):
             samples += [first + number for number in (0, *part.described) if part.frames]
@@ -59,7 +59,7 @@ class MapTileset:
 
         return cls(Sheet.from_frames(LazyFrames(count, frame) if count else [BLANK], clips.values), clips, samples)
 
-    def in_cell(self, number: int, flips: int, grid: Grid, points: Any) -> list[Point]:
+    def in_cell(self, number: int, flips: int, grid: Grid, points: Iterable[Sequence[float]]) -> list[Point]:
         """Where some points of a tile, in fractions of its frame, lie from the top left of its cell."""
         frame = self.sheet.frames[number]
         fit, (offset_x, offset_y) = frame.data.get("fit"), frame.data.get("offset", (0, 0))
@@ -67,12 +67,14 @@ class MapTileset:
         scales = room[0] / frame.size[0], room[1] / frame.size[1]
         scale_x, scale_y = (min(scales),) * 2 if fit == "contain" else scales
         width, height = frame.size[0] * scale_x, frame.size[1] * scale_y
-        cos, sin, across, down = 1.0, 0.0, -1 if flips & HORIZONTAL else 1, -1 if flips & VERTICAL else 1
+        across, down = -1 if flips & HORIZONTAL else 1, -1 if flips & VERTICAL else 1
+        cos, sin = 1.0, 0.0
         if grid.orientation == "hexagonal":
             angle = math.radians(60 * bool(flips & DIAGONAL) + 120 * bool(flips & THIRD_TURN))
             cos, sin = math.cos(angle), math.sin(angle)
         elif flips & DIAGONAL:
-            cos, sin, across, down, room = 0, 1, down, -across, room[::-1]
+            cos, sin = 0, 1
+            across, down, room = down, -across, room[::-1]
         # A tile stands on its cell's bottom left.
         x, y = room[0] / 2 + offset_x * scale_x, grid.height - room[1] / 2 + offset_y * scale_y
         spokes = [((u - 0.5) * width * across, (v - 0.5) * height * down) for u, v in points]
@@ -87,10 +89,8 @@ class MapTileset:
             return Frame(pixels, (0, 0), (width, height), (-origin[0], -origin[1]))
         axes = np.subtract([right, below], origin)
         corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) @ axes + origin
-        (left, top), (end_x, end_y) = (
-            np.floor(corners.min(0)).astype(int).tolist(),
-            np.ceil(corners.max(0)).astype(int).tolist(),
-        )
+        left, top = np.floor(corners.min(0)).astype(int).tolist()
+        end_x, end_y = np.ceil(corners.max(0)).astype(int).tolist()
         check_size(end_x - left, end_y - top, f"tile {number}, as drawn,")
         image, inverse = np.empty((end_y - top, end_x - left, 4), np.uint8), np.linalg.inv(axes) * (width, height)
         for start, end in strips(end_x - left, end_y - top):

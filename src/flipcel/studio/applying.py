@@ -1,7 +1,6 @@
 """The page's edits, tried one by one on the art as it is now, and then addressed to that art."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.addresses import Addresses
@@ -35,36 +34,39 @@ class Applied:
 
 def applied(recipe: Recipe, cut: Cut) -> Applied:
     """Add to the cut's sheet all that can be added, so that the user sees the rest while mending what cannot."""
-    addresses, result = cut.addresses, Applied(recipe)
-    names = short_names(cut.sheet)
-    follower = Follower(addresses, recipe.checksums)
+    addresses, names = cut.addresses, short_names(cut.sheet)
+    follower, result = Follower(addresses, recipe.checksums), Applied(recipe)
     edits: list[Arguments] = []
     groups: set[str] = set()
     for number, edit in enumerate([*recipe.clips, *recipe.boxes]):
-        is_box, lost = "box" in edit, []
+        is_clip = "box" not in edit
+        lost = []
         try:
-            followed = follower.box(edit) if is_box else follower.clip(edit)
-            result.losses += (lost := losses(followed))
-            result.mending += [followed["name"]] if lost and not is_box else []
+            followed = follower.clip(edit) if is_clip else follower.box(edit)
+            lost = losses(followed)
+            result.losses += lost
+            if lost and is_clip:
+                result.mending.append(followed["name"])
             edit = _addressed(followed, addresses, groups)
             made = Call.of(followed).on(cut.sheet)
-            if not is_box and not lost and all(each["name"] != edit["name"] for each in edits):
+            if is_clip and not lost and all(each["name"] != edit["name"] for each in edits):
                 followed = _changes_only(followed, made, addresses.clips.get(followed["name"]))
                 edit = _with_own_times(_addressed(followed, addresses, groups), made, addresses)
             result.calls.append(Call.of(_named(followed, addresses)))
         except FlipcelError as error:
-            for clips in () if is_box else (result.broken, result.mending):
-                clips.append(edit["name"])
+            if is_clip:
+                result.broken.append(edit["name"])
+                result.mending.append(edit["name"])
             if not lost:
                 result.problems.append(str(error))
                 result.failed.append(number)
         edits.append(edit)
+    clips, boxes = edits[: len(recipe.clips)], edits[len(recipe.clips) :]
     # A clip of the art's keeps its checksums once it is gone: they are what says that an edit belonged to it.
-    owners = {f"clip {edit['name']}" for edit in edits[: len(recipe.clips)] if edit.get("frames") is None}
+    owners = {f"clip {edit['name']}" for edit in clips if edit.get("frames") is None}
     gone = {group: old for group, old in recipe.checksums.items() if group in owners - addresses.groups.keys()}
     checksums = gone | addresses.checksums_of(sorted((groups | owners) & addresses.groups.keys()))
-    count = len(recipe.clips)
-    result.recipe = replace(recipe, clips=edits[:count], boxes=edits[count:], checksums=checksums, names=names)
+    result.recipe = replace(recipe, clips=clips, boxes=boxes, checksums=checksums, names=names)
     return result
 
 
@@ -91,7 +93,7 @@ def _named(edit: Arguments, addresses: Addresses) -> Arguments:
 def _changes_only(edit: Arguments, made: Clip, own: Clip | None) -> Arguments:
     """The edit without what the art's `own` clip, or any new clip, has anyway. What is left out follows the art."""
     base = own or Clip(made.name, made.frames, made.flicks)
-    same: dict[str, Any] = {"direction": made.direction == base.direction, "repeat": made.repeat == base.repeat}
+    same = {"direction": made.direction == base.direction, "repeat": made.repeat == base.repeat}
     same["offset"] = not base.offsets and not any(map(any, made.offsets))
     same["marks"] = not base.marks and not made.marks
     if own and made.frames == own.frames:

@@ -6,12 +6,13 @@ import tempfile
 import warnings
 import zipfile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flipcel.errors import FlipcelError, unknown
 from flipcel.export import export
 from flipcel.export.writers import gif
 from flipcel.formats.saving import FORMATS, lost_in, save
+from flipcel.pixels.color import Color
 from flipcel.sheet import Sheet
 
 _ANIMATIONS = {name: f".{name}" for name in ("gif", "png", "webp", "mp4", "webm", "html", "css")} | {"frames": ""}
@@ -25,7 +26,13 @@ class Download(NamedTuple):
 
 
 def download(
-    sheet: Sheet, format: str, stem: str, root: Path, clip: str | None, scale: Any = None, background: Any = None
+    sheet: Sheet,
+    format: str,
+    stem: str,
+    root: Path,
+    clip: str | None,
+    scale: float | None = None,
+    background: Color | None = None,
 ) -> Download:
     """An animation, with `fc.export`'s options, or an atlas. Several files come as one zip archive."""
     if format not in (known := [*_ANIMATIONS, *FORMATS]):
@@ -50,12 +57,13 @@ def download(
 def warnings_for(sheet: Sheet, format: str, clip: str | None, angles: int) -> list[str]:
     """What a download would lack, found without making it. `angles` are those that it would have baked."""
     if format in FORMATS:
-        lost = lost_in(sheet, format) + ["baked angles"] * (angles != 1 and format != "flipcel")
+        lost = lost_in(sheet, format)
+        if angles != 1 and format != "flipcel":
+            lost.append("baked angles")
         return [f"This format cannot hold {', '.join(lost)}."] if lost else []
-    is_too_fast = format == "gif" and min(sheet.clip(clip).flicks) < gif.SHORTEST
-    return (
-        [f"{gif.TOO_FAST}, so some may be left out. An animated PNG or a WebP keeps them all."] if is_too_fast else []
-    )
+    if format == "gif" and min(sheet.clip(clip).flicks) < gif.SHORTEST:
+        return [f"{gif.TOO_FAST}, so some may be left out. An animated PNG or a WebP keeps them all."]
+    return []
 
 
 def _zipped(files: list[Path], folder: Path) -> bytes:

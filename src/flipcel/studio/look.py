@@ -8,6 +8,7 @@ import numpy as np
 
 from flipcel import effects
 from flipcel.arguments import number, whole
+from flipcel.effects.effect import Effect
 from flipcel.errors import unknown
 from flipcel.export.layout import Alignment
 from flipcel.export.timelines import describe, describe_clip
@@ -30,10 +31,11 @@ class _BuiltIn:
     name: str
     arguments: Mapping[str, Any]
 
-    def made(self) -> Any:
+    def made(self) -> Effect:
         if self.name not in effects.__all__:
             raise unknown("effect", self.name, effects.__all__)
-        return getattr(effects, self.name)(**self.arguments)
+        effect: Effect = getattr(effects, self.name)(**self.arguments)
+        return effect
 
     def __repr__(self) -> str:
         arguments = {name: tuple(each) if isinstance(each, list) else each for name, each in self.arguments.items()}
@@ -61,13 +63,14 @@ class Look:
         by_hue = [pair for pair in self.swaps if self.shades and None not in map(hue_of, map(parse_color, pair))]
         exact = dict(pair for pair in self.swaps if pair not in by_hue)
         flips = {axis: True for axis, flip in zip("xy", (self.flip_x, self.flip_y), strict=True) if flip}
-        return [
-            *([Call("recolored", (exact,))] if exact else []),
-            *(Call("rehued", tuple(pair)) for pair in by_hue),
-            *(Call("with_effect", (_BuiltIn(*each),)) for each in self.effects),
-            *([Call("flipped", (), flips)] if flips else []),
-            *([Call("rotations", (self.angles,))] if self.angles != 1 else []),
-        ]
+        calls = [Call("recolored", (exact,))] if exact else []
+        calls += [Call("rehued", tuple(pair)) for pair in by_hue]
+        calls += [Call("with_effect", (_BuiltIn(*each),)) for each in self.effects]
+        if flips:
+            calls.append(Call("flipped", (), flips))
+        if self.angles != 1:
+            calls.append(Call("rotations", (self.angles,)))
+        return calls
 
     def on(self, sheet: Sheet) -> Sheet:
         for call in self.calls():
@@ -117,5 +120,8 @@ def _dressed(sheet: Sheet, clip: Clip, look: Look) -> tuple[Sheet, Clip]:
 
 
 def _swatches(frames: Sequence[Frame]) -> list[str]:
-    samples = [frame.image[:: (step := max(frame.size) // _SAMPLED_SIDE + 1), ::step] for frame in frames]
+    samples = []
+    for frame in frames:
+        step = max(frame.size) // _SAMPLED_SIDE + 1
+        samples.append(frame.image[::step, ::step])
     return commonest_colors(np.concatenate([each.reshape(-1, 4) for each in samples]))[:_SWATCHES]

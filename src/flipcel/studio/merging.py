@@ -6,14 +6,18 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from flipcel.errors import FlipcelError
+from flipcel.formats.addresses import Address
 from flipcel.formats.common.numbered import distinct
 from flipcel.formats.following import Arguments
 from flipcel.formats.recipe import Recipe
+from flipcel.sheet.frame import Box
 from flipcel.studio.applying import applied
 from flipcel.studio.art import ArtSource, Bare
 
 Keep = Literal["mine", "theirs", "both"]
 """How to settle a clash. With "both", my clip takes another name, and of anything else theirs stays."""
+_Boxes = dict[tuple[str, str], Box]
+"""Each box by its name and its frame's address as JSON, which is "" for all frames."""
 
 _SETTINGS = {
     "the cuts": ("cell", "grid", "rects", "layout", "margin", "spacing", "order", "likely_cell"),
@@ -79,7 +83,8 @@ class _Merge:
         for name in {**theirs, **mine}:
             before = len(self.clashes)
             clip = self._clip(name, *(side.get(name) for side in sides))
-            result += [clip] if clip else []
+            if clip:
+                result.append(clip)
             if self._keep == "both" and len(self.clashes) > before and "frames" in mine.get(name, {}):
                 *_, other_name = distinct([*{**theirs, **mine}, name])
                 result.append(mine[name] | {"name": other_name if clip else name})
@@ -97,9 +102,9 @@ class _Merge:
         clip: Arguments | None = self._value(f"clip {name!r}", *sides)
         return clip
 
-    def boxes(self, *sides: Mapping[tuple[str, str], Any]) -> list[Arguments]:
+    def boxes(self, *sides: _Boxes) -> list[Arguments]:
         _, mine, theirs = sides
-        frames: dict[tuple[str, Any, bool], list[Any]] = {}
+        frames: dict[tuple[str, Box, bool], list[Address]] = {}
         # A box on all frames comes first, since a later call overrides it.
         for name, frame in sorted({**theirs, **mine}, key=lambda key: bool(key[1])):
             if box := self._value(f"box {name!r}", *(side.get((name, frame)) for side in sides)):
@@ -131,9 +136,8 @@ def _by_name(recipe: Recipe) -> dict[str, Arguments]:
     return clips
 
 
-def _by_name_and_frame(recipe: Recipe) -> dict[tuple[str, str], Any]:
-    """Each box by its name and its frame's address as JSON, which is "" for all frames."""
-    boxes: dict[tuple[str, str], Any] = {}
+def _by_name_and_frame(recipe: Recipe) -> _Boxes:
+    boxes: _Boxes = {}
     for call in recipe.boxes:
         name, frames = call["name"], call.get("frames")
         if frames is None:

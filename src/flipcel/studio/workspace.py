@@ -10,6 +10,7 @@ from typing import Any
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.numbered import natural_key
 from flipcel.formats.common.source import CUTS
+from flipcel.formats.folder_files import STILL
 from flipcel.formats.following import Arguments
 from flipcel.formats.recipe import SUFFIX, Recipe
 from flipcel.sheet.frame import Point
@@ -21,8 +22,10 @@ from flipcel.studio.merging import Keep
 from flipcel.studio.stance import stance
 from flipcel.studio.view import view
 
-_SPRITE_FILES = ".png .apng .gif .webp .jpg .jpeg .bmp .tga .qoi .tif .tiff .pcx .aseprite .ase .json .xml .plist"
-_SPRITE_FILES += " .atlas .tres .tscn .tsx .piskel"
+_SPRITE_FILES = (
+    *STILL,
+    *[".gif", ".aseprite", ".ase", ".piskel", ".json", ".xml", ".plist", ".atlas", ".tres", ".tscn", ".tsx"],
+)
 _CUTS, _PIVOTS = set(CUTS), {"pivot", "pivot_px"}
 _MOST_LISTED, _MOST_OPEN = 5000, 4
 
@@ -83,11 +86,13 @@ class Workspace:
         document = self._document(file)
         return {"stamp": document.stamp(), "version": document.version()}
 
-    def view(self, file: str, edits: Any, clip: str | None = None, look: Any = None) -> dict[str, Any]:
+    def view(
+        self, file: str, edits: Arguments, clip: str | None = None, look: Arguments | None = None
+    ) -> dict[str, Any]:
         document, recipe = self._edited(file, edits)
         return view(document, recipe, clip, Look(**look or {})) | {"stamp": document.stamp_when_read()}
 
-    def stance(self, file: str, edits: Any, frame: int) -> dict[str, Point]:
+    def stance(self, file: str, edits: Arguments, frame: int) -> dict[str, Point]:
         document, recipe = self._edited(file, edits)
         return stance(document.art(recipe.load).load(recipe.load).sheet[frame])
 
@@ -98,7 +103,7 @@ class Workspace:
         raise FlipcelError(f"{file}: its picture has changed; reload the page")
 
     def save(
-        self, file: str, edits: Any, version: str | None, base: Any = None, keep: Keep | None = None
+        self, file: str, edits: Arguments, version: str | None, base: Arguments | None = None, keep: Keep | None = None
     ) -> dict[str, Any]:
         """The edits started from the saved edits `base`. If others have been saved since, the two are merged.
 
@@ -106,19 +111,29 @@ class Workspace:
         """
         document, recipe = self._edited(file, edits)
         on_disk = document.version()
-        if is_merged := bool(base and on_disk and (keep or on_disk != version)):
+        is_merged = bool(base and on_disk and (keep or on_disk != version))
+        if is_merged:
             recipe = document.with_saved(recipe, Recipe.from_record(base), keep if on_disk == version else None)
         saved = document.save(recipe, on_disk if is_merged else version)
-        self._arguments = {} if file == self._first else self._arguments
+        if file == self._first:
+            self._arguments = {}
         return {"version": document.version(), "saved": saved.record(), "merged": is_merged}
 
-    def warnings(self, file: str, edits: Any, format: str, clip: str | None = None, look: Any = None) -> list[str]:
+    def warnings(
+        self, file: str, edits: Arguments, format: str, clip: str | None = None, look: Arguments | None = None
+    ) -> list[str]:
         """What an export would leave out."""
         document, recipe = self._edited(file, edits)
         return warnings_for(document.sheet(recipe), format, clip, Look(**look or {}).angles)
 
     def export(
-        self, file: str, edits: Any, format: str, clip: str | None = None, look: Any = None, **options: Any
+        self,
+        file: str,
+        edits: Arguments,
+        format: str,
+        clip: str | None = None,
+        look: Arguments | None = None,
+        **options: Any,
     ) -> Download:
         """`options` are `scale` and `background`, for an animation."""
         document, recipe = self._edited(file, edits)
@@ -132,7 +147,7 @@ class Workspace:
         dropped |= _PIVOTS if _PIVOTS & given.keys() else set()
         return replace(saved, load={name: value for name, value in saved.load.items() if name not in dropped} | given)
 
-    def _edited(self, file: str, edits: Any) -> tuple[Document, Recipe]:
+    def _edited(self, file: str, edits: Arguments) -> tuple[Document, Recipe]:
         document = self._document(file)
         return document, document.own(Recipe.from_record(edits))
 
@@ -149,10 +164,9 @@ class Workspace:
 def _listed(root: Path) -> list[str]:
     """Sprite files, and folders that hold several at any depth. A saved file opens with its art, so it is left out."""
     found: list[str] = []
-    suffixes = tuple(_SPRITE_FILES.split())
     for place, folders, files in os.walk(root):
         folders[:] = [name for name in folders if not name.startswith((".", "__")) and name != "node_modules"]
-        names = [name for name in files if name.lower().endswith(suffixes) and not name.startswith(".")]
+        names = [name for name in files if name.lower().endswith(_SPRITE_FILES) and not name.startswith(".")]
         saved = {name + SUFFIX for name in (Path(place).name, *names)}
         names = [name for name in names if name not in saved]
         start = "".join(part + "/" for part in Path(place).relative_to(root).parts)

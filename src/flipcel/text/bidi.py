@@ -35,7 +35,7 @@ def levels_of(paragraph: str) -> list[int]:
         _resolve_brackets(kinds, [paragraph[place] for place in places], before, "LR"[level % 2])
         _resolve_neutral(kinds, before, after, "LR"[level % 2])
         for place, kind in zip(places, kinds, strict=True):  # I1 and I2
-            levels[place] += kind != "R" if level % 2 else {"L": 0, "R": 1}.get(kind, 2)
+            levels[place] += {"R": 0}.get(kind, 1) if level % 2 else {"L": 0, "R": 1}.get(kind, 2)
     for place, kind in enumerate(types):
         if kind in _REMOVED:
             levels[place] = levels[place - 1] if place else base
@@ -105,7 +105,7 @@ def _explicit_levels(types: list[str], base: int, closers: dict[int, int]) -> tu
         resolved.append(override or kind)
         if kind in _ISOLATES or kind in _OVERRIDES:
             odd = _starts_right_to_left(types, place + 1, closers[place], closers) if kind == "FSI" else kind[0] == "R"
-            deeper = level + 1 | 1 if odd else level + 2 & ~1
+            deeper = level + 1 if level % 2 != odd else level + 2
             if deeper <= _DEEPEST and not (excess_isolates or excess_embeddings):
                 stack.append((deeper, _OVERRIDES.get(kind), kind in _ISOLATES))
             elif kind in _ISOLATES:
@@ -170,7 +170,8 @@ def _resolve_brackets(kinds: list[str], characters: list[str], before: str, own:
 
 
 def _bracket_pairs(kinds: list[str], characters: list[str]) -> Iterator[tuple[int, int]]:
-    starts, wanted = list[int](), list[str]()
+    starts: list[int] = []
+    wanted: list[str] = []
     for place, character in enumerate(characters):
         if kinds[place] != "ON" or mirrored(character) == character:
             continue

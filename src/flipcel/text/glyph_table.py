@@ -180,7 +180,7 @@ class GlyphTable:
     def _cached_kerning(self, glyphs: Ints) -> NDArray[np.int64]:
         """The kerning between each glyph and the next, through a cache of a fixed size."""
         pairs = glyphs[:-1] * np.int64(_PAIR_FACTOR) + glyphs[1:]
-        slots = (pairs & _KERNING_SLOTS - 1).astype(np.intp, copy=False)
+        slots = (pairs & (_KERNING_SLOTS - 1)).astype(np.intp, copy=False)
         amounts = self._amounts.take(slots)
         if (missed := self._pairs.take(slots) != pairs).any():
             new, places = np.unique(pairs[missed], return_inverse=True)

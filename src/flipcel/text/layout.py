@@ -86,10 +86,8 @@ def lay_out(table: GlyphTable, texts: Sequence[str], paragraph: Paragraph) -> Te
         lengths = np.fromiter(map(len, texts), np.intp) + 1
         first_lines = starts.searchsorted(np.concatenate((_ZERO, lengths.cumsum())))
         line_counts, pitch = np.diff(first_lines), table.height + paragraph.line_spacing
-        widths, heights = (
-            np.maximum.reduceat(line_widths, first_lines[:-1]),
-            line_counts * pitch - paragraph.line_spacing,
-        )
+        widths = np.maximum.reduceat(line_widths, first_lines[:-1])
+        heights = line_counts * pitch - paragraph.line_spacing
         spans = widths.repeat(line_counts)
         origins += spans * halves // 2 - (spans - line_widths) * halves // 2
         y = ((np.arange(len(ends)) - first_lines[:-1].repeat(line_counts)) * pitch).repeat(counts)
@@ -121,7 +119,6 @@ def picture(table: GlyphTable, layout: TextLayout, align: Alignment) -> Frame:
 def _wrapped(text: str, starts: Ints, ends: Ints, left: Ints, right: Ints, width: float) -> tuple[Ints, Ints]:
     lefts, rights = left.tolist(), right.tolist()
     blocks = zip(starts.tolist(), ends.tolist(), strict=False)
-    firsts, lasts = zip(
-        *(line for start, end in blocks for line in wrap(text, start, end, lefts, rights, width)), strict=True
-    )
+    lines = [line for start, end in blocks for line in wrap(text, start, end, lefts, rights, width)]
+    firsts, lasts = zip(*lines, strict=True)
     return np.array([*firsts, len(text)], np.intp), np.array(lasts, np.intp)

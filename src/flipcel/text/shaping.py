@@ -33,7 +33,8 @@ class ShapedText:
 
     def __init__(self, table: GlyphTable, text: str, paragraph: Paragraph) -> None:
         self._table, self._text, self._paragraph = table, text, paragraph
-        lines, start = list[list[Unit]](), 0
+        lines: list[list[Unit]] = []
+        start = 0
         for block in normalized(text).split("\n"):
             lines += map(self._in_visual_order, self._wrapped(list(self._units(block, start))))
             start += len(block) + 1
@@ -56,10 +57,10 @@ class ShapedText:
             if end is None or unit.start + len(unit.text) <= end:
                 rows.append((unit.glyph, x, y))
             elif unit.start < end:  # What is typed of a word stands at the side where the word begins.
-                part = table.number(unit.text[: end - unit.start] + ZERO_WIDTH_JOINER * (unit.level % 2))
-                rows.append(
-                    (part, x + unit.level % 2 * (table.entries[unit.glyph].width - table.entries[part].width), y)
-                )
+                is_leftward = unit.level % 2 == 1
+                part = table.number(unit.text[: end - unit.start] + (ZERO_WIDTH_JOINER if is_leftward else ""))
+                spare = table.entries[unit.glyph].width - table.entries[part].width
+                rows.append((part, x + spare if is_leftward else x, y))
         glyphs, xs, ys = np.array(rows, np.intp).reshape(-1, 3).T
         return TextLayout(glyphs, xs, ys, np.array([0, len(rows)]), np.array([self._width]), np.array([self._height]))
 
@@ -72,9 +73,8 @@ class ShapedText:
             joined = joins(cluster[0])
             return levels[place], joined, id(table.shaper_of(cluster[0])) if joined else 0
 
-        for (level, joined, _), run in groupby(
-            zip(accumulate(map(len, parts), initial=0), parts, strict=False), word_key
-        ):
+        starts = accumulate(map(len, parts), initial=0)
+        for (level, joined, _), run in groupby(zip(starts, parts, strict=False), word_key):
             places, word = zip(*run, strict=True)
             if joined and table.shaper_of(word[0][0]):
                 yield from self._word_units(list(word), start + places[0], level)

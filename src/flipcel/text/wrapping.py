@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 
 from flipcel.text.characters import SOFT_HYPHEN
 
@@ -25,21 +26,29 @@ def wrap(
     `left` and `right` are each character's edges, and `hyphen` is the width that a soft hyphen takes at a line's end.
     The spaces at a break belong to neither line. A word that is wider than `width` breaks between its letters.
     """
-    while (over := max(bisect_right(right, limit := left[start] + width, start, end), start + 1)) < end:
+    while True:
+        limit = left[start] + width
+        over = max(bisect_right(right, limit, start, end), start + 1)
+        if over >= end:
+            yield start, end
+            return
+        # Spaces may hang over the edge, so the first place to try is after them.
         hanging = _past_spaces(text, over, end)
-        places = (
-            place
-            for place in (hanging, *range(over - (hanging == over), start, -1))
-            if place == end or (text[place - 1] != SOFT_HYPHEN or left[place] + hyphen <= limit)
-            if place == end or _may_break(text, place)
-        )
-        place = next(places, over)
-        if (stop := start + len(text[start:place].rstrip(_SPACES))) == start:  # All before it is an indent.
+        for place in chain([hanging], range(min(over, hanging - 1), start, -1)):
+            if place == end:
+                break
+            has_room = text[place - 1] != SOFT_HYPHEN or left[place] + hyphen <= limit
+            if has_room and _may_break(text, place):
+                break
+        else:
+            place = over
+        stop = start + len(text[start:place].rstrip(_SPACES))
+        if stop == start:  # All before it is an indent.
             stop = place = over
         yield start, stop
-        if (start := _past_spaces(text, place, end)) == end:
+        start = _past_spaces(text, place, end)
+        if start == end:
             return
-    yield start, end
 
 
 def _past_spaces(text: str, place: int, end: int) -> int:

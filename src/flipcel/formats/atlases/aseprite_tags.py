@@ -4,12 +4,12 @@ Aseprite writes every tag and slice by its place on its own sprite's timeline. I
 sprites, layers or tags one after another, and leave frames out. Only the frames' names say where each came from.
 """
 
+import operator
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
 
 from flipcel.errors import FlipcelError
 from flipcel.formats.common.tagged import Markup, Tag
@@ -58,17 +58,20 @@ def match(markup: Markup, names: Sequence[str | None]) -> Matches | None:
 
 def _runs(names: Sequence[str | None]) -> list[_Run]:
     """A number that comes again starts a new run. Order alone does not, since tools sort the keys of JSON."""
-    runs, latest = [], dict[str, _Run]()
+    runs = []
+    latest: dict[str, _Run] = {}
     for place, name in enumerate(names):
         stem, digits, extension = _groups(_NAME, name or "")
         default = extension.startswith(".ase")
-        if name in (*names[max(place - 1, 0) : place], *names[place + 1 : place + 2]) or (default and stem[-1:] != " "):
+        is_repeated = name in names[max(place - 1, 0) : place] or name in names[place + 1 : place + 2]
+        if is_repeated or (default and not stem.endswith(" ")):
             stem, digits = stem + digits, ""  # These digits count nothing.
-        run = latest.get(stem := stem.removesuffix(" "))
+        stem = stem.removesuffix(" ")
+        run = latest.get(stem)
         number = int(digits) if digits else len(run.places) if run else 0
         if run is None or number in run.places:
-            runs.append(run := _Run(stem, default))
-            latest[stem] = run
+            run = latest[stem] = _Run(stem, default)
+            runs.append(run)
         run.places[number] = place
     for run in runs:
         run.places = dict(sorted(run.places.items()))
@@ -114,7 +117,8 @@ def _is_timeline(runs: list[_Run], labels: list[list[Tag]], tags: list[Tag], cou
             for places, label in zip((run.places.values() for run in runs), labels, strict=True)
         )
     if len(runs) == 1:
-        return max(runs[0].places) - min(runs[0].places) < count and min(runs[0].places) <= (not runs[0].default_format)
+        first, last = min(runs[0].places), max(runs[0].places)
+        return last - first < count and first <= (0 if runs[0].default_format else 1)
     # No tag of a sprite could reach so far.
     return any(tag.last > max(max(run.places) for run in runs) for tag in tags) and len(_tag_lists(tags)) == 1
 
@@ -128,7 +132,8 @@ def _by_labels(runs: list[_Run], labels: list[list[Tag]], markup: Markup) -> Mat
         if label:
             # Where several sprites have a tag of this name, they come in the same order as their tags.
             titles = owners[label[0].name]
-            titles += [] if run.title in titles else [run.title]
+            if run.title not in titles:
+                titles.append(run.title)
             tag = label[min(titles.index(run.title), len(label) - 1)]
             frames.setdefault((id(tag), run.layer), (tag, []))[1].extend(run.places.values())
             start = min(run.places) if len(run.places) > tag.last - tag.first else 0
@@ -142,17 +147,20 @@ def _by_labels(runs: list[_Run], labels: list[list[Tag]], markup: Markup) -> Mat
 def _by_numbers(runs: list[_Run], markup: Markup) -> Matches:
     """Each run is a sprite's timeline, or a layer of one, and its numbers are places on it."""
     lists = _tag_lists(markup.tags)
-    base = int(all(min(run.places) > 0 and not run.default_format for run in runs))
-    base &= not any(max(run.places) == max(tag.last for tag in tags) for run in runs for tags in lists)
+    lack_zero = all(min(run.places) > 0 and not run.default_format for run in runs)
+    ends_with_a_tag = any(max(run.places) == max(tag.last for tag in tags) for run in runs for tags in lists)
+    base = 1 if lack_zero and not ends_with_a_tag else 0
     # Under a format of the user's own, runs that all suit the only list of tags are layers.
-    unnamed = len(lists) == 1 < len(runs) and not any(run.default_format or run.layer for run in runs)
+    unnamed = len(lists) == 1 and len(runs) > 1 and not any(run.default_format or run.layer for run in runs)
     if unnamed and all(max(run.places) - base >= lists[0][-1].last for run in runs):
         runs = [replace(run, title="", layer=run.title) for run in runs]
     sprites: list[list[_Run]] = []
     for run in runs:
         run.places = {number - base: place for number, place in run.places.items()}
-        is_layer = sprites and run.title == sprites[-1][0].title and run.layer != sprites[-1][-1].layer
-        sprites[len(sprites) - bool(is_layer) :] = [[*sprites[-1], run] if is_layer else [run]]
+        if sprites and run.title == sprites[-1][0].title and run.layer != sprites[-1][-1].layer:
+            sprites[-1].append(run)
+        else:
+            sprites.append([run])
     found, clips = Matches(), []
     markups = _sprites(markup, [own[0].title for own in sprites])
     for own, tags in zip(sprites, _shared_out(markup.tags, sprites), strict=True):
@@ -204,7 +212,7 @@ def _shared_out(tags: list[Tag], sprites: list[list[_Run]]) -> list[list[Tag]]:
     for lists in choices:
         if len(lists) == len(sprites):
             return lists
-    for fits in (int.__eq__, int.__le__):
+    for fits in (operator.eq, operator.le):
         for lists in choices:
             lasts = [max(tag.last for tag in own) for own in lists]
             forwards, backwards = _first_fits(lasts, ends, fits), _first_fits(lasts[::-1], ends[::-1], fits)
@@ -217,7 +225,7 @@ def _shared_out(tags: list[Tag], sprites: list[list[_Run]]) -> list[list[Tag]]:
     )
 
 
-def _first_fits(lasts: list[int], ends: list[int], fits: Any) -> list[int]:
+def _first_fits(lasts: list[int], ends: list[int], fits: Callable[[int, int], bool]) -> list[int]:
     left = iter(enumerate(ends))
     found = (next((at for at, end in left if fits(last, end)), None) for last in lasts)
     return [at for at in found if at is not None]

@@ -1,6 +1,7 @@
 """Cocos2d's property lists, formats 0 to 3, as XML or binary."""
 
 import plistlib
+from collections.abc import Iterator
 from typing import Any
 
 from flipcel.errors import FlipcelError, check_count
@@ -39,12 +40,13 @@ def _atlas(source: Source, plist: object, options: Options) -> Sheet:
     with parsing("its metadata", meta, _META_SHAPE):
         image = meta.get("realTextureFileName") or meta.get("textureFileName") or ""
         width, height = _numbers(meta, "size") if meta.get("size") else (0, 0)
-        page = atlas.page(image, alone=True, premultiplied=meta.get("premultiplyAlpha") is True, size=(width, height))
+        premultiplied = meta.get("premultiplyAlpha") is True
+        page = atlas.pages.named(image, alone=True, premultiplied=premultiplied, size=(width, height))
     name, entry = "", None
     with parsing(lambda: f"frame {name!r}", lambda: entry, _FRAME_SHAPE):
         for name, entry in plist["frames"].items():
             aliases = list(map(str.strip, entry.get("aliases", ())))
-            check_count(len(atlas.regions) + len(aliases), "the atlas")
+            check_count(atlas.count + len(aliases), "the atlas")
             _add(atlas, page, [str(name), *aliases], entry)
     return atlas.sheet()
 
@@ -85,6 +87,6 @@ def _add(atlas: AtlasReader, page: Pixels, names: list[str], entry: Any) -> None
             atlas.add_mesh(list(map(float, entry["verticesUV"].split())), list(map(int, entry["triangles"].split())))
 
 
-def _numbers(entry: Any, *keys: str) -> Any:
+def _numbers(entry: Any, *keys: str) -> Iterator[Any]:
     """The numbers in strings like `{{1,2},{3,4}}`."""
     return map(float, ",".join([entry[key] for key in keys]).replace("{", "").replace("}", "").split(","))

@@ -20,7 +20,9 @@ _SHAPE = {
 
 def read(source: Source, plist: Any, read_atlas: Callable[[Source], Sheet]) -> Sheet:
     """The frames of the atlases that it lists, or else of those beside it, with its animations as clips."""
-    lenders, known, clips = Lenders(source, read_atlas, [".plist"]), dict[str, int](), []
+    lenders = Lenders(source, read_atlas, [".plist"])
+    known: dict[str, int] = {}
+    clips = []
     with parsing("the list of animations", plist, _SHAPE):
         listed = plist.get("properties", {}).get("spritesheets", ())
         for name in listed:
@@ -28,8 +30,8 @@ def read(source: Source, plist: Any, read_atlas: Callable[[Source], Sheet]) -> S
         for name, animation in plist["animations"].items():
             steps = [{"spriteframe": each} if isinstance(each, str) else each for each in animation["frames"]]
             names = [step["spriteframe"].strip() for step in steps]
-            for frame in () if listed else names:
-                if frame not in known:
+            for frame in names:
+                if not listed and frame not in known:
                     known = lenders.take(lenders.holding(frame)) | known
             if steps:
                 clips.append(_clip(str(name), animation, steps, numbers_of(names, known, name)))

@@ -1,9 +1,11 @@
 """libGDX's `.atlas`, before and after 1.9.13, which Spine also writes."""
 
+from collections.abc import Iterator
+
 from flipcel.errors import FlipcelError
-from flipcel.formats.common.regions import AtlasReader, Numbers
+from flipcel.formats.common.regions import AtlasReader, number_in
 from flipcel.formats.common.source import Options, Source, parsing
-from flipcel.pixels import Pixels, Rect
+from flipcel.pixels import Pixels
 from flipcel.sheet import Sheet
 
 _Entry = tuple[str, dict[str, str]]
@@ -15,14 +17,14 @@ _TURNS = {"false": 0, "0": 0, "true": 3, "90": 3, "180": 2, "270": 1}
 def read(source: Source, options: Options) -> Sheet:
     """Open an atlas of one page or more. A region with an index is named `name#index`."""
     atlas, pages = AtlasReader(source, options), _pages(source.text)
-    name, number = "", Numbers()
+    name = ""
     with parsing(lambda: f"region {name!r}"):
         for (image, settings), *regions in pages:
-            width, height = (number[side] for side in settings.get("size", "0,0").split(","))
+            width, height = _numbers(settings.get("size", "0,0"))
             premultiplied = settings.get("pma", "").strip() == "true"
-            page = atlas.page(image, alone=len(pages) == 1, premultiplied=premultiplied, size=(width, height))
+            page = atlas.pages.named(image, alone=len(pages) == 1, premultiplied=premultiplied, size=(width, height))
             for name, fields in regions:
-                _add(atlas, page, name, fields, number)
+                _add(atlas, page, name, fields)
     return atlas.sheet()
 
 
@@ -36,34 +38,37 @@ def _pages(text: str) -> list[list[_Entry]]:
             fields = None
         elif fields is None:
             if not colon or "." in value:  # Anything else is a header, which libGDX skips too.
-                pages.append([(line, fields := {})])
+                fields = {}
+                pages.append([(line, fields)])
         elif colon:
             fields[key.rstrip()] = value
         else:
-            pages[-1].append((line, fields := {}))
+            fields = {}
+            pages[-1].append((line, fields))
     return pages
 
 
-def _add(atlas: AtlasReader, page: Pixels, name: str, fields: dict[str, str], number: Numbers) -> None:
-    x, y, width, height = (fields.get("bounds") or f"{fields['xy']},{fields['size']}").split(",")
-    rect, trim = (number[x], number[y], number[width], number[height]), None
+def _add(atlas: AtlasReader, page: Pixels, name: str, fields: dict[str, str]) -> None:
+    x, y, width, height = _numbers(fields.get("bounds") or f"{fields['xy']},{fields['size']}")
+    rect, trim = (x, y, width, height), None
     if "offsets" in fields or "orig" in fields:
-        left, bottom, across, down = (fields.get("offsets") or f"{fields['offset']},{fields['orig']}").split(",")
-        if number[across] or number[down]:
-            trim = number[left], number[down] - rect[3] - number[bottom], number[across], number[down]
-    turn, index = fields.get("rotate", "0").strip(), number[fields.get("index", "-1")]
+        left, bottom, across, down = _numbers(fields.get("offsets") or f"{fields['offset']},{fields['orig']}")
+        if across or down:
+            trim = left, down - height - bottom, across, down
+    turn, index = fields.get("rotate", "0").strip(), number_in(fields.get("index", "-1"))
     if turn not in _TURNS:
         raise FlipcelError(f"region {name!r} has rotate: {turn}; it must be true, false or a multiple of 90")
     pivot = None
     if "origin" in fields:  # Spine gives it from the bottom left of the untrimmed frame.
-        right, up = fields["origin"].split(",")
-        pivot = number[right], (trim or rect)[3] - number[up]
+        right, up = _numbers(fields["origin"])
+        pivot = right, (trim or rect)[3] - up
     atlas.add(name if index < 0 else f"{name}#{index}", page, rect, _TURNS[turn], trim, pivot)
     if "split" in fields:
-        atlas.add_centre(_centre([number[edge] for edge in fields["split"].split(",")], trim or (0, 0), rect[2:]))
+        # A split counts from the edges of the stored part.
+        left, right, top, bottom = _numbers(fields["split"])
+        corner = trim or (0, 0)
+        atlas.add_centre((corner[0] + left, corner[1] + top, width - left - right, height - top - bottom))
 
 
-def _centre(split: list[int], corner: tuple[int, ...], size: tuple[int, int]) -> Rect:
-    """A split counts from the edges of the stored part."""
-    left, right, top, bottom = split
-    return corner[0] + left, corner[1] + top, size[0] - left - right, size[1] - top - bottom
+def _numbers(text: str) -> Iterator[int]:
+    return map(number_in, text.split(","))

@@ -20,12 +20,12 @@ _CLIP = {"frames": list, "flicks": list, "direction": str, "offsets": list, "dat
 _SHAPE = {"frames": [{**_FRAME, "turns": [_FRAME]}], "clips": [_CLIP], "rows": [list], "data": dict}
 
 
-class _Recipe(NamedTuple):
+class _FrameRecord(NamedTuple):
     """A checked frame record."""
 
     region: int
     fields: dict[str, Any]
-    turns: Sequence["_Recipe"]
+    turns: Sequence["_FrameRecord"]
 
 
 def restore(atlas: AtlasReader, record: object) -> Sheet:
@@ -41,14 +41,14 @@ def _sheet(atlas: AtlasReader, record: Any) -> Sheet:
             f"it is in version {record['version']} of flipcel's format, and this release reads up to {VERSION}; "
             "upgrade flipcel"
         )
-    regions = {region[0]: number for number, region in enumerate(atlas.regions)}
-    recipes = [_recipe(each, regions) for each in record["frames"]]
-    if len({len(recipe.turns) for recipe in recipes}) > 1:
+    regions = {name: number for number, name in enumerate(atlas.names())}
+    records = [_checked(each, regions) for each in record["frames"]]
+    if len({len(checked.turns) for checked in records}) > 1:
         raise FlipcelError("its frames have different numbers of baked angles; save the atlas again")
     sheet = Sheet.from_frames(
-        LazyFrames(len(recipes), lambda number: _frame(atlas, recipes[number])),
+        LazyFrames(len(records), lambda number: _frame(atlas, records[number])),
         [_clip(each) for each in record["clips"]],
-        sources=atlas.sources,
+        sources=atlas.pages.sources,
         data=dict(record.get("data", {})),
     )
     if "rows" in record:
@@ -56,7 +56,7 @@ def _sheet(atlas: AtlasReader, record: Any) -> Sheet:
     return sheet
 
 
-def _recipe(record: Any, regions: Mapping[str, int]) -> _Recipe:
+def _checked(record: Any, regions: Mapping[str | None, int]) -> _FrameRecord:
     key = record["key"]
     if key not in regions:
         raise FlipcelError(f"meta.flipcel lists the frame {key!r}, which no page has; save the atlas again")
@@ -72,15 +72,15 @@ def _recipe(record: Any, regions: Mapping[str, int]) -> _Recipe:
         fields["boxes"] = {name: numbers(box, f"box {name!r}", 4) for name, box in record["boxes"].items()}
     if "data" in record:
         fields["data"] = dict(record["data"])
-    turns: Sequence[_Recipe] = ()
+    turns: Sequence[_FrameRecord] = ()
     if "turns" in record:
-        turns = [_recipe({**each, "name": None, "turns": ()}, regions) for each in record["turns"]]
-    return _Recipe(regions[key], fields, turns)
+        turns = [_checked({**each, "name": None, "turns": ()}, regions) for each in record["turns"]]
+    return _FrameRecord(regions[key], fields, turns)
 
 
-def _frame(atlas: AtlasReader, recipe: _Recipe) -> Frame:
-    turns = tuple(_frame(atlas, turn) for turn in recipe.turns)
-    return replace(atlas.frame(recipe.region), **recipe.fields, turns=turns)
+def _frame(atlas: AtlasReader, checked: _FrameRecord) -> Frame:
+    turns = tuple(_frame(atlas, turn) for turn in checked.turns)
+    return replace(atlas.frame(checked.region), **checked.fields, turns=turns)
 
 
 def _wholes(values: Any, name: str) -> list[int]:

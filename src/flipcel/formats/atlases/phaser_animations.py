@@ -27,7 +27,8 @@ def read(source: Source, options: Options) -> Sheet:
     """The frames of the textures that it names, with its animations as clips. `options` are for those textures."""
     top = source.json
     listed = top if isinstance(top, list) else top.get("anims", [top])
-    lenders, clips, steps_so_far = Lenders(source, partial(_texture, options), _ATLASES), [], 0
+    lenders = Lenders(source, partial(_texture, options), _ATLASES)
+    clips, steps_so_far = [], 0
     find = cache(partial(_find, lenders))
     with parsing("the list of animations", listed, [_ANIMATION_SHAPE]):
         playable = [animation for animation in listed if animation["frames"]]
@@ -37,7 +38,8 @@ def read(source: Source, options: Options) -> Sheet:
             if isinstance(steps, str):  # All of that texture's frames.
                 names = sorted(lenders.take(find(steps, "0")), key=natural_key)
                 steps = [{"key": steps, "frame": each} for each in names]
-            check_count(steps_so_far := steps_so_far + len(steps), "its list of animations")
+            steps_so_far += len(steps)
+            check_count(steps_so_far, "its list of animations")
             for step in steps:
                 key, frame = step.get("key") or animation["defaultTextureKey"], str(step.get("frame", 0))
                 if key not in textures:
@@ -59,7 +61,8 @@ def _find(lenders: Lenders, key: str, frame: str) -> Path:
     """A key is only the game's name for a texture, but most often its file's too."""
     named = {path.suffix.lower(): path for path in lenders.neighbours() if path.stem.casefold() == key.casefold()}
     is_cell = frame.isdigit() or frame == "__BASE"
-    found = next((named[suffix] for suffix in _ATLASES + _IMAGES * is_cell if suffix in named), None)
+    suffixes = _ATLASES + _IMAGES if is_cell else _ATLASES
+    found = next((named[suffix] for suffix in suffixes if suffix in named), None)
     if not found and is_cell:
         raise FlipcelError(f"it holds only animations, and needs the texture {key!r}; put {key}.png or .json beside it")
     return found or lenders.holding(frame)

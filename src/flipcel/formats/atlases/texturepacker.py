@@ -46,7 +46,7 @@ def read(source: Source, options: Options) -> Sheet:
         markup, scale = read_markup(meta), float(meta.get("scale") or 1)
     matches = None
     if (markup.tags or markup.slices) and re.search("aseprite|libresprite", str(meta.get("app")), re.IGNORECASE):
-        matches = aseprite_tags.match(markup, [region[0] for region in atlas.regions])
+        matches = aseprite_tags.match(markup, atlas.names())
 
     def frame(number: int) -> Frame:
         own, place = matches.origins.get(number, (Markup(), 0)) if matches else (markup, number)
@@ -60,21 +60,21 @@ def page_of(atlas: AtlasReader, entry: Any, alone: bool, owner: Path | None = No
     """The page that an entry of PAGE_SHAPE describes."""
     size = entry["size"] if isinstance(entry.get("size"), dict) else {}
     stated = float(size.get("w") or 0), float(size.get("h") or 0)
-    return atlas.page(entry.get("image") or "", alone=alone, owner=owner, size=stated)
+    return atlas.pages.named(entry.get("image") or "", alone=alone, owner=owner, size=stated)
 
 
 def _read_packs(atlas: AtlasReader, source: Source) -> list[Any]:
     """Packs list each other, so each is read once."""
-    packs, seen = [(source.path, _read_pack(atlas, source))], set[Path]()
+    packs = [(source.path, _read_pack(atlas, source))]
+    seen = {source.path.resolve()} if source.path else set()
     for owner, pack in packs:
         with parsing("the JSON", pack, _SHAPE):
             related = [name.strip() for name in pack.get("meta", {}).get("related_multi_packs") or ()]
         for name in related:
             path = find_companion(name, owner)
-            seen = seen or {Path(source.path or "").resolve()}
             if path.resolve() not in seen:
                 seen.add(path.resolve())
-                atlas.sources.append(path)
+                atlas.pages.sources.append(path)
                 with naming(path):
                     packs.append((path, _read_pack(atlas, Source.at(path))))
     return [pack for _, pack in packs]
@@ -143,8 +143,8 @@ def _add_frames(atlas: AtlasReader, page: Pixels, entries: Iterable[tuple[Any, A
 def _clips(atlas: AtlasReader, packs: list[Any], markup: Markup, matches: aseprite_tags.Matches | None) -> list[Clip]:
     if not (markup.tags or markup.slices or any(pack.get("animations") for pack in packs)):
         return []
-    flicks = [to_flicks(region[-1]) if region[-1] else DEFAULT_FLICKS for region in atlas.regions]
-    by_name = {region[0]: number for number, region in enumerate(atlas.regions)}
+    flicks = [to_flicks(seconds) if seconds else DEFAULT_FLICKS for seconds in atlas.durations()]
+    by_name = {name: number for number, name in enumerate(atlas.names())}
     clips = markup.clips(flicks, matches.clips if matches else None)
     with parsing("its list of animations", packs, [_SHAPE]):
         animations = {name: run for pack in packs for name, run in (pack.get("animations") or {}).items() if run}

@@ -14,6 +14,8 @@ from flipcel.pixels import Rect, png
 KEEP, CLEAR, RESTORE = range(3)
 _GIF_DISPOSALS = {2: CLEAR, 3: RESTORE, 4: RESTORE}  # Some encoders write 4 for 3, and browsers follow them.
 _GIF_IMAGE, _GIF_EXTENSION = b",", b"!"
+_GIF_CONTROL, _GIF_APPLICATION = 0xF9, 0xFF
+_GIF_LOOPS = b"NETSCAPE2.0", b"ANIMEXTS1.0"
 
 
 class Subframe(NamedTuple):
@@ -54,34 +56,34 @@ def split_gif(data: bytes) -> Container:
             continue
         if mark == _GIF_EXTENSION:
             label, blocks = file.take(2)[1], list(map(bytes, _gif_blocks(file)))
-            if label == 0xF9:
+            if label == _GIF_CONTROL:
                 control = b"".join(blocks) or bytes(4)
-            elif (
-                label == 0xFF
-                and blocks[1:]
-                and blocks[0] in (b"NETSCAPE2.0", b"ANIMEXTS1.0")
-                and blocks[1][:1] == b"\1"
-            ):
+            elif label == _GIF_APPLICATION and len(blocks) > 1 and blocks[0] in _GIF_LOOPS and blocks[1][:1] == b"\1":
                 again = int.from_bytes(blocks[1][1:3], "little")
-                plays = again and again + 1
+                plays = again + 1 if again else 0
             continue
-        x, y, across, down, flags = file.read("<x4HB")
-        colors = _gif_colors(file, flags) or screen_colors
-        start = file.at
-        file.take(1), list(_gif_blocks(file))
-        control = control[:4].ljust(4, b"\0")
-        bits = (flags if flags & 128 else screen_flags) & 7
-        head = struct.pack("<6sHHB2x", b"GIF89a", across, down, 128 * bool(colors) | bits) + colors
-        image = struct.pack("<3sB2xBx", b"!\xf9\x04", control[0] & 1, control[3])
-        image += struct.pack("<c4xHHB", _GIF_IMAGE, across, down, flags & 64)
-        ms, disposal = 10 * int.from_bytes(control[1:3], "little"), _GIF_DISPOSALS.get(control[0] >> 2 & 7, KEEP)
-        patches.append(Subframe(head + image + data[start : file.at], (x, y, across, down), ms, disposal, True))
+        patches.append(_gif_frame(file, control, screen_flags, screen_colors))
         control = b""
     # Browsers take any other byte, or none, for the trailer. That is an ending, unless a frame was still to come.
     if not patches or (mark != b";" and (control or b"!\xf9\x04" in data[file.at :])):
         raise FlipcelError(f"the GIF is cut off or damaged after {len(patches)} frames; save it again")
     x, y, across, down = patches[0].rect
     return Container((max(width, x + across), max(height, y + down)), patches, plays)
+
+
+def _gif_frame(file: Cursor, control: bytes, screen_flags: int, screen_colors: bytes) -> Subframe:
+    """The image that starts here, as a GIF of its own. `control` is the extension before it, if any."""
+    x, y, across, down, flags = file.read("<x4HB")
+    colors = _gif_colors(file, flags) or screen_colors
+    start = file.at
+    file.take(1)  # The size of its codes.
+    list(_gif_blocks(file))
+    control_flags, delay, clear_index = struct.unpack("<BHB", control[:4].ljust(4, b"\0"))
+    bits = (flags if flags & 128 else screen_flags) & 7
+    still = struct.pack("<6sHHB2x", b"GIF89a", across, down, 128 * bool(colors) | bits) + colors
+    still += struct.pack("<3sB2xBx", b"!\xf9\x04", control_flags & 1, clear_index)
+    still += struct.pack("<c4xHHB", _GIF_IMAGE, across, down, flags & 64) + file.data[start : file.at]
+    return Subframe(still, (x, y, across, down), 10 * delay, _GIF_DISPOSALS.get(control_flags >> 2 & 7, KEEP), True)
 
 
 def _gif_colors(file: Cursor, flags: int) -> bytes:

@@ -1,7 +1,7 @@
 """Checked access to the fields of a JSON object, or of an XML element that has been given the same shape.
 
 Maps need each value converted, since XML gives only text. Atlases, with their thousands of entries, skip that cost and
-use shapes.py after an error instead.
+have their shape checked only after an error: see `parsing`.
 """
 
 from typing import Any

@@ -1,39 +1,30 @@
-"""What all atlas readers share: pages, and the way from a region of one to a frame."""
+"""What all atlas readers share: the way from a region of a page to a frame."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipcel.arguments import numbers
-from flipcel.errors import MAX_PIXELS, FlipcelError, check_size, naming
-from flipcel.files import read_bytes
-from flipcel.formats.common.companions import companions
+from flipcel.errors import FlipcelError, check_size
 from flipcel.formats.common.numbered import numbered_clips
+from flipcel.formats.common.pages import Pages
 from flipcel.formats.common.source import Options, Source
-from flipcel.pixels import Pixels, Rect
-from flipcel.pixels.codec import decode, image_format
+from flipcel.pixels import Pixels, Rect, Size
 from flipcel.pixels.color import parse_color
-from flipcel.pixels.ground import cleared
 from flipcel.sheet import Clip, Frame, Sheet
 from flipcel.sheet.frame import Box, LazyFrames, Point, border_around
 from flipcel.sheet.reshaping import flipped
 from flipcel.sheet.time import to_flicks
-from flipcel.unreadable import refuse_known
 
-MAX_TOTAL_PIXELS = 4 * MAX_PIXELS
-"""In all the pages of one atlas, or all the cels of one Aseprite file."""
 MAX_TRIANGLES = 4096
 """In the polygon of one frame."""
 
 
-Size = tuple[float, float]
-
-
-def masked(pixels: Pixels, triangles: NDArray[Any]) -> Pixels:
+def masked(pixels: Pixels, triangles: NDArray[np.float64]) -> Pixels:
     """A copy with only the pixels whose centres are in or on a triangle. `triangles` has the shape (n, 3, 2)."""
     height, width, _ = pixels.shape
     # Each triangle adds 1 where it starts on a row, and takes it away where it ends.
@@ -48,13 +39,11 @@ def masked(pixels: Pixels, triangles: NDArray[Any]) -> Pixels:
     return np.asarray(pixels * inside[:, :, None])
 
 
-class Numbers(dict[str, Any]):
-    """Numbers by their text. An atlas repeats few of them, and a look-up costs a fraction of a conversion."""
-
-    def __missing__(self, text: str) -> Any:
-        value = float(text)
-        self[text] = int(value) if value.is_integer() else value
-        return self[text]
+@lru_cache(1 << 14)
+def number_in(text: str) -> Any:
+    """An int if it is whole, and otherwise a float. An atlas repeats few numbers, so the cache saves most work."""
+    value = float(text)
+    return int(value) if value.is_integer() else value
 
 
 class AtlasReader:
@@ -62,53 +51,27 @@ class AtlasReader:
 
     def __init__(self, source: Source, options: Options) -> None:
         options.refuse_all_but("key", because="an atlas states its own frames; to cut its image, load the image")
-        self.path = source.path
-        self.sources = [source.path] if source.path else []
-        self.regions: list[tuple[Any, ...]] = []
-        self._key = None if options.key is None else parse_color(options.key)
-        self._pages: dict[Path | str, Pixels] = {}
+        self.pages = Pages(source.path, None if options.key is None else parse_color(options.key))
+        self._regions: list[tuple[Any, ...]] = []
+        """As `add` writes them and `frame` reads them. Objects would make a large atlas a fifth slower to open."""
         self._centres: dict[int, Box] = {}
         self._flips: dict[int, tuple[bool, bool]] = {}
-        self._meshes: dict[int, Any] = {}
-        self._suspects: list[tuple[Path, Pixels, Size]] = []
-        self._room = MAX_TOTAL_PIXELS
+        self._meshes: dict[int, NDArray[np.float64]] = {}
 
-    def page(
-        self, name: str, *, alone: bool, owner: Path | None = None, premultiplied: bool = False, size: Size = (0, 0)
-    ) -> Pixels:
-        """The image of that name. One that is `alone` in its file may have been renamed along with the file.
+    @property
+    def count(self) -> int:
+        """How many regions there are."""
+        return len(self._regions)
 
-        If the file states its `size`, an image that has only a part of the name must have that size.
-        """
-        if name.startswith("data:"):
-            return self.image(name, premultiplied)
-        others: list[tuple[Path, Pixels, bool]] = []
-        for path, has_whole_name in companions(name, owner or self.path, (), alone):
-            page = self.image(path, premultiplied)
-            if not 0 < min(size) <= sum(size) < 1e9 or page.shape[1::-1] == size:
-                self.sources = [each for each in self.sources if each not in (other[0] for other in others)]
-                return page
-            others.append((path, page, has_whole_name))
-        path, page, has_whole_name = others[0]
-        if not has_whole_name:
-            wanted = f"it needs {name!r}, which is missing: " if name else ""
-            raise FlipcelError(f"{wanted}{_other_picture(path, page, size)}; put the right one beside the atlas")
-        # Pages are padded or cropped after packing, and people leave stale sizes in files that they edit.
-        self._suspects.append((path, page, size))
-        return page
+    def names(self) -> list[str | None]:
+        return [region[0] for region in self._regions]
 
-    def image(self, place: Path | str, premultiplied: bool = False) -> Pixels:
-        """The image in a file or a data URL, decoded once."""
-        if place not in self._pages:
-            with naming(place if isinstance(place, Path) else "its embedded image"):
-                page = _decoded(read_bytes(place) if isinstance(place, Path) else Source.from_url(place).data)
-            self._room -= page.size // 4
-            if self._room < 0:
-                raise FlipcelError(f"its pages hold over the limit of {MAX_TOTAL_PIXELS:,} pixels; split the atlas")
-            page = _straight(page) if premultiplied else page
-            self._pages[place] = cleared(page, self._key) if self._key else page
-            self.sources += [place] if isinstance(place, Path) else []
-        return self._pages[place]
+    def durations(self) -> list[float | None]:
+        return [region[-1] for region in self._regions]
+
+    def keep_first(self, count: int) -> None:
+        """Drop the regions that were added after that many."""
+        del self._regions[count:]
 
     def add(
         self,
@@ -128,65 +91,62 @@ class AtlasReader:
         x, y, width, height = rect
         left, top, full_width, full_height = trim or (0, 0, width, height)
         if type(x + y + width + height + left + top + full_width + full_height) is not int:
-            return self.add(name, page, _rounded(rect), turns, trim and _rounded(trim), pivot, duration)
-        across, down = (height, width) if turns & 1 else (width, height)
+            self.add(name, page, _rounded(rect), turns, trim and _rounded(trim), pivot, duration)
+            return
+        across, down = (height, width) if turns % 2 else (width, height)
         page_height, page_width, _ = page.shape
         if not (0 <= x <= x + across <= page_width and 0 <= y <= y + down <= page_height):
             raise outside(name, (x, y, across, down), (page_width, page_height))
-        if not (0 <= left <= full_width - width < 4096 > full_height - height >= top >= 0):
-            size = _span(left, width, full_width), _span(top, height, full_height)
-            check_size(*size, f"frame {name!r}")
+        # A frame that holds its art, and is not much larger, is within the limits as its page is.
+        if not (0 <= left <= full_width - width < 4096 and 0 <= top <= full_height - height < 4096):
+            check_size(_span(left, width, full_width), _span(top, height, full_height), f"frame {name!r}")
         if pivot and not abs(pivot[0]) + abs(pivot[1]) < 1e9:
             raise FlipcelError(f"frame {name!r} has its pivot at {pivot}; export the atlas again")
         if duration:
-            to_flicks(duration)
-        self.regions.append(
-            (name, page, x, y, across, down, turns, left, top, full_width, full_height, pivot, duration)
-        )
-        return None
+            to_flicks(duration)  # It refuses one that is too short or too long.
+        region = (name, page, x, y, across, down, turns, left, top, full_width, full_height, pivot, duration)
+        self._regions.append(region)
 
     def add_centre(self, centre: Sequence[float]) -> None:
         """Make the last region a nine-slice, of which this (x, y, w, h) of the untrimmed frame stretches."""
         x, y, width, height = numbers(centre, "the centre of a nine-slice", 4)
-        left, top = self.regions[-1][7:9]
-        self._centres[len(self.regions) - 1] = x - min(left, 0), y - min(top, 0), width, height
+        left, top = self._regions[-1][7:9]
+        self._centres[self.count - 1] = x - min(left, 0), y - min(top, 0), width, height
 
     def add_flips(self, x: bool, y: bool) -> None:
         """Mirror the last region's picture within its frame. Its pivot stays."""
         if x or y:
-            self._flips[len(self.regions) - 1] = x, y
+            self._flips[self.count - 1] = x, y
 
     def add_mesh(self, places: Sequence[float], corners: Sequence[int]) -> None:
         """Trim the last region to a polygon. `places` are x, y, x, y, ... on the page, and `corners` number them."""
-        name, _, x, y = self.regions[-1][:4]
+        name, _, x, y, *_ = self._regions[-1]
         if len(corners) > 3 * MAX_TRIANGLES:
             raise FlipcelError(f"frame {name!r} has over the limit of {MAX_TRIANGLES:,} triangles; use fewer")
         points = np.array(places, float).reshape(-1, 2)
         if not (abs(points) < 1e9).all():
             raise ValueError("a corner of its polygon is not on the page")
-        self._meshes[len(self.regions) - 1] = points[np.array(corners, int)].reshape(-1, 3, 2) - (x, y)
+        self._meshes[self.count - 1] = points[np.array(corners, int)].reshape(-1, 3, 2) - (x, y)
 
     def frame(self, number: int) -> Frame:
         """The frame of one region: a view into its page."""
-        name, page, x, y, across, down, turns, left, top, width, height, pivot, duration = self.regions[number]
+        name, page, x, y, across, down, turns, left, top, width, height, pivot, duration = self._regions[number]
         image = page[y : y + down, x : x + across]
-        image = masked(image, self._meshes[number]) if number in self._meshes else image
-        image = np.rot90(image, turns) if turns else image
-        pivot_x, pivot_y = pivot or (width / 2, height / 2)
+        if number in self._meshes:
+            image = masked(image, self._meshes[number])
+        if turns:
+            image = np.rot90(image, turns)
         # Engines draw art that reaches outside its frame, so the frame grows to hold it.
         size = _span(left, image.shape[1], width), _span(top, image.shape[0], height)
+        pivot_x, pivot_y = pivot or (width / 2, height / 2)
         pivot = pivot_x - min(left, 0), pivot_y - min(top, 0)
         border = border_around(self._centres[number], size) if number in self._centres else None
         frame = Frame(image, (int(max(left, 0)), int(max(top, 0))), size, pivot, name, duration or None, border=border)
         return replace(flipped(frame, *self._flips[number]), pivot=pivot) if number in self._flips else frame
 
     def check_pages(self) -> None:
-        """Refuse a page that has art outside its stated size, unless the regions show that size to be untrue."""
-        for path, page, (width, height) in self._suspects:
-            ends = [(x + w, y + h) for _, own, x, y, w, h, *_ in self.regions if own is page]
-            has_more = page[int(height) :, :, 3].any() or page[:, int(width) :, 3].any()
-            if has_more and all(x <= width and y <= height for x, y in ends):
-                raise FlipcelError(f"{_other_picture(path, page, (width, height))}; export the two together")
+        """Refuse a page that is another picture than the one that these regions lie on."""
+        self.pages.check_sizes(lambda page: ((x, y, w, h) for _, own, x, y, w, h, *_ in self._regions if own is page))
 
     def sheet(
         self,
@@ -197,27 +157,17 @@ class AtlasReader:
     ) -> Sheet:
         """The sheet. With no `clips`, they are inferred from `names` or the frames' own. `make` replaces `frame`."""
         self.check_pages()
-        frames = LazyFrames(len(self.regions), make or self.frame)
+        frames = LazyFrames(self.count, make or self.frame)
         return Sheet.from_frames(
-            frames, lambda: clips or numbered_clips(frames, names), sources=self.sources, data=data
+            frames, lambda: clips or numbered_clips(frames, names), sources=self.pages.sources, data=data
         )
 
 
-def outside(name: str | None, rect: Rect, size: Sequence[int]) -> FlipcelError:
+def outside(name: str | None, rect: Rect, size: Size) -> FlipcelError:
     """The error for a region that does not lie on its page, of that (width, height)."""
     return FlipcelError(
         f"frame {name!r} at {rect} is outside its {size[0]}x{size[1]} image; export the atlas and its image together"
     )
-
-
-def _decoded(data: bytes) -> Pixels:
-    if not image_format(data):
-        refuse_known(data, "fc.load")
-    return decode(data)
-
-
-def _other_picture(path: Path, page: Pixels, size: Size) -> str:
-    return f"its image is {size[0]:g}x{size[1]:g}, but {path} is {page.shape[1]}x{len(page)}, and so is another picture"
 
 
 def _rounded(rect: Rect) -> Rect:
@@ -227,9 +177,3 @@ def _rounded(rect: Rect) -> Rect:
 
 def _span(start: int, length: int, frame: int) -> int:
     return max(start + length, frame, 1) - min(start, 0)
-
-
-def _straight(page: Pixels) -> Pixels:
-    alpha, color = np.ogrid[:256, :256]
-    table = np.minimum((color * 255 + alpha // 2) // np.maximum(alpha, 1), 255).astype(np.uint8)
-    return np.dstack([table[page[:, :, 3:], page[:, :, :3]], page[:, :, 3]])

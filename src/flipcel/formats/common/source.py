@@ -1,7 +1,7 @@
 """What every reader is given: the file, and the user's options."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,8 +20,12 @@ CUTS = ("cell", "grid", "rects", "layout")
 _NAMES = {float: "a number", str: "text", list: "a list", dict: "a table of names and values"}
 
 
-def misfit(value: Any, shape: Any, place: str = "") -> str | None:
-    """A description of the first value that does not have its shape, if there is one."""
+def _misfit(value: Any, shape: Any, place: str = "") -> str | None:
+    """A description of the first value that does not have its shape, if there is one.
+
+    A shape is a type, a tuple of shapes to choose from, a list of the items' shape, or a dict of shapes by key, in
+    which the key `str` stands for all others.
+    """
     choices = shape if isinstance(shape, tuple) else (shape,)
     found = float if isinstance(value, int) else type(value)
     fitting = next((each for each in choices if found in (each, type(each))), None)
@@ -34,7 +38,7 @@ def misfit(value: Any, shape: Any, place: str = "") -> str | None:
     elif isinstance(fitting, dict):
         known = (key for key in value if str in fitting or key in fitting)
         parts = ((value[key], fitting.get(key, fitting.get(str)), f"{place}.{key}".lstrip(".")) for key in known)
-    return next(filter(None, (misfit(*part) for part in parts)), None)
+    return next(filter(None, (_misfit(*part) for part in parts)), None)
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,14 @@ class Options:
         """Which of `CUTS` were given."""
         return [name for name in CUTS if getattr(self, name) is not None]
 
+    @property
+    def layer_names(self) -> list[str] | None:
+        """`layers` as a list, though it was given as one name."""
+        if self.layers is None:
+            return None
+        is_one = isinstance(self.layers, str) or not isinstance(self.layers, Iterable)
+        return [str(self.layers)] if is_one else list(self.layers)
+
     def refuse_all_but(self, *allowed: str, because: str) -> None:
         """Refuse options that cannot apply to this file."""
         for name, value in vars(self).items():
@@ -123,7 +135,7 @@ def parsing(what: str | Callable[[], str], value: object = None, shape: object =
     try:
         yield
     except (LookupError, ValueError, ArithmeticError, SyntaxError, RecursionError, TypeError, AttributeError) as error:
-        cause = shape and misfit(value() if callable(value) else value, shape)
+        cause = shape and _misfit(value() if callable(value) else value, shape)
         if not cause and isinstance(error, TypeError | AttributeError):
             raise
         cause = cause or (f"it has no {error}" if isinstance(error, KeyError) else f"{error!s:.200}")

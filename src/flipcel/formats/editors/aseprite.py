@@ -7,9 +7,10 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipcel.errors import FlipcelError, check_size, unknown
-from flipcel.formats.common.regions import MAX_TOTAL_PIXELS
+from flipcel.formats.common.pages import MAX_TOTAL_PIXELS
 from flipcel.formats.common.source import Options, Source
 from flipcel.formats.editors.aseprite_chunks import AsepriteFile, Cel, Image, Layer, Tileset
 from flipcel.formats.images.pictures import recut
@@ -17,6 +18,9 @@ from flipcel.pixels import Pixels
 from flipcel.pixels.blend import blend, times
 from flipcel.sheet import Frame, Sheet
 from flipcel.sheet.time import FLICKS
+
+_Values = NDArray[np.unsignedinteger[Any]]
+"""One number for each pixel or tile."""
 
 
 class _Piece(NamedTuple):
@@ -33,7 +37,7 @@ def read(source: Source, options: Options) -> Sheet:
     """Open an .aseprite file."""
     document = AsepriteFile(source.data)
     markup, count = document.markup, len(document.cels)
-    painter = _Painter(document, _shown(document.layers, options.layers))
+    painter = _Painter(document, _shown(document.layers, options.layer_names))
     # Aseprite keeps tags whose frames are gone.
     markup.tags = [tag._replace(last=min(tag.last, count - 1)) for tag in markup.tags if tag.first < count]
     clips = markup.clips([ms * FLICKS // 1000 for ms in document.durations])
@@ -48,15 +52,14 @@ def layers_in(source: Source) -> dict[str, bool]:
     return {_path(layer): layer in shown for layer in layers}
 
 
-def _shown(layers: list[Layer], wanted: Iterable[str] | None) -> set[Layer]:
+def _shown(layers: list[Layer], wanted: list[str] | None) -> set[Layer]:
     """The visible layers; or those wanted, hidden or not, with what is visible inside them."""
     picked = {layer for layer in layers if layer.visible and not layer.parent}
     if wanted is not None:
-        names = [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else list(wanted)
-        if not names:
+        if not wanted:
             raise FlipcelError("layers=[] would draw nothing; name a layer, or leave it out for all visible ones")
         picked = set()
-        for name in names:
+        for name in wanted:
             matches = {layer for layer in layers if name in (layer.name, _path(layer))}
             if not matches:
                 raise unknown("layer", name, map(_path, layers))
@@ -77,7 +80,7 @@ class _Painter:
     def __init__(self, document: AsepriteFile, shown: set[Layer]) -> None:
         self._document = document
         self._cels = [tuple([cel for cel in cels.values() if cel.layer in shown]) for cels in document.cels]
-        self._kept: dict[Image, Any] = {}
+        self._kept: dict[Image, _Values] = {}
         total = sum(each.image.width * each.image.height for each in document.tilesets.values())
         for cels in self._cels:
             total += sum(map(self._area, cels)) + document.width * document.height * (len(cels) > 1)
@@ -107,7 +110,7 @@ class _Painter:
                 stacks[group.parent].append((group.order, 0, piece))
         return _flattened(stacks[None])
 
-    def _values(self, image: Image) -> Any:
+    def _values(self, image: Image) -> _Values:
         if not image.shared:
             return _inflated(image, self._document.depth)
         if image not in self._kept:
@@ -149,8 +152,8 @@ class _Painter:
         return _Piece(values[:, :, None].view(np.uint8), x, y, cel.layer.mode, times(cel.opacity, cel.layer.opacity))
 
 
-def _inflated(image: Image, depth: int) -> Any:
-    """One number for each pixel or tile. No more is decompressed than the declared size."""
+def _inflated(image: Image, depth: int) -> _Values:
+    """No more is decompressed than the declared size."""
     step = 4 if image.tile_masks else depth // 8
     length = image.width * image.height * step
     try:
@@ -162,7 +165,7 @@ def _inflated(image: Image, depth: int) -> Any:
     return np.ndarray((image.height, image.width), f"<u{step}", data)
 
 
-def _tiled(codes: Any, masks: tuple[int, ...], tiles: Any, blank: int) -> Any:
+def _tiled(codes: _Values, masks: tuple[int, ...], tiles: _Values, blank: int) -> _Values:
     """A tilemap's picture, from each place's tile number and flips."""
     number = codes & masks[0]
     known = number < len(tiles)

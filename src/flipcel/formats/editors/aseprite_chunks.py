@@ -246,4 +246,8 @@ def _property(chunk: Cursor, kind: int, depth: int = 0) -> Any:
     if kind not in _PROPERTY_LAYOUTS:
         raise FlipcelError(f"its user data has a property of unknown type {kind}; remove the property")
     value, *more = chunk.read("<" + _PROPERTY_LAYOUTS[kind])
-    return [value, *more] if more else value / 65536 if kind == _FIXED else value if math.isfinite(value) else None
+    if more:
+        return [value, *more]
+    if kind == _FIXED:
+        return value / 65536
+    return value if math.isfinite(value) else None

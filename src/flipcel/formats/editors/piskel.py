@@ -1,14 +1,14 @@
 """Piskel's own files: layers of frames, each layer stored as strips in PNG."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from flipcel.arguments import number, whole
 from flipcel.errors import FlipcelError, check_size, naming, unknown
-from flipcel.formats.common.regions import MAX_TOTAL_PIXELS
+from flipcel.formats.common.pages import MAX_TOTAL_PIXELS
 from flipcel.formats.common.source import Options, Source, parsing
 from flipcel.formats.images.pictures import recut
 from flipcel.pixels import Pixels
@@ -34,7 +34,7 @@ def read(source: Source, options: Options) -> Sheet:
         hidden = piskel.get("hiddenFrames") or ()
         hidden = {int(each) for each in (hidden.split(",") if isinstance(hidden, str) else hidden) if each != ""}
     with parsing("a layer", layers, [_LAYER_SHAPE]):
-        pictures = _flattened(_chosen(layers, options.layers), size)
+        pictures = _flattened(_chosen(layers, options.layer_names), size)
     frames = [Frame.whole(picture, duration=1 / fps if fps > 0 else None) for picture in pictures]
     every = list(range(len(frames)))
     shown = [each for each in every if each not in hidden] or every
@@ -49,15 +49,14 @@ def layers_in(source: Source) -> dict[str, bool]:
         return {str(layer["name"]): True for layer in layers}
 
 
-def _chosen(layers: list[Any], wanted: Iterable[str] | None) -> list[Any]:
+def _chosen(layers: list[Any], wanted: list[str] | None) -> list[Any]:
     if wanted is None:
         return layers
     known = [str(layer["name"]) for layer in layers]
-    names = [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else list(wanted)
-    for name in names:
+    for name in wanted:
         if name not in known:
             raise unknown("layer", name, known)
-    return [layer for layer, name in zip(layers, known, strict=True) if name in names]
+    return [layer for layer, name in zip(layers, known, strict=True) if name in wanted]
 
 
 def _flattened(layers: list[Any], size: tuple[int, int]) -> Pixels:

@@ -14,6 +14,7 @@ import numpy as np
 
 from flipcel.errors import FlipcelError, check_count
 from flipcel.formats.common.companions import MissingFileError
+from flipcel.formats.common.pages import Pages
 from flipcel.formats.common.records import Record
 from flipcel.formats.common.regions import AtlasReader, outside
 from flipcel.formats.common.source import Options, Source
@@ -45,30 +46,31 @@ class TilesetParts:
 
 def read(source: Source, options: Options) -> Sheet:
     """Open a tileset. Frames and clips are named by their tile's id."""
-    atlas = AtlasReader(source, options)
-    parts = read_parts(document(source, "tileset"), atlas, source.path, alone=True)
-    for error in parts.lacking.values():
-        raise error
+    pages = AtlasReader(source, options).pages
+    parts = read_parts(document(source, "tileset"), pages, source.path, alone=True)
+    if parts.lacking:
+        raise next(iter(parts.lacking.values()))
     if not parts.frames:
         raise FlipcelError("the tileset has no image that holds a whole tile; check its image and its tile size")
-    return Sheet.from_frames(parts.frames, parts.clips.values, sources=atlas.sources)
+    return Sheet.from_frames(parts.frames, parts.clips.values, sources=pages.sources)
 
 
 def read_parts(
-    tileset: Record, atlas: AtlasReader, owner: Path | None, alone: bool = False, origin: Origin | None = None
+    tileset: Record, pages: Pages, owner: Path | None, alone: bool = False, origin: Origin | None = None
 ) -> TilesetParts:
-    """The tiles of a tileset, which is written in the file `owner`. `alone` is as for `AtlasReader.page`."""
-    tiles, lacking = _tiles(tileset), dict[int, FlipcelError]()
+    """The tiles of a tileset, which is written in the file `owner`. `alone` is as for `Pages.named`."""
+    tiles = _tiles(tileset)
+    lacking: dict[int, FlipcelError] = {}
     ids: Sequence[int]
     numbers: Mapping[int, int] | range
     if tileset.text("image", ""):
-        count, picture = _cut(image_of(tileset, atlas, owner, alone), *_layout(tileset))
+        count, picture = _cut(image_of(tileset, pages, owner, alone), *_layout(tileset))
         ids = numbers = range(count)
     else:
         pictures = {}
         for tile in (tile for tile, each in tiles.items() if each.text("image", "")):
             try:
-                pictures[tile] = _part(tiles[tile], atlas, owner)
+                pictures[tile] = _part(tiles[tile], pages, owner)
             except MissingFileError as error:
                 pictures[tile], lacking[tile] = BLANK.pixels, error
         ids, picture = list(pictures), list(pictures.values()).__getitem__
@@ -87,9 +89,9 @@ def read_parts(
     return TilesetParts(LazyFrames(len(ids), frame), ids, clips, list(data), lacking)
 
 
-def image_of(user: Record, atlas: AtlasReader, owner: Path | None, alone: bool = False) -> Pixels:
+def image_of(user: Record, pages: Pages, owner: Path | None, alone: bool = False) -> Pixels:
     """The picture of a tileset, a tile or an image layer, with its transparent colour cleared."""
-    page = atlas.page(user.text("image"), alone=alone, owner=owner)
+    page = pages.named(user.text("image"), alone=alone, owner=owner)
     if key := color(user, "transparentcolor"):
         page = page.copy()
         words_of(page)[words_of(page) == np.array(parse_color(key), np.uint8).view(np.uint32)] = 0
@@ -98,10 +100,10 @@ def image_of(user: Record, atlas: AtlasReader, owner: Path | None, alone: bool =
 
 def _cut(page: Pixels, width: int, height: int, margin: int, spacing: int) -> tuple[int, Callable[[int], Pixels]]:
     """How many whole tiles an image holds, and the picture of each. Counts that a file states are often stale."""
-    rows, columns = (
-        (side - margin + spacing) // (tile + spacing) for side, tile in zip(page.shape, (height, width), strict=False)
-    )
-    check_count(count := max(rows, 0) * max(columns, 0), "the tileset")
+    rows = (page.shape[0] - margin + spacing) // (height + spacing)
+    columns = (page.shape[1] - margin + spacing) // (width + spacing)
+    count = max(rows, 0) * max(columns, 0)
+    check_count(count, "the tileset")
 
     def picture(number: int) -> Pixels:
         row, column = divmod(number, columns)
@@ -132,12 +134,12 @@ def _tiles(tileset: Record) -> dict[int, Record]:
     return by_id
 
 
-def _part(tile: Record, atlas: AtlasReader, owner: Path | None) -> Pixels:
-    page = image_of(tile, atlas, owner)
+def _part(tile: Record, pages: Pages, owner: Path | None) -> Pixels:
+    page = image_of(tile, pages, owner)
     x, y = tile.whole("x", 0, least=0), tile.whole("y", 0, least=0)
     width, height = tile.whole("width", page.shape[1], least=1), tile.whole("height", len(page), least=1)
     if x + width > page.shape[1] or y + height > len(page):
-        raise outside(str(tile.whole("id")), (x, y, width, height), page.shape[1::-1])
+        raise outside(str(tile.whole("id")), (x, y, width, height), (page.shape[1], len(page)))
     return page[y : y + height, x : x + width]
 
 

@@ -81,7 +81,8 @@ class Players:
                 libraries[name] = player.get(key)
         for prefix, reference in libraries.items():
             file, library = self._project.resolve(self._scene, str(reference))
-            with parsing("a library", members := library.get("_data", {}), dict):
+            members = library.get("_data", {})
+            with parsing("a library", members, dict):
                 members = {**members}
             for name, member in members.items():
                 yield posixpath.join(prefix, name), self._project.resolve(file, str(member))
@@ -181,7 +182,7 @@ class Players:
         look = columns, rows, x, y, bool(state["centered"]), *flips
         key = reference and id(texture.page), texture.rect, texture.trim, region, look
         if key not in self._first_cells:
-            self._first_cells[key] = len(self._atlas.regions)
+            self._first_cells[key] = self._atlas.count
             self._add_cells(region_of(texture, region), *look)
         frame = state["frame"]
         if "frame_coords" in state:
@@ -193,7 +194,7 @@ class Players:
     def _add_cells(
         self, sheet: Texture, columns: int, rows: int, x: float, y: float, centered: bool, *flips: bool
     ) -> None:
-        check_count(len(self._atlas.regions) + columns * rows, "the sheet")
+        check_count(self._atlas.count + columns * rows, "the sheet")
         width, height = sheet.trim[2:]
         across, down = width // columns, height // rows
         if not (across and down):
@@ -205,7 +206,7 @@ class Players:
             self._atlas.add_flips(*flips)
 
 
-def _length_and_loop(animation: Section) -> tuple[float, Any]:
+def _length_and_loop(animation: Section) -> tuple[float, object]:
     """Godot 3's `loop` is a switch, whose True equals Godot 4's linear mode."""
     length = round(number(animation.get("length", 1), "its length"), 5)
     return length, animation.get("loop_mode", animation.get("loop"))

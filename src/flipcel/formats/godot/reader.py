@@ -20,10 +20,10 @@ _SHAPE = [{"frames": [(str, {"duration": float})], "speed": float}]
 def read(source: Source, options: Options) -> Sheet:
     """Open every animation in the file."""
     atlas, project, file = AtlasReader(source, options), Project(), parse(source)
-    textures = Textures(atlas, project)
+    textures = Textures(atlas.pages, project)
     with parsing("the file"):
         clips = list(_sprite_frames(atlas, project, textures, file))
-    count = len(atlas.regions)
+    count = atlas.count
     try:
         with parsing("an AnimationPlayer"):
             clips += list(Players(atlas, project, textures, file).clips())
@@ -31,13 +31,13 @@ def read(source: Source, options: Options) -> Sheet:
         # Beside a SpriteFrames a player animates effects, whose textures are often generated or not in the pack.
         if not clips:
             raise
-        del atlas.regions[count:]
+        atlas.keep_first(count)
     if not clips:
         raise FlipcelError(
             "it has no SpriteFrames with frames, and no AnimationPlayer that keys a sprite's frame; "
             "open the .tres or .tscn that holds the sprite and its animations"
         )
-    atlas.sources += project.files
+    atlas.pages.sources += project.files
     names = distinct(str(clip.name) for clip in clips)
     return atlas.sheet([replace(clip, name=name) for clip, name in zip(clips, names, strict=True)])
 
@@ -51,10 +51,9 @@ def _sprite_frames(atlas: AtlasReader, project: Project, textures: Textures, fil
     ]
     with parsing("a SpriteFrames", [animations for _, animations in found], [_SHAPE]):
         playable = [(holder, each) for holder, animations in found for each in animations if each["frames"]]
-        for name, (holder, animation) in zip(
-            distinct(str(each["name"]) for _, each in playable), playable, strict=True
-        ):
-            first, flicks = len(atlas.regions), []
+        names = distinct(str(each["name"]) for _, each in playable)
+        for name, (holder, animation) in zip(names, playable, strict=True):
+            first, flicks = atlas.count, []
             for place, step in enumerate(animation["frames"]):
                 step = step if isinstance(step, dict) else {"texture": step}
                 seconds = step.get("duration", 1) / (animation.get("speed", 5) or 10)
@@ -63,4 +62,4 @@ def _sprite_frames(atlas: AtlasReader, project: Project, textures: Textures, fil
                 flicks.append(to_flicks(seconds))
             loop = animation.get("loop", True)
             direction, repeat = "pingpong" if loop == _PINGPONG else "forward", 1 if loop == _ONCE else None
-            yield Clip(name, list(range(first, len(atlas.regions))), tuple(flicks), direction, repeat)
+            yield Clip(name, list(range(first, atlas.count)), tuple(flicks), direction, repeat)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from flipcel.errors import FlipcelError
-from flipcel.formats.common.regions import AtlasReader, outside
+from flipcel.formats.common.pages import Pages
+from flipcel.formats.common.regions import outside
 from flipcel.formats.godot.text import Project, Resources
 from flipcel.pixels import Pixels, Rect
 
@@ -24,8 +25,8 @@ class Texture(NamedTuple):
 class Textures:
     """Finds the pixels of each texture, once."""
 
-    def __init__(self, atlas: AtlasReader, project: Project) -> None:
-        self._atlas, self._project = atlas, project
+    def __init__(self, pages: Pages, project: Project) -> None:
+        self._pages, self._project = pages, project
         self._known: dict[tuple[Resources, str], Texture] = {}
 
     def get(self, file: Resources, key: str | None, depth: int = 0) -> Texture:
@@ -34,7 +35,8 @@ class Textures:
             return Texture(None, np.zeros((1, 1, 4), np.uint8), (0, 0, 1, 1), (0, 0, 1, 1))
         if depth > MAX_NESTING:
             raise FlipcelError(f"its textures form a cycle, or nest over the limit of {MAX_NESTING}; use an image")
-        if (file, key := str(key)) not in self._known:
+        key = str(key)
+        if (file, key) not in self._known:
             self._known[file, key] = self._read(file, key, depth)
         return self._known[file, key]
 
@@ -44,7 +46,7 @@ class Textures:
             path = file.locate(section.fields["path"])
             if path.suffix.lower() == ".tres":
                 return self.get(self._project.resolve(file, key)[0], "main", depth + 1)._replace(name=path.name)
-            page = self._atlas.image(path)
+            page = self._pages.at(path)
             whole = 0, 0, page.shape[1], len(page)
             return Texture(path.name, page, whole, whole)
         if section.type == "CanvasTexture":  # It adds maps for lighting to a picture.

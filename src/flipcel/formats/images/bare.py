@@ -64,7 +64,8 @@ def _checked_cell(cell: object) -> Size:
 
 
 def _ranked(page: Pixels, name: str, likely_cell: Size | None) -> list[Reading]:
-    size, found, named = (page.shape[1], page.shape[0]), readings(page, ink_of(page)), size_in(name)
+    found = readings(page, ink_of(page))
+    size, named = (page.shape[1], page.shape[0]), size_in(name)
     # `coin_160x16` gives the size of the whole strip, not of a cell.
     if named and (named != size or max(size) < 2 * min(size)):
         found = _favouring(found, size, named, _NAME_SCORE)

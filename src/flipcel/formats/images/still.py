@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise, starmap
+from itertools import pairwise
 from pathlib import Path
 
 from flipcel.arguments import numbers, whole
@@ -42,7 +42,8 @@ def sliced(page: Pixels, options: Options, path: Path | None = None) -> Sheet:
         key = unasked_key(page) if options.key is None else parse_color(options.key)
     if key:
         page = cleared(page, key)
-    found_by, clips = None, list[Clip]()
+    found_by = None
+    clips: list[Clip] = []
     if not options.cuts:
         from flipcel.formats.images.bare import detect
 
@@ -84,12 +85,8 @@ def _by_grid(page: Pixels, options: Options) -> Slicing:
     margin, spacing = options.margin, options.spacing
     name, spans = ("grid", spans_of_count) if options.cell is None else ("cell", spans_of_size)
     across, down = (whole(each, name, 1) for each in numbers(getattr(options, name), name, 2))
-    columns, rows = starmap(
-        spans,
-        zip(
-            (width, height), (across, down), by_axis(margin), _far_margins(page, margin), by_axis(spacing), strict=True
-        ),
-    )
+    (left, top), (right, bottom), (gap_x, gap_y) = by_axis(margin), _far_margins(page, margin), by_axis(spacing)
+    columns, rows = spans(width, across, left, right, gap_x), spans(height, down, top, bottom, gap_y)
     # A last column or row that the edge cuts short counts only if it has art and follows a whole one.
     if columns and sum(columns[-1]) > width and (len(columns) == 1 or not page[:, columns[-1][0] :, 3].any()):
         columns.pop()

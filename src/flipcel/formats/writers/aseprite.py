@@ -37,11 +37,12 @@ def lost(packed: Packed) -> list[str]:
     runs = [own_flicks(sheet.frames, range(len(sheet))), *(clip.flicks for clip in sheet.clips.values())]
     places = [value for frame in sheet for box in frame.boxes.values() for value in box]
     places += [value for frame in sheet if frame.pivot != centre(frame) for value in frame.pivot]
-    return (
-        all_but(sheet, "clips", "frame durations", "pivots", "boxes")
-        + ["fractions of a millisecond"] * any(flicks % _MS for run in runs for flicks in run)
-        + ["fractions of a pixel"] * any(value % 1 for value in places)
-    )
+    lacking = all_but(sheet, "clips", "frame durations", "pivots", "boxes")
+    if any(flicks % _MS for run in runs for flicks in run):
+        lacking.append("fractions of a millisecond")
+    if any(value % 1 for value in places):
+        lacking.append("fractions of a pixel")
+    return lacking
 
 
 def _timeline(sheet: Sheet) -> tuple[list[int], list[int], list[OneLine]]:

@@ -27,8 +27,10 @@ def write(packed: Packed, name: str, images: list[str]) -> dict[str, str]:
 def lost(packed: Packed) -> list[str]:
     sheet = packed.sheet
     shown = {number for clip in _clips(sheet) for number in clip.frames}
-    unused = any(number not in shown and not frame.empty for number, frame in enumerate(sheet))
-    return all_but(sheet, "clips", "frame durations", "repeated frame names") + ["frames that are in no clip"] * unused
+    lacking = all_but(sheet, "clips", "frame durations", "repeated frame names")
+    if any(number not in shown and not frame.empty for number, frame in enumerate(sheet)):
+        lacking.append("frames that are in no clip")
+    return lacking
 
 
 def _clips(sheet: Sheet) -> list[Clip]:

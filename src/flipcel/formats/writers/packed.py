@@ -22,18 +22,18 @@ _NOTHING = np.zeros((1, 1, 4), np.uint8)
 class PackingOptions:
     """`save`'s options for packing. Lengths are in pixels."""
 
-    padding: int
-    extrude: int | None
-    trim: bool
-    rotate: bool
-    max_size: int
-    power_of_two: bool
+    padding: int = 2
+    extrude: int | None = None
+    trim: bool = True
+    rotate: bool = False
+    max_size: int = 4096
+    power_of_two: bool = False
 
     def __post_init__(self) -> None:
         self.padding = whole(self.padding, "padding", 0)
         self.max_size = min(whole(self.max_size, "the maximum page size", 1), MAX_SIDE)
         if self.power_of_two:
-            self.max_size = 1 << self.max_size.bit_length() - 1
+            self.max_size = 1 << (self.max_size.bit_length() - 1)
         self.rim = self.padding // 2 if self.extrude is None else whole(self.extrude, "extrude", 0)
         if 2 * self.rim > self.padding:
             raise FlipcelError(f"extruding by {self.rim} needs a padding of {2 * self.rim}, not {self.padding}")

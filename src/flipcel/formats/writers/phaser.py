@@ -18,4 +18,5 @@ def write(packed: Packed, name: str, images: list[str]) -> dict[str, str]:
 
 def lost(packed: Packed) -> list[str]:
     pages = [region.page for region in packed.regions]
-    return all_but(packed.sheet, "pivots", "nine-slice borders") + ["frame order"] * (pages != sorted(pages))
+    lacking = all_but(packed.sheet, "pivots", "nine-slice borders")
+    return lacking if pages == sorted(pages) else [*lacking, "frame order"]

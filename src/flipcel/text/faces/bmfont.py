@@ -99,7 +99,8 @@ def _records(data: bytes) -> Records:
     if data.startswith(b"BMF"):
         return _binary_records(Cursor(data))
     is_wide = b"\0" in data[:4]
-    source, records = Source(data if is_wide else _decoded(data).encode(), None), Records(list)
+    source = Source(data if is_wide else _decoded(data).encode(), None)
+    records = Records(list)
     if source.text.lstrip().startswith("{"):
         return _json_records(Record(source.json, "the BMFont"))
     if source.text.lstrip().startswith("<"):
@@ -149,11 +150,8 @@ def _binary_records(file: Cursor) -> Records:
             add("info", ("size", "unicode", "charset", "outline"), (size, int(bool(bits & 0x42)), charset, outline))
         elif kind == 2:
             height, base, bits, alpha, *colors = block.read("<HH6x5B")
-            add(
-                "common",
-                ("lineHeight", "base", "packed", *_ROLES),
-                (height, base, int(bool(bits & 0x81)), *colors, alpha),
-            )
+            is_packed = int(bool(bits & 0x81))
+            add("common", ("lineHeight", "base", "packed", *_ROLES), (height, base, is_packed, *colors, alpha))
         elif kind == 3:
             for page in enumerate(_decoded(bytes(block.rest())).split("\0")[:-1]):
                 add("page", ("id", "file"), page)

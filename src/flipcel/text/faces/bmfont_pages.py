@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from flipcel.errors import FlipcelError, naming
 from flipcel.formats.atlases import libgdx
 from flipcel.formats.common.companions import MissingFileError, find_companion
-from flipcel.formats.common.regions import AtlasReader
+from flipcel.formats.common.pages import Pages
 from flipcel.formats.common.source import Options, Source
 from flipcel.pixels import Pixels, Rect
 from flipcel.text.faces.face import white
@@ -37,7 +37,7 @@ def open_page(name: str, font: Path) -> Page:
     for spelling in _spellings(name):
         with suppress(MissingFileError):
             path = find_companion(spelling, font)
-            return Page(AtlasReader(Source(b"", font), Options()).image(path), [path])
+            return Page(Pages(font).at(path), [path])
     stem = Path(name.replace("\\", "/")).stem
     base, _, index = stem.rpartition("_")  # libGDX's packer takes a number at the end as an index.
     names = [stem, f"{base}#{int(index)}" if index.isdecimal() and len(index) < 9 else stem, font.stem]
@@ -85,7 +85,8 @@ def letters_in(page: Pixels, roles: Sequence[int], channel: int | None, glyphs: 
         mixed = len(set(roles[:_ALPHA])) > 1
         if GLYPH in roles and OUTLINE in roles and (mixed or roles[_ALPHA] == GLYPH):
             return _outlined(read(roles.index(GLYPH)), read(roles.index(OUTLINE)))
-        if not mixed or (held := [role for role in (BOTH, GLYPH, OUTLINE) if role in roles]) == []:
+        held = [role for role in (BOTH, GLYPH, OUTLINE) if role in roles]
+        if not (mixed and held):
             return page
         channel = roles.index(held[0])
     return _decoded(read(channel), roles[channel])

@@ -117,12 +117,10 @@ class FontTables:
         # Within a lookup, the first subtable with the pair has the say. The lookups add up.
         amounts: dict[int, int] = {}
         for lookup, table, index in self._covering[first]:
-            if (
-                lookup in lookups
-                and lookup not in amounts
-                and (amount := _pair_amount(table, index, first, second)) is not None
-            ):
-                amounts[lookup] = amount
+            if lookup in lookups and lookup not in amounts:
+                amount = _pair_amount(table, index, first, second)
+                if amount is not None:
+                    amounts[lookup] = amount
         return sum(amounts.values()) / self._units
 
 
@@ -198,5 +196,5 @@ def _pair_amount(table: SfntTable, index: int, first: int, second: int) -> int |
     else:
         cell = _class_of(table.linked(8), first) * table.word(14) + _class_of(table.linked(10), second)
         values = table.moved(16 + cell * size)
-    at = 2 * (first_fields & _X_ADVANCE - 1).bit_count()
+    at = 2 * (first_fields & (_X_ADVANCE - 1)).bit_count()
     return values.read("h", at)[0] if first_fields & _X_ADVANCE else 0

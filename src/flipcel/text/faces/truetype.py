@@ -64,8 +64,9 @@ class TrueTypeFace:
             raise FlipcelError(f"{path}: its lines are {self.height} px high, so it is damaged; download it again")
         self.space = math.ceil(self._size / 2)
         self.kerned = tables.kerned
-        for character in _PROBES if tables.has_pictures else "":
-            self.glyph(character)
+        if tables.has_pictures:
+            for character in _PROBES:
+                self.glyph(character)  # A font that cannot be drawn is refused now.
 
     def has(self, character: str) -> bool:
         with self._reporting():
