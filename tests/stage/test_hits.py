@@ -131,3 +131,16 @@ def test_every_way_of_asking_agrees(seed, pixels):
     assert np.array_equal([[first.hits(second, pixels=pixels) for second in swarm] for first in swarm], expected)
     assert np.array_equal([first.hits(swarm, pixels=pixels) for first in swarm], expected)
     assert np.array_equal(fc.hits(swarm[:3], swarm, pixels=pixels), expected[:3].nonzero())
+
+
+def test_a_kind_stands_for_its_sprites():
+    stage = fc.Stage(8, 8)
+    hero, shots = stage.add(block(8, 8), kind="foe"), stage.add_many(block(2, 2), x=[50, 100, 200])
+    assert hero.hits("foe") is False and hero.hits("coin") is False
+    stage.add(block(8, 8)).remove()
+    for x in 100, 4, 50:
+        stage.add(block(8, 8), x=x, kind="foe")
+    assert hero.hits("foe") is True
+    assert shots.hits("foe").tolist() == [True, True, False]
+    assert np.array_equal(fc.hits(shots, "foe"), [[0, 1], [3, 1]])
+    assert not fc.Sprites().hits("foe")

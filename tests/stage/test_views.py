@@ -297,3 +297,8 @@ def test_a_level_stands_still_under_a_pause_screen_that_shows_it():
     pause.pop()
     host.step(5)
     assert hero.x == pytest.approx(5)
+
+
+def test_a_misspelt_attribute_of_a_camera_is_named():
+    with pytest.raises(fc.FlipcelError, match=r"did you mean 'zoom'.*stage\.data"):
+        fc.Stage(8, 8).camera.zom = 2

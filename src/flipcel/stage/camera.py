@@ -16,6 +16,7 @@ from flipcel.stage.geometry.projection import Projection, to_screen, to_stage, w
 from flipcel.stage.handles.sprite import Sprite
 from flipcel.stage.handles.sprites import Sprites
 from flipcel.stage.scene.scene import Scene
+from flipcel.strict import Strict
 
 _SHAKES_A_SECOND = 30
 
@@ -31,7 +32,7 @@ class Picture(Protocol):
     def _to_screen(self, x: float, y: float) -> Point: ...
 
 
-class Camera:
+class Camera(Strict):
     """What part of the world a stage or a view shows. Tiles never part, however it zooms and turns."""
 
     __slots__ = ("_angle", "_bounds", "_builders", "_following", "_picture", "_place", "_scene", "_shake", "_zoom")
@@ -178,7 +179,7 @@ class Camera:
         """Follow what has moved since the last step, as far as that takes no time."""
         if (following := self._following) and (centre := following.centre()):
             width, height = size = self._picture._size
-            self._place = [centre[0] - width // 2, centre[1] - height // 2]
+            self._place[:] = centre[0] - width // 2, centre[1] - height // 2
             if following.zoom_range and not following.lag:
                 self._zoom = following.fitting_zoom(size, self._angle) or self._zoom
 

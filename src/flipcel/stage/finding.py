@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from flipcel.arguments import text
 from flipcel.stage.base import BaseStage
 from flipcel.stage.bodies.stepper import bodies_of
@@ -20,8 +18,7 @@ class FindingMethods(BaseStage):
     def find(self, kind: str) -> Sprites:
         """The living sprites whose `kind` is that word, in order of adding."""
         scene = self._scene
-        rows = scene.of_kind(scene.kinds.number(text(kind, "a kind")))
-        return Sprites._of(scene, rows[np.argsort(scene.arrays.order[rows])] if scene.shuffled else rows)
+        return Sprites._of(scene, scene.in_order(scene.of_kind(scene.kinds.number(text(kind, "a kind")))))
 
     def on_hit(
         self,

@@ -127,7 +127,7 @@ def check_same_stage(first: object, second: object, action: str) -> None:
 
 def hits(
     a: Obstacle | Sequence[Obstacle],
-    b: Obstacle | Sequence[Obstacle],
+    b: Obstacle | str | Sequence[Obstacle],
     *,
     box: BoxNames = None,
     other_box: BoxNames = None,
@@ -137,22 +137,22 @@ def hits(
 
     A sprite's shape is its current frame's opaque bounds, or with `pixels` those pixels themselves. `box` names a
     box to use instead for `a`, and `other_box` for `b`; of a list of names, any counts. Touching is not a hit; hidden
-    and removed sprites never hit.
+    and removed sprites never hit. `b` may be a kind, which stands for `stage.find(b)`.
     """
     for given, sprites, its_box in (b, a, box), (a, b, other_box):
         if (area := area_of(given)) is not None:
             found = np.flatnonzero(area._hit_by(sprites, its_box, pixels))
             return (found, found * 0) if given is b else (found * 0, found)
-    check_same_stage(a, b, "hits")
-    assert isinstance(a, Handle) and isinstance(b, Handle)
-    (first, ours), (second, theirs) = a._members(), b._members()
-    i, j = pairs(a._scene if len(first) else b._scene, first, second, hit_options(box, other_box, pixels))
-    if not len(i):
-        return i, j
-    i, j, count = (
-        i if isinstance(ours, slice) else ours[i],
-        j if isinstance(theirs, slice) else theirs[j],
-        b._count() or 1,
-    )
-    i, j = np.divmod(np.sort(i.astype(np.int64) * count + j), count)
-    return i.astype(np.intp, copy=False), j.astype(np.intp, copy=False)
+    check_same_stage(a, a if isinstance(b, str) else b, "hits")
+    assert isinstance(a, Handle) and isinstance(b, Handle | str)
+    scene, (first, ours) = a._scene, a._members()
+    theirs: Indices | slice = slice(None)
+    if isinstance(b, str):
+        second = scene.in_order(scene.of_kind(scene.kinds.number(b))) if len(first) else first
+    else:
+        scene, (second, theirs) = scene if len(first) else b._scene, b._members()
+    i, j = pairs(scene, first, second, hit_options(box, other_box, pixels))
+    if len(i):
+        i, j = np.divmod(np.sort(i.astype(np.int64) * len(second) + j), len(second))
+        i, j = i.astype(np.intp, copy=False), j.astype(np.intp, copy=False)
+    return i if isinstance(ours, slice) else ours[i], j if isinstance(theirs, slice) else theirs[j]

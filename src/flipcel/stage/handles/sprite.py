@@ -179,13 +179,13 @@ class Sprite(RowHandle, Handle):
     @overload
     def hits(
         self,
-        other: Obstacle | Sequence[Obstacle],
+        other: Obstacle | str | Sequence[Obstacle],
         box: BoxNames = None,
         other_box: BoxNames = None,
         pixels: bool = False,
     ) -> bool: ...
     def hits(self, other: Any, box: BoxNames = None, other_box: BoxNames = None, pixels: bool = False) -> Any:
-        """Whether it overlaps a Sprite; for Sprites, a mask of them that is true if any is hit. See `fc.hits`."""
+        """Whether it overlaps a Sprite, or any of a kind; for Sprites, a mask that is true if any is. See `fc.hits`."""
         cells = self._cells
         try:
             if other._place is cells and self._place is cells and box is None and other_box is None:
@@ -207,6 +207,8 @@ class Sprite(RowHandle, Handle):
         if (area := area_of(other)) is not None:
             return area._hit_by(self, box, pixels)
         if getattr(other, "_scene", None) is not scene:
+            if isinstance(other, str):
+                return bool(len(hits(self, other, box=box, other_box=other_box, pixels=pixels)[0]))
             check_same_stage(self, other, "hits")
         if hasattr(self, "_hit_by"):
             return self._hit_by(other, other_box, pixels)

@@ -270,7 +270,7 @@ class Sprites(Members):
 
     def hits(
         self,
-        other: Obstacle | Sequence[Obstacle],
+        other: Obstacle | str | Sequence[Obstacle],
         *,
         box: BoxNames = None,
         other_box: BoxNames = None,

@@ -200,12 +200,16 @@ class Scene:
     def living(self) -> Indices:
         """All living sprites, in order of adding."""
         rows = self.swarm_playback.living()
-        return rows[np.argsort(self.arrays.order[rows], kind="stable")] if self.shuffled else rows
+        return self.in_order(rows)
 
     def of_kind(self, number: int) -> Indices:
         """The living sprites of a kind, in order of rows."""
         rows: Indices = (self.table.column("kind_number")[: self.table.end] == number).nonzero()[0]
         return rows
+
+    def in_order(self, rows: Indices) -> Indices:
+        """Some rows, by when their sprites were added."""
+        return rows[np.argsort(self.arrays.order[rows], kind="stable")] if self.shuffled else rows
 
     def descendants(self, rows: Indices) -> Indices:
         """The rows attached to these, directly or not, other than themselves."""
