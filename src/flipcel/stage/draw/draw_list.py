@@ -59,10 +59,10 @@ def draw_list(
     if lights:
         light(drawn, lights)
 
-    effects = effects_of(scene, listed(found.rows)) if scene.cells.effected else {}
+    effects = effects_of(scene, listed(found.rows)) if scene.cells.effected else None
     to_join = {}
     for row, pieces in order.pieces.items():
-        if scene.composites[row]._draws_joined(projection, row in effects) and len(pieces):
+        if scene.composites[row]._draws_joined(projection, bool(effects and effects.act_on(row))) and len(pieces):
             to_join[row] = pieces
     if not (effects or to_join or viewed):
         return drawn

@@ -2,9 +2,9 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,10 +20,22 @@ from flipcel.stage.geometry.projection import Projection
 from flipcel.stage.scene.scene import Scene
 from flipcel.stage.store.rows import Floats, Indices
 
-EffectsByRow = dict[int, Effect | tuple[Effect, ...]]
+Chain = Effect | tuple[Effect, ...]
 _MOST_ENLARGED = 8
 _SPARE = 16
 """How much of a tile layer an effect can read beyond the view, besides its margin."""
+
+
+class Chains(NamedTuple):
+    """The effects of some sprites."""
+
+    distinct: list[Chain]
+    """The first is empty."""
+    of_row: Indices
+    """For each row of the table, its place among those."""
+
+    def act_on(self, row: int) -> bool:
+        return bool(self.distinct[self.of_row[row]])
 
 
 def widened(scene: Scene, projection: Projection) -> Projection:
@@ -37,31 +49,39 @@ def widened(scene: Scene, projection: Projection) -> Projection:
     return projection._replace(left=left, top=top, right=right, bottom=bottom, margin=by)
 
 
-def effects_of(scene: Scene, rows: Indices) -> EffectsByRow:
-    """For those of these sprites that have effects: their own, and then those of the groups that they are in."""
-    column, given = scene.table.column, scene.cells.effects
+def effects_of(scene: Scene, rows: Indices) -> Chains | None:
+    """The effects of some sprites, if any has one: its own, and then those of the groups that it is in."""
+    column, given, end = scene.table.column, scene.cells.effects, scene.table.end
     rows = above = rows[~column("group")[rows] | column("composite")[rows]]  # A plain group has no picture.
-    own = rows[column("has_effect")[rows]].tolist()
-    found = {row: each if type(each := given[row]) is Effect else chain_of(each) for row in own}
+    own, chain_of_row = rows[column("effect_id")[rows] != 0], np.zeros(end, np.intp)
+    _, first, which = np.unique(column("effect_id")[own], return_index=True, return_inverse=True)
+    chains: list[Chain] = [
+        (),
+        *[each if type(each := given[row]) is Effect else chain_of(each) for row in own[first].tolist()],
+    ]
+    chain_of_row[own] = which + 1
     while scene.cells.grouped and (attached := column("parent")[above] >= 0).any():
         rows, above = rows[attached], column("parent")[above[attached]]
-        passing = column("group")[above] & column("has_effect")[above]
-        for row, group in zip(rows[passing].tolist(), above[passing].tolist(), strict=True):
-            found[row] = chain_of(found.get(row)) + chain_of(given[group])
-    return found
+        if (passing := column("group")[above] & (column("effect_id")[above] != 0)).any():
+            pairs = chain_of_row[rows[passing]].astype(np.int64) * end + above[passing]
+            pairs, which = np.unique(pairs, return_inverse=True)
+            chain_of_row[rows[passing]] = which + len(chains)
+            chains += [chain_of(chains[pair // end]) + chain_of(given[pair % end]) for pair in pairs.tolist()]
+    return Chains(chains, chain_of_row) if len(chains) > 1 else None
 
 
-def with_sprite_effects(scene: Scene, joined: Joined, effects: EffectsByRow) -> DrawList:
+def with_sprite_effects(scene: Scene, joined: Joined, effects: Chains) -> DrawList:
     """Effects with equal plans make one batch. In it, rows that would come out the same share the work."""
     drawn, owners, _ = joined
     offscreen, passes, time = drawn.offscreen or Offscreen(), list(drawn.passes), scene.clock.now[GAME] / FLICKS
     frames, warps = drawn.frame.copy(), None if drawn.warp is None else drawn.warp.copy()
-    for plans, rows, numbers, which in _batches(effects):
-        number_of = np.full(scene.table.end, -1)
-        number_of[rows] = which
-        if not len(at := np.flatnonzero((number_of[owners] >= 0) & (frames != 0))):
+    chains = effects.of_row.take(owners) * (frames != 0)
+    for plans, members, numbers in _batches(effects.distinct):
+        number_of = np.full(len(effects.distinct), -1, np.int64)
+        number_of[members] = 0 if (numbers == numbers[0]).all() else np.arange(len(members))
+        if not len(at := (number_of.take(chains) >= 0).nonzero()[0]):
             continue
-        cases, case_of = np.unique(number_of[owners[at]] << 32 | frames[at].view(np.uint32), return_inverse=True)
+        cases, case_of = np.unique(number_of[chains[at]] << 32 | frames[at].view(np.uint32), return_inverse=True)
         subjects = _subjects(scene, offscreen, joined, cases.astype(np.int32))
         more, made = effect_passes(offscreen, subjects, plans, numbers[cases >> 32], time)
         passes, frames[at] = passes + more, made[case_of]
@@ -72,21 +92,18 @@ def with_sprite_effects(scene: Scene, joined: Joined, effects: EffectsByRow) -> 
     return replace(drawn, frame=frames, warp=warps, passes=passes, offscreen=offscreen)
 
 
-def _batches(effects: EffectsByRow) -> Iterator[tuple[tuple[Plan, ...], list[int], Floats, Sequence[int]]]:
-    """For each chain of plans: the sprites that have it, rows of its numbers, and which of those each sprite has."""
+def _batches(chains: list[Chain]) -> Iterator[tuple[tuple[Plan, ...], list[int], Floats]]:
+    """For each chain of plans: the positions of the chains that have it, and a row of numbers for each."""
     batches: defaultdict[Plan | tuple[Plan, ...], list[int]] = defaultdict(list)
-    for row, given in effects.items():
-        batches[given._plan if isinstance(given, Effect) else tuple([each._plan for each in given])].append(row)
-    batches.pop((), None)
-    for plans, rows in batches.items():
-        theirs = list(map(effects.__getitem__, rows))
-        distinct: list[Any] = list(dict.fromkeys(theirs))
-        numbers = numbers_of(distinct if isinstance(plans, Plan) else itertools.chain(*distinct), len(distinct))
-        if (numbers == numbers[0]).all():
-            which: Sequence[int] = [0]
+    for at, chain in enumerate(chains):
+        batches[chain._plan if isinstance(chain, Effect) else tuple([each._plan for each in chain])].append(at)
+    del batches[()]
+    for plans, members in batches.items():
+        theirs: Iterable[Any] = map(chains.__getitem__, members)
+        if isinstance(plans, Plan):
+            yield (plans,), members, numbers_of(theirs, len(members))
         else:
-            which = list(map(dict(zip(distinct, itertools.count())).__getitem__, theirs))
-        yield (plans,) if isinstance(plans, Plan) else plans, rows, numbers, which
+            yield plans, members, numbers_of(itertools.chain(*theirs), len(members))
 
 
 def _subjects(scene: Scene, offscreen: Offscreen, joined: Joined, frames: Ints) -> Subjects:

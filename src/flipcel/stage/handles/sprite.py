@@ -308,9 +308,9 @@ class Sprite(RowHandle, Handle):
             cells.put("blend_number", row, blend_number(value))
             return
         if name == "effect":
-            if (present := scene.take_on_effects(value)) or cells.effected:
+            if (effect_id := scene.take_on_effects(value)) or cells.effected:
                 cells.put("effects", row, value)
-                cells.put("has_effect", row, present)
+                cells.put("effect_id", row, effect_id)
             return
         value = parse_one(name, value)
         if name in ("speed", "realtime"):

@@ -44,10 +44,10 @@ def write(scene: Scene, name: str, rows: Rows, values: NDArray[Any]) -> None:
     elif name == "additive":
         columns.put("blend_number", rows, blend_after(arrays, columns.blend_number[rows], values))
     elif name == "effect":
-        present = np.reshape([scene.take_on_effects(each) for each in values.flat], values.shape)
-        if columns.effected or present.any():
+        ids = np.reshape([scene.take_on_effects(each) for each in values.flat], values.shape)
+        if columns.effected or ids.any():
             columns.put("effects", rows, values)
-            columns.put("has_effect", rows, present)
+            columns.put("effect_id", rows, ids)
     elif name == "frame":
         playback.show(listed(rows), values)
     elif name == "time":

@@ -121,10 +121,10 @@ class Scene:
             self.tracks.blank, None, None, None
         )
 
-    def take_on_effects(self, effects: object) -> bool:
-        """Check what a sprite's `effect` is given, and return whether that is anything."""
+    def take_on_effects(self, effects: object) -> int:
+        """Check what a sprite's `effect` is given, and return its `effect_id`."""
         self.effect_definitions.add(tuple([each._definition for each in chain_of(effects)]))
-        return effects is not None
+        return 0 if effects is None else id(effects)
 
     def take_on(self, sheet: Sheet) -> None:
         """Get ready to show a sheet."""

@@ -207,7 +207,8 @@ COLUMNS: dict[str, tuple[Any, str | None]] = {
     "flash": (CLEAR, "overlaid"),
     "flash_end": (0.0, "overlaid"),
     "effects": (None, "effected"),
-    "has_effect": (False, "effected"),
+    # The `id` of that, or 0. With it, NumPy finds the sprites that share an effect.
+    "effect_id": (np.int64(0), "effected"),
     # A place in `blends.BLENDS`.
     "blend_number": (np.uint8(0), "glowing"),
     # See handles/light.py. Any other sprite has a radius of 0.
