@@ -10,7 +10,9 @@ export PATH := $(PATH):$(CURDIR)/.venv/geckodriver/bin
 demo: .venv/demo.done
 	$(BIN)/flipcel demo $(NAME)
 
+# The tests start many Pythons. Where those may not write bytecode, each would compile flipcel anew.
 test: .venv/test.done .venv/npm.done .venv/geckodriver.done
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n 2 --dist loadfile
 
 # WebKit, Wayland and Windows, on Debian. It needs npm and micromamba.
