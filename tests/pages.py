@@ -100,6 +100,18 @@ class Tab:
     def step(self, frames=1, ms=1000 / 60):
         self.page.evaluate("([frames, ms]) => step(frames, ms)", [frames, ms])
 
+    def play(self, frames, ms):
+        """As `step`, but draw only the last frame, since a software driver takes most of the time."""
+        self.page.evaluate(
+            """([frames, ms]) => {
+              flipcel.host._draw = () => {};
+              step(frames - 1, ms);
+              delete flipcel.host._draw;
+              step(1, ms);
+            }""",
+            [frames, ms],
+        )
+
     @cached_property
     def devtools(self):
         return self.page.context.new_cdp_session(self.page)

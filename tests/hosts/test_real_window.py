@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from desktop import enlarged, launched
+from support import PATIENCE
 
 from flipcel.hosts.loop import hosted_by
 
@@ -60,7 +61,7 @@ def test_playing_by_key_and_mouse(display, renderer):
         program.xdotool("mousemove", "--window", program.window, 40, 67, "sleep", 0.1, "click", 1)
         program.until(lambda: program.stdout)
         program.xdotool("key", "Escape")
-        assert program.process.wait(30) == 0
+        assert program.process.wait(PATIENCE) == 0
         assert program.stdout == "click 10.0 20.0\n"
         assert f"drawing on the {renderer}" in program.stderr
 

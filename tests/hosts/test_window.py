@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 from desktop import enlarged
-from support import solid
+from support import PATIENCE, solid
 from tones import tone
 
 import flipcel as fc
@@ -188,7 +188,7 @@ def test_with_no_window_it_says_what_to_do(tmp_path, setup, says):
     env = {name: value for name, value in os.environ.items() if name not in unset}
     code = f"import os, sys, flipcel as fc\n{setup}\ntry: fc.run(fc.Stage(8, 8))\nexcept fc.FlipcelError as e: exit(e)"
     done = subprocess.run(
-        [sys.executable, "-c", code], env=env, cwd=tmp_path, capture_output=True, text=True, timeout=60
+        [sys.executable, "-c", code], env=env, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE
     )
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert says in done.stderr

@@ -38,7 +38,7 @@ def test_an_example_starts_with_the_cpu_renderers_picture_and_runs(tab, files, h
     on_black = poster[:, :, :3] * poster[:, :, 3:] // 255
     wrong = (abs(pixels_of(tab.page.screenshot())[:, :, :3] - on_black) > 3).any(2)
     assert wrong.mean() < 0.001
-    tab.step(1 if name in ("swarm", "dungeon") else 10, 100)  # A software driver is slow to draw those.
+    tab.play(10, 100)
     assert (tab.state, tab.message, tab.errors) == ("running", "", [])
     if name == "shooter":
         play_the_shooter(tab)
@@ -51,7 +51,7 @@ def play_the_shooter(tab):
     assert tab.python("game.hearts, game.team") == [5, 1]
     for key in "ArrowDown", "Space":
         tab.page.keyboard.down(key)
-    tab.step(45, 40)
+    tab.play(45, 40)
     assert tab.python("ship.y > 30, bool(shots.alive.any())") == [True, True]
     tab.page.keyboard.press("p")
     tab.step(2)

@@ -9,7 +9,7 @@ def test_the_platformer_is_finished_by_keys(browser, platformer):
         tab.page.keyboard.down("ArrowRight")
         for _ in range(24):
             tab.page.keyboard.press("Space")
-            tab.step(18, 40)
+            tab.play(18, 40)
             if tab.python("banner.visible"):
                 break
         assert (tab.message, tab.python("stage.title, banner.visible")) == ("", ["platformer: well done", True])

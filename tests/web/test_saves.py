@@ -2,6 +2,7 @@
 
 import pytest
 from pages import Tab, opened_tab, static_host
+from support import until
 
 GAME = """
 import flipcel as fc
@@ -33,8 +34,7 @@ def test_a_save_outlives_the_page_is_shared_with_another_tab_and_survives_faults
         tab.step(2)
         other = Tab(tab.page.context.new_page())
         other.load(address)
-        tab.wait("localStorage['flipcel-save:game'].includes('[0, 1]')")
-        assert stored() == {"runs": [0, 1], "mine": ["kept"]}
+        until(lambda: stored() == {"runs": [0, 1], "mine": ["kept"]})  # One tab hears of another's writes one by one.
 
         for each, score in (tab, 2200), (other, 0):
             each.python(f"save['best'] = max(save.get('best', 0), {score})")

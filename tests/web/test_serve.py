@@ -7,7 +7,7 @@ import urllib.request
 
 import pytest
 from pages import opened_tab
-from support import solid
+from support import solid, until
 
 from flipcel.pixels.codec import encode_png
 
@@ -73,11 +73,7 @@ def test_it_serves_only_the_site_and_only_to_this_computer(address):
 
 def test_art_is_swapped_in_place_code_and_data_restart_and_faults_show(browser, server, address, folder):
     def wait_for(left, right):
-        for _ in range(600):
-            if tab.state == "running" and tab.canvas()[0, ::4].tolist() == [left, right]:
-                return
-            tab.page.wait_for_timeout(50)
-        pytest.fail(f"the page never showed {left} and {right}: {tab.message}")
+        until(lambda: tab.state == "running" and tab.canvas()[0, ::4].tolist() == [left, right])
 
     with opened_tab(browser, address, size=(8, 4)) as tab:
         tab.python("hero.x = 6")
@@ -89,7 +85,7 @@ def test_art_is_swapped_in_place_code_and_data_restart_and_faults_show(browser, 
         for code, words in ("X = (", "settings.py, line 1"), ("X = 1 / 0", "ZeroDivisionError"):
             (folder / "settings.py").write_text(code)
             tab.wait(f"document.querySelector('pre').innerText.includes('{words}')")
-        with tab.page.expect_console_message(lambda message: message.text == "stuck", timeout=90_000):
+        with tab.page.expect_console_message(lambda message: message.text == "stuck"):
             (folder / "settings.py").write_text(STUCK_IN_THE_PAGE)
         (folder / "settings.py").write_text("X = int(open('place.txt').read())")
         wait_for(BLACK, GREEN)

@@ -15,7 +15,7 @@ def test_it_is_finished_by_two_fingers_and_keeps_its_best_score(browser, platfor
             tab.devtools.send(
                 "Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": [{"x": 0, "y": 0, "id": 1}]}
             )
-            tab.step(13, 50)
+            tab.play(13, 50)
             if tab.page.title() == "platformer: well done":
                 break
         best = tab.python("save['best']")
