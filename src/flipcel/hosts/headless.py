@@ -42,7 +42,7 @@ class Headless:
     def step(self, frames: int = 1) -> None:
         """Play that many frames, or until the game quits."""
         with self._saves:
-            for _ in range(frames):
+            for _ in range(whole(frames, "frames")):
                 if not self._loop.session.running:
                     break
                 self._loop.step(1 / self._fps)

@@ -132,7 +132,8 @@ class TouchControls:
             if key in ARROWS:
                 stage.add(Sheet([_arrow(key)]), x=x, y=y)
             else:
-                label = stage.add_text(key.removeprefix("pad_")[:6].upper())
+                name = key.removeprefix("pad_")[:6]
+                label = stage.add_text(name.upper() if len(name) < 5 else name.capitalize())  # Capitals are wider.
                 left, top, label_width, label_height = label.bounds
                 label.x, label.y = round(x - left - label_width / 2), round(y - top - label_height / 2)
         return stage

@@ -62,8 +62,6 @@ class Screen(Strict, ABC):
     """The keyboard, and the buttons of all gamepads."""
     pointer: Pointer
     """The mouse, or the first finger."""
-    volumes: Volumes
-    """How loud the game's `music` and its `sounds` are, on all screens."""
     _step = 0.0
     """The `dt` of the update that is running."""
 
@@ -75,7 +73,7 @@ class Screen(Strict, ABC):
         self._touch_keys: tuple[str, ...] = ()
         devices = self._session.devices
         self.keys, self.pointer = Keys(devices.keys), Pointer(devices.mouse, self._to_stage)
-        self.volumes = Volumes(self._session.sounds.mix)
+        self._volumes = Volumes(self._session.sounds.mix)
 
     @abstractmethod
     def _real_time(self) -> float:
@@ -170,6 +168,11 @@ class Screen(Strict, ABC):
     # Sound
 
     @property
+    def volumes(self) -> Volumes:
+        """How loud the game's `music` and its `sounds` are, on all screens."""
+        return self._volumes
+
+    @property
     def sounds(self) -> Sounds:
         """What the host is to play."""
         return self._session.sounds
@@ -223,7 +226,7 @@ class Screen(Strict, ABC):
         ours.fullscreen |= theirs.fullscreen
         for stage in incoming:
             stage._session, stage.pointer._spot = ours, ours.devices.mouse
-            stage.keys._state, stage.volumes._mix = ours.devices.keys, ours.sounds.mix
+            stage.keys._state, stage._volumes._mix = ours.devices.keys, ours.sounds.mix
         return incoming
 
     @property
