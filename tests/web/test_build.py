@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from game_folders import GAME, PNG, make
+from map_files import gids, layer, tileset, tmx, write_art
 from pages import opened_tab, static_host
 from support import ROOT
 
@@ -110,15 +111,19 @@ def shared(browser, runtime, tmp_path_factory):
     """One page for several tests, with its build."""
     code = r"""
 import glob, pathlib, markdown_it
+def grid(): return fc.Stage(8, 8).add_map(fc.load_map('map.tmx'))['ground'].grid
 def named(): return len(fc.load('ART\\hero.png')), open('.\\Maps\\..\\maps\\É.txt').read()
 def found(): return glob.glob("art\\*.png"), glob.glob("art/H*.*"), pathlib.Path("art").rglob("*.Png")
 def globbed(): return [sorted(pathlib.Path(name).name for name in names) for names in found()]
 """
     files = {"game.py": GAME.format(code), "art/a.png": PNG, "art/hero.PNG": PNG, "maps/é.txt": "one"}
+    files["set.tsx"] = tileset()
+    files["map.tmx"] = tmx('<tileset firstgid="1" source="set.tsx"/>', layer(gids(), "zstd"))
+    write_art(folder := tmp_path_factory.mktemp("shared"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(site, "ON_DEMAND", ("iniconfig",))
         builder = site.Builder(runtime)
-    build = builder.page(make(tmp_path_factory.mktemp("shared"), files))
+    build = builder.page(make(folder, files))
     with static_host(builder.common | build.files) as host, opened_tab(browser, f"{host}index.html") as tab:
         yield tab, build
 
@@ -129,6 +134,10 @@ def test_names_and_globs_as_windows_takes_them_work_in_the_page(shared):
     assert tab.python("globbed()") == [["a.png"], ["hero.PNG"], both]
     tab.python("from flipcel.hosts.globs import forgive_globs; forgive_globs(built_on_windows=True)")
     assert tab.python("globbed()") == [both, ["hero.PNG"], both]
+
+
+def test_a_page_carries_a_maps_files_and_reads_zstd(shared):
+    assert shared[0].python("(grid() + 1).tolist()") == gids().tolist()
 
 
 def test_an_installed_package_goes_in_with_what_it_requires_and_its_licence(shared):
