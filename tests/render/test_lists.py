@@ -104,7 +104,7 @@ def test_memory_stays_flat_as_sheets_come_and_go(renderer):
 
     def change_level(number):
         width, height = 20 + number % 7 * 9, 20 + number % 5 * 11
-        places = atlas.place_many(np.full((60, height, width, 4), 255, np.uint8)).tolist()
+        places = list(map(atlas.place, np.full((60, height, width, 4), 255, np.uint8)))
         first = atlas.frames.add([[*place, width, height, 0, 0, 0] for place in places])
         kept.append(add_frame(atlas, noise(2, 2)))  # It is cached along with the level, and outlives it.
         picture(renderer, listed(atlas, [(frame, 0, 0) for frame in [*kept, *range(first, first + 60)]]))
@@ -119,9 +119,9 @@ def test_memory_stays_flat_as_sheets_come_and_go(renderer):
     assert len(atlas.frames.values) <= 130
 
 
-def test_many_pictures_are_placed_like_single_ones():
+def test_many_pictures_keep_their_pixels_and_leave_no_page_behind():
     atlas, tiles = Atlas(), noise(16, 16 * 3000).reshape(3000, 16, 16, 4)
-    places = atlas.place_many(tiles).tolist()
+    places = list(map(atlas.place, tiles))
     assert np.array_equal([atlas.pages[page][top : top + 16, left : left + 16] for page, left, top in places], tiles)
     for place in places:
         atlas.release(*place)

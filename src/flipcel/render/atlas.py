@@ -91,20 +91,11 @@ class Atlas:
         if not picture.size:
             return 0, 0, 0
         if max(picture.shape[:2]) <= PAGE_SIDE - _GAP:
-            return self._shelve(picture[None])[0]
+            return self._shelve(picture)
         page = self._new_page()
         self._set_page(page, np.array(picture, order="C"))
         self._placed[page, 0, 0] = None
         return page, 0, 0
-
-    def place_many(self, pictures: NDArray[np.uint8]) -> NDArray[np.int32]:
-        """`place` for an array of shape (n, height, width, 4), many times faster. Returns shape (n, 3)."""
-        places: list[tuple[int, int, int]] = []
-        if not pictures.size or max(pictures.shape[1:3]) > PAGE_SIDE - _GAP:
-            places += map(self.place, pictures)
-        while len(places) < len(pictures):
-            places += self._shelve(pictures[len(places) :])
-        return np.array(places, np.int32).reshape(-1, 3)
 
     def release(self, page: int, left: int, top: int) -> None:
         """Free a picture's room. Release or rewrite the frames that show it as well."""
@@ -120,21 +111,16 @@ class Atlas:
             del self._shared[page]
         self._set_page(page, _NO_PAGE)
 
-    def _shelve(self, pictures: NDArray[np.uint8]) -> list[tuple[int, int, int]]:
-        """Put as many of these as fit side by side on one shelf, and return their places."""
-        height, width = pictures.shape[1:3]
-        step = width + _GAP
-        shelf = self._shelf_for(step, height + _GAP)
-        count = min(len(pictures), shelf.columns.longest // step)
-        page, left, top = shelf.page, shelf.columns.take(count * step) or 0, shelf.top
-        self._cover(page, left + count * step, top + shelf.height)
-        strip = self.pages[page][top : top + height, left : left + count * step]
-        strip.reshape(height, count, step, 4)[:, :, :width] = pictures[:count].swapaxes(0, 1)
+    def _shelve(self, picture: Pixels) -> tuple[int, int, int]:
+        height, width = picture.shape[:2]
+        shelf = self._shelf_for(width + _GAP, height + _GAP)
+        page, left, top = shelf.page, shelf.columns.take(width + _GAP) or 0, shelf.top
+        self._cover(page, left + width + _GAP, top + shelf.height)
+        self.pages[page][top : top + height, left : left + width] = picture
         self.version += 1
         self.row_versions[page][top : top + height] = self.version
-        places = [(page, each, top) for each in range(left, left + count * step, step)]
-        self._placed.update(dict.fromkeys(places, (shelf, step)))
-        return places
+        self._placed[page, left, top] = shelf, width + _GAP
+        return page, left, top
 
     def _shelf_for(self, width: int, height: int) -> _AtlasShelf:
         # Pictures of about one height share a shelf, which wastes a quarter at most.

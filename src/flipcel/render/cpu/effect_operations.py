@@ -4,7 +4,6 @@ import math
 from pathlib import Path
 from typing import Any
 
-from llvmlite import ir
 from numba import config, types
 
 from flipcel.effects import pixel
@@ -16,12 +15,16 @@ from flipcel.render.cpu.vectors import (  # noqa: F401
     LANES,
     MASK,
     WORDS,
+    as_floats,
     bits,
     choose,
     clamp,
+    floats,
     gather,
     lanes,
     load,
+    magnitude,
+    root,
     store,
     to_floats,
     to_words,
@@ -34,10 +37,6 @@ SOURCES = *cpu.SOURCES, Path(pixel.__file__), Path(columns.__file__)
 THREADS = min(config.NUMBA_NUM_THREADS, MOST_THREADS)
 _FURTHEST = pixel.FURTHEST
 _scrambled = inline(pixel.scrambled)
-
-
-def _unary(name: str) -> Any:
-    return operation(FLOATS, FLOATS)(lambda builder, a: call(builder, f"llvm.{name}.v{LANES}f32", FLOATS.llvm, a))
 
 
 def _comparison(sign: str) -> Any:
@@ -53,7 +52,8 @@ def _picker(sign: str) -> Any:
     return operation(FLOATS, FLOATS, FLOATS)(emit)
 
 
-do_floor, do_sqrt, do_absolute = map(_unary, ("floor", "sqrt", "fabs"))
+do_sqrt, do_absolute = root, magnitude
+do_floor = operation(FLOATS, FLOATS)(lambda builder, a: call(builder, f"llvm.floor.v{LANES}f32", FLOATS.llvm, a))
 do_less, do_less_equal, do_equal = map(_comparison, ("<", "<=", "=="))
 do_minimum, do_maximum = map(_picker, "<>")
 do_negative = operation(FLOATS, FLOATS)(lambda builder, a: builder.fneg(a))
@@ -62,15 +62,8 @@ do_and = operation(MASK, MASK, MASK)(lambda builder, a, b: builder.and_(a, b))
 do_or = operation(MASK, MASK, MASK)(lambda builder, a, b: builder.or_(a, b))
 do_not = operation(MASK, MASK)(lambda builder, a: builder.not_(a))
 do_where = operation(FLOATS, MASK, FLOATS, FLOATS)(lambda builder, test, yes, no: builder.select(test, yes, no))
-as_floats = operation(FLOATS, WORDS)(lambda builder, a: builder.bitcast(a, FLOATS.llvm))
 _as_words = operation(WORDS, FLOATS)(lambda builder, a: builder.bitcast(a, WORDS.llvm))
 _first = operation(types.float32, FLOATS)(lambda builder, a: builder.extract_element(a, I32(0)))
-
-
-@operation(FLOATS, types.float32)
-def floats(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(ir.Constant(FLOATS.llvm, None), value, I32(0))
-    return builder.shuffle_vector(first, first, ir.Constant(WORDS.llvm, None))
 
 
 @inline

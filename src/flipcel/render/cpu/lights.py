@@ -19,6 +19,7 @@ from flipcel.render.cpu.vectors import (
     as_floats,
     choose,
     clamp,
+    floats,
     gather_pairs,
     halves,
     high_product,
@@ -87,7 +88,7 @@ def _along(ray: Lanes, distance: Lanes) -> Lanes:
 @inline
 def _passing(beam: _Beam, dx: Lanes, dy: float) -> Lanes:
     distance, quarter = magnitude(dx) + (abs(dy) + 1e-6), beam.ray_count / 4
-    slant = (to_floats(words(0)) + dy * quarter) / distance
+    slant = floats(dy * quarter) / distance
     around = choose(slant + quarter, slant * -1 + 3 * quarter, dx >= 0)
     before = to_words(clamp(around, beam.ray_count - 0.01))
     pair, distance = gather_pairs(beam.packed, 0, before), distance * (_FURTHEST / (1.5 * beam.radius))
@@ -156,7 +157,7 @@ def _shine(rows: _Rows, beam: _Beam) -> None:
                 _add(rows.pixels, row * rows.width + at, high_product(rest, rest), beam.color)
             continue
         for row in range(top, bottom):
-            share = _passing(beam, dx, row - y) if shade == _PARTLY else to_floats(words(1))
+            share = _passing(beam, dx, row - y) if shade == _PARTLY else floats(1)
             if beam.values[CONE_GAIN]:
                 share = share * _in_cone(beam.values, dx, row - y)
             rest = less(halves(words(rows.table[row - top])), taken)

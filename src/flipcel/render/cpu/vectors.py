@@ -94,6 +94,11 @@ def words(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
     return _spread(builder, value, WORDS.llvm)
 
 
+@operation(FLOATS, types.float32)
+def floats(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
+    return _spread(builder, value, FLOATS.llvm)
+
+
 @operation(WORDS, None, types.intp)
 def load(builder: ir.IRBuilder, pointer: ir.Value, index: ir.Value) -> ir.Value:
     return builder.load(builder.bitcast(builder.gep(pointer, [index]), WORDS.llvm.as_pointer()), align=4)
@@ -178,27 +183,27 @@ def to_floats(builder: ir.IRBuilder, signed: ir.Value) -> ir.Value:
 
 
 @operation(WORDS, FLOATS)
-def to_words(builder: ir.IRBuilder, floats: ir.Value) -> ir.Value:
+def to_words(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
     """Rounded towards zero. The floats must be in range."""
-    return builder.fptosi(floats, WORDS.llvm)
+    return builder.fptosi(vector, WORDS.llvm)
 
 
 @operation(FLOATS, FLOATS, types.float32)
-def clamp(builder: ir.IRBuilder, floats: ir.Value, most: ir.Value) -> ir.Value:
+def clamp(builder: ir.IRBuilder, vector: ir.Value, most: ir.Value) -> ir.Value:
     """From 0 to `most`. NaN gives 0."""
     zero, most = ir.Constant(FLOATS.llvm, None), _spread(builder, most, FLOATS.llvm)
-    floats = builder.select(builder.fcmp_ordered(">", floats, zero), floats, zero)
-    return builder.select(builder.fcmp_ordered("<", floats, most), floats, most)
+    vector = builder.select(builder.fcmp_ordered(">", vector, zero), vector, zero)
+    return builder.select(builder.fcmp_ordered("<", vector, most), vector, most)
 
 
 @operation(FLOATS, FLOATS)
-def root(builder: ir.IRBuilder, floats: ir.Value) -> ir.Value:
-    return call(builder, f"llvm.sqrt.v{LANES}f32", FLOATS.llvm, floats)
+def root(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
+    return call(builder, f"llvm.sqrt.v{LANES}f32", FLOATS.llvm, vector)
 
 
 @operation(FLOATS, FLOATS)
-def magnitude(builder: ir.IRBuilder, floats: ir.Value) -> ir.Value:
-    return call(builder, f"llvm.fabs.v{LANES}f32", FLOATS.llvm, floats)
+def magnitude(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
+    return call(builder, f"llvm.fabs.v{LANES}f32", FLOATS.llvm, vector)
 
 
 @operation(FLOATS, WORDS)
