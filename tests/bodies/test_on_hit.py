@@ -8,14 +8,12 @@ from support import solid
 
 import flipcel as fc
 from flipcel.stage.bodies import meetings
-from flipcel.stage.solids import many
 
 
-@pytest.fixture(params=["one by one", "in bulk"], autouse=True)
-def way(request, monkeypatch):
-    if request.param == "in bulk":
+@pytest.fixture(autouse=True)
+def every_way(form, monkeypatch):
+    if form == "arrays":
         monkeypatch.setattr(meetings, "_FEW_PAIRS", 0)
-        monkeypatch.setattr(many, "FEW", 0)
 
 
 def watched(stage, *sides, **options):
