@@ -203,6 +203,13 @@ def test_a_clip_answers_to_each_end_of_its_path_unless_two_have_it(tmp_path):
     assert player.frame == 4
 
 
+def test_a_subfolder_s_name_still_finds_its_strip_when_a_shorter_one_joins_it(tmp_path):
+    for name, count in ("sheet", 5), ("glint", 3):
+        sheet = fc.load(write(tmp_path, {f"coin/{name} (32x32).png": strip(count)}))
+        assert sheet.clip("coin").frames == sheet.clip("coin/sheet").frames
+    assert lengths(sheet) == {"glint": 3, "sheet": 5}
+
+
 def test_one_picture_does_not_hide_a_folder_s_gifs(tmp_path):
     write(tmp_path, dict.fromkeys(["icon.png", "icon.gif", "idle.gif", "run.gif"], strip(1)))
     assert pictures_in(tmp_path) == (["icon.png", "idle.gif", "run.gif"], ["icon.gif"])

@@ -74,6 +74,7 @@ def joined(parts: Mapping[str, Sheet], edited: Collection[str]) -> Sheet:
     strips = [name for name in parts if name not in pictures or size_in(name)]
     if 2 * len(poses) > len(parts) or 4 * len(strips) < len(parts):
         files = [each._replace(clip=replace(each.clip, inferred=True)) for each in files]
+    groups += _folders_of_strips(files, {dirname(name) for name in pictures}, sizes)
     groups.sort(key=lambda group: min(group.clip.frames))
     clips = list(_named([*files, *groups], sizes))
     return Sheet.from_frames(whole.frames, clips, rows=whole.rows if with_strips else (), data=whole.data)
@@ -125,6 +126,17 @@ def _groups(pictures: Mapping[str, int], frames: Sequence[Frame], with_strips: C
                 clip = Clip(folder if is_all else paths[0], numbers, own_flicks(frames, numbers), inferred=True)
                 claim = _Claim.FOLDER if run is None else _Claim.RUN if len(members) > 1 else _Claim.LONE_NUMBER
                 yield _Entry(replace(clip, listed=is_all or run is not None), paths, claim, folder)
+
+
+def _folders_of_strips(files: Sequence[_Entry], with_pictures: set[str], sizes: Mapping[str, int]) -> Iterator[_Entry]:
+    """A subfolder of several strips answers with its longest, so that a second file does not take its name away."""
+    clips = defaultdict(list)
+    for each in files:
+        if each.folder and sizes[each.folder] > 1 and each.folder not in with_pictures:
+            clips[each.folder].append(each.clip)
+    for folder, own in clips.items():
+        longest = max(own, key=lambda clip: len(clip.frames))
+        yield _Entry(replace(longest, name=folder, inferred=True, listed=False), [folder], _Claim.FOLDER, folder)
 
 
 def _named(entries: Sequence[_Entry], sizes: Mapping[str, int]) -> Iterator[Clip]:
