@@ -280,7 +280,8 @@ def _taking_turns(folder: Path) -> Iterator[None]:
         with suppress(ImportError, OSError):  # Windows and some network drives cannot lock a folder.
             import fcntl
 
-            held.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            descriptor = os.open(folder, os.O_RDONLY)
+            held.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
 

@@ -1,8 +1,6 @@
 """Saying what a file is, when it is given to a loader that cannot read it."""
 
 import re
-from collections.abc import Collection
-from contextlib import suppress
 
 from flipcel.errors import FlipcelError
 
@@ -135,7 +133,9 @@ def _by_keys(data: bytes) -> str | None:
     """Tell JSON by the keys at its top."""
     import json
 
-    keys: Collection[str] = ()
-    with suppress(ValueError, RecursionError):
-        keys = top if isinstance(top := json.loads(data, strict=False), dict) else ()
+    try:
+        top = json.loads(data, strict=False)
+    except (ValueError, RecursionError):
+        return None
+    keys = top if isinstance(top, dict) else {}
     return next((what for needed, what in _BY_KEYS.items() if all(key in keys for key in needed.split())), None)

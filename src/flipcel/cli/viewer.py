@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from flipcel.sheet import Clip, Sheet
-from flipcel.sheet.clip import offsets_of
+from flipcel.export.layout import Alignment
+from flipcel.sheet import Sheet
 from flipcel.sheet.time import FLICKS, to_ms
 from flipcel.stage import Stage
 
@@ -48,7 +48,7 @@ class Viewer:
     def _choose(self, index: int) -> None:
         self._chosen, self._time = index % len(self._clips), 0
         self._clip = self._clips[self._chosen]
-        self._low, self._high = _extent(self._clip)
+        self._room = Alignment(self._clip, self._clip.art)
         self.sprite.play(self._clip)
         self.sprite.pause()
 
@@ -58,9 +58,10 @@ class Viewer:
 
     def _place(self) -> None:
         size = np.array([self.stage.width, self.stage.height])
-        zoom = (np.maximum(size - (2 * _MARGIN, 2 * _BAR), 1) / (self._high - self._low)).min()
+        zoom = (np.maximum(size - (2 * _MARGIN, 2 * _BAR), 1) / self._room.size).min()
         self.sprite.scale = zoom = min(int(zoom), _MAX_ZOOM) or zoom
-        self.sprite.x, self.sprite.y = (size - (self._low + self._high) * zoom) / 2
+        middle = np.divide(self._room.size, 2) - self._room.origin
+        self.sprite.x, self.sprite.y = size / 2 - middle * zoom
         self._help.y = self.stage.height - _BAR + 4
 
     def _caption(self) -> None:
@@ -70,13 +71,6 @@ class Viewer:
         frame = f"frame {self.sprite.frame}, {ms:.0f} ms"
         self._status.text = f"{label[-60:]}   {frame}" + "   paused" * self._paused
         self.stage.title = f"{self._name}: {label}" + f", paused on {frame}" * self._paused
-
-
-def _extent(clip: Clip) -> tuple[np.ndarray, np.ndarray]:
-    """The corners of a box that holds all of the clip's frames, from the pivot."""
-    frames = [clip.art[number] for number in clip.frames]
-    corners = np.subtract(offsets_of(clip), [frame.pivot for frame in frames])
-    return corners.min(axis=0), (corners + [frame.size for frame in frames]).max(axis=0)
 
 
 def _checkers() -> Sheet:

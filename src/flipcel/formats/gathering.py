@@ -32,7 +32,8 @@ def gather(
     given = [inputs] if isinstance(inputs, Sheet | str) or not isinstance(inputs, Iterable) else list(inputs)
     if not given:
         raise FlipcelError("there is nothing to pack; give at least one sheet or file")
-    sheets, sliced = [], detect or any(name in options for name in CUTS)
+    sliced = detect or any(name in options for name in CUTS)
+    sheets = []
     for each in given:
         sheets.append(each if isinstance(each, Sheet) else _opened(each, sliced, options, alone=len(given) == 1))
         if progress:

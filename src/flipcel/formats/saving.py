@@ -80,7 +80,10 @@ def save(
             batch.write(path.with_name(name), encode_png(packed.paint(page)))
             if progress:
                 progress(done, len(images))
-    if lost := [*writer.lost(packed), *(["turned pictures"] if rotate and not rotates else [])]:
+    lost = writer.lost(packed)
+    if rotate and not rotates:
+        lost.append("turned pictures")
+    if lost:
         warnings.warn(f"{path}: the {format} format cannot hold {', '.join(lost)}; saved without", stacklevel=2)
     return [path.with_name(name) for name in (*texts, *images)]
 

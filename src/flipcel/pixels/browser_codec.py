@@ -98,7 +98,7 @@ def _by_diagonals(values: Pixels, filters: Pixels) -> Pixels:
     """A pixel needs the ones to its left and above it, so each rising diagonal can be done at once."""
     height, width, pixel_bytes = values.shape
     whole_pixels = values.reshape(-1).view("V3" if pixel_bytes == 3 else f"u{pixel_bytes}")
-    origins = np.repeat((filters.astype(np.int32) - 1 << 18) + (255 << 9) + 255, pixel_bytes)
+    origins = np.repeat(((filters.astype(np.int32) - 1) << 18) + (255 << 9) + 255, pixel_bytes)
     # The diagonal before last, and the last: a pixel for each row, after one of zeros for the row above the picture.
     earlier, last = np.zeros((2, (height + 1) * pixel_bytes), np.int32)
     for diagonal in range(width + height - 1):
@@ -106,7 +106,7 @@ def _by_diagonals(values: Pixels, filters: Pixels) -> Pixels:
         place = slice(diagonal + top * (width - 1), diagonal + (bottom - 1) * (width - 1) + 1, max(width - 1, 1))
         above, beside = (slice((top + down) * pixel_bytes, (bottom + down) * pixel_bytes) for down in (0, 1))
         corner = earlier[above]
-        done = _predictions().take(origins[above] + (last[beside] - corner << 9) + last[above] - corner)
+        done = _predictions().take(origins[above] + ((last[beside] - corner) << 9) + last[above] - corner)
         done += corner.astype(np.uint8) + whole_pixels[place].copy().view(np.uint8)
         whole_pixels[place] = done.view(whole_pixels.dtype)
         earlier[beside] = done
@@ -119,7 +119,7 @@ def _predictions() -> Pixels:
     """For the filters Sub, Up, Average and Paeth: the prediction by the left and upper bytes, all less the corner."""
     left, up = np.mgrid[-255:257, -255:257].astype(np.int16)
     paeth = np.where(abs(up) <= np.minimum(abs(left), abs(left + up)), left, up * (abs(left) <= abs(left + up)))
-    return np.stack([left, up, left + up >> 1, paeth]).astype(np.uint8).reshape(-1)
+    return np.stack([left, up, (left + up) >> 1, paeth]).astype(np.uint8).reshape(-1)
 
 
 def _samples(rows: Pixels, depth: int) -> Pixels:

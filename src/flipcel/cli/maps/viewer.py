@@ -15,7 +15,8 @@ class MapViewer:
     def __init__(self, source: Map, name: str) -> None:
         self.stage = stage = Stage(960, 600, background=source.background or "#2b2d3a", fit="fill", title=name)
         _, _, width, height = stage.camera.bounds = stage.add_map(source).bounds
-        self._zoom = max(sum(width * each <= stage.width and height * each <= stage.height for each in _ZOOMS) - 1, 1)
+        fitting = [each for each in _ZOOMS if width * each <= stage.width and height * each <= stage.height]
+        self._zoom = max(len(fitting) - 1, 1)
         self._bar = stage.add_rect(1, 24, "#000000a0", pivot=(0, 1), fixed=True)
         self._help = stage.add_text(_HELP, x=8, scale=2, fixed=True)
         self._held: tuple[float, float] | None = None

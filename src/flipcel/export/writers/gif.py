@@ -51,7 +51,7 @@ def write(film: Film, path: Path) -> None:
             renumber, colors = np.insert(places + 1, 0, 0), np.concatenate([colors[:1], palette])
             shots = ((renumber.take(picture), delay) for picture, delay in shots)
         bits, table = _table(colors[:256])
-        file.write(b"GIF89a" + struct.pack("<2H3B", *film.size, _HAS_TABLE | _EIGHT_BIT_PRIMARIES | bits - 1, 0, 0))
+        file.write(b"GIF89a" + struct.pack("<2H3B", *film.size, _HAS_TABLE | _EIGHT_BIT_PRIMARIES | (bits - 1), 0, 0))
         file.write(table + _LOOP_FOREVER * film.loop)
         for part, region, delay in _parts(shots, census.transparent):
             file.write(_frame(part, region, delay, colors, film.scale, census.transparent))
@@ -116,7 +116,7 @@ def _frame(part: Numbered, region: Region, delay: int, colors: Colors, scale: in
         used[0] = has_holes
         part = (used.cumsum() - 1).astype(np.uint8).take(part)
         bits, table = _table(colors[used.nonzero()])
-        flags = _HAS_TABLE | bits - 1
+        flags = _HAS_TABLE | (bits - 1)
     image = Image.fromarray(enlarged(part.astype(np.uint8, copy=False), scale))
     code_size = max(int(part.max()).bit_length(), 2)
     control = struct.pack("<BHBx", (_CLEAR if transparent else _KEEP) << 2 | has_holes, delay, 0)

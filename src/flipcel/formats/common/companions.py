@@ -55,8 +55,8 @@ def _existing(folder: Path, parts: Sequence[str]) -> Path | None:
     try:
         if (path := folder.joinpath(*parts)).is_file():
             return _as_on_disk(path) if os.name == "nt" else path
-        for left, part in enumerate(parts, 1 - len(parts)):
-            is_right = Path.is_dir if left else Path.is_file
+        for depth, part in enumerate(parts, 1):
+            is_right = Path.is_file if depth == len(parts) else Path.is_dir
             names = [part] if is_right(folder / part) else sorted(os.listdir(folder))  # noqa: PTH208
             folder = next(filter(is_right, (folder / name for name in names if _folded(name) == _folded(part))))
     except (OSError, ValueError, StopIteration):

@@ -29,11 +29,12 @@ def numbered_runs(names: Iterable[str | None]) -> dict[str, list[int]]:
         if name and (split := split_number(name)) and split[0]:
             groups.setdefault(split[0], []).append((split[1], place))
     uses = Counter(name for stem in groups for name in {stem, _without_echo(stem)})
-    return {
-        short if uses[short := _without_echo(stem)] == 1 else stem: [place for _, place in sorted(members)]
-        for stem, members in groups.items()
-        if len(members) > 1 or members[0][0] <= 1  # A lone `hurt_1` is a short clip; a lone `tile_37` is not.
-    }
+    runs = {}
+    for stem, members in groups.items():
+        if len(members) > 1 or members[0][0] <= 1:  # A lone `hurt_1` is a short clip; a lone `tile_37` is not.
+            short = _without_echo(stem)
+            runs[short if uses[short] == 1 else stem] = [place for _, place in sorted(members)]
+    return runs
 
 
 def numbered_clips(frames: Sequence[Frame], names: Iterable[str | None] | None = None) -> list[Clip]:

@@ -118,7 +118,8 @@ def _border(keys: dict[str, SliceKey], part: Rect) -> Border | None:
     """From the nine-slice that covers this part of the frame, or else from the only one inside it."""
     left, top, width, height = part
     centres = {}
-    for (x, y, across, down), _, centre in (key[1:] for key in keys.values()):
+    for key in keys.values():
+        (x, y, across, down), centre = key.box, key.centre
         if centre and left <= x <= left + width - across and top <= y <= top + height - down:
             centres[x, y, across, down] = x - left + centre[0], y - top + centre[1], *centre[2:]
     if part in centres or len(centres) == 1:

@@ -119,7 +119,7 @@ class Players:
             steps = whole(last, "a frame") - whole(first, "a frame")
             self._count(abs(steps))
             yield start, first
-            early = 0.5 if self._scene.is_godot_4 else steps < 0
+            early = 0.5 if self._scene.is_godot_4 else int(steps < 0)
             for step in range(1, abs(steps) + 1):
                 time = start + (end - start) * (step - early) / abs(steps)
                 yield round(time, 5), first + step * (1 if steps > 0 else -1)
@@ -166,9 +166,8 @@ class Players:
             to_flicks(round(end - time, 5) / speed or _LAST_MOMENT) for time, end in pairwise([*starts, length])
         )
         direction = "pingpong" if loop == _PINGPONG else "forward"
-        return Clip(
-            name, list(frames), flicks, direction, None if loop else 1, offsets if any(map(any, offsets)) else ()
-        )
+        is_moved = any(map(any, offsets))
+        return Clip(name, list(frames), flicks, direction, None if loop else 1, offsets if is_moved else ())
 
     def _cell(self, state: dict[str, Any]) -> int:
         """The atlas's number for what a sprite in this state shows."""

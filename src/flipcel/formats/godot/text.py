@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from flipcel.errors import FlipcelError, naming
-from flipcel.files import read_bytes
 from flipcel.formats.common.companions import find_companion
 from flipcel.formats.common.source import Source, parsing
 
@@ -77,8 +76,9 @@ class Project:
         path = file.locate(section.fields["path"])
         if path not in self.files:
             with naming(path):
-                data = read_bytes(path)
-                if data.startswith(b"RS") or "main" not in (other := parse(Source(data, path))).sections:
+                source = Source.at(path)
+                other = None if source.data.startswith(b"RS") else parse(source)
+                if other is None or "main" not in other.sections:
                     raise FlipcelError("it is not a Godot resource in text form; save it as .tres")
             self.files[path] = other
         return self.files[path], self.files[path].sections["main"]
@@ -86,7 +86,8 @@ class Project:
 
 def parse(source: Source) -> Resources:
     """The sections of a .tres or a .tscn. Their properties' values are parsed when they are asked for."""
-    text, sections, nodes, own_type = "\n" + source.text, {}, [], ""
+    text = "\n" + source.text
+    sections, nodes, own_type = {}, [], ""
     headers = [match for match in _HEADER.finditer(text) if match[1]]
     is_godot_4 = not (headers and _OLD_FORMAT.search(headers[0][2]))
     with parsing("a section's header"):
@@ -108,9 +109,12 @@ def parse(source: Source) -> Resources:
 
 
 def _as_json(part: re.Match[str]) -> str:
+    """A string, a reference, the start of a `Type(...)` or its end, as `_NOT_JSON` found it."""
     if part[1]:
         return json.dumps(_unquoted(part[1])) if "\\" in part[1] else part[1]
-    return f'"{part[2]} {part[3]}"' if part[2] else "[" if part[4] else "]"
+    if part[2]:
+        return f'"{part[2]} {part[3]}"'
+    return "[" if part[4] else "]"
 
 
 def _unquoted(text: str) -> str:

@@ -23,4 +23,6 @@ def arrange(page: Pixels, layout: str, path: Path | None) -> tuple[Slicing, list
 
 def recognise(page: Pixels, path: Path | None) -> str | None:
     """The image's layout, if its size, name and content leave no doubt."""
-    return "lpc" if lpc.is_certain(page) else "rpgmaker" if path and rpg_maker.is_certain(page, path) else None
+    if lpc.is_certain(page):
+        return "lpc"
+    return "rpgmaker" if path and rpg_maker.is_certain(page, path) else None

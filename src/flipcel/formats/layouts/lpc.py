@@ -6,7 +6,7 @@ the character in the middle of each.
 
 import math
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,7 @@ _BLOCKS: dict[tuple[int, int], dict[str, tuple[str, int]]] = {
 }
 """By cell and columns: the names that such a block may have, each with the action and column of its first pose."""
 
-_Weights = NDArray[Any]
+_Weights = NDArray[np.int_]
 """The ink in each square of half a cell."""
 
 
@@ -102,12 +102,14 @@ def arrange(page: Pixels, ink: Mask, name: str) -> tuple[Slicing, list[Clip]]:
     for size in sizes:
         count = _length(_filled(weights[top // 32 : (top + 4 * size) // 32], size)) or 1
         key = _block_name(page, top, size, count)
-        key += "2" * (key in shown)
+        if key in shown:
+            key += "2"
         shown[key] = _Action(len(rows), count, cycle=_ACTIONS["walk"].cycle if key == "walk_128" else ())
         rows += [range(start, start + count) for start in range(len(rects), len(rects) + 4 * count, count)]
         rects += [(x * size, top + y * size, size, size) for y in range(4) for x in range(count)]
         top += 4 * size
-    clips = [clip for key in sorted(shown, key="idle".__ne__) for clip in _clips(key, shown[key], rows)]
+    idle_first = sorted(shown, key=lambda key: key != "idle")
+    clips = [clip for key in idle_first for clip in _clips(key, shown[key], rows)]
     cell, grid = (None, None) if sizes else ((CELL, CELL), (columns, base))
     return Slicing(rects, rows, cell, grid, layout="lpc"), clips
 
@@ -171,7 +173,7 @@ def _plan(weights: _Weights) -> tuple[int, tuple[int, ...]] | None:
 
     # A few dozen blocks are more than any character has, and the search is recursive.
     bases = [rows for rows in _HEIGHTS if 0 <= end - 2 * rows < 1000]
-    plans = [(best_from(2 * rows)[0] - 9 * _strays(filled, rows), rows) for rows in bases if rows]
+    plans = [(best_from(2 * rows)[0] - 9 * _strays(filled, rows), rows) for rows in bases]
     score, rows = max(plans, default=(-math.inf, 0))
     return (rows, best_from(2 * rows)[1]) if score > -math.inf else None
 

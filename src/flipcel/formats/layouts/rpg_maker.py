@@ -64,8 +64,10 @@ def arrange(ink: Mask, layout: str, name: str) -> tuple[Slicing, list[Clip]]:
     filled, clips = _filled(ink, columns, rows), []
     for walker in range(8 if eight else 1):
         top, left = walker // 4 * 4, walker % 4 * poses
+        if not filled[top : top + 4, left : left + poses].any():
+            continue
         for action, cycle in ("idle", (version.stand,)), ("walk", version.walk):
-            for facing in _FACINGS if filled[top : top + 4, left : left + poses].any() else ():
+            for facing in _FACINGS:
                 frames = [(top + version.rows.index(facing)) * columns + left + column for column in cycle]
                 clips.append(Clip(f"{action}{walker + 1 if walker else ''}_{facing}", frames, (_STEP,) * len(cycle)))
     return Slicing(cells, cells.numbers_by_row(), cells[0][2:], (columns, rows), layout=layout), clips

@@ -50,7 +50,8 @@ def _sheet_record(sheet: Sheet, keys: list[str]) -> dict[str, Any]:
         "clips": [_clip_record(clip) for clip in sheet.clips.values()],
     }
     rows = [list(row) for row in sheet.rows]
-    return record | _filled(rows=rows != [list(range(len(sheet)))] and rows, data=OneLine(sheet.data))
+    is_one_row = rows == [list(range(len(sheet)))]
+    return record | _filled(rows=None if is_one_row else rows, data=OneLine(sheet.data))
 
 
 def _frame_record(frame: Frame, key: str, turn_keys: Iterator[str]) -> OneLine:

@@ -119,7 +119,8 @@ def keys_for(frames: Sequence[Frame], stand_ins: Sequence[str] = ()) -> list[str
     names = [frame.name for frame in frames]
     spare = stand_ins or [str(number) for number in range(len(frames))]
     order = sorted(range(len(names)), key=lambda number: names[number] is None)
-    keys = dict(zip(order, distinct(spare[n] if (name := names[n]) is None else name for n in order), strict=True))
+    wanted = [spare[number] if name is None else name for number, name in enumerate(names)]
+    keys = dict(zip(order, distinct(wanted[number] for number in order), strict=True))
     return [keys[number] for number in range(len(names))]
 
 

@@ -50,7 +50,8 @@ class Candidates:
             (UNEVEN, shares, 0, length / shares),
             (TITLED, (length - title) // pitch, 2 * (title + (length - title) % pitch), pitch),
         ):
-            own = slice(start, start := start + len(family[3]))
+            own = slice(start, start + len(family[3]))
+            start = own.stop
             table[0, own], table[1, own], table[2, own], table[3, own] = family
         fit, count, slack, step = table
         origin = np.floor(slack / 2)
