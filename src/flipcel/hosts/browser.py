@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from flipcel.audio.sound_files import check_sound_file
 from flipcel.errors import FlipcelError
@@ -57,10 +57,26 @@ class DesktopOnlyError(FlipcelError, ModuleNotFoundError):
         )
 
 
+class Page(Protocol):
+    """The JavaScript side: the object `page` in web/page/main.js."""
+
+    renderer: Any
+    touchScreen: bool
+
+    def report(self, state: str, message: str) -> None: ...
+    def setTitle(self, title: str) -> None: ...
+    def setFullscreen(self, wanted: bool) -> None: ...
+    def setTyping(self, typing: bool) -> None: ...
+    def startSound(self, id: int, path: str, loop: bool, streams: bool, seconds: float) -> None: ...
+    def changeSound(self, id: int, level: float, left: float, right: float, speed: float, stopped: bool) -> None: ...
+    def silence(self) -> None: ...
+    def fetchPackage(self, name: str) -> Any: ...
+
+
 class _LastResort:
     """The last import hook. It fetches the packages that a site keeps apart, and explains those that it lacks."""
 
-    def __init__(self, page: Any) -> None:
+    def __init__(self, page: Page) -> None:
         self._page = page
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
@@ -74,12 +90,12 @@ class _LastResort:
 
 
 class Host:
-    """Plays a script. `page` is the JavaScript side. A `live` host can take saved files.
+    """Plays a script. A `live` host can take saved files.
 
     Errors name the script's files as if they lay in `folder`.
     """
 
-    def __init__(self, page: Any, script: str, live: bool, folder: str = "", built_on_windows: bool = False) -> None:
+    def __init__(self, page: Page, script: str, live: bool, folder: str = "", built_on_windows: bool = False) -> None:
         self._page, self._script, self._live, self._folder = page, Path(script), live, folder
         self._opened = ExitStack()
         self._loop: Loop | None = None

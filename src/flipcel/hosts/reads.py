@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Literal
 
-from flipcel.files import READ_EVENT
+from flipcel.files import READ_EVENT, PathLike
 
 Access = Literal["read", "load", "write"]
 """A "load" is a read by flipcel itself, of art, a map, a font or a sound."""
@@ -54,7 +54,7 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
         _tell(arguments[0], "load")
 
 
-def _tell(path: Any, access: Access) -> None:
+def _tell(path: PathLike | bytes | int, access: Access) -> None:
     if not isinstance(path, int):
         for listener in _listeners.get():
             listener(Path(os.fsdecode(path)).absolute(), access)
