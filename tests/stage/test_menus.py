@@ -83,6 +83,13 @@ def test_an_inventory_is_a_grid_of_sheets():
     assert game.menu.index == 4
 
 
+def test_a_grid_has_only_the_columns_that_fit():
+    game = Playing(columns=12)
+    items = [game.menu.add_button(fc.Sheet(solid(32, 32))) for _ in range(12)]
+    assert all(x >= 0 and x + w <= 320 for x, _, w, _ in (item.bounds for item in items))
+    assert game.taps("down right") == [8, 9]
+
+
 @pytest.mark.parametrize("how", ["add", "show", "push", "button"])
 def test_the_press_that_opens_a_menu_does_not_choose_in_it(how):
     stage, calls = fc.Stage(320, 180), []

@@ -37,7 +37,7 @@ class Menu(Sprite):
     """Its items lie on a stage of their own, so that a view can clip and scroll them."""
 
     def __init__(self, stage: MenuParts, look: Look, columns: int, rows: int | None, options: SpriteOptions) -> None:
-        self._columns = whole(columns, "columns", 1)
+        self._columns = self._most_columns = whole(columns, "columns", 1)
         self._rows = math.inf if rows is None else whole(rows, "rows", 1)
         self._stage, self._look = stage, look
         self._items: list[MenuItem] = []
@@ -150,7 +150,7 @@ class Menu(Sprite):
 
     def _take_up(self, item: MenuItem) -> None:
         """Lay out an item that is new or has changed, and the others only if it needs larger cells."""
-        width, height = item._size(self._room[0] // self._columns)
+        width, height = item._size(self._room[0] // self._most_columns)
         item._place(self._cell_of(self._items.index(item)))
         if width > self._cell[0] or height > self._cell[1]:
             self._arrange()
@@ -158,12 +158,13 @@ class Menu(Sprite):
             self._frame()
 
     def _arrange(self) -> None:
-        """Give all cells the size that the largest item needs."""
+        """Give all cells the size that the largest item needs, in as many columns as then fit."""
         size, touch_screen = self._arranged_for = self._stage._size, self._stage._session.devices.touch_screen
         least = math.ceil(max(size) / self._home_scale / _ROWS_UNDER_FINGERS) if touch_screen else 1
-        narrowest = min(_NARROWEST_LIST * self._look.unit, self._room[0]) if self._columns == 1 else least
-        sizes = [(max(narrowest, 1), least), *(item._size(self._room[0] // self._columns) for item in self._items)]
+        narrowest = min(_NARROWEST_LIST * self._look.unit, self._room[0]) if self._most_columns == 1 else least
+        sizes = [(max(narrowest, 1), least), *(item._size(self._room[0] // self._most_columns) for item in self._items)]
         self._cell = max(each[0] for each in sizes), max(each[1] for each in sizes)
+        self._columns = max(min(self._most_columns, int(self._room[0] // self._cell[0])), 1)
         for position, item in enumerate(self._items):
             if item._cell != (cell := self._cell_of(position)):
                 item._place(cell)
