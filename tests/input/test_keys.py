@@ -196,6 +196,7 @@ def test_a_buffered_press_counts_once_and_only_in_time_and_on_its_own_screen():
         ("stage.touches[0].owner = 1", "stage.data.owner"),
         ("stage.pads[0].hero = 1", "stage.data.hero"),
         ("stage.volumes.musci = 1", "did you mean 'music'"),
+        ("stage.keys = 3", "keys can only be read"),
         ("stage.volumes = 0.5", "volumes can only be read"),
         ("host.step(0.5)", "frames must be a whole number"),
         ("sound.volme = 1", "did you mean 'volume'"),

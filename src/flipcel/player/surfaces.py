@@ -23,6 +23,8 @@ def load_pygame() -> Any:
     try:
         import pygame
     except ImportError as error:
+        if isinstance(error, FlipcelError):  # A page has said why.
+            raise
         raise FlipcelError("a Player's image and rect need pygame: pip install pygame-ce") from error
     return pygame
 

@@ -58,10 +58,6 @@ class Screen(Strict, ABC):
 
     title: str
     """The window's or the page's title."""
-    keys: Keys
-    """The keyboard, and the buttons of all gamepads."""
-    pointer: Pointer
-    """The mouse, or the first finger."""
     _step = 0.0
     """The `dt` of the update that is running."""
 
@@ -72,7 +68,7 @@ class Screen(Strict, ABC):
         self._update: Update | None = None
         self._touch_keys: tuple[str, ...] = ()
         devices = self._session.devices
-        self.keys, self.pointer = Keys(devices.keys), Pointer(devices.mouse, self._to_stage)
+        self._keys, self._pointer = Keys(devices.keys), Pointer(devices.mouse, self._to_stage)
         self._volumes = Volumes(self._session.sounds.mix)
 
     @abstractmethod
@@ -134,6 +130,16 @@ class Screen(Strict, ABC):
         self._session.fps = number(value, "fps")
 
     # Input
+
+    @property
+    def keys(self) -> Keys:
+        """The keyboard, and the buttons of all gamepads."""
+        return self._keys
+
+    @property
+    def pointer(self) -> Pointer:
+        """The mouse, or the first finger."""
+        return self._pointer
 
     @property
     def pads(self) -> list[Pad]:
