@@ -72,12 +72,13 @@ class GpuScreen:
         self.window.show()
 
     def _start(self, hardware_only: bool) -> None:
-        from flipcel.render.gl.context import CurrentContext
         from flipcel.render.gl.renderer import GpuRenderer
 
         self.renderer = GpuRenderer.for_current_context()
         if hardware_only and self.renderer.software:
             raise FlipcelError(f"{self.renderer.driver} is a software driver")
+        from flipcel.render.gl.context import CurrentContext  # After the renderer, which names a missing moderngl.
+
         self._gl = CurrentContext()
         self._sdl = _sdl()
         self._sdl.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p

@@ -199,8 +199,7 @@ class Scene:
 
     def living(self) -> Indices:
         """All living sprites, in order of adding."""
-        rows = self.swarm_playback.living()
-        return self.in_order(rows)
+        return self.in_order(self.swarm_playback.living())
 
     def of_kind(self, number: int) -> Indices:
         """The living sprites of a kind, in order of rows."""
