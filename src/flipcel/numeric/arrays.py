@@ -1,5 +1,7 @@
 """A formula's operations on NumPy arrays. Any argument may also be one number that holds for all sprites."""
 
+from typing import TypeGuard
+
 import numpy as np
 
 from flipcel.numeric import Values
@@ -7,7 +9,7 @@ from flipcel.numeric import Values
 floor, minimum, maximum, sqrt, arctan2 = np.floor, np.fmin, np.fmax, np.sqrt, np.arctan2
 
 
-def varies(values: object) -> bool:
+def varies(values: object) -> TypeGuard[Values]:
     """Whether these are an array with a value a sprite, rather than one value for all."""
     return type(values) is np.ndarray
 

@@ -63,12 +63,17 @@ class Collider:
             moves.unhindered()
         elif x.dot(x) + y.dot(y) + dx.dot(dx) + dy.dot(dy) < FURTHEST**2:
             mover = Mover.of(boxes, columns.gravity[rows] == 0, columns.dropping[rows], rows, dx == 0)
+            mover = mover._replace(fence_of=self._fence_of) if columns.fenced else mover
             self.solids = move_rows(self._scene, self.against, mover, moves, as_bodies=True)
         elif len(rows) == 1:
             moves.unhindered()
         else:
             for half in slice(len(rows) // 2), slice(len(rows) // 2, None):
                 self.move(rows[half], boxes[:, half], moves.take(half))
+
+    def _fence_of(self, row: int) -> Edges:
+        cells = self._scene.cells
+        return cells.fence_left[row], cells.fence_top[row], cells.fence_right[row], cells.fence_bottom[row]
 
 
 class Colliders:

@@ -168,7 +168,8 @@ def _ride_one(sprite: Any, against: Against, box: BoxNames, last: Mover) -> None
     scene, row = sprite._scene, sprite._row
     if row >= 0 and (then := solids_before(scene, scene.cells.solids[row])) and then.travel:
         with suppress(FlipcelError):
-            _moved(sprite, Mover.of(box_of(scene, row, box), *last[4:]), 0.0, 0.0, against)
+            mover = Mover.of(box_of(scene, row, box), last.top_down, last.drop, row, last.still)
+            _moved(sprite, mover, 0.0, 0.0, against)
             scene.cells.solids[row] *= -1  # This keeps its next move off the short cut, so that it is carried again.
 
 

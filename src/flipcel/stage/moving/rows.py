@@ -62,7 +62,7 @@ def move_rows(scene: Scene, against: Against, mover: Mover, moves: Moves, as_bod
         if not arrays.all(mover.top_down):  # Only then can one ride on another.
             remembered = Solids([*solids.all, own])
             own = own.with_slabs(own.slabs.take(np.arange(len(own.slabs.part))))
-        solids = Solids([*solids.all, own])
+        solids = Solids([*solids.all, own], own=own)
     keys = columns.solids[rows]
     if not varies(keys) or not np.count_nonzero(keys != keys[0]):
         key = int(keys[0] if varies(keys) else keys)

@@ -3,7 +3,8 @@
 Every solid is a set of `slabs`. The rule for moving is written once, as formulas: `faces` for a box and one slab,
 `rule` for a move, and `riding` for solids that move. `one` runs them on Python numbers, `many` on NumPy arrays, and
 `compiled` through Numba. Those three differ only in how they search for the slabs near a box. A solid's
-`short_cut` spares a single move all that, if it stays in free space or goes along a flat face.
+`short_cut` spares a single move all that, if it stays in free space or goes along a flat face. `way_out` frees a box
+that begins inside a solid.
 
 Besides those of `flipcel.numeric`, the formulas use these operations:
 

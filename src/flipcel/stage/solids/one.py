@@ -1,19 +1,13 @@
-"""The rule for moving on Python numbers, for one box; and the search for a way out of a solid."""
+"""The rule for moving on Python numbers, for one box."""
 
-import math
 from collections.abc import Callable, Iterator
-from heapq import heappop, heappush
-from itertools import product
 from types import SimpleNamespace
 from typing import Any
 
 from flipcel.numeric import scalars
 from flipcel.stage.solids import riding, rule
-from flipcel.stage.solids.faces import box_at, crossing, face, leading, overlaps
-from flipcel.stage.solids.slabs import SIDES, STUCK, TOUCH, Mover, Slab, Solid, Solids
-
-_DETOURS = 200
-"""How many overlaps the search for a way out tries to undo, before it keeps to the four straight ways."""
+from flipcel.stage.solids.slabs import SIDES, STUCK, Mover, Slab, Solid, Solids
+from flipcel.stage.solids.way_out import Place, inside, out_of_solids, out_of_sprites, room_of
 
 
 def _look(
@@ -44,7 +38,7 @@ def move(
     solids: Solids,
     then: Solids | None,
     mover: Mover,
-    place: tuple[float, float],
+    place: Place,
     distance: tuple[float, float],
     pressed: int,
     all_solids: Callable[[], Solids] | None = None,
@@ -59,10 +53,22 @@ def move(
         pressed = pressed or pushed
     moved: tuple[float, float, int, float] = rule.move(OPS, solids, mover, x, y, *distance, pressed)
     if moved[2] >= STUCK:
-        solids = all_solids() if all_solids else solids
-        way_out = _way_out(solids, mover, x, y, confined=then is not None and not _inside(then, mover, *place))
-        moved = rule.move(OPS, solids, mover, *(way_out or (x, y)), *distance, SIDES)
+        come_into = then is not None and not any(inside(then.all, mover, *place))
+        solids, x, y = _freed(all_solids() if all_solids else solids, mover, x, y, come_into)
+        (dx, dy), (left, top, right, bottom) = distance, room_of(mover, x, y)
+        moved = rule.move(OPS, solids, mover, x, y, min(max(dx, left), right), min(max(dy, top), bottom), SIDES)
     return moved
+
+
+def _freed(solids: Solids, mover: Mover, x: float, y: float, come_into: bool) -> tuple[Solids, float, float]:
+    """The solids and the place that a stuck box moves on from. If sprites leave it no room, they do not stop it."""
+    begun_in = [solid for solid in solids.all if any(inside([solid], mover, x, y))]
+    confined = come_into and begun_in != [solids.own]
+    if confined or not all(solid.of_sprites for solid in begun_in):
+        return solids, *(out_of_solids(solids.all, mover, x, y, confined) or (x, y))
+    walls = [solid for solid in solids.all if solid not in begun_in]
+    place = out_of_sprites(Solids(begun_in), walls, mover, x, y)
+    return (solids, *place) if place else (Solids(walls), x, y)
 
 
 def touches(solids: Solids, mover: Mover, x: float, y: float) -> Iterator[tuple[int, Solid, int]]:
@@ -71,42 +77,3 @@ def touches(solids: Solids, mover: Mover, x: float, y: float) -> Iterator[tuple[
         for slab in rule.slabs_on_the_way(OPS, Solids([solid]), mover, x, y, 0.0, 0.0)[0]:
             if sides := rule.touching(OPS, [slab], mover, x, y):
                 yield sides, solid, slab.part
-
-
-def _inside(solids: Solids, mover: Mover, x: float, y: float) -> list[Slab]:
-    box = box_at(mover, x, y)
-    return [slab for slab in _look(solids, mover, *box)[0] if not slab.one_way and overlaps(OPS, slab, box)]
-
-
-def _way_out(solids: Solids, mover: Mover, x: float, y: float, confined: bool) -> tuple[float, float] | None:
-    """The nearest place that overlaps nothing; upwards if there is a choice.
-
-    A box that a solid has come into is `confined`: it may not pass through any other. It may then have no way out.
-    """
-    start_x, start_y, queue, seen, tried = x, y, [(0.0, y, x)], set[tuple[float, float]](), 0
-    while queue:
-        _, y, x = heappop(queue)
-        if not (inside := _inside(solids, mover, x, y)):
-            if confined and _passes_through(solids, mover, start_x, start_y, x - start_x, y - start_y):
-                continue
-            return x, y
-        tried, box = tried + len(inside), box_at(mover, x, y)
-        for axis, way in product((1, 0), (1.0, -1.0)):
-            backs = {face(OPS, slab, box, axis, way, False)[0] - leading(OPS, box, axis, way) for slab in inside}
-            for back in backs if tried < _DETOURS else [max(backs, key=abs)]:
-                new_x, new_y = (x, y + back) if axis else (x + back, y)
-                straight = new_x == start_x or new_y == start_y
-                if (straight or tried < _DETOURS) and (key := (round(new_x, 7), round(new_y, 7))) not in seen:
-                    seen.add(key)
-                    heappush(queue, (math.hypot(new_x - start_x, new_y - start_y), new_y, new_x))
-    return None
-
-
-def _passes_through(solids: Solids, mover: Mover, x: float, y: float, dx: float, dy: float) -> bool:
-    """Whether a straight move would enter a slab that the box does not begin in."""
-    box = box_at(mover, x, y)
-    for slab in rule.slabs_on_the_way(OPS, solids, mover, x, y, dx, dy)[0]:
-        enters, leaves = crossing(OPS, slab, box, dx, dy, TOUCH)
-        if 0 < enters < leaves and not slab.one_way:
-            return True
-    return False

@@ -1,6 +1,6 @@
 """Slabs, which all solids are made of: shapes with upright sides, whose top and bottom may slope."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
@@ -82,6 +82,8 @@ class Mover(NamedTuple):
     """Its sprite's row, since a sprite is no solid to itself."""
     still: Values = True
     """Whether it makes no move across of its own. On a moving floor it then keeps to whole pixels from the edge."""
+    fence_of: Callable[[int], Edges] | None = None
+    """Gives the rectangle that the box of a row stays in when it is pushed out of a solid."""
 
     @staticmethod
     def of(box: Values, top_down: Values, drop: Values, row: Values, still: Values = True) -> "Mover":
@@ -121,13 +123,15 @@ class Solid(Protocol):
 class Solids:
     """All that a box moves against."""
 
-    __slots__ = ("all", "compiled", "short_cut", "sloped", "travel")
+    __slots__ = ("all", "compiled", "own", "short_cut", "sloped", "travel")
 
-    def __init__(self, solids: Iterable[Solid], travel: float = 0.0) -> None:
+    def __init__(self, solids: Iterable[Solid], travel: float = 0.0, own: Solid | None = None) -> None:
         self.all = tuple(solids)
         self.sloped = any(solid.sloped for solid in self.all)
         self.travel = travel
         """The greatest `dx` or `dy` of its slabs."""
+        self.own = own
+        """The one whose slabs are the moving boxes themselves. They take turns, so it never comes into one."""
         self.compiled: Any = None
         self.short_cut = self.all[0].short_cut if len(self.all) == 1 else partial(_short_cut, self.all)
 

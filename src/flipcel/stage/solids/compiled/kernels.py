@@ -27,7 +27,7 @@ def move(solids: Solids, then: Solids | None, mover: Mover, moves: Any, turns: A
     before = search_of(then) if then and then.travel else now
     fields: list[Values] = [
         np.ascontiguousarray(each, kind) if varies(each) else np.full(count, each, kind)
-        for each, kind in zip(mover, _MOVER_TYPES, strict=True)
+        for each, kind in zip(mover[:-1], _MOVER_TYPES, strict=True)
     ]
     own = (solids.all.index(turns.solid), turns.slab) if turns else (-1, _NO_TURNS)
     stopped: int = _move_unchecked(now, before, *fields, *moves, *own, first)
@@ -64,7 +64,7 @@ def _move(  # type: ignore[no-untyped-def]
 ):
     now.found[-1].part = then.found[-1].part = 0
     for at in range(first, len(xs)):
-        mover = Mover(left[at], top[at], right[at], bottom[at], top_down[at], drop[at], row[at], still[at])
+        mover = Mover(left[at], top[at], right[at], bottom[at], top_down[at], drop[at], row[at], still[at], None)
         x, y, pressed = xs[at], ys[at], sides[at]
         if then.travel:
             x, y, pushed = riding.carry(ops, then, now, mover, x, y)
