@@ -66,3 +66,18 @@ def test_it_covers_later_members_keeps_the_stride_and_can_leave_the_facing_alone
     assert (bats[0].clip, bats[0].frame, bats[0].flip_x) == ("fly", 3, False)
     with pytest.raises(fc.FlipcelError, match="'fly'"):
         bats.auto_play(move="flu")
+
+
+@pytest.mark.parametrize("one_shot", [False, True])
+@pytest.mark.parametrize(("clips", "shown"), [("idle walk hurt", "walk"), ("Idle Run hurt", "Run"), ("a hurt", "a")])
+def test_it_chooses_among_the_clips_of_a_swapped_sheet(clips, shown, one_shot):
+    stage, sheet = fc.Stage(8, 8), actor("idle", "run", "hurt")
+    hero, crowd = stage.add(sheet, vx=-9), stage.add_many(sheet, count=20, vx=-9)
+    for each in hero, crowd:
+        each.auto_play()
+        run(stage, 0.1)
+        if one_shot:
+            each.play_once("hurt")
+        each.sheet = actor(*clips.split())
+    run(stage, 0.4)
+    assert {hero.clip, *crowd.clip} == {shown} and hero.flip_x and crowd.flip_x.all()

@@ -7,7 +7,7 @@ import numpy as np
 
 from flipcel.arguments import switch
 from flipcel.errors import FlipcelError
-from flipcel.playback.auto_play import AutoPlay
+from flipcel.playback.auto_play import IDLE, AutoPlay, clip_like
 from flipcel.playback.facing import HEADINGS, Direction, action_and_side, choose, nearest_direction, turned
 from flipcel.sheet import Clip, Sheet
 
@@ -138,6 +138,14 @@ class Track(NamedTuple):
     def swapped(self, sheet: Sheet) -> Outcome:
         """The same clip of another sheet."""
         check_sheet(sheet)
+        chosen = self.request if self.after is None else self.after
+        if self.auto and isinstance(chosen, Request) and chosen.asked:
+            # A missing clip is no mistake here, since the next step chooses again.
+            stand_in = Request(clip_like(sheet, chosen.asked) or self.auto.clip(sheet, IDLE), turns=True)
+            if stand_in.asked != chosen.asked:
+                if self.after is None:
+                    return self._replace(sheet=sheet)._showing(stand_in), True
+                return self._replace(after=stand_in).swapped(sheet)
         for request in (self.request, self.after):
             if isinstance(request, Request) and isinstance(request.then, str):
                 choose(sheet, request.then, self.facing, turning=False)
