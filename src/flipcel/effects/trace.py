@@ -47,7 +47,7 @@ def traced(function: Callable[[Any, Sequence[object]], Shade], numbers: int, *, 
     trace = Trace()
     result = function(TracedPixel(trace), [trace.add("argument", detail=index) for index in range(numbers)])
     if not isinstance(result, tuple | list) or len(result) != 4:
-        found = f"{len(result)} values" if isinstance(result, tuple | list) else "one value, or none"
+        found = f"{len(result)} values" if isinstance(result, tuple | list) else "no tuple or list"
         raise FlipcelError(f"an effect must return (r, g, b, a), and this gave {found}")
     outputs = [trace.number(each).number for each in result]
     steps, needed = list(trace.steps), set(outputs)
