@@ -144,3 +144,12 @@ def test_no_hit_is_missed_or_repeated_in_a_crowd(seed):
         now = {(cats[i], dogs[j]) for i, j in zip(*fc.hits(cats, dogs), strict=True)}
         assert now - before <= set(calls) and not before & set(calls) and len(calls) <= len(now - before) + 2
         before = now
+
+
+@pytest.mark.parametrize(("count", "limit"), [(1500, "2,097,152"), (30_000, "33,554,432")])
+def test_a_heap_with_too_many_pairs_is_refused(count, limit):
+    stage = fc.Stage(8, 8)
+    stage.add_many(block(), count=count, kind="foe")
+    stage.on_hit("foe", "foe", print)
+    with pytest.raises(fc.FlipcelError, match=f"pairs of sprites .* limit of {limit}"):
+        stage.advance(1 / 60)

@@ -9,7 +9,7 @@ import numpy as np
 from flipcel.numeric import arrays, scalars
 from flipcel.stage.bodies.formulas import covered, went
 from flipcel.stage.collision.hitting import HitOptions, hit_as_placed, named_shapes, those_that_hit
-from flipcel.stage.collision.overlaps import overlapping
+from flipcel.stage.collision.overlaps import check_pairs, overlapping
 from flipcel.stage.collision.shapes import Shapes
 from flipcel.stage.collision.single import Names, Placed, overlap, shapes_of, share_a_pixel
 from flipcel.stage.geometry.world import of_rows
@@ -26,6 +26,7 @@ _FEW_PAIRS = 1 << 16
 _FEW_NEAR = 32
 """Up to this many sprites' shapes are quicker to find one by one."""
 _MOST_SAMPLES = 64
+MAX_MEETINGS = 1 << 21
 
 
 def meetings_with_sprites(scene: Scene, ones: Indices, others: Indices, options: HitOptions) -> list[Meeting]:
@@ -136,6 +137,7 @@ def _meetings_in_bulk(
     second = named_shapes(scene, others, options.other_box, options.pixels)
     (ours, our_way, our_area), (theirs, their_way, their_area) = _swept(scene, first), _swept(scene, second)
     i, j = overlapping(our_area, their_area)
+    check_pairs(len(i), MAX_MEETINGS)
     ours, theirs, (dx, dy) = ours[:, i], theirs[:, j], our_way[:, i] - their_way[:, j]
     enters, leaves = crossing(many.OPS, Slab(*theirs), ours - (dx, dy, dx, dy), dx, dy, TOUCH)
     met = (enters <= leaves) & (first.rows[i] != second.rows[j])

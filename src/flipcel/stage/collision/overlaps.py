@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from flipcel.errors import FlipcelError
 from flipcel.stage.store.rows import Floats, Indices, Mask, expand
 
 _FEW_PAIRS = 1 << 14
+MAX_PAIRS = 1 << 25
 
 
 def overlapping(first: Floats, second: Floats) -> tuple[Indices, Indices]:
@@ -23,6 +25,15 @@ def overlapping(first: Floats, second: Floats) -> tuple[Indices, Indices]:
         found.append((i, members[j]))
     i, j = np.concatenate(found, axis=1)
     return i, j
+
+
+def check_pairs(count: int, limit: int) -> None:
+    """Refuse a heap of sprites before its pairs use up the memory."""
+    if count > limit:
+        raise FlipcelError(
+            f"{count:,} pairs of sprites lie on each other, which is over the limit of {limit:,}; "
+            "spread them out, as `separate` does, or test fewer"
+        )
 
 
 def _overlap(first: Floats, second: Floats) -> Mask:
@@ -48,6 +59,7 @@ def _by_strips(first: Floats, second: Floats) -> tuple[Indices, Indices]:
     begin = keys.searchsorted(strip + lefts.searchsorted(left - width)[query])
     end = keys.searchsorted(strip + lefts.searchsorted(right)[query])
 
+    check_pairs(int((end - begin).sum()), MAX_PAIRS)
     run, nth = expand(end - begin)
     i, j = order[query[run]], by_left[keys[begin[run] + nth] % count]
     real = _overlap(first.take(i, axis=1), second.take(j, axis=1))
