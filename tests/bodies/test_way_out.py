@@ -60,3 +60,16 @@ def test_the_way_out_stays_inside_the_fence(form, solid):
     body.collide(tiles if solid == "tiles" else wall, inside=(0, 0, 64, 48))
     stage.advance(1 / 60)
     assert (body.x, body.y) == (20, 28)
+
+
+@pytest.mark.parametrize("velocity", [{"x": 10, "y": 32, "vx": 120}, {"x": 30, "y": 48, "vy": -120}])
+def test_a_moving_solid_takes_no_body_past_its_fence(form, velocity):
+    stage, tiles = level("....", "....", "####")
+    mover, body = stage.add(block(16, 16), **velocity), stage.add(block(), x=30, y=32, gravity=600)
+    body.collide([tiles, mover], inside=(0, 0, 64, 48))
+    places = []
+    for _ in range(40):
+        stage.advance(1 / 60)
+        places.append((body.x, body.y))
+    xs, ys = np.array(places).T
+    assert (xs.max() == 60 and ys.min() > 8) if "vx" in velocity else (ys.min() == 8 and xs.max() < 60)

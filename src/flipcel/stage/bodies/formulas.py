@@ -64,11 +64,12 @@ def land(ops: Ops, columns: Columns, rows: Values, box: Values, seconds: float, 
     It gives whether each has a `then` to call, because a side has begun to touch.
     """
     x, y, dx, dy, sides, slant = moved
-    went_x, went_y = x - columns.x[rows], y - columns.y[rows]
     if columns.fenced:
         left, top, right, bottom = _room(columns, rows, box, x, y)
         sides = sides | (left > -TOUCH) * LEFT | (top > -TOUCH) * CEILING
         sides = sides | (right < TOUCH) * RIGHT | (bottom < TOUCH) * FLOOR
+        x, y = _held_back(ops, columns.x[rows], x, left, right), _held_back(ops, columns.y[rows], y, top, bottom)
+    went_x, went_y = x - columns.x[rows], y - columns.y[rows]
     kept, span, _ = _under_drag(ops, columns.drag[rows], seconds)
     vx, vy = columns.vx[rows] * kept, columns.vy[rows] * kept + columns.gravity[rows] * span
     columns.aim_x[rows], columns.aim_y[rows] = vx, vy
@@ -83,6 +84,13 @@ def land(ops: Ops, columns: Columns, rows: Values, box: Values, seconds: float, 
     columns.x[rows], columns.y[rows], columns.vx[rows], columns.vy[rows] = x, y, vx, vy
     columns.went_x[rows], columns.went_y[rows], columns.touching[rows] = went_x, went_y, sides
     return begun
+
+
+def _held_back(ops: Ops, start: Values, end: Values, before: Values, after: Values) -> Values:
+    """A place along one axis, less what a moving solid or a slope has just taken it past its fence."""
+    if not ops.any((before > TOUCH) | (after < -TOUCH)):
+        return end
+    return ops.maximum(ops.minimum(end, ops.maximum(end + after, start)), ops.minimum(end + before, start))
 
 
 def _off_straight_faces(
