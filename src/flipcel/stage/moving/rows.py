@@ -66,11 +66,11 @@ def move_rows(scene: Scene, against: Against, mover: Mover, moves: Moves, as_bod
     keys = columns.solids[rows]
     if not varies(keys) or not np.count_nonzero(keys != keys[0]):
         key = int(keys[0] if varies(keys) else keys)
-        many.move(solids, solids if key == id(solids) else solids_before(scene, key), mover, moves, own)
+        many.move(solids, solids if key == id(solids) else solids_before(scene, key), mover, moves)
     else:
         key = 0
         for each in np.unique(keys).tolist():
-            _move_some(solids, solids_before(scene, each), mover, moves, own, (keys == each).nonzero()[0])
+            _move_some(solids, solids_before(scene, each), mover, moves, (keys == each).nonzero()[0])
     if key != id(remembered):
         remember(scene, rows, remembered)
     if columns.crushing or (key != id(solids) and moves.sides.max() >= PRESSED):
@@ -78,10 +78,8 @@ def move_rows(scene: Scene, against: Against, mover: Mover, moves: Moves, as_bod
     return solids
 
 
-def _move_some(
-    solids: Solids, then: Solids | None, mover: Mover, moves: Moves, own: SpriteSolid | None, some: Indices
-) -> None:
-    many.move(solids, then, mover.take(some), theirs := moves.take(some), own)
+def _move_some(solids: Solids, then: Solids | None, mover: Mover, moves: Moves, some: Indices) -> None:
+    many.move(solids, then, mover.take(some), theirs := moves.take(some))
     for column, values in zip(moves, theirs, strict=True):
         column[some] = values
 

@@ -108,9 +108,9 @@ OPS: Any = SimpleNamespace(
 
 
 @np.errstate(all="ignore")
-def move(solids: Solids, then: Solids | None, mover: Mover, moves: Moves, own: LooseSolid | None = None) -> None:
-    """As `one.move` for each box. If they are slabs of `own`, they take turns, so that no two enter one gap."""
-    count, turns = len(moves.x), _Turns(own, mover, moves) if own else None
+def move(solids: Solids, then: Solids | None, mover: Mover, moves: Moves) -> None:
+    """As `one.move` for each box. If they are slabs of `solids.own`, they take turns, so that no two enter one gap."""
+    count, turns = len(moves.x), _Turns(solids.own, mover, moves) if isinstance(solids.own, LooseSolid) else None
     if compiled := kernels_for(KERNELS, count):
         # It stops at a box that is stuck, or that has more slabs near it than it has room for.
         at = -1

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 from typing import Any
 
 from flipcel.numeric import scalars
+from flipcel.sheet.frame import Point
 from flipcel.stage.solids import riding, rule
 from flipcel.stage.solids.slabs import SIDES, STUCK, Mover, Slab, Solid, Solids
-from flipcel.stage.solids.way_out import Place, inside, out_of_solids, out_of_sprites, room_of
+from flipcel.stage.solids.way_out import inside, out_of_solids, out_of_sprites, room_of
 
 
 def _look(
@@ -38,7 +39,7 @@ def move(
     solids: Solids,
     then: Solids | None,
     mover: Mover,
-    place: Place,
+    place: Point,
     distance: tuple[float, float],
     pressed: int,
     all_solids: Callable[[], Solids] | None = None,

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import islice, product
+from itertools import product
 
 import numpy as np
 
 from flipcel.numeric import scalars
+from flipcel.sheet.frame import Point
 from flipcel.stage.solids.faces import box_at, crossing, face, leading, overlaps
 from flipcel.stage.solids.slabs import TOUCH, Edges, Mover, Slab, Solid, Solids
 from flipcel.stage.store.rows import Floats
 
-Place = tuple[float, float]
 _DETOURS = 200
 """How many overlaps the search tries to undo, before it keeps to the four straight ways."""
 _WIDENINGS = 24
@@ -37,12 +37,12 @@ def room_of(mover: Mover, x: float, y: float) -> Edges:
     return min(left, 0.0), min(top, 0.0), max(right, 0.0), max(bottom, 0.0)
 
 
-def out_of_solids(solids: Sequence[Solid], mover: Mover, x: float, y: float, confined: bool) -> Place | None:
+def out_of_solids(solids: Sequence[Solid], mover: Mover, x: float, y: float, confined: bool) -> Point | None:
     """The nearest place that overlaps nothing; upwards if there is a choice.
 
     A box that a solid has come into is `confined`: it may not pass through any other. It may then have no way out.
     """
-    start_x, start_y, queue, seen, tried = x, y, [(0.0, y, x)], set[Place](), 0
+    start_x, start_y, queue, seen, tried = x, y, [(0.0, y, x)], set[Point](), 0
     left, top, right, bottom = room_of(mover, x, y)
     while queue:
         _, y, x = heappop(queue)
@@ -65,7 +65,7 @@ def out_of_solids(solids: Sequence[Solid], mover: Mover, x: float, y: float, con
     return None
 
 
-def out_of_sprites(sprites: Solids, walls: Sequence[Solid], mover: Mover, x: float, y: float) -> Place | None:
+def out_of_sprites(sprites: Solids, walls: Sequence[Solid], mover: Mover, x: float, y: float) -> Point | None:
     """The same for a box that is only in sprites. It may pass more of those, but never through one of the walls.
 
     A crowd has too many overlaps to undo one by one, so this tries all the places within a reach at once.
@@ -82,7 +82,7 @@ def out_of_sprites(sprites: Solids, walls: Sequence[Solid], mover: Mover, x: flo
         (across, in_x), (down, in_y) = (_stops(edges[axis::2], box[axis::2], room[axis::2]) for axis in (0, 1))
         rows, columns = (in_y @ in_x.T == 0).nonzero()
         dxs, dys, enclosed = across[columns], down[rows], abs(room).max() < reach
-        for at in islice(np.hypot(dxs, dys).argsort(kind="stable"), _MOST_BEHIND_WALLS):
+        for at in np.hypot(dxs, dys).argsort(kind="stable")[:_MOST_BEHIND_WALLS]:
             dx, dy = dxs.item(at), dys.item(at)
             if (enclosed or math.hypot(dx, dy) <= reach) and _free_share(walls, mover, x, y, dx, dy) == 1:
                 return x + dx, y + dy
